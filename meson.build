@@ -1,0 +1,129 @@
+project(
+  'skein',
+  'cpp',
+  version: '0.1.0',
+  meson_version: '>=1.0',
+  default_options: [
+    'cpp_std=c++20',
+    'warning_level=2',
+    'werror=true',
+    'optimization=2',
+    'debug=false',
+    'b_ndebug=true',
+    'b_staticpic=false',
+  ],
+)
+
+cpp = meson.get_compiler('cpp')
+
+# The running instance is found through one thread_local, so that access has to be a single load.
+add_project_arguments('-ftls-model=initial-exec', '-fno-plt', language: 'cpp')
+if cpp.get_id() == 'gcc' and cpp.version().version_compare('<13')
+  # g++ 12 reports an overlap that cannot happen in `"text" + std::string(...)` when optimising C++20.
+  add_project_arguments('-Wno-restrict', language: 'cpp')
+endif
+
+# Dependencies
+
+boost = dependency('boost', version: '>=1.81', modules: ['context'], static: true, include_type: 'system')
+dl = dependency('dl')
+doctest = dependency('doctest')
+pcre2 = dependency('libpcre2-8')
+threads = dependency('threads')
+mimalloc = cpp.find_library('mimalloc', required: get_option('mimalloc'))
+
+# These libraries are opened with dlopen on first use, so that a script that needs none of them starts fast.
+dlopened_headers = []
+foreach name : ['icu-uc', 'openssl', 'zlib']
+  dlopened_headers += dependency(name).partial_dependency(compile_args: true, includes: true)
+endforeach
+
+# Sources: each folder's meson.build adds its files to one of these lists.
+
+vm_sources = []
+scheduler_sources = []
+runtime_sources = []
+library_sources = []
+cli_sources = []
+unit_sources = []
+
+subdir('vm/value')
+subdir('vm/syntax')
+subdir('vm/compiler')
+subdir('vm/exec')
+subdir('vm/regex')
+subdir('vm/builtins')
+subdir('scheduler')
+subdir('runtime')
+subdir('runtime/io')
+subdir('runtime/os')
+subdir('runtime/modules')
+subdir('runtime/lib')
+subdir('runtime/cli')
+subdir('tests/unit')
+
+# Generated sources
+
+library_path = get_option('perl_library_path')
+if library_path == 'auto'
+  library_path = ''
+  perl = find_program('perl', required: false)
+  if perl.found()
+    library_path = run_command(
+      perl, '-e', 'print join ":", @INC if $] >= 5.036 && $] < 5.037',
+      env: {'PERL5LIB': '', 'PERLLIB': '', 'PERL5OPT': '', 'PERL_USE_UNSAFE_INC': '0'},
+      check: true,
+    ).stdout()
+  endif
+endif
+
+config = configuration_data()
+config.set_quoted('VERSION', meson.project_version())
+config.set_quoted('LIBRARY_PATH', library_path)
+configure_file(input: 'runtime/build_config.hpp.in', output: 'build_config.hpp', configuration: config)
+
+embedded_library = custom_target(
+  'embedded_library',
+  output: 'embedded_library.cpp',
+  command: [
+    find_program('scripts/embed_library.py'), '@OUTPUT@', meson.project_source_root() / 'runtime/lib', library_sources,
+  ],
+)
+
+# Targets. Includes point one way: runtime -> scheduler -> vm. Every target is defined here, which makes the project
+# root the include directory.
+
+vm_needs = [boost, dl, pcre2, dlopened_headers]
+vm = declare_dependency(link_with: static_library('vm', vm_sources, dependencies: vm_needs), dependencies: vm_needs)
+
+scheduler_needs = [vm, threads]
+scheduler = declare_dependency(
+  link_with: static_library('scheduler', scheduler_sources, dependencies: scheduler_needs),
+  dependencies: scheduler_needs,
+)
+
+runtime = declare_dependency(
+  link_with: static_library('runtime', runtime_sources, embedded_library, dependencies: scheduler),
+  dependencies: scheduler,
+)
+
+skein = executable(
+  'skein',
+  cli_sources,
+  dependencies: [mimalloc, runtime],
+  # Loading and relocating the shared libstdc++ would take longer than the rest of start-up.
+  link_args: ['-static-libstdc++', '-static-libgcc'],
+  install: true,
+)
+
+unit_tests = executable(
+  'unit-tests',
+  unit_sources,
+  dependencies: [doctest, runtime],
+  override_options: ['optimization=0'],
+  build_by_default: false,
+)
+
+subdir('tests')
+
+summary({'Perl library': library_path == '' ? 'none' : library_path, 'mimalloc': mimalloc.found()})

@@ -1,0 +1,2 @@
+scheduler_sources += files(
+)

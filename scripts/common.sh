@@ -1,0 +1,73 @@
+# shellcheck shell=bash
+# What the scripts in this folder share: where things are, installing packages, and building. Nothing here reads
+# standard input or writes to standard output, which belong to the program that scripts/run starts.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build_dir=${SKEIN_BUILD_DIR:-$root/build}
+[[ $build_dir == /* ]] || build_dir=$PWD/$build_dir
+
+build_packages=(
+  g++ meson ninja-build pkg-config python3 perl
+  libboost1.81-dev libboost-context1.81-dev doctest-dev libpcre2-dev libicu-dev libssl-dev zlib1g-dev
+)
+
+# install_packages NAME...: installs those that are missing. Without dpkg, meson reports what it cannot find instead.
+install_packages() {
+  command -v dpkg-query >/dev/null || return 0
+  local installed package missing=() apt_get=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  installed=$(dpkg-query --show --showformat='${db:Status-Status}:${Package} ' "$@" 2>/dev/null || true)
+  for package in "$@"; do
+    [[ " $installed" == *" installed:$package "* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "Install these packages as root, then try again: ${missing[*]}" >&2
+      return 1
+    fi
+    apt_get=(sudo "${apt_get[@]}")
+  fi
+  echo "Installing ${missing[*]}" >&2
+  "${apt_get[@]}" update </dev/null >&2
+  "${apt_get[@]}" install --yes --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+# build_step COMMAND...: runs it once no other script is using the build folder, and shows its output only if it fails.
+build_step() {
+  local output
+  mkdir -p "$build_dir"
+  output=$(flock "$build_dir" "$@" </dev/null 2>&1) && return
+  printf '%s\n' "$output" >&2
+  return 1
+}
+
+configure() {
+  install_packages "${build_packages[@]}"
+  [[ -f $build_dir/build.ninja ]] || build_step meson setup "$build_dir" "$root"
+}
+
+# build TARGET...
+build() {
+  configure
+  [[ -e $build_dir/$1 ]] || echo "Building $* (the first build takes some minutes)" >&2
+  build_step ninja -C "$build_dir" -j "$(nproc)" "$@"
+}
+
+# select_files [PATH...]: sets `files` to the given files and those in the given folders (by default the whole project),
+# as absolute paths. Folders are listed by git where there is a repository, so that ignored files stay out.
+select_files() {
+  local path file
+  files=()
+  for path in "${@:-$root}"; do
+    path=$(realpath --canonicalize-existing -- "$path")
+    if [[ -f $path ]]; then
+      files+=("$path")
+      continue
+    fi
+    while IFS= read -r -d '' file; do
+      if [[ -f $path/$file ]]; then files+=("$path/$file"); fi
+    done < <(git -C "$path" ls-files -z --cached --others --exclude-standard 2>/dev/null ||
+      find "$path" -type d -path "$root/build*" -prune -o -type f -printf '%P\0')
+  done
+}

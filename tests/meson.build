@@ -1,0 +1,3 @@
+# For `meson test`. scripts/test runs these too, and the acceptance cases that are known to pass.
+test('unit', unit_tests, timeout: 300)
+test('lang', find_program('acceptance/run'), args: [skein, meson.current_source_dir() / 'lang'], timeout: 300)
