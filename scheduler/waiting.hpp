@@ -1,0 +1,57 @@
+// How a native makes its thread wait for a descriptor or a time, while other threads run.
+//
+// Try the system call first, and wait only when it would block. There are two ways to wait:
+//  - `park_...` marks the Call to be retried. The native must return at once, and is called again with the same
+//    arguments. The thread holds no C++ stack meanwhile, so use this wherever nothing has been half done.
+//  - `wait_...` returns when the wait is over. The thread keeps a fiber meanwhile.
+// A wake-up is only a hint: try the system call again.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+namespace skein {
+
+class Call;
+
+enum class Direction : std::uint8_t { Read, Write, Urgent };
+
+struct Interest {
+  int descriptor;
+  Direction direction;
+};
+
+enum class Wake : std::uint8_t {
+  None,  // The thread has not waited: this is a first call, not a retry.
+  Ready,
+  TimedOut,
+  Interrupted,  // A signal arrived, and its handler has run.
+  Closed,       // Another thread closed the descriptor.
+};
+
+void park_until_ready(Call& call, Interest interest);
+// A native that may have parked calls this first. It forgets the answer, and runs any signal handlers that are due.
+Wake take_wake();
+
+// With no interests it is a sleep; with no timeout, only a descriptor or a signal ends it.
+Wake wait_for(std::span<const Interest> interests, std::optional<double> seconds = std::nullopt);
+inline Wake wait_for(Interest interest) { return wait_for({&interest, 1}); }
+
+// The whole of a sleeping native: parks, and on the retry gives the seconds that passed. Nothing while it is parked.
+std::optional<double> sleep_and_retry(Call& call, std::optional<double> seconds);
+
+// Call it before closing or replacing a descriptor that may have been waited for. It wakes the waiters.
+void forget_descriptor(int descriptor);
+
+// fork(2), after which the child has a reactor of its own and only the calling thread.
+int fork_process();
+
+// Signals. One that is caught is reported to the running machine's SignalReceiver, in its main thread.
+enum class Disposition : std::uint8_t { Default, Ignore, Catch };
+using SignalReceiver = void (*)(int signal);
+void set_disposition(int signal, Disposition disposition, SignalReceiver receiver);
+// Runs the handlers of signals that have already arrived: `kill` calls it, as perl would before the next statement.
+void deliver_signals();
+
+}  // namespace skein

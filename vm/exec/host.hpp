@@ -1,0 +1,38 @@
+// What the machine needs from whoever runs it. runtime/ implements this; vm/ knows nothing of files or scheduling.
+#pragma once
+
+#include <optional>
+
+#include "vm/value/value.hpp"
+
+namespace skein {
+
+struct Site;
+
+class Host {
+ public:
+  virtual ~Host() = default;
+
+  // Called between ops when the machine's budget has run out. It polls for events, and may run signal handlers.
+  // Returns true if the running thread should stop and let another run.
+  virtual bool async_check() = 0;
+  // The running thread has to stop with C++ frames under it. Returns when it is next scheduled.
+  virtual void suspend() = 0;
+  // How many bytes are left on the C++ stack that is in use.
+  virtual std::size_t stack_headroom() = 0;
+
+  // Prints to Perl's STDERR.
+  virtual void write_error(String& text) = 0;
+
+  // The whole of a source file, or nothing with ThreadState::os_error set.
+  virtual std::optional<std::string> read_source(const std::string& path) = 0;
+  // The text of a module that is built in ("strict.pm"), whatever @INC holds. It may define natives as well.
+  virtual std::optional<std::string_view> builtin_module(std::string_view path) = 0;
+  // Opens DATA at `offset` of `source`, the text of the file named `file` (which may be "-e" or an eval).
+  virtual void open_data(Glob& glob, const String& file, std::string_view source, std::size_t offset,
+                         Encoding encoding) = 0;
+  // Applies the switches on a script's #! line, such as "-w -l".
+  virtual void apply_switches(std::string_view switches) = 0;
+};
+
+}  // namespace skein

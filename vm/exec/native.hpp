@@ -1,0 +1,61 @@
+// Subs and builtins written in C++. Most are defined through the typed layer in binding.hpp.
+#pragma once
+
+#include "vm/exec/call.hpp"
+
+namespace skein {
+
+class Call;
+
+class Native : public Routine {
+ public:
+  using Function = void (*)(Call&);
+  enum class Arguments : std::uint8_t {
+    Copied,   // Each is a plain value.
+    Aliased,  // Each is a Box, as in @_.
+  };
+  Native(Function native_function, Arguments passing)
+      : Routine(Form::Native), function(native_function), arguments(passing) {}
+
+  const Function function;
+  const Arguments arguments;
+  Value data;  // For a function that serves several subs.
+};
+
+// One call of a native. It ends in one of three ways: it finishes, it fails (errors.hpp), or it parks its thread.
+class Call {
+ public:
+  enum class Outcome : std::uint8_t {
+    Finished,
+    Pause,  // Finished, and the thread stops before its next op.
+    Retry,  // The thread stops; when it goes on, the native is called again with the same arguments.
+    Await,  // The thread stops; whoever wakes it first hands its continuation the results, with `setr`.
+  };
+
+  Call(Code& called, Values passed, Want context) : code(called), arguments(passed), want(context) {}
+
+  // An argument, or undef if there are not so many.
+  const Value& operator[](std::size_t index) const { return index < arguments.size() ? arguments[index] : missing_; }
+  std::size_t size() const { return arguments.size(); }
+  const Value& data() const { return static_cast<const Native&>(*code.routine).data; }
+  bool wants_list() const { return want == Want::List; }
+
+  // Returns one plain value.
+  void give(Value value) {
+    result = std::move(value);
+    has_result = true;
+  }
+
+  Code& code;
+  const Values arguments;  // The native must leave them as they are.
+  const Want want;
+  Outcome outcome = Outcome::Finished;
+  bool has_result = false;
+  Value result;
+  List results;  // Or push any number here. A scalar caller gets the last one, or undef.
+
+ private:
+  Value missing_;
+};
+
+}  // namespace skein

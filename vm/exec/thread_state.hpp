@@ -1,0 +1,69 @@
+// What is private to one green thread. It is small, since there may be a million: the rarely used part is made on
+// demand.
+#pragma once
+
+#include "vm/value/list.hpp"
+
+namespace skein {
+
+class Interpreter;
+class Saved;
+struct Site;
+
+// Why a thread is walking back along its chain of continuations.
+struct PendingUnwind {
+  enum class Reason : std::uint8_t { None, Failure, Exit, Next, Last, Redo, Goto, Break, Continue };
+
+  Reason reason = Reason::None;
+  Value payload;  // The error, the exit status, or a label (undef for the innermost loop).
+};
+
+struct ThreadVariables : Object {
+  ThreadVariables();
+
+  Value error;                    // $@
+  std::int64_t child_status = 0;  // $?
+  Value input_separator;          // $/
+  Value output_separator;         // $\ (a backslash)
+  Value field_separator;          // $,
+  Value list_separator;           // $"
+  Ref<Glob> selected_output;      // Null for STDOUT.
+  Ref<Scalar> last_read;          // Holds a weak reference to the glob that $. belongs to. May be null.
+  Value die_hook;                 // $SIG{__DIE__}
+  Value warn_hook;                // $SIG{__WARN__}
+  bool in_die_hook = false;
+  bool in_warn_hook = false;
+
+  PendingUnwind unwind;
+  List doomed;                           // References to objects that await DESTROY.
+  Site* compiling = nullptr;             // What the innermost compilation has reached: $^H and %^H are its pragmas.
+  const void* compiling_from = nullptr;  // The continuation that began it. While that is current, no Perl is running.
+};
+
+class ThreadState {
+ public:
+  explicit ThreadState(Interpreter& runner) : interpreter(&runner) {}
+  ThreadState(const ThreadState&) = delete;
+  ThreadState& operator=(const ThreadState&) = delete;
+
+  ThreadVariables& variables() {
+    if (!variables_) [[unlikely]]
+      variables_ = make<ThreadVariables>();
+    return *variables_;
+  }
+  ThreadVariables* variables_if_any() const { return variables_.get(); }
+
+  // A thread switch: puts this thread's $_ and `local` values in place, or takes them away. Neither runs Perl.
+  void switch_in();
+  void switch_out();
+
+  Interpreter* interpreter;  // The one that is stepping this thread's continuations.
+  Saved* saves = nullptr;    // The newest `local` or `defer` record.
+  int os_error = 0;          // $!
+
+ private:
+  Value topic_;  // The slot of $_, while the thread is switched out.
+  Ref<ThreadVariables> variables_;
+};
+
+}  // namespace skein

@@ -1,0 +1,96 @@
+// Perl's patterns on PCRE2: what the ops for m//, qr//, s///, split and tr/// call.
+//
+// A successful match is stored in a *match slot*, a hidden lexical of the enclosing block. It goes out of scope with
+// that block, which is what makes $1 and its kind dynamically scoped, and private to a thread.
+#pragma once
+
+#include "vm/value/list.hpp"
+
+namespace skein {
+
+struct PatternFlags {
+  enum class Charset : std::uint8_t { Depends, Unicode, Ascii, AsciiStrict, Locale };  // d u a aa l
+
+  bool multiline = false;      // m
+  bool single_line = false;    // s
+  bool ignore_case = false;    // i
+  bool extended = false;       // x
+  bool extended_more = false;  // xx
+  bool no_capture = false;     // n
+  bool keep_copy = false;      // p
+  Charset charset = Charset::Depends;
+
+  bool operator==(const PatternFlags&) const = default;
+};
+
+// A compiled pattern. `qr//` makes a reference, blessed into Regexp, to a scalar whose value has the tag Regex.
+class Regex : public Object {
+ public:
+  virtual Ref<String> source() const = 0;     // As it was written.
+  virtual Ref<String> to_string() const = 0;  // "(?^i:source)"
+  virtual PatternFlags flags() const = 0;
+};
+
+// The pattern that a value is or refers to, or null.
+Regex* regex_of(const Value& plain);
+
+// Fails with perl's message if the pattern is wrong, and refuses what is not supported.
+Ref<Regex> compile_pattern(String& source, PatternFlags flags);
+// From the pieces of an interpolated pattern, as plain values. A literal code block arrives as two pieces: a Value
+// made by `code_block`, then its source text "(?{...})". `previous` is what this op compiled last time, or null.
+Ref<Regex> compile_pattern(Values pieces, PatternFlags flags, Regex* previous);
+Value code_block(Code& closure);
+
+// The last successful match that is in scope, looking through the callers too; undef if there is none.
+// The executor defines this.
+const Value& current_match();
+// $1, $2...: undef if the group did not take part. `match` is what a match slot holds.
+Value capture(const Value& match, std::size_t group);
+
+// In all of these, `subject` is a slot or a plain value, and an empty pattern means the last successful one.
+// The subject of a pattern that has \G, and of m//g, is a Box if it is a variable, so that pos() can be found.
+bool needs_position(const Regex& regex);
+bool match(Regex& regex, const Value& subject, Value& match_slot);
+// The same in list context: pushes the groups, or 1 if the pattern has none.
+void match_list(Regex& regex, const Value& subject, Value& match_slot, List& out);
+
+enum class OnFailure : std::uint8_t { ResetPosition, KeepPosition };  // m//g or m//gc
+bool match_next(Regex& regex, Scalar& subject, OnFailure on_failure, Value& match_slot);
+void match_all(Regex& regex, Scalar& subject, OnFailure on_failure, Value& match_slot, List& out);
+
+// s///. The replacement is computed by ops in between the steps, so that it can do anything, even park.
+struct SubstitutionMode {
+  bool global = false;        // g
+  bool returns_copy = false;  // r
+};
+// Finds the first match. Gives the state for the next two functions, or undef if there is no match.
+Value begin_substitution(Regex& regex, const Value& subject, SubstitutionMode mode, Value& match_slot);
+// Puts `replacement` in place of the match, and looks for another. False if that was the last.
+bool continue_substitution(const Value& state, const Value& replacement, Value& match_slot);
+// Assigns to the slot `subject`, unless the mode is r. Gives the value of the s///. `state` may be undef.
+Value finish_substitution(const Value& state, Value& subject, SubstitutionMode mode);
+// All three at once, for a replacement that is a constant.
+Value substitute(Regex& regex, Value& subject, const Value& replacement, SubstitutionMode mode, Value& match_slot);
+
+// `regex` is null for split ' '.
+void split(Regex* regex, const Value& subject, std::int64_t limit, List& out);
+
+// tr///, with its escapes already read.
+class Transliteration : public Object {
+ public:
+  struct Range {
+    std::uint64_t first, last;
+  };
+  struct Mode {
+    bool complement = false, remove = false, squeeze = false, returns_copy = false;  // c d s r
+  };
+  static Ref<Transliteration> compile(std::span<const Range> search, std::span<const Range> replacement, Mode mode);
+
+  virtual bool changes_subject() const = 0;  // False if it only counts, or has the r flag.
+  virtual Value apply(Value& subject) = 0;   // Gives the value of the tr///.
+};
+
+// Defines $1, $&, @-, %+ and their kind, the builtin `pos`, and the subs of re:: that need no `use re`.
+void install_regex_support();
+
+}  // namespace skein

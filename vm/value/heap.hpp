@@ -1,0 +1,100 @@
+// One Perl instance's memory. Small blocks come from free lists by size; each kind of referent has pages of its
+// own, so that all objects can be visited at global destruction. Destroying the heap frees everything, cycles too.
+#pragma once
+
+#include <array>
+
+#include "vm/value/counted.hpp"
+
+namespace skein {
+
+class Referent;
+
+class Heap {
+ public:
+  Heap();
+  Heap(const Heap&) = delete;
+  Heap& operator=(const Heap&) = delete;
+
+  [[gnu::always_inline]] void* allocate(std::size_t size) {
+    if (size > largest_small) return allocate_large(size);
+    return take(size_pool(size));
+  }
+  [[gnu::always_inline]] void free(void* memory, std::size_t size) {
+    if (size > largest_small) return free_large(memory, size);
+    give(size_pool(size), memory);
+  }
+  void* reallocate(void* memory, std::size_t old_size, std::size_t new_size);
+  // The size that `allocate` really provides, for containers that can use the slack.
+  static constexpr std::size_t rounded(std::size_t size) { return (size + granule - 1) & ~(granule - 1); }
+
+  void* allocate_referent(Kind kind) { return take(referent_pool(kind)); }
+  void free_referent(Kind kind, void* memory) { give(referent_pool(kind), memory); }
+  // `visit` must not allocate or free.
+  void for_each_referent(void (*visit)(Referent&, void* context), void* context);
+
+  std::size_t bytes_in_use() const { return bytes_; }
+  bool is_tearing_down() const { return tearing_down_; }
+
+  // Freeing is iterative: past a small depth, `destroy` chains cells here for the outermost call to finish.
+  unsigned destroy_depth = 0;
+  struct Postponed {
+    Counted* cell;
+    Postponed* next;
+  }* postponed = nullptr;
+
+ protected:
+  ~Heap();
+  // From here on nothing is freed one by one. Call it before the members of a derived class are destroyed.
+  void begin_teardown();
+
+ private:
+  friend class Object;
+  static constexpr std::size_t granule = 16;
+  static constexpr std::size_t largest_small = 1024;
+  static constexpr std::size_t size_pools = largest_small / granule + 1;
+  static constexpr std::size_t pool_count = size_pools + static_cast<std::size_t>(Kind::Io) + 1;
+
+  struct FreeCell {
+    std::uint64_t header;  // Zero, which reads as Kind::Free.
+    FreeCell* next;
+  };
+  struct Page;
+  struct LargeBlock;
+
+  static constexpr std::size_t size_pool(std::size_t size) { return (size + granule - 1) / granule; }
+  static constexpr std::size_t referent_pool(Kind kind) { return size_pools + static_cast<std::size_t>(kind); }
+  static std::size_t cell_size(std::size_t pool);
+
+  [[gnu::always_inline]] void* take(std::size_t pool) {
+    FreeCell* cell = free_[pool];
+    if (!cell) [[unlikely]]
+      cell = add_page(pool);
+    free_[pool] = cell->next;
+    return cell;
+  }
+  [[gnu::always_inline]] void give(std::size_t pool, void* memory) {
+    auto* cell = static_cast<FreeCell*>(memory);
+    cell->header = 0;
+    cell->next = free_[pool];
+    free_[pool] = cell;
+  }
+  FreeCell* add_page(std::size_t pool);
+  void* allocate_large(std::size_t size);
+  void free_large(void* memory, std::size_t size);
+  void link(LargeBlock* block);
+
+  std::array<FreeCell*, pool_count> free_{};
+  std::array<Page*, pool_count> pages_{};
+  LargeBlock* large_ = nullptr;
+  Object* objects_ = nullptr;
+  std::size_t bytes_ = 0;
+  bool tearing_down_ = false;
+};
+
+// The instance that this OS thread is running. Machine::Activation sets it.
+extern constinit thread_local Heap* running_heap;
+
+[[gnu::always_inline]] inline Heap& heap() { return *running_heap; }
+
+}  // namespace skein
