@@ -1,0 +1,46 @@
+// Starting child processes and waiting for them, for `system`, backticks and pipe opens.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "vm/value/value.hpp"
+
+namespace skein {
+
+struct Command {
+  // As perl reads a command line: split at white space, or handed to /bin/sh if it has shell metacharacters.
+  static Command from_line(std::string_view line);
+  // A program and its arguments; no shell, even for a single word. Converting the words may run Perl.
+  static Command from_words(Values words);
+
+  std::string program;                 // Searched for in $ENV{PATH} unless it has a slash.
+  std::vector<std::string> arguments;  // From argv[0] on. Empty if the line was blank.
+  std::string line;                    // For the shell, should the program turn out to be one of its built-ins.
+  bool errors_to_output = false;       // The line ended in 2>&1.
+};
+
+// In the child, `target` becomes a copy of `source`, and is inherited even if the two are the same.
+struct Redirection {
+  int source;
+  int target;
+};
+
+// Flushes all handles, and starts the command with the calling thread's %ENV. Gives its pid; or -1 with $! set, after
+// warning "Can't exec".
+int spawn_process(const Command& command, std::span<const Redirection> redirections = {});
+
+// Waits for a child while other threads run; a signal's handler runs, and the wait goes on. Gives the status of
+// waitpid(2), or -1 with $! set. It leaves $? alone.
+int wait_for_process(int pid);
+// The same for a destructor, which can neither park nor run Perl: the whole process waits.
+int wait_for_process_blocking(int pid) noexcept;
+
+// Sets $? and ${^CHILD_ERROR_NATIVE} from what those gave.
+void set_child_status(int status);
+
+// Perl's `fork`, also for open(FH, "-|"): flushes all handles first. Gives -1 with $! set if it fails.
+int fork_program();
+
+}  // namespace skein
