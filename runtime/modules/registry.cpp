@@ -1,0 +1,107 @@
+// The tables made from modules.def, and XSLoader and DynaLoader, which look in them instead of in shared objects.
+#include "runtime/modules/registry.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "runtime/embedded_library.hpp"
+#include "vm/exec/binding.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/value/containers.hpp"
+
+namespace skein {
+namespace {
+
+struct BootedModules : Object {
+  std::vector<void (*)()> functions;
+};
+
+// A module can be required again after its %INC entry is deleted, and two names can share a function.
+void boot_once(const NativeModule& module) {
+  auto& booted = machine().state<BootedModules>().functions;
+  if (std::find(booted.begin(), booted.end(), module.boot) != booted.end()) return;
+  module.boot();
+  booted.push_back(module.boot);
+}
+
+const NativeModule* find_module(std::span<const NativeModule> modules, std::string_view name) {
+  for (const NativeModule& module : modules)
+    if (module.name == name) return &module;
+  return nullptr;
+}
+
+bool bootstrap(const std::string& package) {
+  load_compiled_half(package);
+  machine().glob("DynaLoader::dl_modules").array().push(String::from_utf8(package));
+  return true;
+}
+
+bool bootstrap_named(Values arguments) {
+  if (arguments.empty()) fail("Usage: DynaLoader::bootstrap(module)");
+  return bootstrap(to_utf8(arguments[0]));
+}
+
+}  // namespace
+
+std::span<const NativeModule> compiled_halves() {
+#define MODULE(package, name) {package, boot_##name},
+#define BUILTIN_MODULE(path, name)
+  static constexpr NativeModule modules[] = {
+#include "runtime/modules/modules.def"
+  };
+#undef MODULE
+#undef BUILTIN_MODULE
+  return modules;
+}
+
+std::span<const NativeModule> builtin_modules() {
+#define MODULE(package, name)
+#define BUILTIN_MODULE(path, name) {path, boot_##name},
+  static constexpr NativeModule modules[] = {
+#include "runtime/modules/modules.def"
+  };
+#undef MODULE
+#undef BUILTIN_MODULE
+  return modules;
+}
+
+void install_core_packages() {
+  // Scripts test for this sub to tell a full perl from miniperl.
+  Package("DynaLoader").define("boot_DynaLoader", [](Values /*module*/) { return true; });
+}
+
+std::optional<std::string_view> builtin_module_source(std::string_view path) {
+  const NativeModule* module = find_module(builtin_modules(), path);
+  if (!module) return embedded_library_file(path);
+  boot_once(*module);
+  return embedded_library_file(path).value_or("1;");
+}
+
+void load_compiled_half(std::string_view package) {
+  const NativeModule* module = find_module(compiled_halves(), package);
+  if (!module)
+    fail("Can't locate loadable object for module " + std::string(package) +
+         " in @INC (Skein cannot load XS code and has no built-in version of this module)");
+  boot_once(*module);
+}
+
+void boot_xsloader() {
+  machine().glob("XSLoader::VERSION").scalar().set("0.31");
+  Package loader("XSLoader");
+  loader.define("load", [](Values arguments) {
+    return bootstrap(arguments.empty() ? current_site().package->name->to_utf8() : to_utf8(arguments[0]));
+  });
+  loader.define("bootstrap_inherit", [](Values arguments) { return bootstrap_named(arguments); });
+}
+
+void boot_dynaloader() {
+  machine().glob("DynaLoader::VERSION").scalar().set("1.52");
+  Package loader("DynaLoader");
+  loader.define("bootstrap", [](Values arguments) { return bootstrap_named(arguments); });
+  loader.define("bootstrap_inherit", [](Values arguments) { return bootstrap_named(arguments); });
+  loader.define("dl_load_flags", [](Values /*module*/) { return 0; });
+  loader.define("dl_load_file", [](Values /*path_and_flags*/) { return Value(); });
+  loader.define("dl_error", [](Values /*ignored*/) { return "Skein cannot load shared objects"; });
+}
+
+}  // namespace skein
