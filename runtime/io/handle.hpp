@@ -1,0 +1,86 @@
+// What a Perl handle is, and how a builtin gets from its argument to one.
+#pragma once
+
+#include "runtime/io/layer.hpp"
+#include "vm/value/glob.hpp"
+#include "vm/value/io.hpp"
+
+namespace skein {
+
+enum class Access : std::uint8_t { Read, Write, Append, ReadWrite, ReadAppend };
+
+// The only kind of Handle. It outlives any one file: $| and the format settings survive `close` and `open`.
+class FileHandle final : public Handle {
+ public:
+  bool is_open() const { return static_cast<bool>(top); }
+  bool can_read() const { return top && access != Access::Write && access != Access::Append; }
+  bool can_write() const { return top && access != Access::Read; }
+  int descriptor_number() const;  // -1 if it is closed or in memory.
+  std::string_view stdio_mode() const;
+
+  // It must be closed.
+  void open(Ref<Layer> layers, Access new_access);
+  bool flush() { return !top || top->flush(); }
+  // Also waits for the command of a pipe, whose status it leaves in `child_status`.
+  bool close();
+
+  Ref<Layer> top;  // Null while it is closed. Hold a Ref of your own across anything that may wait or run Perl.
+  Access access = Access::Read;
+  bool autoflush = false;   // $|
+  bool was_opened = false;  // Tells a closed handle from an unopened one in warnings.
+  bool has_read = false;    // Reading the whole of an empty file gives "" once.
+  int child = 0;            // The process at the other end of a pipe open.
+  int child_status = 0;
+  Ref<String> name;       // Of the glob that it was opened through. May be null.
+  Ref<Object> directory;  // The stream of `opendir`, or null.
+  Ref<Object> arguments;  // Where <> has got to in @ARGV, or null.
+  Ref<Object> page;       // The settings of `write`, or null.
+
+ private:
+  friend class OpenHandles;
+  void dispose() override;
+
+  FileHandle* next_open_ = nullptr;
+  FileHandle** open_link_ = nullptr;  // The pointer that points to this handle while it is open.
+};
+
+inline FileHandle* file_of(const Io& io) { return static_cast<FileHandle*>(io.handle.get()); }
+FileHandle& ensure_file(Io& io);
+
+// A builtin's handle argument.
+struct HandleArgument {
+  HandleArgument() = default;
+  explicit HandleArgument(Glob& named) : glob(named), io(named.body->io) {}
+
+  FileHandle* file() const { return io ? file_of(*io) : nullptr; }
+  FileHandle* open_file() const { return file() && file()->is_open() ? file() : nullptr; }
+  int descriptor_number() const { return file() ? file()->descriptor_number() : -1; }
+  bool is_tied() const { return io && io->tied.is_defined(); }
+  FileHandle& ensure_file();  // There must be a glob or an Io.
+  std::string name() const;   // "STDIN" or "$fh", in UTF-8; empty if it has none.
+
+  Ref<Glob> glob;  // Null for a reference to an IO, and for a name that no glob has.
+  Ref<Io> io;      // Null if the glob has none.
+};
+
+// Takes a glob, a reference to a glob or an IO, or an object that overloads *{}. Gives nothing for any other value,
+// which `stat` and its kind then take as a path.
+std::optional<HandleArgument> handle_if_any(const Value& plain);
+// Also takes a name. Fails on undef and on other references, as perl does.
+HandleArgument to_handle(const Value& plain);
+// The same, for a handle that is about to be opened: a name gets a glob, and the glob an Io.
+HandleArgument to_new_handle(const Value& plain);
+
+// Sets $! to EBADF and warns "stat() on closed filehandle FH", or "on unopened". `operation` is "stat()" or "-f".
+void report_not_open(const HandleArgument& handle, std::string_view operation);
+
+// Opens a handle on a descriptor, which it then owns, with the layers of `use open`. Closes what was open.
+void open_on_descriptor(HandleArgument& handle, int descriptor, Access access);
+// Perl's binmode, with layers such as ":raw:utf8". The handle must be open.
+bool apply_layers(FileHandle& file, std::string_view layers);
+// Perl's `print` of one string, without $, and $\ (a backslash). It honours ties, layers and $|, and warns.
+bool print_text(const HandleArgument& handle, String& text);
+// Perl's `readline` in scalar context. It honours ties and $/, and waits if it must.
+Value read_line(const HandleArgument& handle);
+
+}  // namespace skein

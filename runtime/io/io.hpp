@@ -1,0 +1,31 @@
+// Perl's handles, and the builtins that use them.
+//
+// A glob's Io holds a FileHandle (handle.hpp), which is a stack of Layers (layer.hpp) on a Descriptor or a scalar.
+// This header has what the rest of the runtime calls as a program starts and ends.
+#pragma once
+
+#include "vm/value/glob.hpp"
+
+namespace skein {
+
+// Defines the builtins and special variables, and opens STDIN, STDOUT and STDERR.
+void install_io();
+
+// Prints to Perl's STDERR, which may be tied, reopened or closed.
+void write_standard_error(String& text);
+
+// Call it before a fork or an exec. It also hands unread input back to files that can seek.
+void flush_all_handles();
+// For the end of a program. On failure it says so on STDERR, as perl does, and gives false.
+bool flush_standard_output();
+// After the last destructor: flushes and closes what is still open, and waits for the commands of pipes.
+// Descriptors 0 to 2 stay open, as other runtimes share them.
+void close_all_handles();
+
+// See Host::open_data.
+void open_data_handle(Glob& glob, const String& file, std::string_view source, std::size_t offset, Encoding encoding);
+
+// For the -C switch: the layers that `open` uses where no `use open` is in force, such as ":utf8".
+void set_default_layers(std::string_view input, std::string_view output);
+
+}  // namespace skein
