@@ -39,6 +39,7 @@ bool is_identifier_start(std::uint64_t character);
 bool is_identifier_continue(std::uint64_t character);
 bool is_word(std::uint64_t character);   // \w
 bool is_space(std::uint64_t character);  // \s
+bool is_mark(std::uint64_t character);   // \pM
 // Whether quotemeta puts a backslash before it, under Unicode rules.
 bool needs_quoting(std::uint64_t character);
 
@@ -47,5 +48,6 @@ std::optional<std::uint64_t> character_named(std::string_view name);
 
 // "U+00E9", as messages write it.
 std::string notation(std::uint64_t character);
+std::string hexadecimal(std::uint64_t character);  // "00E9"
 
 }  // namespace skein::unicode

@@ -1,0 +1,27 @@
+// Changing part of the string in a variable, in place when nothing else shares it.
+#pragma once
+
+#include "vm/value/scalar.hpp"
+
+namespace skein {
+
+// A run of bytes within a string.
+struct ByteRange {
+  std::size_t start = 0;
+  std::size_t size = 0;
+
+  std::size_t end() const { return start + size; }
+};
+
+// `string` is what was read from `variable`. If the variable can simply be overwritten, it lets go of the string, so
+// that the caller may be its only owner. The caller must then set the variable without running any Perl in between.
+inline void release_for_editing(Scalar& variable, const String& string) {
+  if (!variable.has(Scalar::guarded) && variable.value.is_string() && &variable.value.as_string() == &string)
+    variable.value.clear();
+}
+
+// Sets `variable` to `string`, which was read from it, with a range replaced by bytes that are in the same encoding.
+// The replacement's owner must hold a count on it.
+void replace_bytes(Scalar& variable, Ref<String> string, ByteRange range, std::string_view replacement);
+
+}  // namespace skein
