@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "runtime/embedded_library.hpp"
-#include "vm/exec/binding.hpp"
-#include "vm/exec/machine.hpp"
+#include "runtime/modules/core_packages.hpp"
 #include "vm/value/containers.hpp"
 
 namespace skein {
@@ -66,6 +65,10 @@ std::span<const NativeModule> builtin_modules() {
 }
 
 void install_core_packages() {
+  install_universal();
+  install_internals();
+  install_utf8();
+  install_version();
   // Scripts test for this sub to tell a full perl from miniperl.
   Package("DynaLoader").define("boot_DynaLoader", [](Values /*module*/) { return true; });
 }

@@ -1,0 +1,200 @@
+// The settings behind %Config. They describe Skein and the machine it was built for; lib/Config.pm is the interface.
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <bit>
+#include <csignal>
+#include <cstring>
+#include <vector>
+
+#include "build_config.hpp"
+#include "runtime/modules/registry.hpp"
+#include "vm/exec/binding.hpp"
+#include "vm/exec/machine.hpp"
+
+namespace skein {
+namespace {
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find(separator), text.size());
+    pieces.push_back(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return pieces;
+}
+
+std::string parent_of(const std::string& path) { return path.substr(0, path.rfind('/')); }
+
+class Settings {
+ public:
+  // Gives one value to each of several names, which are separated by spaces.
+  void set(std::string_view names, const Value& value) {
+    for (const std::string_view name : split(names, ' ')) table->slot(name) = value;
+  }
+  void set_size(std::string_view names, std::size_t size) { set(names, std::to_string(size)); }
+
+  const Ref<Hash> table = Hash::make();
+};
+
+void describe_language(Settings& settings) {
+  settings.set("version api_versionstring", "5.36.0");
+  settings.set("revision api_revision PERL_REVISION PERL_API_REVISION", "5");
+  settings.set("patchlevel api_version PERL_VERSION PERL_API_VERSION", "36");
+  settings.set("subversion api_subversion PERL_SUBVERSION PERL_API_SUBVERSION", "0");
+  settings.set("package", "perl5");
+  settings.set("skein_version", skein_version);
+  settings.set("use64bitint use64bitall useperlio uselargefiles default_inc_excludes_dot", "define");
+  settings.set(
+      "useithreads usethreads use5005threads usemultiplicity uselongdouble usequadmath usedl usecrosscompile "
+      "usedevel usesocks userelocatableinc usesitecustomize d_pseudofork dont_use_nlink ebcdic",
+      Value());
+  settings.set("taint_support perl_patchlevel inc_version_list config_args", "");
+  settings.set("usemymalloc", "n");
+  settings.set("useshrplib", "false");
+  settings.set("dlsrc", "dl_none.xs");
+}
+
+void describe_numbers(Settings& settings) {
+  settings.set_size("charsize", sizeof(char));
+  settings.set_size("shortsize i16size u16size", sizeof(short));
+  settings.set_size("intsize i32size u32size", sizeof(int));
+  settings.set_size("longsize", sizeof(long));
+  settings.set_size("longlongsize ivsize uvsize i64size u64size", sizeof(std::int64_t));
+  settings.set_size("doublesize nvsize alignbytes", sizeof(double));
+  settings.set_size("longdblsize", sizeof(long double));
+  settings.set_size("ptrsize sizesize", sizeof(void*));
+  settings.set_size("lseeksize", sizeof(off_t));
+  settings.set_size("uidsize gidsize", sizeof(uid_t));
+  constexpr bool is_little_endian = std::endian::native == std::endian::little;
+  settings.set("byteorder", is_little_endian ? "12345678" : "87654321");
+  settings.set("doublekind", is_little_endian ? "3" : "4");
+  settings.set("charbits", "8");
+  settings.set("ivtype quadtype", "long");
+  settings.set("uvtype uquadtype", "unsigned long");
+  settings.set("nvtype", "double");
+  settings.set("ivdformat", "\"ld\"");
+  settings.set("uvuformat", "\"lu\"");
+  settings.set("nvgformat", "\"g\"");
+  settings.set("nvmantbits doublemantbits", "52");
+  settings.set("nv_preserves_uv_bits", "53");
+  settings.set("nv_overflows_integers_at", "256.0*256.0*256.0*256.0*256.0*256.0*2.0*2.0*2.0*2.0*2.0");
+  settings.set("randbits", "48");
+  settings.set("d_nv_preserves_uv", Value());
+  settings.set(
+      "d_quad d_longlong d_double_has_inf d_double_has_nan d_double_has_negative_zero d_double_has_subnormals "
+      "d_double_style_ieee",
+      "define");
+}
+
+void describe_system(Settings& settings) {
+  utsname system{};
+  uname(&system);
+  settings.set("osname", "linux");
+  settings.set("osvers", std::string(system.release));
+  settings.set("archname myarchname", std::string(system.machine) + "-linux");
+  settings.set("path_sep", ":");
+  settings.set("sh targetsh", "/bin/sh");
+  settings.set("sharpbang", "#!");
+  settings.set("pager", "more");
+  settings.set("make", "make");
+  settings.set("cc ld", "cc");
+  settings.set("so dlext", "so");
+  settings.set("_a lib_ext", ".a");
+  settings.set("_o obj_ext", ".o");
+  settings.set("_exe exe_ext ccflags cppflags ldflags optimize libs perllibs libperl gccversion", "");
+  settings.set("libpth", "/usr/local/lib /usr/lib /lib");
+  settings.set("ldlibpthname", "LD_LIBRARY_PATH");
+  settings.set("afs", "false");
+  settings.set("afsroot", "/afs");
+  settings.set(
+      "d_access d_alarm d_chown d_chroot d_crypt d_dirfd d_dup2 d_fchdir d_fchmod d_fchown d_fcntl d_flock d_fork "
+      "d_fsync d_ftruncate d_futimes d_getaddrinfo d_getgrent d_getgrps d_gethbyaddr d_gethbyname d_gethname "
+      "d_getlogin d_getnameinfo d_getpbyname d_getpbynumber d_getpgid d_getpgrp d_getppid d_getprior d_getpwent "
+      "d_getsbyname d_getsbyport d_gettimeod d_inetntop d_inetpton d_killpg d_link d_lstat d_mkdir d_mkfifo "
+      "d_mktime d_nanosleep d_pause d_pipe d_poll d_readdir d_readlink d_rename d_rewinddir d_rmdir d_seekdir "
+      "d_select d_setpgid d_setpgrp d_setprior d_setsid d_sigaction d_sigprocmask d_socket d_sockpair d_statblks "
+      "d_strerror d_strftime d_strtod d_strtol d_strtoul d_symlink d_telldir d_times d_truncate d_tzname d_ualarm "
+      "d_umask d_uname d_usleep d_wait4 d_waitpid i_grp i_netdb i_pwd i_sysun fflushNULL",
+      "define");
+  settings.set("d_msg d_sem d_shm d_setlocale", Value());
+}
+
+std::string signal_name(int number) {
+  if (number == 0) return "ZERO";
+  if (number == SIGIO) return "IO";
+  if (number == SIGRTMIN) return "RTMIN";
+  if (number == SIGRTMAX) return "RTMAX";
+  const char* name = sigabbrev_np(number);
+  return name ? name : "NUM" + std::to_string(number);
+}
+
+void describe_signals(Settings& settings) {
+  std::string names, numbers;
+  for (int number = 0; number < NSIG; ++number) {
+    names += signal_name(number) + " ";
+    numbers += std::to_string(number) + " ";
+  }
+  names += "IOT CLD POLL ";
+  for (const int synonym : {SIGIOT, SIGCHLD, SIGPOLL}) numbers += std::to_string(synonym) + " ";
+  settings.set("sig_name", names);
+  settings.set("sig_num", numbers);
+  settings.set_size("sig_count", NSIG);
+  settings.set_size("sig_size", split(names, ' ').size());
+}
+
+void describe_extensions(Settings& settings) {
+  std::string names = "Errno";
+  for (const NativeModule& module : compiled_halves()) names += " " + std::string(module.name);
+  for (const NativeModule& module : builtin_modules())
+    if (module.name.ends_with(".pm")) names += " " + std::string(module.name.substr(0, module.name.size() - 3));
+  for (std::size_t at = names.find("::"); at != std::string::npos; at = names.find("::", at)) names.replace(at, 2, "/");
+  settings.set("extensions known_extensions static_ext", names);
+  settings.set("dynamic_ext nonxs_ext", "");
+}
+
+// Each folder of the library is told by its name, in the layouts of Debian and of perl's own installer.
+void describe_library(Settings& settings) {
+  settings.set("privlib privlibexp archlib archlibexp sitelib sitelibexp sitearch sitearchexp", "");
+  settings.set("vendorlib vendorlibexp vendorarch vendorarchexp", "");
+  std::vector<std::string_view> folders = split(installed_library_path, ':');
+  std::reverse(folders.begin(), folders.end());
+  for (const std::string_view folder : folders) {
+    const auto has = [&](std::string_view part) { return folder.find(part) != std::string_view::npos; };
+    const auto holds = [&](const char* file) { return access((std::string(folder) + file).c_str(), F_OK) == 0; };
+    const bool is_for_machine = has("-linux");
+    std::string role;
+    if (holds("/Test/More.pm") && holds("/strict.pm")) role = "privlib";
+    else if (holds("/Config_heavy.pl") && holds("/B.pm")) role = "archlib";
+    else if (has("site_perl") || has("/local/")) role = is_for_machine ? "sitearch" : "sitelib";
+    else if (has("vendor_perl") || has("/perl5")) role = is_for_machine ? "vendorarch" : "vendorlib";
+    else continue;
+    settings.set(role + " " + role + "exp install" + role, folder);
+  }
+}
+
+void describe_command(Settings& settings) {
+  const Value command = load(machine().glob("\030").body->scalar);  // $^X
+  const std::string path = command.is_defined() ? to_utf8(command) : "skein";
+  settings.set("perlpath", path);
+  settings.set("startperl", "#!" + path);
+  settings.set("bin binexp installbin scriptdir scriptdirexp installscript", parent_of(path));
+  settings.set("prefix prefixexp installprefix installprefixexp", parent_of(parent_of(path)));
+  settings.set("man1dir man1direxp man3dir man3direxp", "");
+}
+
+}  // namespace
+
+void boot_config() {
+  Package("Config").define("_settings", [] {
+    Settings settings;
+    for (const auto describe : {describe_language, describe_numbers, describe_system, describe_signals,
+                                describe_extensions, describe_library, describe_command})
+      describe(settings);
+    return Value::reference(*settings.table);
+  });
+}
+
+}  // namespace skein
