@@ -1,0 +1,210 @@
+// m//, in its four forms, and reading the groups of a match afterwards.
+#include "vm/regex/match.hpp"
+
+#include <algorithm>
+
+#include "vm/exec/errors.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/value/utf8.hpp"
+
+namespace skein {
+
+using namespace regex;
+
+namespace {
+
+struct SubjectPolicy : Object {
+  bool keeps_whole = false;
+};
+
+bool is_valid_unicode(std::string_view bytes) {
+  for (std::size_t at = 0; at < bytes.size();) {
+    const auto lead = static_cast<unsigned char>(bytes[at++]);
+    if (lead < 0x80) continue;
+    const std::size_t following = lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
+    if (lead < 0xC2 || lead > 0xF4 || following > bytes.size() - at) return false;
+    const auto second = static_cast<unsigned char>(bytes[at]);
+    const bool is_overlong = (lead == 0xE0 && second < 0xA0) || (lead == 0xF0 && second < 0x90);
+    if (is_overlong || (lead == 0xED && second > 0x9F) || (lead == 0xF4 && second > 0x8F)) return false;
+    for (const std::size_t end = at + following; at < end; ++at)
+      if (!utf8::is_continuation(bytes[at])) return false;
+  }
+  return true;
+}
+
+// The string may have changed since pos() was set: behind a tie, or in place.
+[[gnu::always_inline]] inline std::size_t position_in(const String& subject, const Scalar& variable) {
+  if (!variable.has(Referent::HasPos)) return 0;
+  std::size_t position = std::min<std::size_t>(variable.pos, subject.size());
+  if (subject.is_utf8())
+    while (position > 0 && utf8::is_continuation(subject.data()[position])) --position;
+  return position;
+}
+
+[[gnu::always_inline]] inline bool find_from_position(Searcher& searcher, Scalar& variable, Value& match_slot) {
+  const bool was_empty = variable.has(Referent::HasPos) && variable.has(Referent::MatchedEmpty);
+  return searcher.find_from(position_in(searcher.subject(), variable),
+                            was_empty ? Searcher::Progress::Required : Searcher::Progress::Optional, match_slot);
+}
+
+[[gnu::always_inline]] inline void move_position(Scalar& variable, const Searcher& searcher) {
+  variable.pos = static_cast<std::uint32_t>(searcher.end());
+  variable.set(Referent::HasPos);
+  if (searcher.start() == searcher.end()) variable.set(Referent::MatchedEmpty);
+  else variable.unset(Referent::MatchedEmpty);
+}
+
+void reset_position(Scalar& variable) { variable.unset(Referent::HasPos | Referent::MatchedEmpty); }
+
+}  // namespace
+
+std::uint32_t* Match::room_for_many() {
+  many_offsets_.resize(2 * std::size_t{count_});
+  return many_offsets_.data();
+}
+
+void regex::keep_whole_subjects() { machine().state<SubjectPolicy>().keeps_whole = true; }
+
+void Match::keep_excerpt() {
+  if (text_->is_utf8() && !text_->knows(String::Fact::Ascii)) return;
+  if (pattern->program->keeps_copy || machine().state<SubjectPolicy>().keeps_whole) return;
+  std::uint32_t first = unset, last = 0;
+  for (std::size_t index = 0; index < 2 * count_; ++index) {
+    if (!has(index / 2)) continue;
+    first = std::min(first, offsets_[index]);
+    last = std::max(last, offsets_[index]);
+  }
+  if (last - first > text_->size() / 8) return;
+  text_ = String::make(text_->view().substr(first, last - first), text_->encoding());
+  dropped_ = first;
+  is_excerpt_ = true;
+}
+
+void Match::require_whole_subject() const {
+  if (is_excerpt_) fail("$` and $' are not available for a match on a large string made before either was mentioned");
+}
+
+Value Match::part(std::size_t start, std::size_t end) const {
+  if (end < start) return {};
+  if (end - start == text_->size()) return text_;
+  return String::make({text_->data() + (start - dropped_), end - start}, text_->encoding());
+}
+
+Value Match::position(std::size_t offset) const {
+  return text_->is_utf8() && !is_excerpt_ ? text_->character_offset(offset) : offset;
+}
+
+Value Match::before() const {
+  require_whole_subject();
+  return part(0, offsets_[0]);
+}
+
+Value Match::after() const {
+  require_whole_subject();
+  return part(offsets_[1], text_->size());
+}
+
+std::size_t Match::highest_group() const {
+  std::size_t group = count_ - 1;
+  while (group > 0 && !has(group)) --group;
+  return group;
+}
+
+std::size_t Match::last_closed_group() const {
+  if (last_closed_ != Groups::unknown) return last_closed_;
+  // The one that ends last, and of those that end together, the outermost.
+  std::size_t last = 0;
+  for (const std::size_t group : pattern->program->closing_order)
+    if (has(group) && (last == 0 || offsets_[2 * group + 1] >= offsets_[2 * last + 1])) last = group;
+  return last;
+}
+
+void Searcher::examine_utf8() {
+  if (subject_->is_ascii() && !pattern_->program->tells_encodings_apart) return;
+  if (current_site().pragmas.has(hint::bytes)) {
+    subject_ = String::make(subject_->view());
+  } else if (subject_->knows(String::Fact::ValidUnicode) || is_valid_unicode(subject_->view())) {
+    subject_->remember(String::Fact::ValidUnicode);
+    form_ = SubjectForm::Unicode;
+  } else {
+    form_ = SubjectForm::Extended;
+  }
+}
+
+bool Searcher::find_first_with_anchor(Value& match_slot) {
+  const std::size_t anchor = variable_->is_box() ? position_in(*subject_, variable_->as<Scalar>()) : 0;
+  return search({subject_->view(), pattern_->program->starts_at_anchor ? anchor : 0, anchor}, match_slot);
+}
+
+// What comes before \G in the pattern matches before it in the subject.
+std::size_t Searcher::start_for_anchor(std::size_t anchor) const {
+  const Width before = pattern_->program->before_anchor;
+  if (before.least != before.most) return 0;
+  for (std::size_t count = 0; count < before.most && anchor > 0; ++count) {
+    --anchor;
+    while (form_ != SubjectForm::Bytes && anchor > 0 && utf8::is_continuation(subject_->data()[anchor])) --anchor;
+  }
+  return anchor;
+}
+
+void Searcher::push_groups(List& out) const {
+  for (std::size_t group = 1, count = pattern_->program->group_count; group <= count; ++group)
+    out.push(groups_.has(group) ? part(groups_.start(group), groups_.end(group)) : Value());
+}
+
+Pattern& regex::last_successful_or(Pattern& empty) {
+  const Match* last = Match::in(current_match());
+  return last ? *last->pattern : empty;
+}
+
+Value capture(const Value& match, std::size_t group) {
+  const Match* found = Match::in(match);
+  return found ? found->group(group) : Value();
+}
+
+bool needs_position(const Regex& regex) {
+  const Program& program = *static_cast<const Pattern&>(regex).program;
+  return program.has_anchor || !program.code.empty() || program.text->size() == 0;
+}
+
+bool match(Regex& regex, const Value& subject, Value& match_slot) {
+  Searcher searcher(effective_pattern(regex), subject);
+  if (!searcher.find_first(match_slot)) return false;
+  searcher.record(match_slot).release_large_subject();
+  return true;
+}
+
+void match_list(Regex& regex, const Value& subject, Value& match_slot, List& out) {
+  Searcher searcher(effective_pattern(regex), subject);
+  if (!searcher.find_first(match_slot)) return;
+  searcher.record(match_slot).release_large_subject();
+  if (searcher.pattern().program->group_count == 0) out.push(1);
+  else searcher.push_groups(out);
+}
+
+bool match_next(Regex& regex, Scalar& subject, OnFailure on_failure, Value& match_slot) {
+  const Value variable = alias(subject);
+  Searcher searcher(effective_pattern(regex), variable);
+  if (!find_from_position(searcher, subject, match_slot)) {
+    if (on_failure == OnFailure::ResetPosition) reset_position(subject);
+    return false;
+  }
+  searcher.record(match_slot);
+  move_position(subject, searcher);
+  return true;
+}
+
+void match_all(Regex& regex, Scalar& subject, OnFailure on_failure, Value& match_slot, List& out) {
+  const Value variable = alias(subject);
+  Searcher searcher(effective_pattern(regex), variable);
+  const bool has_groups = searcher.pattern().program->group_count > 0;
+  for (bool found = find_from_position(searcher, subject, match_slot); found; found = searcher.find_next(match_slot)) {
+    searcher.record(match_slot);
+    if (has_groups) searcher.push_groups(out);
+    else out.push(searcher.part(searcher.start(), searcher.end()));
+    if (on_failure == OnFailure::KeepPosition) move_position(subject, searcher);
+  }
+  if (on_failure == OnFailure::ResetPosition) reset_position(subject);
+}
+
+}  // namespace skein

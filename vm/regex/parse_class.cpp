@@ -1,0 +1,194 @@
+// Bracketed character classes, and what the named classes hold under each charset.
+#include <algorithm>
+
+#include "vm/regex/case_folding.hpp"
+#include "vm/regex/pattern_parser.hpp"
+
+namespace skein::regex {
+
+CharacterClass PatternParser::named_class(NamedClass name) {
+  if (flags_.ignore_case && (name == NamedClass::Upper || name == NamedClass::Lower)) name = NamedClass::Cased;
+  CharacterClass result;
+  const bool is_same_in_bytes = name == NamedClass::Digit || name == NamedClass::HexDigit || name == NamedClass::Ascii;
+  const Charset rules = is_same_in_bytes && subject_ == Encoding::Bytes ? Charset::Ascii : charset();
+  if (rules == Charset::Unicode) {
+    const bool is_unlisted = subject_ == Encoding::Utf8 && !pcre_spelling(name).empty();
+    if (is_unlisted) result.unlisted.push_back(name);
+    result.listed = is_unlisted || subject_ == Encoding::Bytes ? latin1_members(name) : unicode_members(name);
+    return result;
+  }
+  result.listed = ascii_members(name);
+  if (rules == Charset::Locale && subject_ == Encoding::Utf8)
+    result.listed.add(unicode_members(name).without(CodeSet::between(0, last_latin1)));
+  return result;
+}
+
+void PatternParser::include(CharacterClass& whole, const CharacterClass& part) const {
+  if (part.negated) return whole.listed.add(part.members());
+  whole.listed.add(part.listed);
+  whole.unlisted.insert(whole.unlisted.end(), part.unlisted.begin(), part.unlisted.end());
+}
+
+Node PatternParser::parse_class() {
+  warn_of_bare_posix_class();
+  Bracketed bracketed = read_bracketed();
+  Node single(Kind::Class);
+  single.characters = std::move(bracketed.members);
+  if (!single.characters.negated && single.characters.unlisted.empty()) single = Node::of_set(single.characters.listed);
+  if (bracketed.sequences.empty()) return single;
+
+  std::stable_sort(bracketed.sequences.begin(), bracketed.sequences.end(),
+                   [](const Characters& left, const Characters& right) { return left.size() > right.size(); });
+  Node alternatives(Kind::Alternation);
+  for (const Characters& sequence : bracketed.sequences) alternatives.children.push_back(literal(sequence));
+  alternatives.children.push_back(std::move(single));
+  return alternatives;
+}
+
+PatternParser::Bracketed PatternParser::read_bracketed() {
+  const std::size_t open = at_;
+  const auto skip_spacing = [&] {
+    if (flags_.extended_more) skip_blanks();
+  };
+  const auto read_item = [&] {
+    if (at_end()) error_at(open, "Unmatched [");
+    return read_class_item();
+  };
+  const auto false_range = [&](std::size_t start) {
+    const std::string message = "False [] range \"" + since(start) + "\"";
+    error_if_strict(message, message);
+  };
+
+  Bracketed result;
+  CodeSet written;  // Only these are subject to /i.
+  Characters singles;
+  skip_spacing();
+  result.members.negated = accept("^");
+  skip_spacing();
+  do {
+    const std::size_t start = at_;
+    const ClassItem first = read_item();
+    skip_spacing();
+    const std::size_t hyphen = at_;
+    bool is_range = accept("-");
+    skip_spacing();
+    if (peek() == ']') is_range = false;
+    if (!is_range) at_ = hyphen;
+
+    if (first.characters.empty()) {
+      include(result.members, first.members);
+      if (is_range) false_range(start);
+      if (is_range) written.add('-');
+    } else if (is_range) {
+      const CodePoint low = only_character(first);
+      const ClassItem last = read_item();
+      if (last.characters.empty()) {
+        false_range(start);
+        written.add({{low, low}, {'-', '-'}});
+        include(result.members, last.members);
+      } else {
+        const CodePoint high = only_character(last);
+        if (high < low) error("Invalid [] range \"" + since(start) + "\"");
+        written.add(low, high);
+        if (low == high) singles.push_back(low);
+      }
+    } else if (first.characters.size() > 1 && !result.members.negated) {
+      result.sequences.push_back(first.characters);
+    } else {
+      singles.push_back(only_character(first));
+      written.add(singles.back());
+    }
+    skip_spacing();
+  } while (!accept("]"));
+
+  if (const Folding rules = folding(); rules != Folding::None) {
+    add_other_cases(written, rules);
+    for (const CodePoint single : singles) {
+      Characters fold;
+      append_folded(single, rules, fold);
+      if (fold.size() > 1 && !result.members.negated) result.sequences.push_back(std::move(fold));
+    }
+  }
+  result.members.listed.add(written);
+  return result;
+}
+
+CodePoint PatternParser::only_character(const ClassItem& item) {
+  if (item.characters.size() > 1) {
+    if (is_strict_) error_at(at_ - 1, "\\N{} here is restricted to one character");
+    warning("Using just the first character returned by \\N{} in character class");
+  }
+  return item.characters.front();
+}
+
+PatternParser::ClassItem PatternParser::read_class_item() {
+  ClassItem item;
+  if (std::optional<CharacterClass> posix = read_posix_class()) return {{}, std::move(*posix)};
+  if (peek() != '\\' || at_ + 1 == text_.size()) {
+    item.characters = {next_character()};
+    if (is_strict_ && !flags_.extended_more && unicode_members(NamedClass::Vertical).contains(item.characters[0]))
+      error("Literal vertical space in [] is illegal except under /x");
+  } else {
+    ++at_;
+    if (std::optional<CharacterClass> members = read_class_escape()) return {{}, std::move(*members)};
+    if (accept("N")) {
+      if (!sees("{") || sees_braced_quantifier()) error("\\N in a character class must be a named character: \\N{...}");
+      item.characters = read_named_characters();
+    } else {
+      item.characters = {read_character_escape(Place::Class)};
+    }
+  }
+  for (const CodePoint character : item.characters) note_character(character);
+  return item;
+}
+
+std::optional<CharacterClass> PatternParser::read_posix_class() {
+  const char mark = peek(1);
+  if (peek() != '[' || (mark != ':' && mark != '=' && mark != '.')) return std::nullopt;
+  const bool is_negated = mark == ':' && peek(2) == '^';
+  const std::size_t first = is_negated ? 3 : 2;
+  std::size_t end = first;
+  while (is_letter(peek(end)) || is_digit(peek(end)) || peek(end) == '_' || (mark != ':' && peek(end) == '-')) ++end;
+  if (mark != ':' && end == first && peek(end + 1) == mark) ++end;
+  const std::string_view name = text_.substr(std::min(at_ + first, text_.size()), end - first);
+  const std::optional<NamedClass> known = posix_class_named(name);
+  const std::size_t start = at_;
+
+  if (peek(end) != mark || peek(end + 1) != ']') {
+    if (known && mark == ':') {
+      const bool has_colon = peek(end) == ':';
+      at_ += end + (has_colon ? 1 : 0);
+      warning(std::string("Assuming NOT a POSIX class since there is no terminating ") + (has_colon       ? "']'"
+                                                                                          : peek() == ']' ? "':'"
+                                                                                                          : "':]'"));
+      at_ = start;
+    }
+    return std::nullopt;
+  }
+  const bool has_capital = std::any_of(name.begin(), name.end(), [](char byte) { return byte >= 'A' && byte <= 'Z'; });
+  if (mark == ':' && (name.size() < 3 || has_capital)) return std::nullopt;
+  at_ += end + 2;
+  if (mark != ':') error(std::string("POSIX syntax [") + mark + ' ' + mark + "] is reserved for future extensions");
+  if (!known) error("POSIX class " + since(start) + " unknown");
+  CharacterClass members = named_class(*known);
+  members.negated = is_negated;
+  return members;
+}
+
+void PatternParser::warn_of_bare_posix_class() {
+  const char mark = peek();
+  if (mark != ':' && mark != '=' && mark != '.') return;
+  const std::size_t first = peek(1) == '^' ? 2 : 1;
+  std::size_t end = first;
+  while (is_letter(peek(end))) ++end;
+  if (end - first < 3 || peek(end) != mark || peek(end + 1) != ']') return;
+  const char* remark = mark != ':' ? " (but this one isn't implemented)"
+                       : posix_class_named(text_.substr(at_ + first, end - first))
+                           ? ""
+                           : " (but this one isn't fully valid)";
+  at_ += end + 2;
+  warning(std::string("POSIX syntax [") + mark + ' ' + mark + "] belongs inside character classes" + remark);
+  at_ -= end + 2;
+}
+
+}  // namespace skein::regex

@@ -1,0 +1,52 @@
+// Reading a pattern: from Perl's syntax to a Tree.
+#pragma once
+
+#include "vm/exec/pragmas.hpp"
+#include "vm/regex/regex.hpp"
+#include "vm/regex/tree.hpp"
+
+namespace skein::regex {
+
+// A whole "(?{...})" or "(??{...})", in bytes of the pattern's text.
+struct CodeSpan {
+  std::size_t offset = 0, size = 0;
+
+  bool operator==(const CodeSpan&) const = default;
+};
+
+// A pattern, and all about the place where it was compiled that bears on its meaning.
+struct PatternSource {
+  std::string text;  // In UTF-8.
+  PatternFlags flags;
+  bool is_unicode = false;  // /d means /u whatever the subject.
+  bool is_strict = false;   // use re 'strict'
+  bool allows_run_time_code = false;
+  std::vector<CodeSpan> compiled_code;  // The blocks that were compiled with the program, in order.
+  Stash* package = nullptr;             // Where user-defined properties are.
+};
+
+struct PatternWarning {
+  Warning category;
+  bool is_default;
+  std::string message;
+};
+
+struct ParsedPattern {
+  Tree tree;
+  std::vector<CodeSpan> code;  // All the blocks, by their number in the tree.
+  std::vector<PatternWarning> warnings;
+  bool shows_unicode = false;    // It stringifies with "u", although it was written under /d.
+  bool ends_in_comment = false;  // So it needs a newline before anything is put after it.
+  bool keeps_copy = false;       // It has (?p).
+  // Whether even a subject of ASCII characters matches differently when it is stored as UTF-8.
+  bool tells_encodings_apart = false;
+  bool uses_package = false;
+};
+
+// A user-defined property need not exist until the pattern is used.
+enum class Occasion : std::uint8_t { Compiling, Matching };
+
+// Fails with perl's message if the pattern is wrong.
+ParsedPattern parse_pattern(const PatternSource& source, Encoding subject, Occasion occasion);
+
+}  // namespace skein::regex

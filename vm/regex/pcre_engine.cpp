@@ -1,0 +1,117 @@
+// PCRE2 as an engine. A pattern is interpreted at first, and compiled to machine code once that is likely to pay.
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+#include "vm/exec/errors.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/regex/engine.hpp"
+#include "vm/regex/pcre_syntax.hpp"
+
+namespace skein::regex {
+
+namespace {
+
+template <class T, void (*release)(T*)>
+using Owned = std::unique_ptr<T, decltype([](T* resource) { release(resource); })>;
+using CompiledCode = Owned<pcre2_code, pcre2_code_free>;
+using MatchData = Owned<pcre2_match_data, pcre2_match_data_free>;
+using MatchContext = Owned<pcre2_match_context, pcre2_match_context_free>;
+
+template <class T>
+T* allocated(T* resource) {
+  if (!resource) fail("Out of memory in regex");
+  return resource;
+}
+
+// What all of a machine's patterns share. No Perl runs during a search that uses it, so there is one at a time.
+class Workspace : public Object {
+ public:
+  Workspace() {
+    constexpr std::uint32_t deepest_nesting = 4000;
+    pcre2_set_newline(compile_context.get(), PCRE2_NEWLINE_LF);
+    pcre2_set_parens_nest_limit(compile_context.get(), deepest_nesting);
+  }
+
+  void make_room(std::uint32_t groups) {
+    if (groups <= capacity_) return;
+    data.reset(allocated(pcre2_match_data_create(groups, nullptr)));
+    offsets = pcre2_get_ovector_pointer(data.get());
+    capacity_ = groups;
+  }
+
+  void prepare_for_machine_code() {
+    constexpr std::size_t first_size = 32 << 10, largest_size = 64 << 20;
+    if (stack_) return;
+    stack_.reset(pcre2_jit_stack_create(first_size, largest_size, nullptr));
+    pcre2_jit_stack_assign(match_context.get(), nullptr, stack_.get());
+  }
+
+  Owned<pcre2_compile_context, pcre2_compile_context_free> compile_context{
+      allocated(pcre2_compile_context_create(nullptr))};
+  MatchContext match_context{allocated(pcre2_match_context_create(nullptr))};
+  MatchData data;
+  const std::size_t* offsets = nullptr;
+
+ private:
+  Owned<pcre2_jit_stack, pcre2_jit_stack_free> stack_;
+  std::uint32_t capacity_ = 0;
+};
+
+PCRE2_SPTR code_units(std::string_view text) { return reinterpret_cast<PCRE2_SPTR>(text.data()); }
+
+class PcreEngine : public Engine {
+ public:
+  PcreEngine(CompiledCode code, const Tree& tree, Workspace& workspace)
+      : code_(std::move(code)),
+        workspace_(workspace),
+        has_anchor_(tree.root.contains([](const Node& node) { return node.kind == Node::Kind::SearchAnchor; })) {
+    workspace.make_room(tree.group_count + 1);
+  }
+
+  Result search(const Search& search, Groups& found) override {
+    // To PCRE2, \G is where the search starts.
+    if (has_anchor_ && (search.anchor != search.start || search.least_end > search.start + 1)) [[unlikely]]
+      return Result::GaveUp;
+    const std::uint32_t options = PCRE2_NO_UTF_CHECK | (search.least_end > search.start ? PCRE2_NOTEMPTY_ATSTART : 0);
+    if (warm_up_ > 0) [[unlikely]]
+      count_use(search);
+    const int count = run_(code_.get(), code_units(search.subject), search.subject.size(), search.start, options,
+                           workspace_.data.get(), workspace_.match_context.get());
+    if (count <= 0) return count == PCRE2_ERROR_NOMATCH ? Result::NotFound : Result::GaveUp;
+    found = {workspace_.offsets, static_cast<std::uint32_t>(count)};
+    return Result::Found;
+  }
+
+ private:
+  // Compiling costs about as much as interpreting some dozens of short searches, or one long one.
+  void count_use(const Search& search) {
+    constexpr std::size_t cost_of_a_search = 64;
+    warm_up_ -= static_cast<std::int64_t>(cost_of_a_search + search.subject.size() - search.start);
+    if (warm_up_ > 0 || pcre2_jit_compile(code_.get(), PCRE2_JIT_COMPLETE) != 0) return;
+    workspace_.prepare_for_machine_code();
+    run_ = pcre2_jit_match;
+  }
+
+  CompiledCode code_;
+  Workspace& workspace_;
+  decltype(&pcre2_match) run_ = pcre2_match;
+  std::int64_t warm_up_ = 4096;
+  bool has_anchor_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_pcre_engine(const Tree& tree) {
+  const std::optional<std::string> text = to_pcre_syntax(tree);
+  if (!text) return nullptr;
+  auto& workspace = machine().state<Workspace>();
+  const std::uint32_t options = tree.encoding == Encoding::Utf8 ? PCRE2_UTF : 0;
+  int error = 0;
+  std::size_t error_offset = 0;
+  CompiledCode code(
+      pcre2_compile(code_units(*text), text->size(), options, &error, &error_offset, workspace.compile_context.get()));
+  if (!code) return nullptr;
+  return std::make_unique<PcreEngine>(std::move(code), tree, workspace);
+}
+
+}  // namespace skein::regex

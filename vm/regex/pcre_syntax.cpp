@@ -1,0 +1,233 @@
+// Writes a tree in a small part of PCRE2's syntax, which means the same whatever PCRE2's options and tables are:
+// groups go by number, classes list their members, and anything but a letter or a digit is written in hexadecimal.
+#include "vm/regex/pcre_syntax.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+namespace skein::regex {
+
+namespace {
+
+using Kind = Node::Kind;
+
+bool is_capture(const Node& node) { return node.kind == Kind::Capture; }
+
+// Whether every match of the node has one of `word` at its front, or at its back.
+enum class Side : std::uint8_t { Front, Back };
+bool has_word_at(Side side, const Node& node, const CharacterClass& word) {
+  switch (node.kind) {
+    case Kind::Character: return word.listed.contains(node.character);
+    case Kind::Class:
+      return !node.characters.negated && node.characters.listed.without(word.listed).empty() &&
+             (node.characters.unlisted.empty() || !word.unlisted.empty());
+    case Kind::Repeat: return node.least > 0 && has_word_at(side, node.child(), word);
+    case Kind::Sequence:
+    case Kind::Capture:
+      return !node.children.empty() &&
+             has_word_at(side, side == Side::Front ? node.children.front() : node.children.back(), word);
+    case Kind::Alternation:
+      return std::all_of(node.children.begin(), node.children.end(),
+                         [&](const Node& branch) { return has_word_at(side, branch, word); });
+    default: return false;
+  }
+}
+
+class Writer {
+ public:
+  explicit Writer(const Tree& tree)
+      : tree_(tree),
+        possible_(tree.encoding == Encoding::Utf8 ? CodeSet{{0, 0xD7FF}, {0xE000, last_unicode}}
+                                                  : CodeSet::between(0, last_latin1)) {}
+
+  std::optional<std::string> finish() {
+    write_bare(tree_.root);
+    return is_faithful_ ? std::optional(std::move(out_)) : std::nullopt;
+  }
+
+ private:
+  // For a place that already has parentheses round it.
+  void write_bare(const Node& node) {
+    if (node.kind == Kind::Alternation) write_branches(node);
+    else write(node);
+  }
+
+  void write(const Node& node) {
+    switch (node.kind) {
+      case Kind::Sequence: return write_sequence(node.children);
+      case Kind::Alternation: return write_group("(?:", node);
+      case Kind::BranchReset:
+        out_ += "(?|";
+        write_branches(node);
+        out_ += ')';
+        return;
+      case Kind::Character:
+        if (possible_.contains(node.character)) return write_character(node.character);
+        return write_class({});
+      case Kind::Class: return write_class(node.characters);
+      case Kind::Capture: return write_group("(", node.child());
+      case Kind::Repeat: return write_repeat(node);
+      case Kind::Atomic:
+        if (node.child().kind != Kind::Repeat || node.child().greed == Node::Greed::Lazy ||
+            !node.child().child().is_one_character())
+          return write_group("(?>", node.child());
+        write_repeat(node.child());
+        out_ += '+';
+        return;
+      case Kind::ScriptRun: return write_group("(*sr:", node.child());
+      case Kind::Lookahead: return write_group(node.negated ? "(?!" : "(?=", node.child());
+      case Kind::Lookbehind: return write_lookbehind(node);
+      case Kind::WordBoundary: return write_boundary(node, nullptr, nullptr);
+      case Kind::Backreference: return write_backreference(node);
+      case Kind::Conditional: return write_conditional(node);
+      case Kind::Recursion: out_ += "(?" + std::to_string(node.number) + ")"; return;
+      case Kind::Grapheme: out_ += "\\X"; return;
+      case Kind::SubjectStart: out_ += "\\A"; return;
+      case Kind::SubjectEnd: out_ += "\\z"; return;
+      case Kind::FinalLineEnd: out_ += "\\Z"; return;
+      case Kind::LineStart: out_ += "(?m:^)"; return;
+      case Kind::LineEnd: out_ += "(?m:$)"; return;
+      case Kind::SearchAnchor: out_ += "\\G"; return;
+      case Kind::Keep: out_ += "\\K"; return;
+      case Kind::Fail:
+        if (node.is_verb()) is_faithful_ = false;
+        out_ += "(?!)";
+        return;
+      default: is_faithful_ = false;
+    }
+  }
+
+  void write_group(std::string_view opening, const Node& body) {
+    out_ += opening;
+    write_bare(body);
+    out_ += ')';
+  }
+
+  void write_branches(const Node& node) {
+    for (const Node& branch : node.children) {
+      if (&branch != &node.child()) out_ += '|';
+      write(branch);
+    }
+  }
+
+  void write_sequence(const std::vector<Node>& nodes) {
+    for (const Node& node : nodes) {
+      if (node.kind != Kind::WordBoundary) write(node);
+      else
+        write_boundary(node, &node == &nodes.front() ? nullptr : &node - 1,
+                       &node == &nodes.back() ? nullptr : &node + 1);
+    }
+  }
+
+  void write_character(CodePoint character) {
+    if ((character >= '0' && character <= '9') || ((character | 0x20) >= 'a' && (character | 0x20) <= 'z')) {
+      out_ += static_cast<char>(character);
+      return;
+    }
+    std::array<char, 16> digits;
+    out_ += "\\x{";
+    out_.append(digits.data(), std::to_chars(digits.begin(), digits.end(), character, 16).ptr);
+    out_ += '}';
+  }
+
+  void write_class(const CharacterClass& characters) {
+    CodeSet listed = characters.listed.intersection(possible_);
+    bool is_negated = characters.negated;
+    if (characters.unlisted.empty()) {
+      // Whichever of the set and its complement stops short of the last character is the cheaper to test.
+      if (listed.contains(possible_.ranges().back().last)) {
+        listed = possible_.without(listed);
+        is_negated = !is_negated;
+      }
+      if (listed.empty()) {
+        out_ += is_negated ? "\\p{Any}" : "[^\\d\\D]";
+        return;
+      }
+      if (is_negated && listed == CodeSet::between('\n', '\n')) {
+        out_ += '.';
+        return;
+      }
+    }
+    out_ += is_negated ? "[^" : "[";
+    for (const CodeSet::Range& range : listed.ranges()) {
+      write_character(range.first);
+      if (range.last > range.first + 1) out_ += '-';
+      if (range.last > range.first) write_character(range.last);
+    }
+    for (const NamedClass name : characters.unlisted) out_ += pcre_spelling(name);
+    out_ += ']';
+  }
+
+  void write_repeat(const Node& node) {
+    const Node& body = node.child();
+    // When a later round of an outer loop skips a simple group, Perl unsets it; PCRE2 keeps what it had.
+    if (loop_depth_ > 0 && node.least == 0 && tree_.is_unset_when_skipped(body)) is_faithful_ = false;
+    loop_depth_ += node.most > 1;
+    if (body.is_one_character() || is_capture(body)) write(body);
+    else write_group("(?:", body);
+    loop_depth_ -= node.most > 1;
+    out_ +=
+        '{' + std::to_string(node.least) + ',' + (node.most == Node::unbounded ? "" : std::to_string(node.most)) + '}';
+    if (node.greed == Node::Greed::Lazy) out_ += '?';
+  }
+
+  void write_lookbehind(const Node& node) {
+    // PCRE2 tries branches of different lengths in the order written; Perl goes by length.
+    const Width width = tree_.width(node.child());
+    if (width.least != width.most && node.contains(is_capture)) is_faithful_ = false;
+    write_group(node.negated ? "(?<!" : "(?<=", node.child());
+  }
+
+  void write_boundary(const Node& node, const Node* before, const Node* after) {
+    const CharacterClass& word = node.characters;
+    if (word.unlisted.empty() && word.listed == ascii_members(NamedClass::Word)) {
+      out_ += node.negated ? "\\B" : "\\b";
+      return;
+    }
+    const auto look = [&](std::string_view opening) {
+      out_ += opening;
+      write_class(word);
+      out_ += ')';
+    };
+    if (after && has_word_at(Side::Front, *after, word)) return look(node.negated ? "(?<=" : "(?<!");
+    if (before && has_word_at(Side::Back, *before, word)) return look(node.negated ? "(?=" : "(?!");
+    look("(?(?<=");
+    look(node.negated ? "(?=" : "(?!");
+    look(node.negated ? "|(?!" : "|(?=");
+    out_ += ')';
+  }
+
+  void write_backreference(const Node& node) {
+    if (node.groups.size() > 1 || (node.folding != Folding::None && node.folding != Folding::Ascii))
+      is_faithful_ = false;
+    out_ += (node.folding == Folding::None ? "(?:\\g{" : "(?i:\\g{") + std::to_string(node.number) + "})";
+  }
+
+  void write_conditional(const Node& node) {
+    const Node& test = node.child();
+    out_ += "(?";
+    if (test.kind == Kind::DefinitionTest) out_ += "(DEFINE)";
+    else if (test.kind == Kind::GroupTest && test.groups.size() == 1)
+      out_ += '(' + std::to_string(test.groups[0]) + ')';
+    else write(test);
+    write(node.children[1]);
+    if (test.kind != Kind::DefinitionTest) {
+      out_ += '|';
+      write(node.children[2]);
+    }
+    out_ += ')';
+  }
+
+  const Tree& tree_;
+  const CodeSet possible_;  // What a subject that PCRE2 is given can hold.
+  std::string out_;
+  unsigned loop_depth_ = 0;
+  bool is_faithful_ = true;
+};
+
+}  // namespace
+
+std::optional<std::string> to_pcre_syntax(const Tree& tree) { return Writer(tree).finish(); }
+
+}  // namespace skein::regex

@@ -1,0 +1,101 @@
+// A pattern is parsed at once, for its errors. Engines are made when a subject of each form first turns up, from a new
+// parse: that is cheap, and keeps no tree for the many patterns of a library that never run.
+#include "vm/regex/program.hpp"
+
+#include "vm/exec/errors.hpp"
+#include "vm/value/utf8.hpp"
+
+namespace skein::regex {
+
+namespace {
+
+void list_closings(const Node& node, std::vector<std::uint32_t>& order) {
+  for (const Node& child : node.children) list_closings(child, order);
+  if (node.kind == Node::Kind::Capture) order.push_back(node.number);
+}
+
+std::string_view charset_letters(PatternFlags::Charset charset) {
+  constexpr std::array<std::string_view, 5> letters{"", "u", "a", "aa", "l"};
+  return letters[static_cast<std::size_t>(charset)];
+}
+
+}  // namespace
+
+Program::Program(Ref<String> written, PatternSource pattern_source)
+    : text(std::move(written)), source(std::move(pattern_source)) {
+  ParsedPattern parsed = parse_pattern(source, Encoding::Bytes, Occasion::Compiling);
+  const Tree& tree = parsed.tree;
+  group_count = tree.group_count;
+  names = tree.names;
+  list_closings(tree.root, closing_order);
+  code = std::move(parsed.code);
+  // With a class or /i, what is one character among the bytes may be several beyond them.
+  if (!source.flags.ignore_case && source.text.find_first_of("[(") == std::string::npos)
+    ascii_literal = literal_text(tree);
+  if (ascii_literal && !utf8::is_ascii(*ascii_literal)) ascii_literal.reset();
+  has_anchor = tree.root.contains([](const Node& node) { return node.kind == Node::Kind::SearchAnchor; });
+  starts_at_anchor = tree.starts_with(Node::Kind::SearchAnchor);
+  before_anchor = tree.width_before_anchor();
+  is_only_start = tree.root.kind == Node::Kind::SubjectStart && source.text.find("\\A") == std::string::npos;
+  keeps_copy = parsed.keeps_copy || source.flags.keep_copy;
+  tells_encodings_apart = parsed.tells_encodings_apart;
+  uses_package = parsed.uses_package;
+  warnings_ = std::move(parsed.warnings);
+  shows_unicode_ = parsed.shows_unicode || source.is_unicode;
+  ends_in_comment_ = parsed.ends_in_comment;
+}
+
+void Program::emit_warnings() const {
+  for (const PatternWarning& warning : warnings_) {
+    if (warning.is_default) warn_by_default(warning.category, warning.message);
+    else warn(warning.category, warning.message);
+  }
+}
+
+std::string Program::modifiers() const {
+  const PatternFlags& flags = source.flags;
+  std::string letters(charset_letters(flags.charset));
+  if (letters.empty() && shows_unicode_) letters = "u";
+  if (flags.keep_copy) letters += 'p';
+  if (flags.multiline) letters += 'm';
+  if (flags.single_line) letters += 's';
+  if (flags.ignore_case) letters += 'i';
+  if (flags.extended) letters += 'x';
+  if (flags.extended_more) letters += 'x';
+  if (flags.no_capture) letters += 'n';
+  return letters;
+}
+
+const Ref<String>& Program::stringified() {
+  if (stringified_) return stringified_;
+  const std::string letters = modifiers();
+  const bool leaves_no_default = letters.ends_with("msixxn") && letters.find_first_of("ual") == 0;
+  StringBuilder result;
+  result.append((leaves_no_default ? "(?" : "(?^") + letters + ":");
+  result.append(text->text());
+  result.append(ends_in_comment_ ? "\n)" : ")");
+  return stringified_ = result.finish();
+}
+
+Tree Program::tree_for(SubjectForm form) const {
+  return parse_pattern(source, form == SubjectForm::Bytes ? Encoding::Bytes : Encoding::Utf8, Occasion::Matching).tree;
+}
+
+void Program::prepare(SubjectForm form) {
+  const Tree tree = tree_for(form);
+  Variant& variant = variants_[static_cast<std::size_t>(form)];
+  if (variant.engine) return;  // The sub of a user-defined property has used this pattern meanwhile.
+  variant.only_start = starts_at_anchor                             ? OnlyStart::Anchor
+                       : tree.starts_with(Node::Kind::SubjectStart) ? OnlyStart::SubjectStart
+                                                                    : OnlyStart::None;
+  if (variant.only_start != OnlyStart::None) variant.first_bytes = tree.first_bytes();
+  variant.engine = make_literal_engine(tree);
+  if (!variant.engine && form != SubjectForm::Extended) variant.engine = make_pcre_engine(tree);
+  if (!variant.engine) fail("PCRE2 cannot match this subject as Perl would in regex m/" + source.text + "/");
+}
+
+bool Program::search_again(SubjectForm /*form*/, const Search& /*search*/, Groups& /*found*/) {
+  fail("The search is beyond PCRE2's limits in regex m/" + source.text + "/");
+}
+
+}  // namespace skein::regex

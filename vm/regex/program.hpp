@@ -1,0 +1,92 @@
+// A pattern's text and flags, with what is known about it and the engines that have been made for it so far.
+#pragma once
+
+#include <array>
+
+#include "vm/regex/engine.hpp"
+#include "vm/regex/pattern_syntax.hpp"
+
+namespace skein::regex {
+
+// How a subject has to be read.
+enum class SubjectForm : std::uint8_t {
+  Bytes,
+  Unicode,
+  Extended,  // UTF-8 that PCRE2 cannot take: surrogates, code points beyond Unicode, or malformed bytes.
+};
+
+class Program : public Object {
+ public:
+  // Fails with perl's message if the pattern is wrong.
+  Program(Ref<String> written, PatternSource pattern_source);
+
+  [[gnu::always_inline]] bool search(SubjectForm form, const Search& search, Groups& found) {
+    Variant& variant = variants_[static_cast<std::size_t>(form)];
+    if (!variant.engine) [[unlikely]]
+      prepare(form);
+    // A lexer tries many anchored patterns at each place, and most of them fail at once.
+    if (variant.only_start != OnlyStart::None) {
+      const std::size_t start = variant.only_start == OnlyStart::Anchor ? search.anchor : 0;
+      if (!variant.first_bytes[static_cast<unsigned char>(search.subject.data()[start])]) return false;
+    }
+    const Engine::Result result = variant.engine->search(search, found);
+    if (result == Engine::Result::GaveUp) [[unlikely]]
+      return search_again(form, search, found);
+    return result == Engine::Result::Found;
+  }
+
+  void emit_warnings() const;
+  const Ref<String>& stringified();
+  std::string modifiers() const;  // "uix"
+
+  const Ref<String> text;
+  const PatternSource source;
+  std::uint32_t group_count = 0;
+  std::vector<GroupName> names;
+  std::vector<std::uint32_t> closing_order;  // The groups, by their closing parentheses.
+  std::vector<CodeSpan> code;
+  std::optional<std::string> ascii_literal;  // What it matches, if it is only ASCII text.
+  Width before_anchor;
+  bool has_anchor = false;  // \G
+  bool starts_at_anchor = false;
+  bool is_only_start = false;  // /^/
+  bool keeps_copy = false;
+  bool tells_encodings_apart = false;
+  bool uses_package = false;
+
+ private:
+  enum class OnlyStart : std::uint8_t { None, SubjectStart, Anchor };
+  struct Variant {
+    std::unique_ptr<Engine> engine;
+    OnlyStart only_start = OnlyStart::None;
+    std::bitset<256> first_bytes;
+  };
+
+  Tree tree_for(SubjectForm form) const;
+  void prepare(SubjectForm form);
+  bool search_again(SubjectForm form, const Search& search, Groups& found);
+
+  std::array<Variant, 3> variants_;
+  std::vector<PatternWarning> warnings_;
+  Ref<String> stringified_;
+  bool shows_unicode_ = false;
+  bool ends_in_comment_ = false;
+};
+
+// What a Regex really is: a program, and the closures for its code blocks.
+class Pattern : public Regex {
+ public:
+  explicit Pattern(Ref<Program> shared, std::vector<Ref<Code>> closures = {})
+      : program(std::move(shared)), blocks(std::move(closures)) {}
+
+  Ref<String> source() const override { return program->text; }
+  Ref<String> to_string() const override { return program->stringified(); }
+  PatternFlags flags() const override { return program->source.flags; }
+
+  const Ref<Program> program;
+  const std::vector<Ref<Code>> blocks;  // One for each of the program's `code`.
+};
+
+inline Pattern& pattern_of(Regex& regex) { return static_cast<Pattern&>(regex); }
+
+}  // namespace skein::regex
