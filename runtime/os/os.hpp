@@ -10,9 +10,11 @@ void install_os();
 
 // Its parts.
 void install_file_status();
+void install_file_tests();
 void install_file_system();
 void install_directories();
 void install_file_glob();
+void install_children();
 void install_process_control();
 void install_time();
 void install_user_database();

@@ -17,7 +17,6 @@ struct Command {
 
   std::string program;                 // Searched for in $ENV{PATH} unless it has a slash.
   std::vector<std::string> arguments;  // From argv[0] on. Empty if the line was blank.
-  std::string line;                    // For the shell, should the program turn out to be one of its built-ins.
   bool errors_to_output = false;       // The line ended in 2>&1.
 };
 
@@ -31,11 +30,22 @@ struct Redirection {
 // warning "Can't exec".
 int spawn_process(const Command& command, std::span<const Redirection> redirections = {});
 
+// Replaces this process with the command. If it returns, it has failed as `spawn_process` does.
+void execute_command(const Command& command);
+
 // Waits for a child while other threads run; a signal's handler runs, and the wait goes on. Gives the status of
 // waitpid(2), or -1 with $! set. It leaves $? alone.
 int wait_for_process(int pid);
 // The same for a destructor, which can neither park nor run Perl: the whole process waits.
 int wait_for_process_blocking(int pid) noexcept;
+
+// Perl's `waitpid`, which sets $?. Where `pid` names no single child it takes only this runtime's, and none that
+// `wait_for_process` is waiting for.
+int reap_child(int pid, int flags);
+// Makes a new process one of this runtime's children.
+void adopt_child(int pid);
+// Keeps a child from `wait`, for whoever is going to call `wait_for_process`.
+void claim_child(int pid);
 
 // Sets $? and ${^CHILD_ERROR_NATIVE} from what those gave.
 void set_child_status(int status);

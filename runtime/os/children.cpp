@@ -1,0 +1,166 @@
+// Waiting for child processes, and $?.
+//
+// The kernel knows only the process, in which another runtime may have children and another thread may be inside
+// `system`. So each runtime lists its own children, and `wait` reaps them by pid. A thread waits on pidfds.
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "runtime/io/io.hpp"
+#include "runtime/os/os.hpp"
+#include "runtime/os/process.hpp"
+#include "runtime/os/system_call.hpp"
+#include "scheduler/waiting.hpp"
+#include "vm/exec/binding.hpp"
+
+namespace skein {
+namespace {
+
+constexpr std::size_t most_watched = 32;  // Each takes a descriptor.
+constexpr double polling_interval = 0.01;
+
+struct Children : Object {
+  std::vector<int> unclaimed;  // Not yet reaped, and no `system`, backticks or `close` is waiting for them.
+  int native_status = 0;       // ${^CHILD_ERROR_NATIVE}
+};
+
+Children& children() { return machine().state<Children>(); }
+
+// What waitpid(2) gives.
+struct Change {
+  int pid;
+  int status;
+};
+
+Change check_child(int pid, int flags) {
+  Change change{0, -1};
+  change.pid = ::waitpid(pid, &change.status, flags | WNOHANG);
+  const bool is_gone = succeeded(change.pid)
+                           ? change.pid > 0 && (WIFEXITED(change.status) || WIFSIGNALED(change.status))
+                           : errno == ECHILD;
+  if (is_gone) std::erase(children().unclaimed, pid);
+  return change;
+}
+
+// The children that waitpid's first argument stands for.
+std::vector<int> selected_children(int selector) {
+  if (selector > 0) return {selector};
+  std::vector<int> pids = children().unclaimed;
+  if (selector == -1) return pids;
+  const int group = selector == 0 ? ::getpgrp() : -selector;
+  std::erase_if(pids, [&](int pid) { return ::getpgid(pid) != group; });
+  return pids;
+}
+
+// Saves asking after every child: the kernel can say which one has changed, without reaping it.
+void move_likeliest_to_front(std::vector<int>& pids) {
+  siginfo_t ended{};
+  if (pids.size() < 2 || ::waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) != 0) return;
+  if (const auto found = std::find(pids.begin(), pids.end(), ended.si_pid); found != pids.end())
+    std::iter_swap(pids.begin(), found);
+}
+
+Change check_children(std::vector<int> pids, int flags) {
+  move_likeliest_to_front(pids);
+  Change outcome{-1, -1};
+  if (pids.empty()) set_os_error(ECHILD);
+  for (const int pid : pids) {
+    const Change change = check_child(pid, flags);
+    if (change.pid > 0) return change;
+    if (change.pid == 0) outcome.pid = 0;
+  }
+  return outcome;
+}
+
+// A pidfd reports only the end of the one child. Stops, and children that are started meanwhile, are found by polling.
+void wait_for_change(int selector, int flags) {
+  std::vector<ScopedDescriptor> watched;
+  std::vector<Interest> interests;
+  for (const int pid : selected_children(selector)) {
+    ScopedDescriptor descriptor(static_cast<int>(::syscall(SYS_pidfd_open, pid, 0)));
+    if (!descriptor) break;
+    interests.push_back({descriptor.number(), Direction::Read});
+    watched.push_back(std::move(descriptor));
+    if (watched.size() == most_watched) break;
+  }
+  const bool sees_everything = selector > 0 && flags == 0 && !watched.empty();
+  wait_for(interests, sees_everything ? std::nullopt : std::optional(polling_interval));
+}
+
+Change await_change(int selector, int flags) {
+  for (;;) {
+    const Change change = check_children(selected_children(selector), flags);
+    if (change.pid != 0 || (flags & WNOHANG)) return change;
+    wait_for_change(selector, flags);
+  }
+}
+
+void assign_child_status(const Value& value) {
+  const std::int64_t status = value.is_defined() ? to_int(value) : 0;
+  thread_variables().child_status = status == -1 ? -1 : status & 0xFFFF;
+}
+
+}  // namespace
+
+void adopt_child(int pid) { children().unclaimed.push_back(pid); }
+
+void claim_child(int pid) { std::erase(children().unclaimed, pid); }
+
+int wait_for_process(int pid) {
+  // If a handler dies out of the wait, the child is the program's to reap.
+  struct Claim {
+    int pid;
+    ~Claim() {
+      if (pid) adopt_child(pid);
+    }
+  } claim{pid};
+  claim_child(pid);
+  const int status = await_change(pid, 0).status;
+  claim.pid = 0;
+  return status;
+}
+
+int wait_for_process_blocking(int pid) noexcept {
+  int status = -1;
+  while (::waitpid(pid, &status, 0) == -1 && errno == EINTR) continue;
+  if (!heap().is_tearing_down()) std::erase(children().unclaimed, pid);
+  return status;
+}
+
+int reap_child(int pid, int flags) {
+  const Change change = await_change(pid, flags);
+  set_child_status(change.status);
+  return change.pid;
+}
+
+void set_child_status(int status) {
+  children().native_status = status;
+  const bool has_ended = status != -1 && (WIFEXITED(status) || WIFSIGNALED(status));
+  thread_variables().child_status = status == -1 || has_ended ? status : 0;
+}
+
+int fork_program() {
+  flush_all_handles();
+  const int pid = fork_process();
+  if (!succeeded(pid)) return -1;
+  if (pid == 0) children().unclaimed.clear();
+  else adopt_child(pid);
+  return pid;
+}
+
+void install_children() {
+  define_special("?", [] { return Value(thread_variables().child_status); }, assign_child_status, OnLocal::Undefine);
+  define_special("\003HILD_ERROR_NATIVE", [] { return Value(children().native_status); }, nullptr);
+
+  Package builtins = Package::builtins();
+  builtins.define("wait", [] { return reap_child(-1, 0); });
+  builtins.define("waitpid", [](int pid, int flags) { return reap_child(pid, flags); });
+  builtins.define("fork", [] {
+    const int pid = fork_program();
+    return pid < 0 ? Value() : Value(pid);
+  });
+}
+
+}  // namespace skein

@@ -1,0 +1,95 @@
+// %ENV, and the @INC that a runtime starts with.
+#include "runtime/os/environment.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <ctime>
+
+#include "build_config.hpp"
+#include "runtime/os/os.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/value/containers.hpp"
+#include "vm/value/convert.hpp"
+
+namespace skein {
+namespace {
+
+struct Environment : Object {
+  Ref<Glob> glob = machine().glob("ENV");  // Not the hash, which `local %ENV` replaces.
+};
+
+Hash& environment_hash() { return machine().state<Environment>().glob->hash(); }
+
+// Characters that all fit a byte go out as bytes, others as UTF-8. A C string ends at its first NUL.
+std::string exported_bytes(const Value& value) {
+  if (!value.is_defined()) return {};
+  const Ref<String> text = to_string(value);
+  const Ref<String> narrow = downgraded(*text);
+  return (narrow ? narrow : text)->data();
+}
+
+void import_environment() {
+  Hash& variables = environment_hash();
+  for (char** entry = environ; entry && *entry; ++entry) {
+    const std::string_view text = *entry;
+    const std::size_t equals = text.find('=');
+    if (equals == 0 || equals == std::string_view::npos) continue;
+    Value& slot = variables.slot(*String::make(text.substr(0, equals)));
+    if (!slot.is_defined()) slot = text.substr(equals + 1);  // Of two with one name, getenv finds the first.
+  }
+}
+
+void fill_include_path() {
+  Array& include_path = machine().glob("INC").array();
+  const auto add = [&](std::string_view folders) {
+    for (const std::string& folder : split_search_path(folders))
+      if (!folder.empty()) include_path.push(folder);
+  };
+  add(environment_variable("PERL5LIB").value_or(environment_variable("PERLLIB").value_or("")));
+  add(installed_library_path);
+  if (environment_variable("PERL_USE_UNSAFE_INC") == "1") add(".");
+}
+
+}  // namespace
+
+std::optional<std::string> environment_variable(std::string_view name) {
+  Hash& variables = environment_hash();
+  const Value key(name);
+  if (!exists(variables, key)) return std::nullopt;
+  return exported_bytes(fetch(variables, key));
+}
+
+std::vector<std::string> environment_entries() {
+  List pairs;
+  copy_elements(environment_hash(), HashPart::Pairs, pairs);
+  std::vector<std::string> entries;
+  entries.reserve(pairs.size() / 2);
+  for (std::size_t index = 0; index + 1 < pairs.size(); index += 2)
+    entries.push_back(exported_bytes(pairs[index]) + '=' + exported_bytes(pairs[index + 1]));
+  return entries;
+}
+
+void apply_time_zone() {
+  const std::optional<std::string> wanted = environment_variable("TZ");
+  const char* current = std::getenv("TZ");
+  if (wanted ? current && *wanted == current : !current) return;
+  if (wanted) ::setenv("TZ", wanted->c_str(), 1);
+  else ::unsetenv("TZ");
+  ::tzset();
+}
+
+std::vector<std::string> split_search_path(std::string_view folders) {
+  std::vector<std::string> parts;
+  for (std::size_t colon; (colon = folders.find(':')) != std::string_view::npos; folders.remove_prefix(colon + 1))
+    parts.emplace_back(folders.substr(0, colon));
+  parts.emplace_back(folders);
+  return parts;
+}
+
+void install_environment() {
+  import_environment();
+  fill_include_path();
+}
+
+}  // namespace skein

@@ -1,0 +1,23 @@
+// Installs the families of this folder.
+#include "runtime/os/os.hpp"
+
+namespace skein {
+
+void install_os() {
+  install_environment();
+  install_error_variables();
+  install_process_variables();
+  install_signals();
+  install_file_status();
+  install_file_tests();
+  install_file_system();
+  install_directories();
+  install_file_glob();
+  install_children();
+  install_process_control();
+  install_time();
+  install_user_database();
+  install_network_database();
+}
+
+}  // namespace skein

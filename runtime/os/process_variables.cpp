@@ -1,0 +1,131 @@
+// The special variables that describe the process and the interpreter.
+#include "runtime/os/process_variables.hpp"
+
+#include <grp.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <cstdlib>
+#include <ctime>
+
+#include "runtime/os/os.hpp"
+#include "runtime/os/system_call.hpp"
+#include "vm/exec/binding.hpp"
+
+namespace skein {
+namespace {
+
+constexpr unsigned unchanged_id = ~0U;
+
+struct Identity : Object {
+  Value program_name;
+  std::span<char> title;
+  Value assigned_pid;   // What the program stored in $$...
+  int assigned_in = 0;  // ...in this process. A forked child sees its own pid again.
+};
+
+Identity& identity() { return machine().state<Identity>(); }
+
+Value get_pid() {
+  const int pid = ::getpid();
+  return identity().assigned_in == pid ? identity().assigned_pid : Value(pid);
+}
+
+void set_pid(const Value& pid) {
+  identity().assigned_pid = to_int(pid);
+  identity().assigned_in = ::getpid();
+}
+
+void rename_program(const Value& name) {
+  const Ref<String> text = name.is_defined() ? to_string(name) : String::make("");
+  const Value old = std::exchange(identity().program_name, name);
+  const std::span<char> title = identity().title;
+  if (title.empty() || (old.is_string() && old.as_string().view() == text->view())) return;
+  std::fill(title.begin(), title.end(), '\0');
+  text->view().copy(title.data(), title.size() - 1);
+  ::prctl(PR_SET_NAME, text->data());
+}
+
+// The number is the group; the string also lists the supplementary groups.
+Value describe_groups(gid_t primary) {
+  std::vector<gid_t> groups(std::max(::getgroups(0, nullptr), 0));
+  groups.resize(std::max(::getgroups(static_cast<int>(groups.size()), groups.data()), 0));
+  std::string text = std::to_string(primary);
+  for (const gid_t group : groups) text += ' ' + std::to_string(group);
+  return dualvar(primary, String::make(text));
+}
+
+// "5 5 20" sets the effective group to 5, and the supplementary ones to 5 and 20.
+void set_effective_groups(const Value& list) {
+  const Ref<String> text = to_string(list);
+  std::vector<gid_t> groups;
+  char* end = nullptr;
+  for (const char* next = text->data();; next = end) {
+    const auto group = static_cast<gid_t>(std::strtoll(next, &end, 10));
+    if (end == next) break;
+    groups.push_back(group);
+  }
+  if (groups.empty()) {
+    set_os_error(EINVAL);
+    return;
+  }
+  if (groups.size() > 1) succeeded(::setgroups(groups.size() - 1, groups.data() + 1));
+  succeeded(::setresgid(unchanged_id, groups.front(), unchanged_id));
+}
+
+unsigned to_id(const Value& id) { return static_cast<unsigned>(to_int(id)); }
+
+void define_credentials() {
+  define_special(
+      "<", [] { return Value(::getuid()); },
+      [](const Value& user) { succeeded(::setresuid(to_id(user), unchanged_id, unchanged_id)); });
+  define_special(
+      ">", [] { return Value(::geteuid()); },
+      [](const Value& user) { succeeded(::setresuid(unchanged_id, to_id(user), unchanged_id)); });
+  define_special(
+      "(", [] { return describe_groups(::getgid()); },
+      [](const Value& group) { succeeded(::setresgid(to_id(group), unchanged_id, unchanged_id)); });
+  define_special(")", [] { return describe_groups(::getegid()); }, set_effective_groups);
+}
+
+std::string executable_path() {
+  std::array<char, PATH_MAX> path;
+  const ssize_t size = ::readlink("/proc/self/exe", path.data(), path.size());
+  return size > 0 ? std::string(path.data(), size) : std::string(program_invocation_name);
+}
+
+void set_variable(std::string_view name, Value value) { assign(machine().glob(name).body->scalar, std::move(value)); }
+
+}  // namespace
+
+void set_program_name(std::string_view name, std::span<char> title) {
+  identity().program_name = name;
+  identity().title = title;
+}
+
+void set_read_only_variable(std::string_view name, Value value) {
+  machine().glob(name).body->scalar = alias(*Scalar::make_read_only(std::move(value)));
+}
+
+void install_process_variables() {
+  define_special("$", get_pid, set_pid);
+  define_special("0", [] { return identity().program_name; }, rename_program);
+  define_credentials();
+
+  set_variable("\003", 0);                   // $^C
+  set_variable("\004", 0);                   // $^D
+  set_variable("\017", "linux");             // $^O
+  set_variable("\020", 0);                   // $^P
+  set_variable("\024", std::time(nullptr));  // $^T
+  set_variable("\030", executable_path());   // $^X
+  set_variable("\025TF8CACHE", 1);
+  set_read_only_variable("]", dualvar(5.036, String::make("5.036000")));
+  set_read_only_variable("\024AINT", 0);
+  set_read_only_variable("\025NICODE", 0);
+  set_read_only_variable("\025TF8LOCALE", {});
+}
+
+}  // namespace skein

@@ -1,0 +1,29 @@
+// Path arguments and owned descriptors.
+#include "runtime/os/system_call.hpp"
+
+#include <unistd.h>
+
+#include "scheduler/waiting.hpp"
+#include "vm/exec/errors.hpp"
+#include "vm/value/convert.hpp"
+
+namespace skein {
+
+Ref<String> to_path(const Value& name, std::string_view operation) {
+  Ref<String> path = to_string(name);
+  const std::size_t nul = path->view().find('\0');
+  // A NUL at the very end is harmless, and old programs add one to protect trailing spaces.
+  if (nul == std::string_view::npos || nul + 1 == path->size()) return path;
+  warn(Warning::Syscalls, "Invalid \\0 character in pathname for " + std::string(operation) + ": " + path->data() +
+                              "\\0" + (path->data() + nul + 1));
+  set_os_error(ENOENT);
+  return nullptr;
+}
+
+ScopedDescriptor::~ScopedDescriptor() {
+  if (number_ < 0) return;
+  forget_descriptor(number_);
+  ::close(number_);
+}
+
+}  // namespace skein
