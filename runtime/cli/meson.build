@@ -1,2 +1,6 @@
 cli_sources += files(
+  'launch.cpp',
+  'main.cpp',
+  'script.cpp',
+  'switches.cpp',
 )

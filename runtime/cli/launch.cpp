@@ -1,0 +1,135 @@
+// What the switches do to a runtime: the variables that they set, and the code that they put round the program.
+#include "runtime/cli/launch.hpp"
+
+#include <string.h>
+
+#include <algorithm>
+
+#include "runtime/io/handle.hpp"
+#include "runtime/io/io.hpp"
+#include "runtime/os/environment.hpp"
+#include "runtime/os/process_variables.hpp"
+#include "vm/exec/errors.hpp"
+#include "vm/value/containers.hpp"
+#include "vm/value/convert.hpp"
+
+namespace skein {
+namespace {
+
+Array& program_arguments() { return machine().glob("ARGV").array(); }
+
+void set_variable(std::string_view name, Value value) { machine().glob(name).scalar().set(std::move(value)); }
+
+Value to_value(const Switches::Separator& separator) {
+  if (!separator.text) return {};
+  return TextView{*separator.text, separator.is_utf8 ? Encoding::Utf8 : Encoding::Bytes};
+}
+
+// -s: the script's leading -name and -name=value arguments become $name.
+void take_script_switches() {
+  Array& arguments = program_arguments();
+  while (arguments.size()) {
+    const std::string word(to_string(arguments[0])->view());
+    if (!word.starts_with('-') || word == "-") return;
+    arguments.shift();
+    if (word == "--") return;
+    const std::size_t equals = word.find('=');
+    std::string name = word.substr(1, equals - 1);
+    std::replace(name.begin(), name.end(), '-', '_');
+    set_variable(name, equals == std::string::npos ? Value(1) : Value(word.substr(equals + 1)));
+  }
+}
+
+bool has_utf8_locale() {
+  for (const char* variable : {"LC_ALL", "LC_CTYPE", "LANG"}) {
+    const std::string locale = environment_variable(variable).value_or("");
+    if (!locale.empty()) return ::strcasestr(locale.c_str(), ".utf-8") || ::strcasestr(locale.c_str(), ".utf8");
+  }
+  return false;
+}
+
+void apply_unicode(unsigned flags) {
+  using namespace unicode_switch;
+  set_read_only_variable("\025NICODE", flags);
+  if ((flags & only_in_utf8_locale) && !has_utf8_locale()) return;
+
+  for (const auto& [flag, name] :
+       {std::pair{standard_input, "STDIN"}, {standard_output, "STDOUT"}, {standard_error, "STDERR"}})
+    if (FileHandle* file = HandleArgument(machine().glob(name)).open_file(); file && (flags & flag))
+      apply_layers(*file, ":utf8");
+  set_default_layers(flags & opened_input ? ":utf8" : "", flags & opened_output ? ":utf8" : "");
+  if (flags & arguments)
+    for (Value& argument : program_arguments()) assign(argument, String::from_utf8(to_string(argument)->view()));
+}
+
+}  // namespace
+
+Launch::Launch(Scheduler& scheduler, Script script, Switches switches, std::span<const std::string> arguments,
+               std::span<char> title)
+    : switches_(std::move(switches)), runtime_(scheduler) {
+  const auto prepare = [this, name = script.name, arguments, title] {
+    set_program_name(name, title);
+    for (const std::string& argument : arguments) program_arguments().push(argument);
+    if (has_utf8_locale()) set_read_only_variable("\025TF8LOCALE", 1);
+    apply_settings();
+  };
+  runtime_.start({.name = std::move(script.name),
+                  .source = std::move(script.source),
+                  .prologue = [this] { return prologue(); },
+                  .epilogue = [this] { return epilogue(); },
+                  .apply_switches = [this](std::string_view text) { apply_script_line(text); },
+                  .check_only = switches_.action == Switches::Action::Check},
+                 prepare);
+}
+
+void Launch::apply_script_line(std::string_view text) {
+  const Switches::Action action = switches_.action;
+  std::string complaint;
+  try {
+    switches_.parse_script_line(text);
+  } catch (const UsageError& error) {
+    complaint = error.message;
+  }
+  if (!complaint.empty()) fail(complaint);
+  if (switches_.action != action) fail("Can't emulate -c, -h or -v on #! line");
+  apply_settings();
+}
+
+// It runs again after the #! line, so it uses up the settings that must not be applied twice.
+void Launch::apply_settings() {
+  Machine& running = machine();
+  running.optimize = switches_.optimize;
+  if (switches_.warn || switches_.warnings == Switches::Warnings::Always) running.warn_switch = true;
+  if (switches_.warnings == Switches::Warnings::Always) running.warn_override = Machine::WarnOverride::All;
+  if (switches_.warnings == Switches::Warnings::Never) running.warn_override = Machine::WarnOverride::Never;
+
+  if (switches_.action == Switches::Action::Check) set_variable("\003", 1);           // $^C
+  if (switches_.backup_extension) set_variable("\011", *switches_.backup_extension);  // $^I
+  if (switches_.input_separator) set_variable("/", to_value(*switches_.input_separator));
+  if (switches_.output_separator) set_variable("\\", to_value(*switches_.output_separator));
+
+  List folders;
+  for (const std::string& folder : std::exchange(switches_.include_folders, {})) folders.push(folder);
+  unshift(running.glob("INC").array(), folders);
+  if (std::exchange(switches_.script_switches, false)) take_script_switches();
+  if (switches_.unicode != applied_unicode_) apply_unicode(*(applied_unicode_ = switches_.unicode));
+}
+
+std::string Launch::prologue() const {
+  std::string code = switches_.imports;
+  if (switches_.loop == Switches::Loop::None) return code;
+  code += "LINE: while (defined($_ = readline ARGV)) {";
+  if (switches_.chomp_lines) code += "chomp;";
+  if (switches_.split_pattern) code += "our @F = split(" + *switches_.split_pattern + ");";
+  return code;
+}
+
+std::string Launch::epilogue() const {
+  switch (switches_.loop) {
+    case Switches::Loop::Read: return ";}";
+    case Switches::Loop::ReadAndPrint: return R"(;} continue { print or die "-p destination: $!\n"; })";
+    default: return {};
+  }
+}
+
+}  // namespace skein

@@ -1,0 +1,28 @@
+// One script on its way to running: a Runtime, set up as the switches say.
+#pragma once
+
+#include "runtime/cli/script.hpp"
+#include "runtime/runtime.hpp"
+
+namespace skein {
+
+class Launch {
+ public:
+  // Queues the script's main thread. `title` is the memory that `ps` shows, if assigning to $0 is to change it.
+  Launch(Scheduler& scheduler, Script script, Switches switches, std::span<const std::string> arguments,
+         std::span<char> title);
+
+  int exit_status() const { return runtime_.exit_status(); }
+
+ private:
+  void apply_script_line(std::string_view text);
+  void apply_settings();
+  std::string prologue() const;
+  std::string epilogue() const;
+
+  Switches switches_;  // The script's own copy, since its #! line adds to them.
+  std::optional<unsigned> applied_unicode_;
+  Runtime runtime_;
+};
+
+}  // namespace skein

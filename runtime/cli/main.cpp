@@ -1,0 +1,107 @@
+// The skein command.
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <list>
+
+#include "build_config.hpp"
+#include "runtime/cli/launch.hpp"
+#include "scheduler/scheduler.hpp"
+
+namespace skein {
+namespace {
+
+constexpr const char* help_text = R"(Usage: skein [switches] [--] [script.pl | -] [arguments]
+       skein [switches] --concurrent a.pl b.pl ...
+
+  -e CODE, -E CODE  run CODE, not a file; -E enables the features of 5.36
+  -n, -p            loop over the input lines; -p also prints each one
+  -a, -FPATTERN     split each line into @F, at white space or at PATTERN
+  -l[OCTAL]         chomp input lines, and end each print with a newline
+  -0[OCTAL], -g     set the input record separator; read whole files
+  -i[EXTENSION]     edit the input files in place, keeping backups
+  -I DIR            search DIR for modules, before PERL5LIB and the library
+  -M[-]MOD, -mMOD   use (or no) a module first; -m imports nothing
+  -C[FLAGS]         UTF-8 for standard handles (S), files (D), @ARGV (A)
+  -w, -W, -X        warnings: on by default, all forced on, all forced off
+  -c                check the syntax, and run only BEGIN and CHECK blocks
+  -s                turn -name[=value] after the script into $name
+  -S, -x[DIR]       find the script on PATH; skip text before its #! line
+  --concurrent      run each script as a green thread with its own globals
+  --no-optimize     switch off constant folding and the peephole pass
+  -v, -V[:NAME]     show the version; show the configuration
+  -h, --help        show this text
+)";
+
+void show_version() {
+  std::printf("This is Skein %s, an implementation of perl 5, version 36, subversion 0 (v5.36.0)\n",
+              std::string(skein_version).c_str());
+}
+
+// Takes the names of the scripts from the front of `words`.
+std::vector<Script> choose_scripts(const Switches& switches, std::span<const std::string>& words) {
+  if (switches.concurrent && (switches.inline_program || words.empty()))
+    throw UsageError{"--concurrent takes the names of one or more scripts"};
+  if (switches.inline_program) return {{"-e", *switches.inline_program}};
+  if (words.empty()) return {load_script("-", switches)};
+
+  std::vector<Script> scripts;
+  for (const std::string& name : switches.concurrent ? words : words.first(1))
+    scripts.push_back(load_script(name, switches));
+  words = words.subspan(scripts.size());
+  return scripts;
+}
+
+// Gives the first exit status that is not zero.
+int first_failure(const std::list<Launch>& launches) {
+  for (const Launch& launch : launches)
+    if (launch.exit_status() != 0) return launch.exit_status();
+  return 0;
+}
+
+[[noreturn]] void run_scripts(const Switches& switches, std::span<const std::string> words, std::span<char> title) {
+  std::vector<Script> scripts = choose_scripts(switches, words);
+  if (const std::string folder = switches.embedded_in.value_or(""); !folder.empty() && ::chdir(folder.c_str()) != 0)
+    throw UsageError{"Can't chdir to " + folder, errno};
+
+  Scheduler scheduler;
+  std::list<Launch> launches;
+  for (Script& script : scripts)
+    launches.emplace_back(scheduler, std::move(script), switches, words,
+                          switches.concurrent ? std::span<char>() : title);
+  scheduler.run();
+  // Each program has run its destructors and flushed its handles. The kernel frees the rest faster than we could.
+  std::_Exit(first_failure(launches));
+}
+
+// The arguments lie one after another in memory.
+std::span<char> argument_memory(std::span<char*> arguments) {
+  return {arguments.front(), arguments.back() + std::strlen(arguments.back()) + 1};
+}
+
+int run_command(std::span<char*> arguments) {
+  const std::vector<std::string> words(arguments.begin() + 1, arguments.end());
+  Switches switches;
+  const std::span<const std::string> rest = switches.parse_arguments(words);
+  switches.parse_environment();
+  switch (switches.action) {
+    case Switches::Action::ShowHelp: std::fputs(help_text, stdout); return 0;
+    case Switches::Action::ShowVersion: show_version(); return 0;
+    default: run_scripts(switches, rest, argument_memory(arguments));
+  }
+}
+
+}  // namespace
+}  // namespace skein
+
+int main(int count, char** arguments) {
+  try {
+    return skein::run_command({arguments, static_cast<std::size_t>(count)});
+  } catch (const skein::UsageError& error) {
+    std::fprintf(stderr, "%s%s", error.message.c_str(), error.message.ends_with('\n') ? "" : ".\n");
+    return error.exit_status;
+  }
+}

@@ -1,0 +1,68 @@
+// The command's switches, from its arguments, from PERL5OPT and from a script's #! line.
+//
+// main.cpp finds the scripts and runs them; this parses; launch.hpp turns the result into a running program.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace skein {
+
+// Ends the command with one line on STDERR.
+struct UsageError {
+  // Perl exits with whatever errno holds, which for a bad switch is the ENOTTY of its look at the standard handles.
+  static constexpr int bad_switch = 25;
+
+  std::string message;
+  int exit_status = bad_switch;
+};
+
+// The bits of -C and ${^UNICODE}.
+namespace unicode_switch {
+constexpr unsigned standard_input = 1, standard_output = 2, standard_error = 4;
+constexpr unsigned opened_input = 8, opened_output = 16, arguments = 32, only_in_utf8_locale = 64;
+}  // namespace unicode_switch
+
+struct Switches {
+  enum class Action : std::uint8_t { Run, Check, ShowHelp, ShowVersion };
+  enum class Loop : std::uint8_t { None, Read, ReadAndPrint };    // -n, -p
+  enum class Warnings : std::uint8_t { Lexical, Always, Never };  // -W, -X
+
+  struct Separator {
+    std::optional<std::string> text;  // Nothing stands for undef.
+    bool is_utf8 = false;
+  };
+
+  // Each takes the switches at the front of its text, and throws UsageError. The first gives the words after them.
+  std::span<const std::string> parse_arguments(std::span<const std::string> words);
+  void parse_environment();
+  void parse_script_line(std::string_view switches);
+
+  // What to run.
+  Action action = Action::Run;
+  std::optional<std::string> inline_program;  // -e, -E, -V
+  bool concurrent = false;
+  bool search_path = false;                // -S
+  std::optional<std::string> embedded_in;  // -x, with the directory to change to, if any.
+
+  // Code that goes round the program.
+  std::string imports;  // -M, -m and -E, as `use` statements.
+  Loop loop = Loop::None;
+  bool chomp_lines = false;                  // -l
+  std::optional<std::string> split_pattern;  // -a and -F, as Perl source.
+
+  // Settings.
+  std::vector<std::string> include_folders;
+  std::optional<Separator> input_separator, output_separator;  // -0, -l
+  std::optional<std::string> backup_extension;                 // -i
+  std::optional<unsigned> unicode;                             // -C
+  bool warn = false;                                           // -w
+  Warnings warnings = Warnings::Lexical;
+  bool script_switches = false;  // -s
+  bool optimize = true;
+};
+
+}  // namespace skein
