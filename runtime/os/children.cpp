@@ -65,7 +65,7 @@ void move_likeliest_to_front(std::vector<int>& pids) {
 Change check_children(std::vector<int> pids, int flags) {
   move_likeliest_to_front(pids);
   Change outcome{-1, -1};
-  if (pids.empty()) set_os_error(ECHILD);
+  if (pids.empty()) failed_with(ECHILD);
   for (const int pid : pids) {
     const Change change = check_child(pid, flags);
     if (change.pid > 0) return change;

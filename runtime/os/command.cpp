@@ -78,7 +78,7 @@ bool search_and_start(const Command& command, Start start) {
   }
   if (!command.arguments.empty())
     warn(Warning::Exec, "Can't exec \"" + command.program + "\": " + std::strerror(error));
-  return set_os_error(error);
+  return failed_with(error);
 }
 
 class SpawnActions {

@@ -26,7 +26,7 @@ DIR* stream_of(const Value& argument, std::string_view operation) {
     return static_cast<DirectoryStream&>(*file->directory).stream;
   const std::string name = handle.glob || handle.io ? handle.name() : to_utf8(argument);
   warn(Warning::Io, std::string(operation) + "() attempted on invalid dirhandle " + name);
-  set_os_error(EBADF);
+  failed_with(EBADF);
   return nullptr;
 }
 
@@ -39,7 +39,7 @@ Value open_directory(const Value& argument, const Value& name) {
   if (!path) return {};
   DIR* stream = ::opendir(path->data());
   if (!stream) {
-    set_os_error(errno);
+    failed_with(errno);
     return {};
   }
   file.directory = make<DirectoryStream>(stream);

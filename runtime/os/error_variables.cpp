@@ -16,7 +16,7 @@ Value get_error() {
   return dualvar(error, String::make(error ? ::strerror_r(error, unknown.data(), unknown.size()) : ""));
 }
 
-void set_error(const Value& error) { set_os_error(error.is_defined() ? static_cast<int>(to_int(error)) : 0); }
+void set_error(const Value& error) { failed_with(error.is_defined() ? static_cast<int>(to_int(error)) : 0); }
 
 // Perl ties %! to Errno as soon as it is mentioned. This loads that module on first use, and calls the same methods.
 class ErrorNames final : public HashMagic {
@@ -33,7 +33,7 @@ class ErrorNames final : public HashMagic {
       const int error = thread_state().os_error;
       require_module("Errno");
       object_ = call_method("TIEHASH", {"Errno"});
-      set_os_error(error);
+      failed_with(error);
     }
     return call_method(method, {object_, key});
   }

@@ -35,7 +35,7 @@ std::optional<std::string> to_glob_pattern(const Value& pattern) {
   if (start.size() + 1 >= text->size()) return start;
   warn(Warning::Syscalls,
        "Invalid \\0 character in pattern for glob: " + start + "\\0" + (text->data() + start.size() + 1));
-  set_os_error(ENOENT);
+  failed_with(ENOENT);
   return std::nullopt;
 }
 

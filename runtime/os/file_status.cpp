@@ -56,7 +56,7 @@ const struct stat* examine_path(const Value& name, Links links, std::string_view
 const struct stat* examine_handle(const HandleArgument& handle, std::string_view operation) {
   FileStatus& status = last_file_status();
   if (is_last_status_handle(handle)) {
-    if (!status.is_valid) set_os_error(EBADF);
+    if (!status.is_valid) failed_with(EBADF);
     return status.is_valid ? &status.fields : nullptr;
   }
   status.links = Links::Follow;

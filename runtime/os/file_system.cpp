@@ -70,7 +70,7 @@ int change_directory(const Call& call) {
   if (call.size() == 0) {
     std::optional<std::string> home = environment_variable("HOME");
     if (!home) home = environment_variable("LOGDIR");
-    return home ? succeeded(::chdir(home->c_str())) : set_os_error(EINVAL);
+    return home ? succeeded(::chdir(home->c_str())) : failed_with(EINVAL);
   }
   const std::optional<HandleArgument> handle = handle_if_any(call[0]);
   if (!handle) return change_path(call[0], "chdir", ::chdir);

@@ -141,7 +141,7 @@ Value test_contents(char letter, const HandleArgument& handle) {
     if (last.path) return test_contents(letter, Ref<String>(last.path));
     const std::optional<HandleArgument> examined = last.glob ? handle_if_any(last.glob->get()) : std::nullopt;
     if (examined) return test_contents(letter, *examined);
-    set_os_error(EBADF);
+    failed_with(EBADF);
     return {};
   }
   const struct stat* file = examine_handle(handle, std::string{'-', letter});
@@ -166,8 +166,8 @@ Value test_terminal(const Value& operand) {
       descriptor = std::atoi(name.c_str());
   }
   if (handle) descriptor = handle->descriptor_number();
-  if (descriptor >= 0) return ::isatty(descriptor) || set_os_error(errno);
-  set_os_error(EBADF);
+  if (descriptor >= 0) return ::isatty(descriptor) || failed_with(errno);
+  failed_with(EBADF);
   return {};
 }
 
@@ -175,7 +175,7 @@ Value test_handle(char letter, const HandleArgument& handle) {
   if (letter == 'T' || letter == 'B') return test_contents(letter, handle);
   if (letter == 'l' && !is_last_status_handle(handle)) {
     warn(Warning::Io, "Use of -l on filehandle" + (handle.glob ? " " + handle.name() : ""));
-    set_os_error(EBADF);
+    failed_with(EBADF);
     return {};
   }
   if (letter == 'l' && last_file_status().links != Links::Examine) fail("The stat preceding -l _ wasn't an lstat");

@@ -104,7 +104,7 @@ long make_system_call(Values variables) {
 int priority_of(int which, id_t who) {
   errno = 0;  // -1 is also a priority.
   const int priority = ::getpriority(static_cast<__priority_which_t>(which), who);
-  if (errno) set_os_error(errno);
+  if (errno) failed_with(errno);
   return priority;
 }
 

@@ -69,7 +69,7 @@ void set_effective_groups(const Value& list) {
     groups.push_back(group);
   }
   if (groups.empty()) {
-    set_os_error(EINVAL);
+    failed_with(EINVAL);
     return;
   }
   if (groups.size() > 1) succeeded(::setgroups(groups.size() - 1, groups.data() + 1));

@@ -70,7 +70,7 @@ void run_handler(const SignalTable::Entry& entry) {
   Value error = thread_variables().error;
   call_scalar(*code, {entry.name});
   thread_variables().error = std::move(error);
-  set_os_error(os_error);
+  failed_with(os_error);
 }
 
 // A handler is not re-entered: a signal that arrives meanwhile is handled when it returns.
@@ -217,7 +217,7 @@ int send_signal(Values arguments) {
     if (!looks_like_number(process)) fail("Can't kill a non-numeric process ID");
     const auto pid = static_cast<pid_t>(to_int(process));
     if (signal) sent += succeeded(::kill(*signal < 0 ? -pid : pid, std::abs(*signal)));
-    else set_os_error(EINVAL);
+    else failed_with(EINVAL);
   }
   deliver_signals();
   return sent;
@@ -226,7 +226,7 @@ int send_signal(Values arguments) {
 Value alarm_in(std::int64_t seconds) {
   if (seconds < 0) {
     warn_by_default(Warning::Misc, "alarm() with negative argument");
-    set_os_error(EINVAL);
+    failed_with(EINVAL);
     return {};
   }
   const double left = set_alarm(static_cast<double>(seconds));

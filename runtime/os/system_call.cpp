@@ -16,7 +16,7 @@ Ref<String> to_path(const Value& name, std::string_view operation) {
   if (nul == std::string_view::npos || nul + 1 == path->size()) return path;
   warn(Warning::Syscalls, "Invalid \\0 character in pathname for " + std::string(operation) + ": " + path->data() +
                               "\\0" + (path->data() + nul + 1));
-  set_os_error(ENOENT);
+  failed_with(ENOENT);
   return nullptr;
 }
 

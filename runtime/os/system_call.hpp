@@ -8,13 +8,13 @@
 namespace skein {
 
 // Sets $! and gives false.
-inline bool set_os_error(int error) {
+inline bool failed_with(int error) {
   thread_state().os_error = error;
   return false;
 }
 
 // Whether a call that gives -1 on failure worked. If it did not, errno becomes $!.
-inline bool succeeded(long result) { return result != -1 || set_os_error(errno); }
+inline bool succeeded(std::int64_t result) { return result >= 0 || failed_with(errno); }
 
 // The bytes of a file name. A NUL would cut it short and name another file, so then it warns, sets $! and gives null.
 Ref<String> to_path(const Value& name, std::string_view operation);

@@ -77,7 +77,7 @@ void sleep_whole_seconds(Call& call) {
   if (call.size()) seconds = static_cast<double>(to_int(call[0]));
   if (seconds && *seconds < 0) {
     warn_by_default(Warning::Misc, "sleep() with negative argument");
-    set_os_error(EINVAL);
+    failed_with(EINVAL);
     return call.give(0);
   }
   if (const std::optional<double> slept = sleep_and_retry(call, seconds)) call.give(std::llround(*slept));

@@ -139,7 +139,7 @@ class Expansion {
   bool match_entries(const std::string& path, const std::string& part, std::string_view rest) {
     const auto close = [](DIR* stream) { ::closedir(stream); };
     const std::unique_ptr<DIR, decltype(close)> directory(::opendir(path.empty() ? "." : path.c_str()), close);
-    if (!directory) return !has(wildcard::stop_on_error) || set_os_error(errno);
+    if (!directory) return !has(wildcard::stop_on_error) || failed_with(errno);
     const int match_flags = FNM_PERIOD | (has(wildcard::ignore_case) ? FNM_CASEFOLD : 0);
     while (const dirent* entry = ::readdir(directory.get())) {
       if (::fnmatch(part.c_str(), entry->d_name, match_flags) != 0) continue;
