@@ -123,7 +123,8 @@ struct Adapter {
       convert<next, Rest...>(call, done..., argument);
     }
   }
-  template <std::size_t Index, class... Done>
+  // The unused parameter keeps the types that are still to be converted from being taken for `Done`.
+  template <std::size_t Index, int = 0, class... Done>
   [[gnu::always_inline]] static void convert(Call& call, Done&... done) {
     if constexpr (std::is_void_v<Result>) Function{}(done...);
     else deliver(call, Function{}(done...));
