@@ -11,6 +11,7 @@ runtime_sources += files(
   'scalar_util.cpp',
   'strict.cpp',
   'sub_util.cpp',
+  'time_hires.cpp',
   'universal.cpp',
   'utf8.cpp',
   'version.cpp',

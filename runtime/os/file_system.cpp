@@ -114,6 +114,11 @@ int set_file_times(const timespec* times, Values files) {
       [&](int descriptor) { return ::futimens(descriptor, times); });
 }
 
+Value working_directory() {
+  std::array<char, PATH_MAX> path;
+  return ::getcwd(path.data(), path.size()) || failed_with(errno) ? Value(path.data()) : Value();
+}
+
 void install_file_system() {
   Package builtins = Package::builtins();
   builtins.define("unlink", [](Values names) {

@@ -11,4 +11,7 @@ namespace skein {
 // files were changed.
 int set_file_times(const timespec* times, Values files);
 
+// Undef, with $! set, if it has been removed.
+Value working_directory();
+
 }  // namespace skein
