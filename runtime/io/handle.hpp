@@ -1,6 +1,8 @@
 // What a Perl handle is, and how a builtin gets from its argument to one.
 #pragma once
 
+#include <vector>
+
 #include "runtime/io/layer.hpp"
 #include "vm/value/glob.hpp"
 #include "vm/value/io.hpp"
@@ -8,6 +10,15 @@
 namespace skein {
 
 enum class Access : std::uint8_t { Read, Write, Append, ReadWrite, ReadAppend };
+
+// Who closes a handle: the program, or the runtime because the handle is reopened or freed.
+enum class Closing : std::uint8_t { Explicit, Implicit, Freed };
+
+// What is left to do once a file has been closed, such as moving an edited copy into place.
+class CloseAction : public Object {
+ public:
+  virtual bool run(Closing closing, bool is_intact) = 0;
+};
 
 // The only kind of Handle. It outlives any one file: $| and the format settings survive `close` and `open`.
 class FileHandle final : public Handle {
@@ -21,27 +32,43 @@ class FileHandle final : public Handle {
   // It must be closed.
   void open(Ref<Layer> layers, Access new_access);
   bool flush() { return !top || top->flush(); }
-  // Also waits for the command of a pipe, whose status it leaves in `child_status`.
-  bool close();
+  // Also waits for the command of a pipe. Only an explicit close sets $?; another one warns if output was lost.
+  bool close(Closing closing = Closing::Explicit);
+  int error() const;  // The errno of a read or write that has failed, or zero.
+  void clear_error();
 
   Ref<Layer> top;  // Null while it is closed. Hold a Ref of your own across anything that may wait or run Perl.
   Access access = Access::Read;
-  bool autoflush = false;   // $|
-  bool was_opened = false;  // Tells a closed handle from an unopened one in warnings.
-  bool has_read = false;    // Reading the whole of an empty file gives "" once.
-  int child = 0;            // The process at the other end of a pipe open.
-  int child_status = 0;
-  Ref<String> name;       // Of the glob that it was opened through. May be null.
-  Ref<Object> directory;  // The stream of `opendir`, or null.
-  Ref<Object> arguments;  // Where <> has got to in @ARGV, or null.
-  Ref<Object> page;       // The settings of `write`, or null.
+  bool autoflush = false;     // $|
+  bool was_opened = false;    // Tells a closed handle from an unopened one in warnings.
+  bool has_read = false;      // Reading the whole of an empty file gives "" once.
+  bool is_borrowed = false;   // Opened on "-": the layers are those of STDIN or STDOUT, and closing leaves them open.
+  int child = 0;              // The process at the other end of a pipe open.
+  Ref<CloseAction> on_close;  // May be null.
+  Ref<String> name;           // Of the glob that it was opened through. May be null.
+  Ref<Object> directory;      // The stream of `opendir`, or null.
+  Ref<Object> arguments;      // Where <> has got to in @ARGV, or null.
+  Ref<Object> page;           // The settings of `write`, or null.
 
  private:
   friend class OpenHandles;
   void dispose() override;
+  void close_later();
 
+  bool is_doomed_ = false;
   FileHandle* next_open_ = nullptr;
   FileHandle** open_link_ = nullptr;  // The pointer that points to this handle while it is open.
+};
+
+// The handles of one machine that are open, newest first.
+class OpenHandles {
+ public:
+  void add(FileHandle& file);
+  static void remove(FileHandle& file);
+  std::vector<Ref<FileHandle>> all() const;
+
+ private:
+  FileHandle* first_ = nullptr;
 };
 
 inline FileHandle* file_of(const Io& io) { return static_cast<FileHandle*>(io.handle.get()); }

@@ -1,0 +1,203 @@
+// System calls on a descriptor that never block the process.
+#include "runtime/io/descriptor.hpp"
+
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <climits>
+
+#include "runtime/io/state.hpp"
+
+namespace skein {
+namespace {
+
+// A handler that was installed without SA_RESTART must not make a call fail that would not have waited.
+template <class SystemCall>
+std::int64_t uninterrupted(SystemCall call) {
+  std::int64_t result;
+  do result = call();
+  while (result < 0 && errno == EINTR);
+  return result;
+}
+
+bool is_unsupported(int error) { return error == EOPNOTSUPP || error == ENOSYS || error == EINVAL; }
+
+bool accept_wake(Wake wake) {
+  switch (wake) {
+    case Wake::Interrupted: return failed_with(EINTR);
+    case Wake::Closed: return failed_with(EBADF);
+    case Wake::TimedOut: return failed_with(EAGAIN);
+    default: return true;
+  }
+}
+
+Descriptor*& table_entry(int number) {
+  auto& table = io_state().descriptors;
+  const auto index = static_cast<std::size_t>(number);
+  if (index >= table.size()) table.resize(index + 1);
+  return table[index];
+}
+
+}  // namespace
+
+Ref<Descriptor> Descriptor::adopt(int number, Type type) {
+  if (number <= io_state().highest_system_descriptor) ::fcntl(number, F_SETFD, 0);
+  // A handle still has this number if it was closed behind the handle's back, as POSIX::close does.
+  if (table_entry(number)) forget_descriptor(number);
+  Ref<Descriptor> descriptor = share(number);
+  descriptor->type_ = type;
+  descriptor->flags_epoch_ = 0;
+  return descriptor;
+}
+
+Ref<Descriptor> Descriptor::share(int number) {
+  Descriptor*& entry = table_entry(number);
+  Ref<Descriptor> descriptor = entry ? Ref<Descriptor>(entry) : make<Descriptor>(number);
+  entry = descriptor.get();
+  ++descriptor->users_;
+  return descriptor;
+}
+
+void Descriptor::abandon() {
+  if (--users_ == 0) table_entry(std::exchange(number_, -1)) = nullptr;
+}
+
+bool Descriptor::close() {
+  const int number = number_;
+  abandon();
+  if (users_ > 0) return true;
+  forget_descriptor(number);
+  return ::close(number) == 0 || errno == EINTR || failed_with(errno);
+}
+
+bool Descriptor::redirect_to(const Descriptor& other) {
+  if (other.number_ == number_) return true;
+  forget_descriptor(number_);
+  type_ = other.type_;
+  flags_epoch_ = 0;
+  supports_nowait_ = true;
+  return succeeded(::dup2(other.number_, number_));
+}
+
+Descriptor::Type Descriptor::classify() {
+  struct stat status;
+  if (::fstat(number_, &status) != 0) return Type::File;  // Let the real call report it.
+  if (S_ISFIFO(status.st_mode)) return type_ = Type::Pipe;
+  if (S_ISSOCK(status.st_mode)) return type_ = Type::Socket;
+  if (S_ISCHR(status.st_mode)) return type_ = ::isatty(number_) ? Type::Terminal : Type::Device;
+  // Descriptors such as an eventfd have no file type at all.
+  return type_ = (status.st_mode & S_IFMT) ? Type::File : Type::Device;
+}
+
+bool Descriptor::is_nonblocking() {
+  const std::uint32_t epoch = io_state().flags_epoch;
+  if (flags_epoch_ != epoch) {
+    const int flags = ::fcntl(number_, F_GETFL);
+    is_nonblocking_ = flags >= 0 && (flags & O_NONBLOCK);
+    flags_epoch_ = epoch;
+  }
+  return is_nonblocking_;
+}
+
+bool Descriptor::is_ready(Direction direction) const {
+  pollfd request{number_, direction == Direction::Read ? short{POLLIN} : short{POLLOUT}, 0};
+  return number_ < 0 || uninterrupted([&] { return ::poll(&request, 1, 0); }) != 0;
+}
+
+std::int64_t Descriptor::not_ready() {
+  if (!is_nonblocking()) return would_block;
+  failed_with(EAGAIN);
+  return failed;
+}
+
+std::int64_t Descriptor::outcome_of(std::int64_t result) {
+  if (result >= 0) return result;
+  if (errno == EAGAIN) return not_ready();
+  // POSIX::dup2 can put another kind of file under a handle.
+  if (errno == ENOTSOCK) type_ = Type::Unknown;
+  failed_with(errno);
+  return failed;
+}
+
+std::int64_t Descriptor::read(char* into, std::size_t size) {
+  if (type() == Type::Socket) {
+    const std::int64_t result = ::recv(number_, into, size, MSG_DONTWAIT);
+    if (result >= 0 || errno != ENOTSOCK) return outcome_of(result);
+    type_ = Type::Unknown;
+  }
+  if (type() == Type::Pipe && supports_nowait_) {
+    const iovec piece{into, size};
+    const std::int64_t result = ::preadv2(number_, &piece, 1, -1, RWF_NOWAIT);
+    if (result >= 0 || !is_unsupported(errno)) return outcome_of(result);
+    supports_nowait_ = false;
+  }
+  if (size > 0 && may_wait() && !is_nonblocking() && !is_ready(Direction::Read)) return would_block;
+  return outcome_of(uninterrupted([&] { return ::read(number_, into, size); }));
+}
+
+std::int64_t Descriptor::write(std::string_view bytes) {
+  if (type() == Type::Socket) {
+    const std::int64_t result = ::send(number_, bytes.data(), bytes.size(), MSG_DONTWAIT);
+    if (result >= 0 || errno != ENOTSOCK) return outcome_of(result);
+    type_ = Type::Unknown;
+  }
+  if (type() == Type::Pipe && supports_nowait_) {
+    const iovec piece{const_cast<char*>(bytes.data()), bytes.size()};
+    const std::int64_t result = ::pwritev2(number_, &piece, 1, -1, RWF_NOWAIT);
+    if (result >= 0 || !is_unsupported(errno)) return outcome_of(result);
+    supports_nowait_ = false;
+  }
+  if ((type() == Type::Pipe || type() == Type::Terminal) && !is_nonblocking()) {
+    if (!is_ready(Direction::Write)) return would_block;
+    bytes = bytes.substr(0, PIPE_BUF);  // All that "writable" promises.
+  }
+  return outcome_of(uninterrupted([&] { return ::write(number_, bytes.data(), bytes.size()); }));
+}
+
+Wake Descriptor::wait(Direction direction, Call* call) {
+  const Interest interest{number_, direction};
+  const std::optional<double> timeout = direction == Direction::Read ? receive_timeout : send_timeout;
+  if (call && !timeout) {
+    park_until_ready(*call, interest);
+    return Wake::None;
+  }
+  const Ref<Descriptor> kept(this);
+  Wake wake = wait_for({&interest, 1}, timeout);
+  if (number_ < 0) wake = Wake::Closed;
+  return accept_wake(wake) ? Wake::Ready : wake;
+}
+
+bool resume_system_call() { return accept_wake(take_wake()); }
+
+int poll_descriptors(std::span<pollfd> descriptors, double& seconds) {
+  using Clock = std::chrono::steady_clock;
+  std::vector<Interest> interests;
+  for (;;) {
+    const std::int64_t ready = uninterrupted([&] { return ::poll(descriptors.data(), descriptors.size(), 0); });
+    if (!succeeded(ready)) return -1;
+    if (ready > 0 || seconds == 0) return static_cast<int>(ready);
+
+    interests.clear();
+    for (const pollfd& request : descriptors) {
+      if (request.fd < 0) continue;
+      if (request.events & (POLLIN | POLLRDNORM)) interests.push_back({request.fd, Direction::Read});
+      if (request.events & (POLLOUT | POLLWRNORM)) interests.push_back({request.fd, Direction::Write});
+      if (request.events & (POLLPRI | POLLRDBAND)) interests.push_back({request.fd, Direction::Urgent});
+    }
+    const Clock::time_point start = Clock::now();
+    const Wake wake = wait_for(interests, seconds < 0 ? std::nullopt : std::optional(seconds));
+    if (seconds > 0) seconds = std::max(0.0, seconds - std::chrono::duration<double>(Clock::now() - start).count());
+    if (wake == Wake::TimedOut) seconds = 0;
+    if (wake == Wake::Interrupted) {
+      failed_with(EINTR);
+      return -1;
+    }
+  }
+}
+
+}  // namespace skein

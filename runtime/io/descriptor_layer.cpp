@@ -1,0 +1,198 @@
+// The layers :unix and :perlio. Both talk to the descriptor themselves, and differ only in buffering; so the :unix
+// under a :perlio costs nothing until it is uncovered.
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "runtime/io/builtin_layers.hpp"
+#include "runtime/io/state.hpp"
+
+namespace skein {
+namespace {
+
+// What perl uses. It shows in how output to a pipe interleaves with that of other processes.
+constexpr std::size_t stream_buffer_size = 8192;
+constexpr std::size_t file_buffer_size = 65536;
+
+enum class Buffering : std::uint8_t { None, Full };
+
+class DescriptorLayer final : public Layer {
+ public:
+  DescriptorLayer(Ref<Descriptor> descriptor, Buffering buffering)
+      : descriptor_(std::move(descriptor)), buffering_(buffering) {}
+
+  std::string_view name() const override { return buffering_ == Buffering::None ? "unix" : "perlio"; }
+  Descriptor* descriptor() override { return descriptor_.get(); }
+  bool is_binary() override { return true; }
+  bool closes_at_once() override { return output.empty() || !descriptor_->may_wait(); }
+
+  Fill fill(std::size_t wanted) override {
+    if (!descriptor_->may_wait() && !drain()) return Fill::Failed;
+    if (descriptor_->type() == Descriptor::Type::Terminal) show_prompt();
+    const std::size_t size = read_size(wanted);
+    const std::int64_t count = descriptor_->read(input.room(size), size);
+    if (count == Descriptor::would_block) return Fill::WouldBlock;
+    if (count == Descriptor::failed) {
+      if (thread_state().os_error != EAGAIN) error = thread_state().os_error;
+      return Fill::Failed;
+    }
+    input.commit(static_cast<std::size_t>(count));
+    if (static_cast<std::size_t>(count) == size) read_ahead_ = std::min(2 * read_ahead_, file_buffer_size);
+    return count ? Fill::More : Fill::End;
+  }
+
+  bool drain() override {
+    while (!output.empty()) {
+      const std::int64_t count = descriptor_->write(output.view());
+      if (count >= 0) output.consume(static_cast<std::size_t>(count));
+      else if (count == Descriptor::failed || !wait_for_room()) return give_up();
+    }
+    output.clear();
+    return true;
+  }
+
+  bool flush() override {
+    unread();
+    return drain();
+  }
+
+  // Whatever cannot seek has separate streams in and out, so there the input just stays.
+  void unread() override {
+    if (input.empty() || descriptor_->may_wait()) return;
+    if (::lseek(descriptor_->number(), -static_cast<off_t>(input.size()), SEEK_CUR) >= 0) input.clear();
+  }
+
+  bool seek(std::int64_t offset, int whence) override {
+    if (!drain()) return false;
+    if (whence == SEEK_CUR && __builtin_sub_overflow(offset, input.size(), &offset)) return failed_with(EINVAL);
+    if (!succeeded(::lseek(descriptor_->number(), offset, whence))) return false;
+    input.clear();
+    read_ahead_ = stream_buffer_size;
+    return true;
+  }
+
+  std::int64_t tell() override {
+    const int number = descriptor_->number();
+    if (!output.empty() && (::fcntl(number, F_GETFL) & O_APPEND)) drain();
+    const std::int64_t position = ::lseek(number, 0, SEEK_CUR);
+    if (!succeeded(position)) return -1;
+    return position + static_cast<std::int64_t>(output.size()) - static_cast<std::int64_t>(input.size());
+  }
+
+  bool finish() override {
+    // A close does not queue up behind blocked writers: it makes them fail.
+    if (waiting_writers_ > 0) return true;
+    return flush();
+  }
+
+  bool close() override {
+    const bool closed = Layer::close();
+    return (below || descriptor_->close()) && closed;
+  }
+
+  Ref<Layer> duplicate(Ref<Layer> new_below) override {
+    return make<DescriptorLayer>(new_below->descriptor(), buffering_);
+  }
+
+ private:
+  bool pass_on() override {
+    if (buffering_ == Buffering::None) return drain();
+    const Descriptor::Type type = descriptor_->type();
+    if (type == Descriptor::Type::Terminal) {
+      drain_size = 0;
+      const bool has_line = output.view().find('\n') != std::string_view::npos;
+      return (!has_line && output.size() < stream_buffer_size) || drain();
+    }
+    if (output.size() < stream_buffer_size) {
+      drain_size = stream_buffer_size;
+      return true;
+    }
+    drain_size = type == Descriptor::Type::File && descriptor_->number() > 2 ? file_buffer_size : stream_buffer_size;
+    return drain();
+  }
+
+  // A request may be for far more than there is, so the buffer at most doubles.
+  std::size_t read_size(std::size_t wanted) const {
+    const std::size_t size = std::min(wanted, std::max(input.size(), file_buffer_size));
+    return buffering_ == Buffering::None ? size : std::max(size, read_ahead_);
+  }
+
+  static void show_prompt() {
+    FileHandle* out = HandleArgument(*io_state().standard_output).open_file();
+    Descriptor* screen = out ? out->top->descriptor() : nullptr;
+    if (screen && screen->type() == Descriptor::Type::Terminal) out->flush();
+  }
+
+  bool wait_for_room() {
+    // If the thread is cancelled here, the rest of its output goes too, or else the close that follows would block.
+    struct Waiter {
+      DescriptorLayer& layer;
+      bool is_cancelled = true;
+      ~Waiter() {
+        if (--layer.waiting_writers_ == 0 && is_cancelled && layer.descriptor_->number() > 2) layer.output.clear();
+      }
+    };
+    const Ref<Layer> kept(this);
+    ++waiting_writers_;
+    Waiter waiter{*this};
+    const Wake wake = descriptor_->wait(Direction::Write);
+    waiter.is_cancelled = false;
+    return wake == Wake::Ready || wake == Wake::Interrupted;
+  }
+
+  bool give_up() {
+    error = thread_state().os_error;
+    if (error != EAGAIN && waiting_writers_ == 0) output.clear();
+    return false;
+  }
+
+  Ref<Descriptor> descriptor_;
+  std::size_t read_ahead_ = stream_buffer_size;
+  int waiting_writers_ = 0;
+  Buffering buffering_;
+};
+
+// :perlio on top of a layer that is not a descriptor. That one buffers already.
+class PlainLayer final : public FilterLayer {
+ public:
+  std::string_view name() const override { return "perlio"; }
+  bool is_binary() override { return true; }
+  Ref<Layer> duplicate(Ref<Layer> /*new_below*/) override { return make<PlainLayer>(); }
+
+ private:
+  std::size_t decode(std::string_view raw, Extent /*extent*/, std::string& out) override {
+    out += raw;
+    return raw.size();
+  }
+  void encode(std::string_view text, std::string& out) override { out += text; }
+};
+
+Ref<Layer> cover(Layer& below, Buffering buffering) {
+  below.flush();
+  Ref<Layer> layer = make<DescriptorLayer>(below.descriptor(), buffering);
+  layer->input.append(below.input.view());
+  below.input.clear();
+  return layer;
+}
+
+}  // namespace
+
+Ref<Layer> make_descriptor_layers(Ref<Descriptor> descriptor) {
+  Ref<Layer> top = make<DescriptorLayer>(descriptor, Buffering::Full);
+  top->below = make<DescriptorLayer>(std::move(descriptor), Buffering::None);
+  return top;
+}
+
+Ref<Layer> make_unix_layer(const LayerRequest& request) {
+  if (request.below->descriptor()) return cover(*request.below, Buffering::None);
+  failed_with(EBADF);
+  return nullptr;
+}
+
+Ref<Layer> make_perlio_layer(const LayerRequest& request) {
+  if (dynamic_cast<DescriptorLayer*>(request.below.get())) return cover(*request.below, Buffering::Full);
+  return make<PlainLayer>();
+}
+
+}  // namespace skein

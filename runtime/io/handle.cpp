@@ -1,0 +1,157 @@
+// Opening and closing a FileHandle, also when its last reference goes.
+#include "runtime/io/handle.hpp"
+
+#include <cstring>
+
+#include "runtime/io/descriptor.hpp"
+#include "runtime/io/state.hpp"
+#include "runtime/os/process.hpp"
+#include "vm/exec/errors.hpp"
+#include "vm/exec/native.hpp"
+#include "vm/value/convert.hpp"
+
+namespace skein {
+namespace {
+
+bool closes_at_once(Layer& top) {
+  for (Layer* layer = &top; layer; layer = layer->below.get())
+    if (!layer->closes_at_once()) return false;
+  return true;
+}
+
+// Descriptors 0 to 2 belong to the process, and are closed only on request.
+bool release_standard(Layer& top, Descriptor& descriptor) {
+  bool finished = true;
+  for (Ref<Layer> layer(top); layer; layer = layer->below) finished = layer->finish() && finished;
+  descriptor.abandon();
+  return finished;
+}
+
+void close_doomed(Call& call) {
+  const Value& object = call[0];
+  FileHandle* file = object.is(Tag::ScalarRef) ? object.as<Scalar>().value.object_if<FileHandle>() : nullptr;
+  if (!file) return;
+  const int os_error = thread_state().os_error;
+  file->close(Closing::Freed);
+  thread_state().os_error = os_error;
+}
+
+}  // namespace
+
+void OpenHandles::add(FileHandle& file) {
+  file.next_open_ = std::exchange(first_, &file);
+  file.open_link_ = &first_;
+  if (file.next_open_) file.next_open_->open_link_ = &file.next_open_;
+}
+
+void OpenHandles::remove(FileHandle& file) {
+  if (!file.open_link_) return;
+  *file.open_link_ = file.next_open_;
+  if (file.next_open_) file.next_open_->open_link_ = file.open_link_;
+  file.open_link_ = nullptr;
+}
+
+std::vector<Ref<FileHandle>> OpenHandles::all() const {
+  std::vector<Ref<FileHandle>> files;
+  for (FileHandle* file = first_; file; file = file->next_open_) files.emplace_back(file);
+  return files;
+}
+
+FileHandle& ensure_file(Io& io) {
+  if (!io.handle) io.handle = make<FileHandle>();
+  return *file_of(io);
+}
+
+int FileHandle::descriptor_number() const {
+  const Descriptor* descriptor = top ? top->descriptor() : nullptr;
+  return descriptor ? descriptor->number() : -1;
+}
+
+std::string_view FileHandle::stdio_mode() const {
+  constexpr std::string_view modes[] = {"r", "w", "a", "r+", "a+"};
+  return modes[static_cast<std::size_t>(access)];
+}
+
+int FileHandle::error() const {
+  for (const Layer* layer = top.get(); layer; layer = layer->below.get())
+    if (layer->error) return layer->error;
+  return 0;
+}
+
+void FileHandle::clear_error() {
+  for (Layer* layer = top.get(); layer; layer = layer->below.get()) layer->error = 0;
+}
+
+void FileHandle::open(Ref<Layer> layers, Access new_access) {
+  OpenHandles::remove(*this);
+  top = std::move(layers);
+  access = new_access;
+  was_opened = true;
+  has_read = false;
+  io_state().open_handles.add(*this);
+}
+
+bool FileHandle::close(Closing closing) {
+  if (!top) return failed_with(EBADF);
+  const Ref<FileHandle> kept(this);
+  const int earlier_error = error();
+  const bool was_writing = can_write();
+  const int process = std::exchange(child, 0);
+  const Ref<CloseAction> action = std::move(on_close);
+  const Ref<Layer> layers = std::move(top);
+  OpenHandles::remove(*this);
+  if (std::exchange(is_borrowed, false)) return true;
+
+  Descriptor* descriptor = layers->descriptor();
+  const bool stays_open = closing == Closing::Freed && descriptor && descriptor->number() <= 2;
+  bool is_intact = stays_open ? release_standard(*layers, *descriptor) : layers->close();
+  if (is_intact && earlier_error) is_intact = failed_with(earlier_error);
+  if (action) is_intact = action->run(closing, is_intact) && is_intact;
+
+  if (process && !stays_open) {
+    const int os_error = thread_state().os_error;
+    const int status = wait_for_process(process);
+    if (closing != Closing::Explicit) return true;
+    set_child_status(is_intact || status ? status : -1);
+    if (status == -1) return false;
+    return (is_intact && status == 0) || failed_with(is_intact ? 0 : os_error);
+  }
+  if (!is_intact && was_writing && closing != Closing::Explicit && !stays_open) {
+    const std::string reason = std::strerror(thread_state().os_error);
+    warn_by_default(Warning::Io, "Warning: unable to close filehandle " + (name ? name->to_utf8() + " " : "") +
+                                     "properly: " + reason);
+  }
+  return is_intact;
+}
+
+// A destructor can neither wait nor run Perl. So unless closing is sure to be quiet, the handle is handed to a Perl
+// object that is dropped at once, and whose DESTROY closes it before the next op.
+void FileHandle::close_later() {
+  Stash*& closer = io_state().closer_class;
+  if (!closer) {
+    closer = &machine().adopt_stash(String::make("IO::File"));
+    closer->glob("DESTROY").set_code(Code::make(make<Native>(close_doomed, Native::Arguments::Copied)));
+  }
+  is_doomed_ = true;
+  const Ref<Scalar> holder = Scalar::make(Value::object(Ref<Object>(this)));
+  bless(*holder, *closer);
+}
+
+void FileHandle::dispose() {
+  if (top && !is_doomed_ && !heap().is_tearing_down()) {
+    const int os_error = thread_state().os_error;
+    const bool is_quiet = !child && !on_close && closes_at_once(*top) && top->flush() && !error();
+    if (is_quiet) {
+      refs = 1;               // `close` takes a reference of its own.
+      access = Access::Read;  // With all written, there is nothing to warn of.
+      close(Closing::Freed);
+    }
+    thread_state().os_error = os_error;
+    if (!is_quiet) return close_later();
+  }
+  if (Descriptor* descriptor = top && !is_borrowed ? top->descriptor() : nullptr) descriptor->abandon();
+  OpenHandles::remove(*this);
+  delete this;
+}
+
+}  // namespace skein

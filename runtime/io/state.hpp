@@ -1,0 +1,40 @@
+// What runtime/io keeps for each machine.
+#pragma once
+
+#include <cerrno>
+
+#include "runtime/io/handle.hpp"
+#include "vm/exec/machine.hpp"
+
+namespace skein {
+
+struct IoState : Object {
+  struct NamedLayer {
+    std::string name;
+    LayerFactory factory;
+  };
+
+  Ref<Glob> standard_input, standard_output, standard_error, argv;
+  OpenHandles open_handles;
+  std::vector<Descriptor*> descriptors;  // By number; null where no handle has it open.
+  std::vector<NamedLayer> layers;
+  std::string default_input_layers, default_output_layers;
+  std::int64_t highest_system_descriptor = 2;  // $^F
+  Value in_place_suffix;                       // $^I
+  Value last_line_number;                      // What $. gives once its handle is gone.
+  std::uint32_t flags_epoch = 1;               // Advances whenever the program may have changed an O_NONBLOCK.
+  ByteQueue scratch;                           // For one system call at a time; never used across a wait.
+  Stash* closer_class = nullptr;               // See FileHandle::close_later.
+};
+
+inline IoState& io_state() { return machine().state<IoState>(); }
+
+// Sets $!, and gives false for its caller to pass on.
+inline bool failed_with(int error) {
+  thread_state().os_error = error;
+  return false;
+}
+// Tells whether a system call worked, and sets $! if it did not.
+inline bool succeeded(std::int64_t result) { return result >= 0 || failed_with(errno); }
+
+}  // namespace skein
