@@ -1,5 +1,7 @@
 runtime_sources += files(
   'config.cpp',
+  'constants.cpp',
+  'fcntl.cpp',
   'feature.cpp',
   'internals.cpp',
   'list_util/blocks.cpp',
