@@ -35,7 +35,7 @@ void take_script_switches() {
     if (word == "--") return;
     const std::size_t equals = word.find('=');
     std::string name = word.substr(1, equals - 1);
-    std::replace(name.begin(), name.end(), '-', '_');
+    if (equals == std::string::npos) std::replace(name.begin(), name.end(), '-', '_');
     set_variable(name, equals == std::string::npos ? Value(1) : Value(word.substr(equals + 1)));
   }
 }

@@ -1,9 +1,8 @@
 // What runtime/io keeps for each machine.
 #pragma once
 
-#include <cerrno>
-
 #include "runtime/io/handle.hpp"
+#include "runtime/os/system_call.hpp"
 #include "vm/exec/machine.hpp"
 
 namespace skein {
@@ -28,13 +27,5 @@ struct IoState : Object {
 };
 
 inline IoState& io_state() { return machine().state<IoState>(); }
-
-// Sets $!, and gives false for its caller to pass on.
-inline bool failed_with(int error) {
-  thread_state().os_error = error;
-  return false;
-}
-// Tells whether a system call worked, and sets $! if it did not.
-inline bool succeeded(std::int64_t result) { return result >= 0 || failed_with(errno); }
 
 }  // namespace skein
