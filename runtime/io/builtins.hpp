@@ -45,11 +45,19 @@ void append_text(Layer& layer, TextView text);
 // Ends a print that went to `layer`: passes the output on, and honours $|.
 bool finish_output(FileHandle& file, Layer& layer);
 
+// As print_text, but past any tie.
+bool write_text(const HandleArgument& handle, TextView text, std::string_view operation);
+
+// input.cpp
+
+void readline(Call& call);
+
 // open.cpp
 
 // Both give false with $! set, or fail where perl's `open` would die.
 bool open_by_specification(HandleArgument& handle, std::string_view specification);  // As two-argument open.
 bool open_path(HandleArgument& handle, std::string_view path, Access access);
+bool open_temporary_file(HandleArgument& handle);
 
 // argv.cpp
 

@@ -29,6 +29,10 @@ Value close_handle(Values arguments) {
     return false;
   }
   file->line_number = 0;
+  if (file->page) {
+    file->page->number = 0;
+    file->page->lines_left = file->page->length;
+  }
   return file->close();
 }
 

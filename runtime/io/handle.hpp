@@ -20,6 +20,15 @@ class CloseAction : public Object {
   virtual bool run(Closing closing, bool is_intact) = 0;
 };
 
+// Where `write` has got to on a handle, and the formats that it uses there.
+struct Page : Object {
+  std::int64_t number = 0;            // $%
+  std::int64_t length = 60;           // $=
+  std::int64_t lines_left = 0;        // $-
+  Ref<String> format_name, top_name;  // $~ and $^. Null unless they have been set.
+  Ref<Glob> format, top;              // What those names meant when they were set.
+};
+
 // The only kind of Handle. It outlives any one file: $| and the format settings survive `close` and `open`.
 class FileHandle final : public Handle {
  public:
@@ -48,7 +57,7 @@ class FileHandle final : public Handle {
   Ref<String> name;           // Of the glob that it was opened through. May be null.
   Ref<Object> directory;      // The stream of `opendir`, or null.
   Ref<Object> arguments;      // Where <> has got to in @ARGV, or null.
-  Ref<Object> page;           // The settings of `write`, or null.
+  Ref<Page> page;             // Null until `write` or one of its variables is used.
 
  private:
   friend class OpenHandles;

@@ -97,16 +97,6 @@ bool iterate_overloaded(Call& call) {
   return true;
 }
 
-void readline(Call& call) {
-  if (!resume_read()) return;
-  if (call.size() == 0) return read_lines(call, HandleArgument(*io_state().argv), ArgumentNames::Magical);
-  const Value& argument = call.arguments[0];
-  if (argument.blessed() && iterate_overloaded(call)) return;
-  if (argument.is_defined()) return read_lines(call, to_handle(argument), ArgumentNames::Magical);
-  warn_uninitialized(argument);
-  report_not_open({}, "readline()");
-}
-
 void read_literal_arguments(Call& call) {
   if (resume_read()) read_lines(call, HandleArgument(*io_state().argv), ArgumentNames::Literal);
 }
@@ -174,6 +164,16 @@ void read_characters(Call& call) {
 }
 
 }  // namespace
+
+void readline(Call& call) {
+  if (!resume_read()) return;
+  if (call.size() == 0) return read_lines(call, HandleArgument(*io_state().argv), ArgumentNames::Magical);
+  const Value& argument = call.arguments[0];
+  if (argument.blessed() && iterate_overloaded(call)) return;
+  if (argument.is_defined()) return read_lines(call, to_handle(argument), ArgumentNames::Magical);
+  warn_uninitialized(argument);
+  report_not_open({}, "readline()");
+}
 
 Value read_line(const HandleArgument& handle) {
   set_last_read(handle.glob.get());

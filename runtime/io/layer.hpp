@@ -95,9 +95,12 @@ class FilterLayer : public Layer {
 };
 
 struct LayerRequest {
+  enum class Occasion : std::uint8_t { Open, Binmode };
+
   Ref<Layer> below;
   std::optional<std::string> argument;  // What was in parentheses.
   std::string_view mode;                // As for fopen: "r", "w", "a", "r+"...
+  Occasion occasion;
 };
 // Gives the new layer, whose `below` the caller sets; or null, with $! set and any warning given.
 using LayerFactory = Ref<Layer> (*)(const LayerRequest& request);

@@ -16,6 +16,7 @@ namespace {
 constexpr int can_write_flag = 0x200, can_read_flag = 0x400, crlf_flag = 0x4000, utf8_flag = 0x8000;
 constexpr int open_flag = 0x200000;
 
+using Occasion = LayerRequest::Occasion;
 enum class Loading : std::uint8_t { Allowed, Forbidden };
 
 bool is_builtin(std::string_view name) {
@@ -98,7 +99,7 @@ Ref<Layer> make_layer(const LayerName& wanted, const LayerRequest& request) {
   return nullptr;
 }
 
-bool push_layer(FileHandle& file, const LayerName& wanted) {
+bool push_layer(FileHandle& file, const LayerName& wanted, Occasion occasion) {
   if (!file.is_open()) return failed_with(EBADF);
   if (wanted.name == "utf8" || wanted.name == "bytes") {
     file.top->is_utf8 = wanted.name == "utf8";
@@ -110,13 +111,19 @@ bool push_layer(FileHandle& file, const LayerName& wanted) {
   } else if (wanted.name == "scalar") {
     return file.top->name() == "scalar" || failed_with(EINVAL);
   } else if (wanted.name != "crlf" || file.top->name() != "crlf") {
-    const LayerRequest request{file.top, wanted.argument, file.stdio_mode()};
+    const LayerRequest request{file.top, wanted.argument, file.stdio_mode(), occasion};
     const Ref<Layer> layer = make_layer(wanted, request);
     if (!layer) return false;
     if (!file.is_open()) return failed_with(EBADF);
     layer->below = std::exchange(file.top, layer);
   }
   return true;
+}
+
+bool push_layers(FileHandle& file, const LayerNames& names, Occasion occasion) {
+  const Ref<FileHandle> kept(file);
+  return std::all_of(names.begin(), names.end(),
+                     [&](const LayerName& name) { return push_layer(file, name, occasion); });
 }
 
 void describe(Layer& layer, const FileHandle& file, bool in_detail, List& out) {
@@ -209,22 +216,17 @@ std::string default_layers(Access access) {
   return is_input ? io_state().default_input_layers : io_state().default_output_layers;
 }
 
-bool push_layers(FileHandle& file, const LayerNames& names) {
-  const Ref<FileHandle> kept(file);
-  return std::all_of(names.begin(), names.end(), [&](const LayerName& name) { return push_layer(file, name); });
-}
-
 bool push_opening_layers(FileHandle& file, const LayerNames& names) {
   const auto last_unix = std::find_if(names.rbegin(), names.rend(), [](auto& layer) { return layer.name == "unix"; });
-  if (last_unix == names.rend() || !file.top->descriptor()) return push_layers(file, names);
+  if (last_unix == names.rend() || !file.top->descriptor()) return push_layers(file, names, Occasion::Open);
   while (file.top->below) remove_layer(file.top);
-  return push_layers(file, LayerNames(last_unix.base(), names.end()));
+  return push_layers(file, LayerNames(last_unix.base(), names.end()), Occasion::Open);
 }
 
 bool apply_layers(FileHandle& file, std::string_view layers) {
   const Ref<FileHandle> kept(file);
   const std::optional<LayerNames> names = parse_layers(layers);
-  return names && push_layers(file, *names);
+  return names && push_layers(file, *names, Occasion::Binmode);
 }
 
 Ref<Layer> duplicate_layers(Layer& original, Ref<Descriptor> descriptor) {

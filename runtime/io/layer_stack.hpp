@@ -17,7 +17,6 @@ std::optional<LayerNames> parse_layers(std::string_view text);
 // What `use open` asks for at the running statement.
 std::string default_layers(Access access);
 
-bool push_layers(FileHandle& file, const LayerNames& names);
 // For a file that has just been opened, where :unix takes the place of the stack rather than covering it.
 bool push_opening_layers(FileHandle& file, const LayerNames& names);
 // Builds the layers of `original` on a new descriptor, or on none if it is in memory. Null if one cannot be copied.

@@ -324,6 +324,11 @@ bool open_path(HandleArgument& handle, std::string_view path, Access access) {
   return truth(open_specified(handle, {.access = access, .rest = std::string(path)}));
 }
 
+bool open_temporary_file(HandleArgument& handle) {
+  Reopening reopening(handle);
+  return reopening.finish(open_temporary({}), Access::ReadWrite, {});
+}
+
 void open_on_descriptor(HandleArgument& handle, int descriptor, Access access) {
   const Ref<FileHandle> file(handle.ensure_file());
   if (file->is_open()) file->close(Closing::Implicit);

@@ -105,15 +105,6 @@ void print(Call& call) {
   call.give({});
 }
 
-bool write_text(const HandleArgument& handle, TextView text, std::string_view operation) {
-  if (!check_writable(handle, operation)) return false;
-  const Ref<FileHandle> file = handle.file();
-  const Ref<Layer> layer = file->top;
-  layer->begin_write();
-  append_text(*layer, text);
-  return finish_output(*file, *layer);
-}
-
 void print_formatted(Call& call) {
   const HandleArgument handle = output_handle(call[0]);
   const Values items = call.arguments.subspan(1);
@@ -125,6 +116,15 @@ void print_formatted(Call& call) {
 }
 
 }  // namespace
+
+bool write_text(const HandleArgument& handle, TextView text, std::string_view operation) {
+  if (!check_writable(handle, operation)) return false;
+  const Ref<FileHandle> file = handle.file();
+  const Ref<Layer> layer = file->top;
+  layer->begin_write();
+  append_text(*layer, text);
+  return finish_output(*file, *layer);
+}
 
 void append_text(Layer& layer, TextView text) {
   if (text.is_utf8() && layer.is_utf8) {
