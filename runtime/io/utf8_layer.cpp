@@ -24,7 +24,7 @@ bool is_for_interchange(std::uint64_t character) {
 bool is_high_lead(char byte) { return static_cast<unsigned char>(byte) >= 0xED; }
 
 std::string hex_escape(const char* format, std::uint64_t number) {
-  char text[32];
+  char text[64];
   return {text, static_cast<std::size_t>(std::snprintf(text, sizeof text, format, number))};
 }
 

@@ -1,3 +1,4 @@
 library_sources += files(
   'Config.pm',
+  'Skein.pm',
 )

@@ -1,7 +1,11 @@
 vm_sources += files(
   'case_builtins.cpp',
+  'list_builtins.cpp',
+  'numeric_builtins.cpp',
   'string_edit.cpp',
   'substring_builtins.cpp',
   'text_builtins.cpp',
+  'tie_builtins.cpp',
+  'tied_variables.cpp',
   'vec_builtins.cpp',
 )

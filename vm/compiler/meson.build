@@ -1,2 +1,16 @@
 vm_sources += files(
+  'compiler.cpp',
+  'context.cpp',
+  'dump.cpp',
+  'effects.cpp',
+  'emit_assignment.cpp',
+  'emit_call.cpp',
+  'emit_control.cpp',
+  'emit_list.cpp',
+  'emit_loop.cpp',
+  'emit_scalar.cpp',
+  'emit_variable.cpp',
+  'emitter.cpp',
+  'fold.cpp',
+  'peephole.cpp',
 )

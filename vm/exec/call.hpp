@@ -52,6 +52,12 @@ class LocalScalar {
   class Saved* record_;
 };
 
+// Runs the DESTROY methods that are due. The run loop does this between ops; C++ calls it where the order matters.
+void run_destructors();
+
+// Calls the native behind a named operator.
+List call_builtin(std::string_view name, Values arguments, Want want);
+
 // `require` and `eval STRING` for C++. They throw Unwinding where Perl's would set $@.
 void require_module(std::string_view name);
 Value evaluate(String& source);

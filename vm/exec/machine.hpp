@@ -82,11 +82,17 @@ class Machine : public Heap {
   bool optimize = true;
   Ref<Array> check_blocks, init_blocks, end_blocks;  // Code references, in the order they were compiled.
   std::uint32_t eval_count = 0;
+  std::uint32_t match_once_round = 1;  // An m?...? succeeds once in each; `reset` starts another.
   std::uint64_t hash_seed;
   std::unique_ptr<SideTables> side_tables;
 
  private:
+  struct Idle;
+
   Ref<Object>& state_slot(const void* key);
+  Stash* walk_to_stash(std::string_view name, bool create);
+
+  std::unique_ptr<Idle> idle_;  // The thread state for C++ that runs outside any green thread.
 };
 
 [[gnu::always_inline]] inline Machine& machine() { return static_cast<Machine&>(heap()); }
@@ -94,6 +100,9 @@ inline ThreadState& thread_state() { return *machine().thread; }
 inline ThreadVariables& thread_variables() { return thread_state().variables(); }
 // The slot of $_.
 inline Value& topic_slot() { return machine().topic->body->scalar; }
+
+// Whether an unqualified name, such as STDIN or a punctuation variable, is in main whatever the package.
+bool is_always_in_main(std::string_view name);
 
 // Fails with a Perl error, rather than overflowing the C++ stack. Every recursive routine calls it.
 void check_stack_headroom();

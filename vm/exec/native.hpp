@@ -27,9 +27,9 @@ class Call {
  public:
   enum class Outcome : std::uint8_t {
     Finished,
-    Pause,  // Finished, and the thread stops before its next op.
-    Retry,  // The thread stops; when it goes on, the native is called again with the same arguments.
-    Await,  // The thread stops; whoever wakes it first hands its continuation the results, with `setr`.
+    Pause,     // Finished, and the thread stops before its next op.
+    Retry,     // The thread stops; when it goes on, the native is called again with the same arguments.
+    Delegate,  // The call goes on as the chain of continuations that `result` holds: see `delegate` in host_call.hpp.
   };
 
   Call(Code& called, Values passed, Want context) : code(called), arguments(passed), want(context) {}

@@ -7,15 +7,18 @@
 namespace skein {
 
 class Interpreter;
+class Parser;
 class Saved;
 struct Site;
 
 // Why a thread is walking back along its chain of continuations.
 struct PendingUnwind {
-  enum class Reason : std::uint8_t { None, Failure, Exit, Next, Last, Redo, Goto, Break, Continue };
+  enum class Reason : std::uint8_t { None, Failure, Exit, Cancel, Next, Last, Redo, Goto, Break, Continue };
 
   Reason reason = Reason::None;
-  Value payload;  // The error, the exit status, or a label (undef for the innermost loop).
+  // The error; the exit status; the continuation that a cancellation ends at (undef for the whole thread); or a label
+  // (undef for the innermost loop).
+  Value payload;
 };
 
 struct ThreadVariables : Object {
@@ -38,6 +41,7 @@ struct ThreadVariables : Object {
   List doomed;                           // References to objects that await DESTROY.
   Site* compiling = nullptr;             // What the innermost compilation has reached: $^H and %^H are its pragmas.
   const void* compiling_from = nullptr;  // The continuation that began it. While that is current, no Perl is running.
+  Parser* parser = nullptr;
 };
 
 class ThreadState {

@@ -1,2 +1,17 @@
 vm_sources += files(
+  'parse_assignment.cpp',
+  'parse_builtin.cpp',
+  'parse_call.cpp',
+  'parse_expression.cpp',
+  'parse_package.cpp',
+  'parse_pattern.cpp',
+  'parse_statement.cpp',
+  'parse_string.cpp',
+  'parse_sub.cpp',
+  'parse_variable.cpp',
+  'parser.cpp',
+  'scan_number.cpp',
+  'scanner.cpp',
+  'scopes.cpp',
+  'tree.cpp',
 )

@@ -56,4 +56,8 @@ class Code : public Referent {
   Value* captures_ = nullptr;
 };
 
+// The warnings for giving `name` another sub. `replacement` is null if it is not yet compiled.
+void warn_redefined(const Code& old, const Code* replacement, std::string_view name);
+void warn_if_prototypes_differ(const Code& old, const String* prototype, std::string_view name);
+
 }  // namespace skein

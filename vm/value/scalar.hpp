@@ -31,6 +31,7 @@ class Scalar : public Referent {
   static constexpr unsigned guarded = ReadOnly | Magical | Weak | HasPos;
 
   Value get() const { return value.is(Tag::Magic) ? get_magical() : value; }
+  using Referent::set;
   void set(Value plain) {
     if (has(guarded)) [[unlikely]]
       return set_guarded(std::move(plain));

@@ -36,6 +36,7 @@ class Stash : public Hash {
   Code* find_super_method(String& method);
   // DESTROY, or the AUTOLOAD that stands in for it; null if objects of this class need no destruction.
   Code* destructor();
+  bool is_known_to_lack_destructor() const;  // Searches nothing, so it cannot fail.
   // Null if the class overloads nothing. See exec/overload.hpp.
   const OverloadTable* overloads();
 

@@ -1,0 +1,42 @@
+package Skein;
+
+# The subs are natives: see runtime/modules/skein. This file loads nothing from Perl's library.
+use strict;
+use warnings;
+
+our $VERSION = '0.1.0';
+our @EXPORT  = qw(spawn yield channel choose with_timeout thread_group concurrent_map atomic generator emit callcc);
+
+for my $name (grep { !__PACKAGE__->can($_) } @EXPORT) {
+    no strict 'refs';
+    *{$name} = sub : prototype(&@) { _refuse("Skein::$name is not implemented") };
+}
+
+sub _refuse {
+    my ($message) = @_;
+    my (undef, $file, $line) = caller 1;
+    die "$message at $file line $line.\n";
+}
+
+sub import {
+    my (undef, @names) = @_;
+    my $importer = caller;
+    for my $name (@names ? @names : @EXPORT) {
+        _refuse(qq{"$name" is not exported by the Skein module}) if !grep { $_ eq $name } @EXPORT;
+        no strict 'refs';
+        *{"${importer}::$name"} = \&{$name};
+    }
+    return;
+}
+
+# What `use overload '""' => 'message', fallback => 1` would install.
+sub Skein::Error::message { my ($self) = @_; return $self->{message} }
+{
+    no strict 'refs';
+    *{'Skein::Error::((' } = *{'Skein::Error::()'} = sub { return };
+    *{'Skein::Error::(""'} = \&Skein::Error::message;
+    ${'Skein::Error::()'} = 1;
+}
+@Skein::Cancelled::ISA = @Skein::Timeout::ISA = ('Skein::Error');
+
+1;

@@ -1,0 +1,36 @@
+#include "runtime/modules/skein/objects.hpp"
+
+#include "runtime/modules/registry.hpp"
+#include "vm/exec/machine.hpp"
+
+namespace skein {
+
+Ref<Scalar> wrap(Ref<Object> object, Stash& package) {
+  Ref<Scalar> scalar = Scalar::make(Value::object(std::move(object)));
+  bless(*scalar, package);
+  scalar->set(Referent::ReadOnly);
+  return scalar;
+}
+
+Stash& class_of(const Value& invocant) {
+  return invocant.blessed() ? *invocant.blessed() : machine().stash(to_utf8(invocant));
+}
+
+void fail_invocant(const Call& call) {
+  fail(call.code.full_name() + " must be called on a " + call.code.package->name->to_utf8() + " object");
+}
+
+Value error_object(std::string_view class_name, std::string_view message) {
+  const Ref<Hash> error = Hash::make();
+  error->slot("message") = with_location({message});
+  bless(*error, machine().stash(class_name));
+  return Value::reference(*error);
+}
+
+void boot_skein() {
+  define_threads();
+  define_channels();
+  define_events();
+}
+
+}  // namespace skein

@@ -1,0 +1,106 @@
+// spawn, yield and Skein::Thread.
+#include "runtime/modules/skein/objects.hpp"
+#include "scheduler/tenant.hpp"
+#include "vm/exec/host_call.hpp"
+
+namespace skein {
+namespace {
+
+constexpr Awaited a_thread{"another thread to end"};
+
+struct ThreadClass : Object {
+  Stash& package = machine().stash("Skein::Thread");
+};
+
+void spawn(Call& call) {
+  if (call.size() == 0) binding::fail_usage(call, 1, binding::unlimited);
+  const Ref<Thread> thread =
+      Tenant::current().spawn(pending_call(*to_code(call[0]), Want::List, call.arguments.subspan(1)));
+  if (const ThreadVariables* own = thread_state().variables_if_any();
+      own && (own->die_hook.is_defined() || own->warn_hook.is_defined())) {
+    thread->variables().die_hook = own->die_hook;
+    thread->variables().warn_hook = own->warn_hook;
+  }
+  if (call.want != Want::Void) call.give(thread_object(*thread));
+}
+
+void join(Call& call) {
+  auto& joined = self<Thread>(call);
+  Thread& thread = Thread::current();
+  thread.take_wake();
+  if (&joined == &thread) fail("A thread cannot join itself");
+  if (joined.is_live()) {
+    thread.wait_in(joined.joiners);
+    return thread.park(call, a_thread);
+  }
+  const Values outcome = joined.outcome();
+  if (joined.state() == Thread::State::Failed) raise(outcome[0]);
+  if (joined.state() == Thread::State::Cancelled) raise(error_object("Skein::Cancelled", "Thread was cancelled"));
+  if (outcome.size() == 1) return call.give(outcome[0]);
+  for (const Value& value : outcome) call.results.push(value);
+}
+
+void state(Call& call) {
+  constexpr std::array names{"ready", "running", "blocked", "done", "failed", "cancelled"};
+  call.give(names[static_cast<std::size_t>(self<Thread>(call).state())]);
+}
+
+// Reads with no argument; with one, sets and gives the thread.
+template <class Get, class Set>
+void property(Call& call, const Get& get, const Set& set) {
+  auto& thread = self<Thread>(call, 0, 1);
+  if (call.size() == 1) return call.give(get(thread));
+  set(thread, call[1]);
+  call.give(call[0]);
+}
+
+void name(Call& call) {
+  property(
+      call, [](Thread& thread) { return thread.details().name; },
+      [](Thread& thread, const Value& text) { thread.details().name = text.is_defined() ? to_string(text) : text; });
+}
+
+void priority(Call& call) {
+  property(
+      call, [](Thread& thread) { return thread.priority(); },
+      [](Thread& thread, const Value& level) { thread.set_priority(static_cast<int>(to_int(level))); });
+}
+
+void daemon(Call& call) {
+  property(
+      call, [](Thread& thread) { return thread.is_daemon(); },
+      [](Thread& thread, const Value& flag) { thread.set_daemon(truth(flag)); });
+}
+
+}  // namespace
+
+Value thread_object(Thread& thread) {
+  if (!thread.handle) thread.handle = wrap(thread, machine().state<ThreadClass>().package);
+  return Value::reference(*thread.handle);
+}
+
+void define_threads() {
+  Package skein("Skein");
+  skein.define_native("spawn", spawn).prototype = String::make("&@");
+  skein.define("yield", "", [](Call& call) { call.outcome = Call::Outcome::Pause; });
+
+  Package threads("Skein::Thread");
+  threads.define_native("join", join);
+  threads.define_native("state", state);
+  threads.define_native("name", name);
+  threads.define_native("priority", priority);
+  threads.define_native("daemon", daemon);
+  threads.define("cancel", [](Call& call) { self<Thread>(call).cancel(); });
+  threads.define("id", [](Call& call) { return self<Thread>(call).id; });
+  threads.define("backtrace", [](Call& call) {
+    return String::from_utf8(backtrace(self<Thread>(call).interpreter->continuation()));
+  });
+  threads.define("current", [](Values /*class*/) { return thread_object(Thread::current()); });
+  threads.define("list", [](Values /*class*/) {
+    List live;
+    for (Thread& thread : Tenant::current().live_threads()) live.push(thread_object(thread));
+    return live;
+  });
+}
+
+}  // namespace skein

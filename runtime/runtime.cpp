@@ -1,0 +1,168 @@
+// A program's life: compiling, CHECK, INIT, the main code, its threads, END, and global destruction.
+#include "runtime/runtime.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "runtime/io/io.hpp"
+#include "runtime/modules/registry.hpp"
+#include "runtime/os/os.hpp"
+#include "runtime/os/system_call.hpp"
+#include "vm/builtins/operators_builtins.hpp"
+#include "vm/builtins/text_builtins.hpp"
+#include "vm/compiler/compiler.hpp"
+#include "vm/exec/builtins.hpp"
+#include "vm/exec/errors.hpp"
+#include "vm/exec/host_call.hpp"
+#include "vm/regex/regex.hpp"
+#include "vm/value/array.hpp"
+#include "vm/value/convert.hpp"
+
+namespace skein {
+namespace {
+
+using Reason = PendingUnwind::Reason;
+
+constexpr int failure_status = 255;
+
+// After an uncaught `die`: $!, else the status in $?, else 255.
+int status_after_failure() {
+  if (const int error = thread_state().os_error & 0xFF) return error;
+  const auto child = static_cast<int>(thread_variables().child_status >> 8 & 0xFF);
+  return child ? child : failure_status;
+}
+
+}  // namespace
+
+Runtime::Runtime(Scheduler& shared) : Tenant(shared, standard_compiler()) {
+  const Machine::Activation active(machine());
+  install_numeric_builtins();
+  install_list_builtins();
+  install_tie_builtins();
+  install_text_builtins();
+  install_regex_support();
+  install_io();
+  install_os();
+  install_core_packages();
+}
+
+void Runtime::start(Program program, std::function<void()> prepare) {
+  const Machine::Activation active(machine());
+  program_ = std::move(program);
+  spawn(make<HostCall>([this, prepare = std::move(prepare)](List& /*results*/) {
+    if (prepare) prepare();
+    return begin_program();
+  }));
+}
+
+// The main code is a frame like any other, so the main thread too parks without a C++ stack.
+Ref<Continuation> Runtime::begin_program() {
+  SourceUnit unit;
+  unit.origin = SourceUnit::Origin::Program;
+  unit.name = String::make(program_.name);
+  unit.text = std::move(program_.source);
+  unit.check_only = program_.check_only;
+  unit.context = &program_;
+  if (program_.prologue) unit.prologue = [](void* program) { return static_cast<Program*>(program)->prologue(); };
+  if (program_.epilogue) unit.epilogue = [](void* program) { return static_cast<Program*>(program)->epilogue(); };
+  Ref<Code> code = machine().compiler.compile(std::move(unit));
+  run_blocks(Phase::Check);
+  if (program_.check_only) {
+    write_error(*String::make(program_.name + " syntax OK\n"));
+    return nullptr;
+  }
+  run_blocks(Phase::Init);
+  machine().phase = Phase::Run;
+  return pending_call(*code, Want::Void);
+}
+
+// INIT blocks run in the order that they were compiled, the others in reverse.
+void Runtime::run_blocks(Phase phase) {
+  Machine& vm = machine();
+  vm.phase = phase;
+  Array& blocks = *(phase == Phase::Check ? vm.check_blocks : phase == Phase::Init ? vm.init_blocks : vm.end_blocks);
+  while (blocks.size() > 0) {
+    const Value block = phase == Phase::Init ? blocks.shift() : blocks.pop();
+    const Attempt outcome = attempt([&] { call(block.as<Code>(), {}, Want::Void); });
+    if (!outcome.failed) continue;
+    const char* name = phase == Phase::Check ? "CHECK" : phase == Phase::Init ? "INIT" : "END";
+    fail(to_utf8(outcome.error) + name + " failed--call queue aborted");
+  }
+}
+
+// Until the very end the exit status is kept in $?, where END blocks and destructors can change it.
+void Runtime::note_ending(const PendingUnwind& ending) {
+  int status = ending.reason == Reason::Exit ? static_cast<int>(ending.payload.as_int()) : 0;
+  if (ending.reason == Reason::Failure) {
+    status = status_after_failure();
+    attempt([&] { write_error(*to_string(ending.payload)); });
+  }
+  thread_variables().child_status = status == -1 ? -1 : status & 0xFFFF;
+}
+
+// A `die` or an `exit` ends the stage and sets the exit status.
+void Runtime::run_stage(const std::function<void()>& stage) {
+  try {
+    stage();
+    run_destructors();
+    return;
+  } catch (const Unwinding&) {}  // NOLINT(bugprone-empty-catch): Perl must not run inside a catch block.
+  run_stage([&] { note_ending(std::exchange(thread_variables().unwind, {})); });
+}
+
+void Runtime::end_program(PendingUnwind ending) {
+  const bool has_returned = ending.reason == Reason::None;
+  run_stage([&] { note_ending(std::exchange(ending, {})); });
+  if (machine().phase == Phase::Start) run_stage([&] { run_blocks(Phase::Check); });
+  if (has_returned) run_stage([&] { wait_for_threads(); });
+  const auto end_threads = [&] {
+    cancel_threads();
+    report_unjoined_errors();
+    if (std::exchange(has_unjoined_error_, false) && thread_variables().child_status == 0)
+      thread_variables().child_status = failure_status;
+  };
+  run_stage(end_threads);
+  while (!program_.check_only && machine().end_blocks->size() > 0) run_stage([&] { run_blocks(Phase::End); });
+  run_stage(end_threads);
+  run_stage([&] {
+    if (!flush_standard_output() && thread_variables().child_status == 0) thread_variables().child_status = 1;
+  });
+  machine().phase = Phase::Destruct;
+  run_stage(destroy_all_objects);
+  exit_status_ = static_cast<int>(thread_variables().child_status & 0xFF);
+  run_stage(close_all_handles);
+}
+
+void Runtime::report(const Value& error) {
+  has_unjoined_error_ = true;
+  write_error(*with_location(to_string(error)->text()));
+}
+
+void Runtime::write_error(String& text) { write_standard_error(text); }
+
+std::optional<std::string> Runtime::read_source(const std::string& path) {
+  const ScopedDescriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!succeeded(file.number())) return std::nullopt;
+  std::string text;
+  std::array<char, 65536> block;
+  for (;;) {
+    const ssize_t count = ::read(file.number(), block.data(), block.size());
+    if (!succeeded(count)) return std::nullopt;
+    if (count == 0) return text;
+    text.append(block.data(), count);
+  }
+}
+
+std::optional<std::string_view> Runtime::builtin_module(std::string_view path) { return builtin_module_source(path); }
+
+void Runtime::open_data(Glob& glob, const String& file, std::string_view source, std::size_t offset,
+                        Encoding encoding) {
+  open_data_handle(glob, file, source, offset, encoding);
+}
+
+void Runtime::apply_switches(std::string_view switches) {
+  if (program_.apply_switches) program_.apply_switches(switches);
+}
+
+}  // namespace skein

@@ -1,0 +1,38 @@
+// C++ stacks, for the few threads that need one.
+//
+// The scheduler's loop runs on a Boost.Context fiber. When a thread must stop with C++ frames under it (in a sort
+// block, a tie method, BEGIN), it keeps that fiber as its continuation, and the loop goes on on another. When the
+// thread is picked again, the fiber that picked it becomes a spare.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "vm/exec/interpreter.hpp"
+
+namespace skein {
+
+class Fibers {
+ public:
+  // `loop` runs on each fiber. It must keep nothing in local variables while a thread runs.
+  explicit Fibers(std::function<void()> loop);
+  ~Fibers();
+
+  // Returns when `loop` has returned on any fiber.
+  void run();
+
+  bool can_suspend() const;
+  // Puts this stack on top of the interpreter's chain.
+  void keep(Interpreter& interpreter);
+  // After `keep`: goes on with the loop on another stack, and returns once that continuation is run.
+  void leave();
+
+  std::size_t headroom() const;
+
+ private:
+  class Fiber;
+  struct Stacks;
+  std::unique_ptr<Stacks> stacks_;
+};
+
+}  // namespace skein

@@ -1,0 +1,142 @@
+#include "scheduler/tenant.hpp"
+
+#include <algorithm>
+
+#include "scheduler/scheduler.hpp"
+#include "vm/value/array.hpp"
+
+namespace skein {
+namespace {
+
+constexpr Awaited foreground_threads{"the other threads"};
+constexpr Awaited cancelled_threads{"cancelled threads"};
+
+}  // namespace
+
+Tenant::Tenant(Scheduler& shared, Compiler& compiler)
+    : scheduler(shared), machine_(std::make_unique<Machine>(*this, compiler)) {}
+
+Tenant::~Tenant() {
+  const Machine::Activation active(*machine_);
+  scheduler.dismiss(*this);
+  if (main_) forget_threads_but(*main_);
+  if (main_ && main_->state() == Thread::State::Ready) scheduler.policy().remove(*main_);
+  orphaned_errors_ = nullptr;
+  machine_.reset();
+}
+
+Ref<Thread> Tenant::spawn(Ref<Continuation> body) {
+  Ref<Thread> thread = make<Thread>(*this, ++spawned_, std::move(body));
+  if (!main_) {
+    main_ = static_cast<Thread*>(Ref<Thread>(thread).leak_counted());
+    scheduler.admit(*this);
+  }
+  live_.push_back(*thread);
+  count_active(*thread, +1);
+  scheduler.policy().add(*thread);
+  return thread;
+}
+
+void Tenant::retire(Thread& thread) {
+  thread.Link<InTenant>::unlink();
+  if (thread.state() == Thread::State::Failed && !thread.is_outcome_known_) failed_.push_back(thread);
+  count_active(thread, -1);
+  if (&thread != main_) return check_for_standstill();
+  forget_threads_but(thread);
+  scheduler.dismiss(*this);
+}
+
+void Tenant::set_disposition(int signal, Disposition disposition, SignalReceiver receiver) {
+  dispositions_[signal] = disposition;
+  signal_receiver_ = receiver;
+  scheduler.update_disposition(signal);
+}
+
+bool Tenant::async_check() {
+  machine_->budget = ticks_between_checks;
+  scheduler.poll();
+  report_orphaned_errors();
+  Thread::current().attend_to_interruptions();
+  return false;
+}
+
+void Tenant::suspend() { scheduler.suspend(); }
+std::size_t Tenant::stack_headroom() { return scheduler.stack_headroom(); }
+
+// No thread but a daemon can run, or be woken from outside.
+void Tenant::resolve_standstill() {
+  if (main_->state() != Thread::State::Blocked) return;
+  const Awaited* awaited = main_->awaited();
+  if (awaited == &foreground_threads || (awaited == &cancelled_threads && active_ == 0))
+    return main_->wake(Wake::Ready);
+  if (active_ == 0 && std::ranges::count(dispositions_, Disposition::Catch) == 0)
+    main_->strike({PendingUnwind::Reason::Failure, String::from_utf8(describe_deadlock())});
+}
+
+std::string Tenant::describe_deadlock() {
+  std::string text = "Deadlock: every thread is blocked, and nothing can wake one\n";
+  for (Thread& thread : live_) {
+    const Value* name = thread.details_if_any() ? &thread.details_if_any()->name : nullptr;
+    const std::string trace = backtrace(thread.interpreter->continuation());
+    text += "  thread " + std::to_string(thread.id);
+    if (name && name->is_string()) text += " (" + name->as_string().to_utf8() + ")";
+    else if (&thread == main_) text += " (main)";
+    text += " waits for " + std::string(thread.awaited()->description) + " " + trace.substr(0, trace.find('\n')) + "\n";
+  }
+  return text;
+}
+
+void Tenant::wait_for_threads() {
+  while (live_.begin() != std::prev(live_.end()) && main_->wait(foreground_threads) != Wake::Ready) {}
+}
+
+// Cleaning up can start more threads. One that gets stuck in it is left as it is.
+void Tenant::cancel_threads() {
+  for (;;) {
+    for (Thread& thread : live_)
+      if (&thread != main_) thread.cancel();
+    if (active_ == 1) return;
+    main_->wait(cancelled_threads);
+  }
+}
+
+void Tenant::exit(Value status) {
+  for (Thread& thread : live_)
+    if (&thread != main_) thread.cancel();
+  main_->strike({PendingUnwind::Reason::Exit, std::move(status)});
+}
+
+void Tenant::report_later(Value error) {
+  if (!orphaned_errors_) orphaned_errors_ = Array::make();
+  orphaned_errors_->push(std::move(error));
+  machine_->request_async_check();
+}
+
+void Tenant::report_orphaned_errors() {
+  while (orphaned_errors_ && orphaned_errors_->size() > 0) report(orphaned_errors_->shift());
+}
+
+void Tenant::report_unjoined_errors() {
+  report_orphaned_errors();
+  while (!failed_.empty()) report(Value(failed_.front().outcome()[0]));
+}
+
+// The others vanish without unwinding. Their memory goes with the heap.
+void Tenant::forget_threads_but(Thread& survivor) {
+  const Machine::Activation active(*machine_);
+  live_.remove_if([&](const Thread& listed) {
+    auto& thread = const_cast<Thread&>(listed);
+    if (&thread == &survivor) return false;
+    if (thread.state() == Thread::State::Ready) scheduler.policy().remove(thread);
+    thread.stop_waiting();
+    thread.state_ = Thread::State::Cancelled;
+    return true;
+  });
+  while (!failed_.empty()) failed_.front().outcome();
+  if (&survivor.tenant != this) return;
+  if (main_ != &survivor) main_ = static_cast<Thread*>(Ref<Thread>(survivor).leak_counted());
+  survivor.is_daemon_ = false;
+  active_ = active_foreground_ = 1;
+}
+
+}  // namespace skein

@@ -1,0 +1,215 @@
+#include "scheduler/thread.hpp"
+
+#include "scheduler/scheduler.hpp"
+#include "scheduler/tenant.hpp"
+#include "vm/exec/errors.hpp"
+#include "vm/exec/native.hpp"
+
+namespace skein {
+namespace {
+
+using Reason = PendingUnwind::Reason;
+
+class WakeTimer final : public Timer {
+ public:
+  explicit WakeTimer(Thread& sleeper) : sleeper_(sleeper) {}
+  void expire() override { sleeper_.wake(Wake::TimedOut); }
+
+ private:
+  Thread& sleeper_;
+};
+
+}  // namespace
+
+void wake_all(WaitQueue& queue, Wake reason) {
+  while (!queue.empty()) {
+    Thread& first = queue.front().thread;
+    first.choice = queue.front().choice;
+    first.wake(reason);
+  }
+}
+
+Thread::Thread(Tenant& owner, std::uint64_t number, Ref<Continuation> body)
+    : ThreadState(own_interpreter_), tenant(owner), id(number) {
+  body->set_back(*this);
+  own_interpreter_.go_to(std::move(body));
+}
+
+ThreadDetails& Thread::details() {
+  if (!details_) details_ = make<ThreadDetails>();
+  return *details_;
+}
+
+void Thread::set_daemon(bool daemon) {
+  const bool is_counted = is_live() && !is_stuck_;
+  if (is_counted) tenant.count_active(*this, -1);
+  is_daemon_ = daemon;
+  if (is_counted) tenant.count_active(*this, +1);
+  tenant.check_for_standstill();
+}
+
+void Thread::set_priority(int priority) {
+  if (state_ == State::Ready) tenant.scheduler.policy().remove(*this);
+  priority_ = priority;
+  if (state_ == State::Ready) tenant.scheduler.policy().add(*this);
+}
+
+Waiter& Thread::wait_in(WaitQueue& queue) {
+  auto* waiter = new (heap().allocate(sizeof(Waiter))) Waiter(*this);
+  waiter->sibling = std::exchange(waiters_, waiter);
+  queue.push_back(*waiter);
+  return *waiter;
+}
+
+void Thread::wake_at(double deadline) {
+  wake_timer_ = make<WakeTimer>(*this);
+  tenant.scheduler.timers().start(*wake_timer_, deadline);
+}
+
+void Thread::block(const Awaited& awaited) {
+  state_ = State::Blocked;
+  awaited_ = &awaited;
+  if (is_interrupted_) return wake(Wake::Interrupted);
+  if (awaited.source == Awaited::Source::World || wake_timer_ || (details_ && details_->timers > 0)) return;
+  is_stuck_ = true;
+  tenant.count_active(*this, -1);
+  tenant.check_for_standstill();
+}
+
+void Thread::park(Call& call, const Awaited& awaited) {
+  call.outcome = Call::Outcome::Retry;
+  block(awaited);
+}
+
+Wake Thread::wait(const Awaited& awaited) {
+  block(awaited);
+  tenant.scheduler.suspend();
+  return take_wake();
+}
+
+void Thread::stop_waiting() {
+  while (Waiter* waiter = waiters_) {
+    waiters_ = waiter->sibling;
+    waiter->~Waiter();
+    heap().free(waiter, sizeof(Waiter));
+  }
+  wake_timer_ = nullptr;
+  awaited_ = nullptr;
+  if (std::exchange(is_stuck_, false)) tenant.count_active(*this, +1);
+}
+
+void Thread::wake(Wake reason) {
+  const Machine::Activation active(tenant.machine());
+  stop_waiting();
+  wake_ = reason;
+  state_ = State::Ready;
+  tenant.scheduler.policy().add(*this);
+}
+
+Wake Thread::claim_wake() {
+  const Wake reason = std::exchange(wake_, Wake::None);
+  // The scheduler held destructors back, so that nothing came between the wake and the retry.
+  if (variables_if_any() && !variables_if_any()->doomed.empty()) machine().diversion = Machine::diverted;
+  if (reason == Wake::Interrupted) {
+    Value own_mail = std::move(mail);
+    attend_to_interruptions();
+    mail = std::move(own_mail);
+  }
+  return reason;
+}
+
+void Thread::interrupt() {
+  is_interrupted_ = true;
+  if (state_ == State::Blocked) wake(Wake::Interrupted);
+}
+
+void Thread::cancel() {
+  if (is_live() && !std::exchange(was_cancelled_, true)) strike({Reason::Cancel, {}});
+}
+
+void Thread::strike(PendingUnwind unwind) {
+  const Machine::Activation active(tenant.machine());
+  details().strikes.push_back(std::move(unwind));
+  interrupt();
+}
+
+void Thread::send_signal(int signal) {
+  const Machine::Activation active(tenant.machine());
+  details().signals |= std::uint64_t{1} << (signal - 1);
+  interrupt();
+}
+
+void Thread::attend_to_interruptions() {
+  while (is_interrupted_) {
+    ThreadDetails& pending = *details_;
+    if (pending.signals) {
+      const int signal = std::countr_zero(pending.signals) + 1;
+      pending.signals &= pending.signals - 1;
+      is_interrupted_ = pending.signals || !pending.strikes.empty();
+      tenant.receive_signal(signal);
+      continue;
+    }
+    is_interrupted_ = pending.strikes.size() > 1;
+    if (pending.strikes.empty()) return;
+    PendingUnwind unwind = std::move(pending.strikes.front());
+    pending.strikes.erase(pending.strikes.begin());
+    if (unwind.reason == Reason::Failure) raise(std::move(unwind.payload));
+    variables().unwind = std::move(unwind);
+    throw Unwinding{};
+  }
+}
+
+Values Thread::outcome() {
+  is_outcome_known_ = true;
+  if (!is_live()) Link<InTenant>::unlink();
+  return outcome_;
+}
+
+void Thread::land(const Handler& /*handler*/) {
+  PendingUnwind unwind = std::exchange(variables().unwind, {});
+  ending_ = unwind.reason;
+  outcome_ = {std::move(unwind.payload)};
+}
+
+// Destructors run here, while there is still a thread for them to block.
+void Thread::let_go_of_values() {
+  handle = nullptr;
+  if (refs == 1 && ending_ == Reason::None) outcome_.truncate(0);
+  topic_slot().clear();
+  ThreadVariables* own = variables_if_any();
+  if (!own) return;
+  for (Value* held : {&own->error, &own->die_hook, &own->warn_hook}) held->clear();
+  own->selected_output = nullptr;
+  run_destructors();
+}
+
+bool Thread::eval(Interpreter& /*interpreter*/) {
+  if (!is_live()) return false;
+  // What follows is all cleaning up.
+  was_cancelled_ = true;
+  if (details_) details_->strikes.clear();
+  const Reason ending = ending_;
+  if (this == &tenant.main_thread()) {
+    tenant.end_program({ending, ending == Reason::None ? Value() : outcome_.pop()});
+    is_outcome_known_ = true;
+  } else {
+    if (ending == Reason::Exit) tenant.exit(outcome_.pop());
+    let_go_of_values();
+  }
+  state_ = ending == Reason::None ? State::Done : ending == Reason::Failure ? State::Failed : State::Cancelled;
+  wake_all(joiners, Wake::Ready);
+  tenant.retire(*this);
+  return false;
+}
+
+Stop Thread::run(Interpreter& interpreter, Budget& /*budget*/) {
+  eval(interpreter);
+  return Stop::Finished;
+}
+
+void Thread::dispose() {
+  if (state_ == State::Failed && !is_outcome_known_) tenant.report_later(outcome_.pop());
+  delete this;
+}
+
+}  // namespace skein

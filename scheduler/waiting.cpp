@@ -1,0 +1,64 @@
+#include "scheduler/waiting.hpp"
+
+#include "scheduler/reactor.hpp"
+#include "scheduler/scheduler.hpp"
+#include "scheduler/tenant.hpp"
+#include "vm/exec/native.hpp"
+
+namespace skein {
+namespace {
+
+constexpr Awaited a_descriptor{"a handle", Awaited::Source::World};
+constexpr Awaited a_time{"the end of a sleep", Awaited::Source::World};
+
+Scheduler& scheduler() { return Tenant::current().scheduler; }
+
+// A descriptor that cannot be waited for is always ready, so the thread only gives way.
+void watch(Thread& thread, Interest interest) {
+  if (WaitQueue* queue = scheduler().reactor().queue_for(interest)) thread.wait_in(*queue);
+  else thread.wake_at(scheduler().now());
+}
+
+}  // namespace
+
+void park_until_ready(Call& call, Interest interest) {
+  watch(Thread::current(), interest);
+  Thread::current().park(call, a_descriptor);
+}
+
+Wake take_wake() { return Thread::current().take_wake(); }
+
+Wake wait_for(std::span<const Interest> interests, std::optional<double> seconds) {
+  Thread& thread = Thread::current();
+  const double deadline = seconds ? scheduler().now() + *seconds : never;
+  if (seconds) thread.wake_at(deadline);
+  for (const Interest& interest : interests) watch(thread, interest);
+  const Wake wake = thread.wait(interests.empty() ? a_time : a_descriptor);
+  return wake == Wake::TimedOut && scheduler().now() < deadline ? Wake::Ready : wake;
+}
+
+std::optional<double> sleep_and_retry(Call& call, std::optional<double> seconds) {
+  Thread& thread = Thread::current();
+  if (thread.take_wake() != Wake::None) return scheduler().now() - thread.mail.as_num();
+  thread.mail = scheduler().now();
+  if (seconds) thread.wake_at(thread.mail.as_num() + (*seconds > 0 ? *seconds : 0));
+  thread.park(call, a_time);
+  return std::nullopt;
+}
+
+void forget_descriptor(int descriptor) {
+  if (Reactor* reactor = scheduler().reactor_if_any()) reactor->forget(descriptor);
+}
+
+int fork_process() { return scheduler().fork(); }
+
+void set_disposition(int signal, Disposition disposition, SignalReceiver receiver) {
+  Tenant::current().set_disposition(signal, disposition, receiver);
+}
+
+void deliver_signals() {
+  scheduler().poll();
+  Thread::current().attend_to_interruptions();
+}
+
+}  // namespace skein

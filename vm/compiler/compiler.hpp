@@ -1,0 +1,30 @@
+// The compiler: the parser (vm/syntax) hands each finished sub to the passes here, which turn its tree into ops.
+// compiler.cpp is the list of passes; each has a file of its own.
+#pragma once
+
+#include "vm/exec/body.hpp"
+#include "vm/exec/compiler_interface.hpp"
+#include "vm/syntax/tree.hpp"
+
+namespace skein {
+
+Compiler& standard_compiler();  // It has no state, so all machines share it.
+
+// Computes operators whose operands are constants, and drops branches that cannot be taken.
+void fold_constants(SubTree& tree);
+// Tells each node how its value is used: its Context and Access.
+void propagate_context(SubTree& tree);
+// Finds the cheapest way in which the sub can be given its arguments.
+Body::Arguments classify_argument_use(const SubTree& tree);
+// Lays the tree out as ops, in execution order.
+Ref<Body> emit(SubTree& tree, Body::Arguments arguments);
+// Fuses neighbouring ops, shortens chains of jumps and removes what cannot be reached.
+void peephole(Body& body);
+
+// Whether running a node could change any variable, and so the meaning of an operand that came before it.
+bool may_write(const Node& node);
+
+// One op a line.
+std::string dump_ops(const Body& body);
+
+}  // namespace skein

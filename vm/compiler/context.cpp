@@ -1,0 +1,277 @@
+// Context propagation. Afterwards:
+//  - a node is in List context only if it may give other than one value;
+//  - Caller context is left only on calls and on control flow. Anything else that a sub returns, and that differs by
+//    context, has become `wantarray ? it : it`;
+//  - a scalar range is a FlipFlop, and substr, vec and pos as lvalues are the builtins that assign.
+#include "vm/compiler/compiler.hpp"
+#include "vm/exec/errors.hpp"
+#include "vm/exec/machine.hpp"
+
+namespace skein {
+namespace {
+
+bool passes_context_on(const Node& node) {
+  using enum NodeKind;
+  switch (node.kind) {
+    case Block:
+    case Statement:
+    case Conditional:
+    case And:
+    case Or:
+    case DefinedOr:
+    case Try:
+    case Given:
+    case When:
+    case Loop:
+    case Foreach:
+    case Return:
+    case Jump:
+    case Nothing:
+    case Defer:
+    case Signature:
+    case Call:
+    case Method: return true;
+    case List: return node.size() <= 1;
+    default: return node.is_builtin("die");
+  }
+}
+
+bool is_string_lvalue(const Node& node) {
+  return node.is_builtin("substr") || node.is_builtin("vec") || node.is_builtin("pos");
+}
+
+class Propagation {
+ public:
+  explicit Propagation(SubTree& tree) : tree_(tree), return_access_(tree.is_lvalue ? Access::Alias : Access::Read) {}
+
+  void run() {
+    const bool is_void = tree_.is_program;
+    visit(tree_.root, is_void ? Context::Void : Context::Caller, return_access_);
+  }
+
+ private:
+  Node* builtin(std::string_view name, std::vector<Node*> arguments = {}) {
+    Node* node = tree_.make(NodeKind::Builtin, std::move(arguments));
+    node->builtin = find_builtin(name);
+    return node;
+  }
+
+  Node* wrap(NodeKind kind, Node* operand, char sigil = 0) {
+    Node* node = tree_.make(kind, {operand});
+    node->sigil = sigil;
+    return node;
+  }
+
+  // wantarray ? it : it. An eval can pass void context on, so it gets a third copy.
+  void split_by_want(Node*& node, Access access) {
+    Node* choice = tree_.make(NodeKind::Conditional, {builtin("wantarray"), tree_.clone(*node), node});
+    if (node->is(NodeKind::Eval) || node->is(NodeKind::EvalString) || node->is(NodeKind::DoFile)) {
+      Node* inner =
+          tree_.make(NodeKind::Conditional, {wrap(NodeKind::Defined, builtin("wantarray")), tree_.clone(*node), node});
+      inner->context = Context::Caller;
+      visit(inner->children[0], Context::Scalar);
+      visit(inner->children[1], Context::Scalar);
+      visit(inner->children[2], Context::Void);
+      choice->children[2] = inner;
+    } else {
+      visit(choice->children[2], Context::Scalar, access);
+    }
+    visit(choice->children[0], Context::Scalar);
+    visit(choice->children[1], Context::List, access);
+    choice->context = Context::Caller;
+    node = choice;
+  }
+
+  // The arguments of "substr=" and "\substr" and their kind, less the value.
+  std::vector<Node*> lvalue_arguments(const Node& node) {
+    std::vector<Node*> arguments = node.children;
+    if (!node.is_builtin("pos")) arguments[0] = wrap(NodeKind::Reference, arguments[0]);
+    if (node.is_builtin("substr") && arguments.size() == 2) arguments.push_back(tree_.constant({}));
+    return arguments;
+  }
+
+  void rewrite(Node*& node, Context context, Access access) {
+    if (node->is(NodeKind::Assign) && is_string_lvalue((*node)[0]) && context == Context::Void &&
+        !(*node)[0].has(Node::Localized) && !may_write((*node)[1])) {
+      std::vector<Node*> arguments = lvalue_arguments((*node)[0]);
+      arguments.push_back(node->children[1]);
+      if (!yields_one(*arguments.back())) arguments.back() = wrap(NodeKind::Scalar, arguments.back());
+      node = builtin(std::string((*node)[0].builtin->name) + "=", std::move(arguments));
+    } else if (node->is(NodeKind::Assign) && (*node)[0].is_builtin("keys")) {  // Only a hint of the size to come.
+      node = tree_.make(NodeKind::List, node->children);
+    } else if (access >= Access::Alias && is_string_lvalue(*node) &&
+               (access == Access::Modify || !(*node)[0].is(NodeKind::Constant))) {
+      node =
+          wrap(NodeKind::Dereference, builtin("\\" + std::string(node->builtin->name), lvalue_arguments(*node)), '$');
+    } else if (node->is(NodeKind::Reference) && (*node)[0].is(NodeKind::List) && (*node)[0].size() > 1) {
+      node = node->children[0];
+      for (Node*& item : node->children) item = wrap(NodeKind::Reference, item);
+    } else if (node->is(NodeKind::Range) && (context == Context::Scalar || context == Context::Void)) {
+      node->kind = NodeKind::FlipFlop;
+      for (std::size_t side = 0; side < 2; ++side) {
+        if (!(*node)[side].is(NodeKind::Constant)) continue;
+        Node* line = tree_.make(NodeKind::Global);
+        line->sigil = '$';
+        line->value = Value::sharing(Tag::Glob, machine().glob("."));
+        node->children[side] = tree_.make(NodeKind::Binary, {node->children[side], line});
+        (*node)[side].operation = Overload::Equal;
+      }
+    } else if (node->is(NodeKind::RepeatList) && (context == Context::Scalar || context == Context::Void)) {
+      node->kind = NodeKind::Binary;
+      node->operation = Overload::Repeat;
+    }
+  }
+
+  void visit_from(Node& node, std::size_t first, Context context, Access access = Access::Read) {
+    for (std::size_t index = first; index < node.size(); ++index) visit(node.children[index], context, access);
+  }
+
+  // All but the last are void.
+  void visit_sequence(Node& node, Context context, Access access) {
+    for (Node*& child : node.children) {
+      const bool is_last = &child == &node.children.back();
+      visit(child, is_last ? context : Context::Void, is_last ? access : Access::Read);
+    }
+  }
+
+  void visit_builtin(Node& node) {
+    const std::string_view codes = node.builtin->arguments;
+    const std::size_t list = codes.find_first_of("@MT");
+    const std::size_t scalars = list == std::string_view::npos ? node.size() : list - (codes.find(';') < list);
+    for (std::size_t index = 0; index < node.size(); ++index)
+      visit(node.children[index], index < scalars ? Context::Scalar : Context::List);
+  }
+
+  void visit(Node*& link, Context context, Access access = Access::Read) {
+    using enum NodeKind;
+    check_stack_headroom();
+    rewrite(link, context, access);
+    if (context == Context::List && yields_one(*link)) context = Context::Scalar;
+    if (context == Context::Caller && !passes_context_on(*link)) {
+      if (!yields_one(*link)) return split_by_want(link, access);
+      context = Context::Scalar;
+    }
+    Node& node = *link;
+    node.context = context;
+    node.access = access;
+    const auto child = [&](std::size_t index, Context inner, Access how = Access::Read) {
+      visit(node.children[index], inner, how);
+    };
+    // A block's result is a copy, unless an lvalue sub is returning it.
+    const Access result_access = context == Context::Caller ? access : Access::Read;
+    switch (node.kind) {
+      case Dereference: {
+        const bool is_variable = node[0].is_variable('$') || node[0].is(Element);
+        const bool creates =
+            (access != Access::Read && node.sigil != '&' && node.sigil != '*' && !node.has(Node::Localized));
+        return child(0, Context::Scalar,
+                     node.has(Node::Optional) ? Access::Modify
+                     : creates && is_variable ? Access::Vivify
+                                              : Access::Read);
+      }
+      case LastIndex: return child(0, Context::Scalar, Access::Vivify);
+      case Element: child(0, Context::Scalar, Access::Vivify); return child(1, Context::Scalar);
+      case Slice: child(0, Context::Scalar, Access::Vivify); return child(1, Context::List);
+      case ListSlice:
+      case AnonArray:
+      case AnonHash: return visit_from(node, 0, Context::List);
+      case List:
+        return context == Context::List ? visit_from(node, 0, context, access) : visit_sequence(node, context, access);
+      case Reference: return child(0, yields_one(node) ? Context::Scalar : Context::List, Access::Alias);
+      case Scalar: return child(0, Context::Scalar, access == Access::Vivify ? Access::Read : access);
+      case And:
+      case Or:
+      case DefinedOr:
+        child(0, Context::Scalar);
+        return child(1, context, access == Access::Argument ? Access::Read : access);
+      case Conditional: child(0, Context::Scalar); return visit_from(node, 1, context, access);
+      case RepeatList:
+        child(0, Context::List, access == Access::Modify ? access : Access::Read);
+        return child(1, Context::Scalar);
+      case Assign:
+      case Modify:
+      case LogicalAssign:
+      case AliasAssign: child(0, Context::Scalar, Access::Modify); return child(1, Context::Scalar);
+      case ListAssign: child(0, Context::List, Access::Modify); return child(1, Context::List);
+      case Step:
+      case Undefine: return visit_from(node, 0, Context::Scalar, Access::Modify);
+      case Initialize:
+        child(0, Context::Scalar);
+        child(1, Context::Void);
+        return child(2, context, access);
+      case Call: child(0, Context::Scalar); return visit_from(node, 1, Context::List, Access::Argument);
+      case Method:
+        child(0, Context::Scalar);
+        child(1, Context::Scalar, Access::Argument);
+        return visit_from(node, 2, Context::List, Access::Argument);
+      case Builtin: return visit_builtin(node);
+      case Exists:
+      case Delete:
+        return child(0, context == Context::List ? context : Context::Scalar,
+                     node[0].is_variable('&') ? Access::Read : Access::Modify);
+      case Sort: child(0, Context::Scalar); return visit_from(node, 1, Context::List);
+      case Map:
+      case Grep: {
+        const bool aliases = may_write(node[0]) || (node.is(Grep) && access >= Access::Alias);
+        node.flags |= aliases ? Node::Optional : Node::Flag{};
+        child(0, node.is(Map) ? Context::List : Context::Scalar);
+        return visit_from(node, 1, Context::List,
+                          aliases                                       ? Access::Alias
+                          : node.size() == 2 && node[1].is(Dereference) ? Access::Vivify
+                                                                        : Access::Read);
+      }
+      case Match:
+      case Substitute:
+      case Transliterate: {
+        const bool changes = !node.is(Match) && !node.has(Node::ReturnsCopy | Node::Optional);
+        child(0, Context::Scalar,
+              changes ? Access::Modify
+              : node.is(Match) && node.has(Node::Global) && !node[0].is(Constant) && !is_string_lvalue(node[0])
+                  ? Access::Alias
+                  : Access::Read);
+        return visit_from(node, 1, Context::Scalar);
+      }
+      case Statement: return child(0, context, result_access);
+      case Block: return visit_sequence(node, context, result_access);
+      case Loop:
+        child(0, Context::Scalar);
+        child(1, node.has(Node::Once) && node[2].is(Nothing) ? context : Context::Void, result_access);
+        return child(2, Context::Void);
+      case Foreach:
+        child(0, Context::List, Access::Modify);
+        child(1, Context::List, Access::Alias);
+        return visit_from(node, 2, Context::Void);
+      case Given: {
+        child(0, Context::Scalar, node[0].is_variable('$') || node[0].is(Element) ? Access::Alias : Access::Read);
+        const Context outer = std::exchange(given_context_, context);
+        child(1, context);
+        given_context_ = outer;
+        return;
+      }
+      case When: child(0, Context::Scalar); return child(1, given_context_);
+      case Eval: {
+        const Context outer = std::exchange(return_context_, context);
+        child(0, context);
+        return_context_ = outer;
+        return;
+      }
+      case Try:
+        child(0, context, result_access);
+        child(1, Context::Scalar, Access::Modify);
+        return child(2, context, result_access);
+      case Return: return child(0, return_context_, return_context_ == Context::Caller ? return_access_ : Access::Read);
+      default: return visit_from(node, 0, Context::Scalar);
+    }
+  }
+
+  SubTree& tree_;
+  const Access return_access_;
+  Context return_context_ = Context::Caller;  // Inside `eval { }`, `return` leaves the eval.
+  Context given_context_ = Context::Void;     // A `when` gives its value to the `given`.
+};
+
+}  // namespace
+
+void propagate_context(SubTree& tree) { Propagation(tree).run(); }
+
+}  // namespace skein

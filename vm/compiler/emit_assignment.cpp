@@ -1,0 +1,223 @@
+// Assignments of every kind.
+#include <algorithm>
+
+#include "vm/compiler/emitter.hpp"
+
+namespace skein {
+namespace {
+
+// An element that can be stored to where it is, with no box.
+bool is_plain_element(const Node& target) { return target.is(NodeKind::Element) && !target.has(Node::Localized); }
+
+}  // namespace
+
+void Emitter::assign_to(Node& target, Source source) {
+  const Container from = container(target[0]);
+  const Operand key = key_of(target);
+  op(target[0].sigil == '@' ? OpCode::array_store : OpCode::hash_store, 0, from.operand, key, source.operand,
+     from.flags | takes(source));
+}
+
+Emitter::Source Emitter::assignment(Node& node) {
+  Node& target = node[0];
+  Source source = value(node[1]);
+  if (target.has(Node::Localized)) source = copied(source);
+  if (is_plain_element(target) && node.access == Access::Read) {
+    if (node.context != Context::Void) source = copied(source);
+    assign_to(target, node.context == Context::Void ? source : Source{source.operand});
+    return source;
+  }
+  if (target.is_variable('*')) {
+    const Operand glob = target.has(Node::Localized) ? localize(target, 0).operand : glob_of(target);
+    op(OpCode::assign_glob, 0, glob, source.operand);
+    return node.context == Context::Void ? Source{undef_} : result(OpCode::glob_value, anywhere, Holds::Anything, glob);
+  }
+  const Operand variable =
+      (target.has(Node::Localized) && !target.is(NodeKind::Builtin) ? localize(target, Op::Modifies) : value(target))
+          .operand;
+  op(takes(source) ? OpCode::take : OpCode::move, variable, source.operand, 0, 0, Op::Assigns);
+  set_dirty(variable, true);
+  return {variable};
+}
+
+// op=, ++ and --.
+Emitter::Source Emitter::modification(Node& node, Operand into) {
+  Node& target = node[0];
+  const bool is_step = node.is(NodeKind::Step), gives_old = node.has(Node::Postfix) && node.context != Context::Void;
+  if (is_plain_element(target) && (node.access == Access::Read || gives_old) && node.variant != Variant::Integer) {
+    Container from = container(target[0]);
+    Operand key = key_of(target);
+    if (!is_step && may_write(node[1])) key = copied({key}).operand;
+    const Operand right = is_step ? constant(1) : value(node[1]).operand;
+    const bool is_void = node.context == Context::Void;
+    const Source source =
+        result(OpCode::element_modify, is_void ? sink_ : into, is_void ? Holds::NoReference : Holds::Anything,
+               from.operand, key, right, from.flags | want_flags(node.context) | (gives_old ? Op::Alternate : 0));
+    last_op().operation = node.operation;
+    last_op().variant = node.variant;
+    return source;
+  }
+  const Operand variable = value(target).operand;
+  set_dirty(variable, true);
+  if (gives_old) {
+    const Source old = result(OpCode::post_step, into, Holds::NoReference, variable);
+    last_op().operation = node.operation;
+    return old;
+  }
+  if (is_step) op(OpCode::step, variable).operation = node.operation;
+  else if (node.operation == Overload::Concat) concatenate(node[1], variable, Op::Modifies | Op::Assigns);
+  else arithmetic(node, variable, variable, value(node[1]).operand, Op::Modifies | Op::Assigns);
+  return {variable};
+}
+
+Emitter::Source Emitter::logical_assignment(Node& node) {
+  const auto kind = static_cast<NodeKind>(node.value.as_int());
+  const Label done = new_label();
+  const auto skip_if_settled = [&](Operand current) {
+    op(kind == NodeKind::DefinedOr ? OpCode::jump_if_defined : OpCode::jump_if, 0, current, 0,
+       static_cast<Operand>(done), kind == NodeKind::And ? Op::Negated : 0);
+  };
+  Node& target = node[0];
+  if (is_plain_element(target) && node.access == Access::Read) {
+    const Container from = container(target[0]);
+    const Operand key = may_write(node[1]) ? copied({key_of(target)}).operand : key_of(target);
+    const Source current = result(OpCode::element_vivify, anywhere, Holds::Anything, from.operand, key, 0, from.flags);
+    skip_if_settled(current.operand);
+    store(node[1], current.operand);
+    op(target[0].sigil == '@' ? OpCode::array_store : OpCode::hash_store, 0, from.operand, key, current.operand,
+       from.flags);
+    bind(done);
+    return current;
+  }
+  const Operand variable = value(target).operand;
+  skip_if_settled(variable);
+  const Source source = value(node[1]);
+  op(takes(source) ? OpCode::take : OpCode::move, variable, source.operand, 0, 0, Op::Assigns);
+  bind(done);
+  return {variable};
+}
+
+Emitter::Source Emitter::alias_assignment(Node& node) {
+  Node& target = node[0];
+  const Source source = copied(value(node[1]));
+  const bool is_own = target.is(NodeKind::Lexical) || target.is(NodeKind::Arguments);
+  if (target.has(Node::Localized)) localize(target, 0);
+  target.flags &= ~Node::Localized;
+  const Operand bound = is_own ? container(target).operand : temporary();
+  op(OpCode::bind, bound, source.operand).sigil = target.sigil;
+  if (target.is(NodeKind::Element)) {
+    const Container from = container(target[0]);
+    op(OpCode::element_bind, 0, from.operand, key_of(target), bound, from.flags);
+  } else if (!is_own) {
+    op(OpCode::assign_glob, 0, glob_of(target), source.operand);
+  }
+  return source;
+}
+
+Emitter::Source Emitter::undefine(Node& node) {
+  if (node.size() == 0)
+    return node.access == Access::Read ? Source{undef_} : result(OpCode::move, anywhere, Holds::Anything, undef_);
+  Node& target = node[0];
+  if (target.is_variable() && target.sigil != '$') op(OpCode::undefine, 0, reference(target, anywhere).operand);
+  else if (is_plain_element(target)) assign_to(target, {undef_});
+  else op(OpCode::move, value(target).operand, undef_, 0, 0, Op::Assigns);
+  return node.access == Access::Read ? Source{undef_} : result(OpCode::move, anywhere, Holds::Anything, undef_);
+}
+
+// `my ($a, $b, @rest) = ...`, whose variables are neighbours. False if the targets are not like that.
+bool Emitter::unpack(Nodes targets, Node& values) {
+  if (targets.empty()) return values.is(NodeKind::Arguments);
+  for (std::size_t index = 0; index < targets.size(); ++index) {
+    const Node& target = *targets[index];
+    if (!target.is(NodeKind::Lexical) || !target.has(Node::Declares) ||
+        target.variable->storage != Variable::Storage::Slot)
+      return false;
+    if (target.variable->index != targets[0]->variable->index + index ||
+        (target.sigil != '$' && index + 1 < targets.size()))
+      return false;
+  }
+  const Operand first = operand_of(*targets[0]->variable), count = static_cast<Operand>(targets.size());
+  if (is_viewed(values)) {
+    op(OpCode::unpack_arguments, first, 0, 0, count);
+  } else {
+    Node* const whole = &values;
+    consume_run(OpCode::unpack, first, run({&whole, 1}), count);
+  }
+  last_op().sigil = targets.back()->sigil;
+  container(*targets.back());
+  return true;
+}
+
+// In the form that the op assign_list wants.
+void Emitter::push_target(Node& target) {
+  if (target.is(NodeKind::Undefine) && target.size() == 0) {
+    const Operand skipped = temporary();
+    op(OpCode::clear, skipped, 1);
+    op(OpCode::push, 0, skipped, 0, 0, Op::Deferred);
+  } else if (target.is_container() || target.is_variable('*')) {
+    const Source variable = reference(target, anywhere);
+    op(OpCode::push, 0, variable.operand, 0, 0, takes(variable));
+  } else if (target.is(NodeKind::Lexical)) {
+    op(OpCode::push, 0, value(target).operand, 0, 0, Op::Deferred);
+  } else if (target.is(NodeKind::Conditional)) {
+    const Label otherwise = new_label(), done = new_label();
+    branch(target[0], false, otherwise);
+    for (Node* item : flattened({&target.children[1], 1})) push_target(*item);
+    jump(done);
+    bind(otherwise);
+    for (Node* item : flattened({&target.children[2], 1})) push_target(*item);
+    bind(done);
+  } else {
+    push(target);
+  }
+}
+
+// In list context it pushes the targets.
+Emitter::Source Emitter::list_assignment(Node& node, Operand into) {
+  const std::vector<Node*> targets = flattened({&node.children[0], 1});
+  const Nodes values{&node.children[1], 1};
+  const bool is_void = node.context == Context::Void;
+  if (is_void && unpack(targets, node[1])) return {undef_};
+  if (node.context != Context::Scalar) into = sink_;
+
+  if (targets.size() == 1 && targets[0]->is_container()) {
+    const Run items = run(values);
+    const Container to = container(*targets[0]);
+    const Source count = consume_run(OpCode::assign_container, into, items, to.operand, to.flags);
+    if (node.context == Context::List) push_container(node, to, 0, Timing::Late);
+    return count;
+  }
+
+  // A swap or the like: each value goes straight to its target, since no target's place depends on another's value.
+  const std::vector<Node*> sources = flattened(values);
+  const auto all = [](const std::vector<Node*>& nodes, const auto& test) {
+    return std::all_of(nodes.begin(), nodes.end(), test);
+  };
+  const bool are_variables =
+      all(targets, [](const Node* target) { return target->is(NodeKind::Lexical) && target->sigil == '$'; });
+  const bool are_elements = all(targets, [](const Node* target) {
+    return is_plain_element(*target) && !may_write(*target) && !(*target)[1].is(NodeKind::Element);
+  });
+  if (is_void && sources.size() == targets.size() && sources.size() <= 8 && (are_variables || are_elements) &&
+      all(sources, [](const Node* source) { return source->context == Context::Scalar; })) {
+    Operand slot = run(sources).start;
+    for (Node* target : targets) {
+      const Source source{std::exchange(slot, slot + operand_at(Space::Slot, 1)), true};
+      if (are_elements) assign_to(*target, source);
+      else op(takes(source) ? OpCode::take : OpCode::move, value(*target).operand, source.operand, 0, 0, Op::Assigns);
+    }
+    return {undef_};
+  }
+
+  const Operand first = open_list();
+  if (push_items(sources)) op(OpCode::resolve, 0, first, 0, 0, Op::InScratch);
+  const Operand end = open_list();
+  for (Node* target : targets) push_target(*target);
+  close_list();
+  close_list();
+  return result(
+      OpCode::assign_list, into, Holds::NoReference, first, end, 0,
+      want_flags(node.context) | (node.context == Context::List && node.access != Access::Read ? Op::Aliases : 0));
+}
+
+}  // namespace skein

@@ -1,0 +1,87 @@
+// Calls of subs, methods and builtins. In list context they push their results.
+#include "vm/compiler/emitter.hpp"
+#include "vm/exec/builtins.hpp"
+#include "vm/exec/machine.hpp"
+
+namespace skein {
+
+Emitter::Source Emitter::call(Node& node, Operand into) {
+  if (node.context != Context::Scalar) into = sink_;
+  const unsigned flags = want_flags(node.context) | (node.access >= Access::Alias ? Op::Aliases : 0) |
+                         (node.access == Access::Modify ? Op::Modifies : 0);
+  if (node.has(Node::SharesArguments)) {
+    const Operand code = callee(node[0]);
+    return result(OpCode::call_sharing, into, Holds::Anything, operand_at(Space::Slot, body_->arguments_slot()), 0,
+                  code, flags | Op::Direct);
+  }
+  const std::vector<Node*> items = flattened(Nodes(node.children).subspan(1));
+  const Run arguments = run(items);
+  // A native turns its places into values where they stand.
+  for (Operand index = 0; index < arguments.count; ++index)
+    if (!items[index]->is(NodeKind::Constant) && !items[index]->is(NodeKind::Binary))
+      set_dirty(arguments.start + operand_at(Space::Slot, index), true);
+  if (node.is(NodeKind::Call)) return consume_run(OpCode::call, into, arguments, callee(node[0]), flags);
+
+  const bool is_named = node[0].is(NodeKind::Constant);
+  const std::string_view name = is_named ? node[0].value.as_string().view() : "";
+  const bool is_super = name.starts_with("SUPER::") && name.rfind(':') == 6;
+  const Operand method =
+      is_named ? constant(Ref<String>(machine().intern(node[0].value.as_string()))) : value(node[0]).operand;
+  if (is_super) constant(String::from_utf8(name.substr(7)));
+  const Source source =
+      consume_run(OpCode::call_method, into, arguments, method, flags | (is_super ? Op::Alternate : 0));
+  last_op().hint = static_cast<std::uint32_t>(body_->method_caches.size());
+  body_->method_caches.emplace_back();
+  return source;
+}
+
+// The builtins whose first argument is an array or a hash, and that have ops of their own.
+std::optional<Emitter::Source> Emitter::container_builtin(Node& node, Operand into) {
+  const std::string_view name = node.builtin->name;
+  if (!node.builtin->arguments.ends_with('C') && name != "shift" && name != "pop" && name != "push" &&
+      name != "unshift")
+    return std::nullopt;
+  if (name == "dbmclose") return std::nullopt;
+  Node& variable = node[0][0];
+  if (is_viewed(variable)) return result(OpCode::shift_argument, into, Holds::Anything);
+  const Container from = container(variable);
+  const unsigned flags = from.flags | want_flags(node.context);
+  if (name == "shift" || name == "pop")
+    return result(OpCode::shift, into, Holds::Anything, from.operand, 0, 0,
+                  flags | (name == "pop" ? Op::Alternate : 0) | (node.access >= Access::Alias ? Op::Aliases : 0));
+  if (name == "each") return result(OpCode::each, into, Holds::NoReference, from.operand, 0, 0, flags);
+  if (name == "push" || name == "unshift")
+    return consume_run(OpCode::append, into, run(Nodes(node.children).subspan(1)), from.operand,
+                       flags | (name == "unshift" ? Op::Alternate : 0));
+  if (node.context != Context::List)
+    return result(OpCode::hash_size, into, Holds::NoReference, from.operand, 0, 0, flags | Op::Alternate);
+  push_container(node, from, name[0], Timing::Late);
+  return Source{undef_};
+}
+
+Emitter::Source Emitter::builtin(Node& node, Operand into) {
+  const std::string_view name = node.builtin->name;
+  if (const std::optional<Source> source = container_builtin(node, into)) return *source;
+  if (name == "wantarray") return result(OpCode::wantarray, into, Holds::NoReference);
+  if (name == "length" || name == "ref")
+    return result(name == "ref" ? OpCode::ref : OpCode::length, into, Holds::NoReference, value(node[0]).operand);
+  if (name == "join") return consume_run(OpCode::join, into, run(node.children));
+  if (name == "die") return consume_run(OpCode::die, sink_, run(node.children));
+  const Operand native = constant(Value::reference(builtin_code(name)));
+  if (name == "substr") {
+    const Operand subject = value(node[0]).operand, offset = value(node[1]).operand,
+                  count = node.size() > 2 ? value(node[2]).operand : undef_;
+    const Source part = result(OpCode::substring, into, Holds::NoReference, subject, offset, count,
+                               node.size() > 2 ? 0 : Op::Alternate);
+    last_op().hint = index_of(native);
+    return part;
+  }
+  // A glob in list context has no use for its iterator.
+  const Nodes arguments = Nodes(node.children).first(node.size() - (name == "glob" && node.context == Context::List));
+  const bool has_no_handle =
+      node.builtin->arguments.starts_with('B') && node[0].is(NodeKind::Constant) && node[0].value.is(Tag::Absent);
+  return consume_run(OpCode::call_builtin, node.context == Context::Scalar ? into : sink_, run(arguments), native,
+                     want_flags(node.context) | (has_no_handle ? Op::Alternate : 0));
+}
+
+}  // namespace skein

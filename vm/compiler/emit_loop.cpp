@@ -1,0 +1,209 @@
+// Loops, `map`, `grep`, `given`, and the jumps out of them.
+#include "vm/compiler/emitter.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/exec/thread_state.hpp"
+
+namespace skein {
+namespace {
+
+constexpr Operand topic_operand = operand_at(Space::Topic, 0);
+
+bool is_topic(const Node& node) { return node.is(NodeKind::Global) && node.value.counted() == machine().topic.get(); }
+
+// A test that is as short as a jump, and so is worth repeating at the bottom of a loop.
+bool is_simple_test(const Node& node) {
+  const auto is_simple = [](const Node& operand) {
+    return operand.is(NodeKind::Constant) || (operand.is(NodeKind::Lexical) && !operand.has(Node::Declares));
+  };
+  return is_simple(node) || (node.is(NodeKind::Binary) && is_simple(node[0]) && is_simple(node[1]));
+}
+
+}  // namespace
+
+void Emitter::loop(Node& node, Target target) {
+  const Label test = new_label(), next = new_label(), redo = new_label(), last = new_label(), done = new_label();
+  const bool is_once = node.has(Node::Once), has_value = node[1].context != Context::Void;
+  Open& open = enter_region(node.has(Node::Modifier) ? Region::Role::Block : Region::Role::Loop);
+  open.last = last;
+  open.next = next;
+  open.redo = redo;
+  if (node.value.is_defined()) region().label = node.value.as_string();
+  const std::uint32_t base = top_;
+  Range cleared;
+  if (node.has(Node::Postfix)) jump(redo);
+  bind(test);
+  if (!is_once) {
+    branch(node[0], false, last);
+    cleared = release_temporaries(base);
+  }
+  bind(redo);
+  deliver(node[1], has_value ? target : Target{Context::Void});
+  if (has_value) jump(done);
+  bind(next);
+  deliver(node[2], {Context::Void});
+  if (!is_once) {
+    if (node.scope) clear({node.scope->first_slot, node.scope->end_slot - node.scope->first_slot});
+    if (is_simple_test(node[0]) && cleared.count == 0) branch(node[0], true, redo);
+    else jump(test);
+  }
+  bind(last);
+  clear(cleared);
+  deliver_nothing(target);
+  bind(done);
+  leave_region();
+}
+
+// Gives the first of the loop's three state slots.
+Operand Emitter::begin_iteration(Nodes items, unsigned flags) {
+  const Operand state = temporary();
+  temporary(Holds::NoReference);
+  temporary(Holds::NoReference);
+  const std::vector<Node*> flat = flattened(items);
+  Node* only = flat.size() == 1 ? flat[0] : nullptr;
+  if (only && only->is(NodeKind::Range) && !(flags & Op::Negated)) {
+    const Operand from = value((*only)[0], anywhere, may_write((*only)[1]) ? Timing::Late : Timing::Now).operand;
+    op(OpCode::begin_range, state, from, value((*only)[1]).operand);
+  } else if (only && only->is_variable('@') && !is_viewed(*only)) {
+    const Container array = container(*only);
+    op(OpCode::begin_items, state, array.operand, 0, 0, array.flags | (flags & Op::Alternate));
+  } else {
+    const Operand mark = open_list();
+    if (push_items(flat)) op(OpCode::resolve, 0, mark, 0, 0, Op::InScratch);
+    op(OpCode::begin_items, state, mark, 0, 0, Op::InScratch);
+    close_list();
+  }
+  return state;
+}
+
+void Emitter::localize_for_loop(Operand glob) {
+  region().has_saves = true;
+  Op& local = op(OpCode::local_variable, sink_, glob, 0, 0, Op::Alternate);
+  local.sigil = '$';
+  local.hint = tree_.slot_count;
+}
+
+void Emitter::foreach_loop(Node& node) {
+  Node& variables = node[0];
+  Node& first = variables[0];
+  const Operand state = begin_iteration({&node.children[1], 1}, variables.size() > 1 ? Op::Negated : 0);
+  const Operand glob = first.is(NodeKind::Lexical) ? anywhere : glob_of(first);
+  const bool binds_global = glob != anywhere && !is_topic(first);
+  const Operand variable = glob == anywhere ? value(first).operand : binds_global ? temporary() : topic_operand;
+  const Label body = new_label(), test = new_label();
+  Open& open = enter_region(Region::Role::Loop);
+  open.last = new_label();
+  open.next = new_label();
+  open.redo = new_label();
+  region().has_state = true;
+  region().sets_topic = is_topic(first);
+  if (node.value.is_defined()) region().label = node.value.as_string();
+  if (glob != anywhere) localize_for_loop(glob);
+  jump(test);
+  bind(body);
+  if (binds_global) op(OpCode::bind_global, 0, glob, variable);
+  for (std::size_t index = 1; index < variables.size(); ++index)
+    op(OpCode::iterate, value(variables[index]).operand, state, 0, static_cast<Operand>(body),
+       Op::Aliases | Op::Negated);
+  bind(open.redo);
+  deliver(node[2], {Context::Void});
+  bind(open.next);
+  deliver(node[3], {Context::Void});
+  bind(test);
+  op(OpCode::iterate, variable, state, 0, static_cast<Operand>(body), Op::Aliases);
+  bind(open.last);
+  leave_region();
+}
+
+// Pushes its results. The flag Optional says that $_ must alias the items.
+void Emitter::map_or_grep(Node& node) {
+  const Operand state = begin_iteration(Nodes(node.children).subspan(1), Op::Alternate);
+  const Label body = new_label(), next = new_label(), test = new_label();
+  enter_region(Region::Role::Block);
+  region().has_state = true;
+  localize_for_loop(constant(Value::sharing(Tag::Glob, *machine().topic)));
+  ++list_depth_;
+  const std::uint32_t base = top_;
+  jump(test);
+  bind(body);
+  if (node.is(NodeKind::Map)) {
+    deliver(node[0], {Context::List});
+  } else {
+    // A block that is one expression is tested where it stands.
+    const bool is_bare = node[0].is(NodeKind::Block) && node[0].size() == 1 && node[0].scope->end_slot == 0 &&
+                         node[0].scope->match < 0 && !node[0].scope->has_local;
+    branch(is_bare ? node[0][0][0] : node[0], false, next);
+    deliver_source(node.access >= Access::Alias
+                       ? Source{result(OpCode::box, anywhere, Holds::Anything, topic_operand).operand, true}
+                       : Source{topic_operand},
+                   {Context::List});
+  }
+  bind(next);
+  release_temporaries(base);
+  bind(test);
+  op(OpCode::iterate, topic_operand, state, 0, static_cast<Operand>(body), node.has(Node::Optional) ? Op::Aliases : 0);
+  --list_depth_;
+  leave_region();
+}
+
+void Emitter::given(Node& node, Target target) {
+  const Operand topic = temporary(), glob = constant(Value::sharing(Tag::Glob, *machine().topic));
+  store(node[0], topic);
+  Open& open = enter_region(Region::Role::Given);
+  open.last = new_label();
+  open.next = new_label();
+  open.target = target;
+  localize_for_loop(glob);
+  op(OpCode::bind_global, 0, glob, topic);
+  deliver(node[1], target);
+  jump(open.next);
+  bind(open.last);
+  deliver_nothing(target);
+  bind(open.next);
+  leave_region();
+}
+
+void Emitter::when(Node& node) {
+  const Open* owner = nullptr;
+  const Open* with_target = nullptr;
+  for (const Open& open : open_) {
+    if (body_->regions[open.region].role == Region::Role::Given) with_target = &open;
+    if (&open == with_target || body_->regions[open.region].sets_topic) owner = &open;
+  }
+  const Label skip = new_label();
+  branch(node[0], false, skip);
+  enter_region(Region::Role::When).last = skip;
+  const Target target = with_target ? with_target->target : Target{Context::Void};
+  if (owner == with_target || target.context == Context::Void) deliver(node[1], target);
+  else list_as_scalar(node[1], anywhere, 0);
+  if (owner) {
+    exit_to(*owner);
+    jump(owner->next);
+  } else {
+    op(OpCode::jump_out, 0, undef_, static_cast<Operand>(PendingUnwind::Reason::Break));
+  }
+  leave_region();
+  bind(skip);
+}
+
+void Emitter::loop_jump(Node& node) {
+  using Reason = PendingUnwind::Reason;
+  const auto reason = static_cast<Reason>(node.value.as_int());
+  const bool is_fixed = node[0].is(NodeKind::Nothing) || (node[0].is(NodeKind::Constant) && node[0].value.is_string());
+  for (std::size_t depth = open_.size(); is_fixed && reason < Reason::Goto && depth-- > 0;) {
+    const Open& loop = open_[depth];
+    const Region& candidate = body_->regions[loop.region];
+    if (candidate.role != Region::Role::Loop) continue;
+    if (!node[0].is(NodeKind::Nothing) &&
+        !(candidate.label && equal(candidate.label->text(), node[0].value.as_string().text())))
+      continue;
+    if (list_depth_ > loop.list_depth) op(OpCode::drop, 0, candidate.mark);
+    exit_to(loop);
+    return jump(reason == Reason::Next ? loop.next : reason == Reason::Last ? loop.last : loop.redo);
+  }
+  const Operand target = node[0].is(NodeKind::Nothing) ? undef_ : copied(value(node[0])).operand;
+  if (reason == Reason::Goto && !is_fixed)
+    op(OpCode::tail_call, 0, operand_at(Space::Slot, body_->arguments_slot()), 0, target, Op::Direct);
+  op(OpCode::jump_out, 0, target, static_cast<Operand>(reason));
+}
+
+}  // namespace skein

@@ -1,0 +1,283 @@
+// Nodes that give one value: the dispatch over them all, the operators, and patterns.
+#include <algorithm>
+
+#include "vm/compiler/emitter.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/regex/regex.hpp"
+#include "vm/value/scalar.hpp"
+
+namespace skein {
+namespace {
+
+OpCode opcode_for(const Node& node) {
+  using enum Overload;
+  if (node.variant == Variant::Integer || node.variant == Variant::NumericInteger) {
+    return node.operation >= StringLess && node.operation <= StringNotEqual ? OpCode::compare : OpCode::binary;
+  }
+  switch (node.operation) {
+    case Add: return OpCode::add;
+    case Subtract: return OpCode::subtract;
+    case Multiply: return OpCode::multiply;
+    case Divide: return OpCode::divide;
+    case Modulo: return OpCode::modulo;
+    case Power: return OpCode::power;
+    case BitAnd:
+    case BitOr:
+    case BitXor:
+    case ShiftLeft:
+    case ShiftRight: return OpCode::bitwise;
+    case Compare:
+    case StringCompare: return OpCode::order;
+    default: return node.operation >= Less && node.operation <= StringNotEqual ? OpCode::compare : OpCode::binary;
+  }
+}
+
+}  // namespace
+
+// With access other than Read, a source that is not a temporary can be written to and boxed.
+Emitter::Source Emitter::value(Node& node, Operand into, Timing timing) {
+  using enum NodeKind;
+  check_stack_headroom();
+  switch (node.kind) {
+    case Constant:
+      if (node.access < Access::Alias) return {constant(node.value)};
+      return result(OpCode::box, into, Holds::NoReference, constant(alias(*skein::Scalar::make_read_only(node.value))));
+    case Lexical:
+    case Global:
+    case Dereference:
+    case Arguments:
+    case Capture: return scalar_variable(node, into, timing);
+    case Element: return element(node, into, timing);
+    case LastIndex: {
+      const Container array = container(node[0]);
+      if (node.access >= Access::Alias)
+        return result(OpCode::last_index_box, into, Holds::Anything, array.operand, 0, 0, array.flags);
+      return result(OpCode::array_size, into, Holds::NoReference, array.operand, 0, 0, array.flags | Op::Alternate);
+    }
+    case GlobSlot: {
+      const Operand glob = glob_of(node[0]);
+      return result(OpCode::glob_slot, into, Holds::Anything, glob, value(node[1]).operand);
+    }
+    case AnonArray: return consume_run(OpCode::anon_array, into, run(node.children));
+    case AnonHash: return consume_run(OpCode::anon_hash, into, run(node.children));
+    case Closure: return result(OpCode::closure, into, Holds::Anything, constant(node.value));
+    case CurrentSub: return result(OpCode::current_sub, into, Holds::Anything);
+    case Reference: return node[0].context == Context::List ? list_as_scalar(node, into, 0) : reference(node[0], into);
+    case Scalar: return value(node[0], into, timing);
+    case Interpolation: return concatenate(node, into, 0);
+    case Binary:
+    case Isa:
+    case Xor: return binary(node, into);
+    case Unary: {
+      const Source source = result(node.operation == Overload::Not ? OpCode::logical_not : OpCode::unary, into,
+                                   Holds::NoReference, value(node[0]).operand);
+      last_op().operation = node.operation;
+      last_op().variant = node.variant;
+      return source;
+    }
+    case Chain: return chain(node);
+    case FlipFlop: return flip_flop(node);
+    case Assign: return assignment(node);
+    case ListAssign: return list_assignment(node, into);
+    case AliasAssign: return alias_assignment(node);
+    case Modify:
+    case Step: return modification(node, into);
+    case LogicalAssign: return logical_assignment(node);
+    case Undefine: return undefine(node);
+    case Call:
+    case Method: return call(node, into);
+    case Builtin: return builtin(node, into);
+    case Defined:
+      if (node[0].is_variable('&'))
+        return result(OpCode::has_code, into, Holds::NoReference, callee(node[0]), 0, 0, Op::Alternate);
+      return result(OpCode::defined, into, Holds::NoReference, value(node[0]).operand);
+    case Exists:
+    case Delete: {
+      if (node[0].is_variable('&')) return result(OpCode::has_code, into, Holds::NoReference, callee(node[0]));
+      if (node[0].is(Slice)) return list_as_scalar(node, into, 0);
+      const Container from = container(node[0][0]);
+      const Source source = result(node.is(Exists) ? OpCode::element_exists : OpCode::element_delete, into,
+                                   node.is(Exists) ? Holds::NoReference : Holds::Anything, from.operand,
+                                   key_of(node[0]), 0, from.flags | (node[0].has(Node::Localized) ? Op::Localizes : 0));
+      last_op().hint = declared_slots_;
+      return source;
+    }
+    case Slice:
+    case ListSlice:
+    case Sort: return list_as_scalar(node, into, 0);
+    case Map:
+    case Grep:
+    case Split: return list_as_scalar(node, into, Op::Alternate);
+    case Pattern: return pattern(node);
+    case CodeBlock: return result(OpCode::code_block, into, Holds::Anything, value(node[0]).operand);
+    case QuoteRegex: return result(OpCode::quote_regex, into, Holds::Anything, value(node[0]).operand);
+    case Match: return match(node, into);
+    case Substitute: return substitution(node);
+    case Transliterate: {
+      const Operand subject = value(node[0]).operand;
+      return result(OpCode::transliterate, into, Holds::NoReference, subject, constant(node.value));
+    }
+    case List:
+      if (node.size() == 1) return value(node[0], into, timing);
+      [[fallthrough]];
+    default: {
+      const Operand slot = into == anywhere ? temporary() : into;
+      control(node, {Context::Scalar, slot});
+      return {slot, node.access == Access::Read};
+    }
+  }
+}
+
+// Leaves in `slot` a plain value, or by the node's access, a place or a box.
+void Emitter::store(Node& node, Operand slot, Timing timing) {
+  const Access access = node.access == Access::Read && timing == Timing::Late ? Access::Argument : node.access;
+  deliver_source(value(node, slot, timing), {Context::Scalar, slot}, access);
+}
+
+void Emitter::discard(Node& node) {
+  if (control(node, {Context::Void}) || node.is(NodeKind::Constant)) return;
+  if (node.is(NodeKind::Lexical) || !node.is_container()) value(node);
+  else if (!is_viewed(node)) container(node);
+}
+
+// A value that later changes to the variable do not reach.
+Emitter::Source Emitter::copied(Source source) {
+  if (source.is_temporary || space_of(source.operand) == Space::Constant) return source;
+  return result(OpCode::move, anywhere, Holds::Anything, source.operand);
+}
+
+Emitter::Source Emitter::arithmetic(const Node& node, Operand into, Operand left, Operand right, unsigned flags) {
+  const Source source = result(opcode_for(node), into, Holds::NoReference, left, right, 0, flags);
+  last_op().operation = node.operation;
+  last_op().variant = node.variant;
+  return source;
+}
+
+Emitter::Source Emitter::binary(Node& node, Operand into) {
+  if (node.is(NodeKind::Xor)) {
+    const Operand left = result(OpCode::logical_not, anywhere, Holds::NoReference, value(node[0]).operand).operand;
+    last_op().operation = Overload::Not;
+    const Operand right = result(OpCode::logical_not, anywhere, Holds::NoReference, value(node[1]).operand).operand;
+    last_op().operation = Overload::Not;
+    node.operation = Overload::StringNotEqual;
+    return arithmetic(node, into, left, right, 0);
+  }
+  const bool is_late = (node[0].is(NodeKind::Element) || node[0].is(NodeKind::Global)) && may_write(node[1]);
+  const Operand left = value(node[0], anywhere, is_late ? Timing::Late : Timing::Now).operand,
+                right = value(node[1]).operand;
+  return node.is(NodeKind::Isa) ? result(OpCode::isa, into, Holds::NoReference, left, right)
+                                : arithmetic(node, into, left, right, 0);
+}
+
+// With Modifies, `node` is what is appended to `into`.
+Emitter::Source Emitter::concatenate(Node& node, Operand into, unsigned flags) {
+  const bool has_pieces = node.is(NodeKind::Interpolation) && (node.size() > 1 || !(flags & Op::Modifies));
+  Node* const whole = &node;
+  const Nodes pieces = has_pieces ? Nodes(node.children) : Nodes(&whole, 1);
+  std::vector<Operand> operands;
+  const auto join = [&](Operand slot, unsigned how) {
+    const auto start = static_cast<Operand>(body_->operand_lists.size());
+    body_->operand_lists.insert(body_->operand_lists.end(), operands.begin(), operands.end());
+    return result(OpCode::concat, slot, Holds::NoReference, start, static_cast<Operand>(operands.size()), 0, how);
+  };
+  for (Node* piece : pieces) {
+    // Perl concatenates from the left, so what has been joined no longer sees a change to its variables.
+    const auto is_variable = [this](Operand operand) {
+      return space_of(operand) != Space::Constant &&
+             (space_of(operand) != Space::Slot || index_of(operand) < first_temporary_);
+    };
+    if (operands.size() > 1 && std::any_of(operands.begin(), operands.end(), is_variable) && may_write(*piece))
+      operands = {join(anywhere, 0).operand};
+    const bool is_late = operands.empty() && pieces.size() > 1 && may_write(*pieces[1]);
+    operands.push_back(value(*piece, anywhere, is_late ? Timing::Late : Timing::Now).operand);
+  }
+  return join(into, flags);
+}
+
+Emitter::Source Emitter::chain(Node& node) {
+  const Operand outcome = temporary();
+  const Label done = new_label();
+  Operand left = value(node[0]).operand;
+  for (std::size_t index = 1; index < node.size(); ++index) {
+    if (index > 1) op(OpCode::jump_if, 0, outcome, 0, static_cast<Operand>(done), Op::Negated);
+    const Operand right = copied(value(node[index][1])).operand;
+    arithmetic(node[index], outcome, std::exchange(left, right), right, 0);
+  }
+  bind(done);
+  return {outcome, true};
+}
+
+// The state variable counts the rounds since the left side was true, and is false in between.
+Emitter::Source Emitter::flip_flop(Node& node) {
+  const Operand outcome = temporary(), state = value(node[2]).operand;
+  const Label inside = new_label(), done = new_label();
+  op(OpCode::move, outcome, constant(""));
+  op(OpCode::jump_if, 0, state, 0, static_cast<Operand>(inside));
+  branch(node[0], false, done);
+  if (node.has(Node::Exclusive)) {
+    op(OpCode::move, state, constant(1), 0, 0, Op::Assigns);
+    op(OpCode::move, outcome, state);
+    jump(done);
+  }
+  bind(inside);
+  op(OpCode::step, state).operation = Overload::Increment;
+  op(OpCode::move, outcome, state);
+  branch(node[1], false, done);
+  op(OpCode::binary, outcome, outcome, constant("E0")).operation = Overload::Concat;
+  op(OpCode::move, state, zero_, 0, 0, Op::Assigns);
+  bind(done);
+  return {outcome, true};
+}
+
+Emitter::Source Emitter::pattern(Node& node) {
+  const Run pieces = run(node.children);
+  const Operand previous = constant({});
+  constant(node.value);
+  const bool has_code = std::any_of(node.children.begin(), node.children.end(),
+                                    [](const Node* piece) { return piece->is(NodeKind::CodeBlock); });
+  return consume_run(OpCode::pattern, anywhere, pieces, previous,
+                     (node.has(Node::Optional) ? Op::Alternate : 0) | (node.has(Node::Once) ? Op::KeepsPosition
+                                                                       : has_code           ? Op::Deferred
+                                                                                            : 0));
+}
+
+// In list context it pushes its results.
+Emitter::Source Emitter::match(Node& node, Operand into) {
+  // Only a pattern with \G needs an element or a global itself, for its pos().
+  const bool may_anchor = !node[1].is(NodeKind::Constant) || needs_position(node[1].value.as<Regex>());
+  const Operand subject = value(node[0], anywhere, may_anchor ? Timing::Late : Timing::Now).operand,
+                regex = value(node[1]).operand;
+  const unsigned flags = (node.has(Node::Global) ? Op::Global : 0) |
+                         (node.has(Node::KeepsPosition) ? Op::KeepsPosition : 0) |
+                         (node.has(Node::Once) ? Op::Alternate : 0);
+  set_dirty(subject, true);
+  return result(OpCode::match, into, Holds::NoReference, subject, regex, match_slot(),
+                flags | want_flags(node.context));
+}
+
+Emitter::Source Emitter::substitution(Node& node) {
+  const Operand subject = value(node[0]).operand, regex = value(node[1]).operand,
+                outcome = temporary(Holds::NoReference);
+  const unsigned flags = (node.has(Node::Global) ? Op::Global : 0) | (node.has(Node::ReturnsCopy) ? Op::Alternate : 0);
+  set_dirty(subject, true);
+  if (node[2].is(NodeKind::Constant)) {
+    op(OpCode::move, outcome, constant(node[2].value));
+    op(OpCode::substitute, outcome, subject, regex, match_slot(), flags);
+    return {outcome, true};
+  }
+  const Operand state = temporary();
+  const Label again = new_label(), done = new_label();
+  op(OpCode::begin_substitution, state, subject, regex, match_slot(), flags);
+  op(OpCode::jump_if_defined, 0, state, 0, static_cast<Operand>(done), Op::Negated);
+  bind(again);
+  const std::uint32_t base = top_;
+  const Operand replacement = value(node[2]).operand;
+  op(OpCode::next_substitution, outcome, state, replacement, match_slot());
+  release_temporaries(base);
+  op(OpCode::jump_if, 0, outcome, 0, static_cast<Operand>(again));
+  bind(done);
+  op(OpCode::finish_substitution, outcome, subject, state, 0, flags);
+  return {outcome, true};
+}
+
+}  // namespace skein

@@ -1,0 +1,171 @@
+// Reaching variables, elements and containers, for reading or for writing.
+#include "vm/compiler/emitter.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/value/convert.hpp"
+
+namespace skein {
+
+// Whether a node is an @_ that has no array behind it.
+bool Emitter::is_viewed(const Node& node) const {
+  return node.is(NodeKind::Arguments) && body_->arguments != Body::Arguments::Array;
+}
+
+// Holds a glob or a reference to one.
+Operand Emitter::glob_of(Node& node) {
+  if (!node.is(NodeKind::Dereference)) return constant(node.value);
+  const Operand name = value(node[0]).operand;
+  const Source glob = result(OpCode::dereference, anywhere, Holds::Anything, name);
+  last_op().sigil = '*';
+  return glob.operand;
+}
+
+// What a call of an & variable goes by: a glob, or a value that should be a code reference.
+Operand Emitter::callee(Node& node) {
+  if (node.is(NodeKind::Lexical)) return operand_of(*node.variable);
+  return node.is(NodeKind::Global) ? constant(node.value) : value(node[0]).operand;
+}
+
+Emitter::Source Emitter::localize(Node& node, unsigned flags) {
+  Source fresh{};
+  if (node.is(NodeKind::Arguments)) {
+    fresh.operand = op(OpCode::local_slot, operand_at(Space::Slot, body_->arguments_slot())).a;
+  } else if (node.is(NodeKind::Element)) {
+    const Container from = container(node[0]);
+    fresh = result(OpCode::local_element, anywhere, Holds::Anything, from.operand, key_of(node), 0, from.flags | flags);
+  } else {
+    fresh = result(OpCode::local_variable, anywhere, Holds::Anything, glob_of(node), 0, 0, flags);
+    last_op().sigil = node.sigil;
+  }
+  last_op().hint = declared_slots_;
+  return fresh;
+}
+
+// The operand that holds a reference which is about to be followed to a variable of that sigil.
+Operand Emitter::followed(Node& reference, char sigil) {
+  if (!reference.is(NodeKind::Element) || reference.access != Access::Vivify || reference.has(Node::Localized)) {
+    const Operand operand = value(reference).operand;
+    const bool is_shared_undef =
+        space_of(operand) == Space::Constant && !body_->constants[index_of(operand)].is_defined();
+    return is_shared_undef ? result(OpCode::move, anywhere, Holds::Anything, operand).operand : operand;
+  }
+  Source source{};
+  if (is_viewed(reference[0])) {
+    source = result(OpCode::argument, anywhere, Holds::Anything, static_cast<Operand>(reference[1].value.as_int()));
+  } else {
+    const Container from = container(reference[0]);
+    source = result(OpCode::element_vivify, anywhere, Holds::Anything, from.operand, key_of(reference), 0, from.flags);
+  }
+  last_op().sigil = sigil;
+  return source.operand;
+}
+
+Emitter::Container Emitter::container(Node& node) {
+  const unsigned type = node.sigil == '%' ? Op::OfHash : 0;
+  if (node.has(Node::Localized)) return {localize(node, 0).operand, type | Op::Direct};
+  if (node.is(NodeKind::Dereference))
+    return {followed(node[0], node.sigil), type | (node.access == Access::Read ? 0 : Op::Vivifies)};
+  if (node.is(NodeKind::Arguments)) return {operand_at(Space::Slot, body_->arguments_slot()), Op::Direct};
+  if (node.is(NodeKind::Global)) {
+    const Source source = result(OpCode::global_variable, anywhere, Holds::Anything, constant(node.value));
+    last_op().sigil = node.sigil;
+    return {source.operand, type | Op::Direct};
+  }
+  if (node.has(Node::Declares) && node.variable->storage == Variable::Storage::Slot)
+    declared_slots_ = node.variable->index + 1;
+  return {operand_of(*node.variable), type | Op::Direct};
+}
+
+// Also an array or a hash in scalar context, and a glob's value.
+Emitter::Source Emitter::scalar_variable(Node& node, Operand into, Timing timing) {
+  if (is_viewed(node)) return result(OpCode::argument_count, into, Holds::NoReference);
+  if (node.is_container()) {
+    const Container from = container(node);
+    if (node.context == Context::Void) return {undef_};
+    return result(node.sigil == '@' ? OpCode::array_size : OpCode::hash_size, into, Holds::NoReference, from.operand, 0,
+                  0, from.flags);
+  }
+  if (node.sigil == '*')
+    return result(OpCode::glob_value, into, Holds::Anything,
+                  node.has(Node::Localized) ? localize(node, 0).operand : glob_of(node));
+  if (node.has(Node::Localized)) return localize(node, 0);
+  if (node.is(NodeKind::Lexical)) return {container(node).operand};
+  if (node.is(NodeKind::Capture) && node.access == Access::Read)
+    return result(OpCode::capture, into, Holds::NoReference, match_slot(), static_cast<Operand>(node.value.as_int()));
+  Source source{};
+  if (node.is(NodeKind::Dereference)) {
+    source = result(OpCode::dereference, anywhere, Holds::Anything, followed(node[0], '$'), 0, 0,
+                    node.access == Access::Read ? 0 : Op::Vivifies);
+  } else {
+    Glob& glob =
+        node.is(NodeKind::Capture) ? machine().glob(std::to_string(node.value.as_int())) : node.value.as<Glob>();
+    if (&glob == machine().topic.get()) return {operand_at(Space::Topic, 0)};
+    const Operand name = constant(Value::sharing(Tag::Glob, glob));
+    if (node.access == Access::Read && timing == Timing::Now)
+      return result(OpCode::global, into, Holds::Anything, name);
+    source = result(OpCode::global_variable, anywhere, Holds::Anything, name);
+  }
+  last_op().sigil = '$';
+  return source;
+}
+
+// A constant hash key is made the one shared string, so that look-ups compare pointers.
+Operand Emitter::key_of(Node& element) {
+  Node& key = element[1];
+  if (element[0].sigil != '%' || !key.is(NodeKind::Constant) || !(key.value.is_string() || key.value.is_int()))
+    return value(key).operand;
+  return constant(Ref<String>(machine().intern(*to_string(key.value))));
+}
+
+Emitter::Source Emitter::element(Node& node, Operand into, Timing timing) {
+  if (node.has(Node::Localized)) return localize(node, 0);
+  if (is_viewed(node[0]))
+    return result(OpCode::argument, into, Holds::Anything, static_cast<Operand>(node[1].value.as_int()), 0, 0,
+                  node.access == Access::Argument ? Op::Deferred : 0);
+  const Container from = container(node[0]);
+  const Operand key = key_of(node);
+  if (node.access >= Access::Alias || timing == Timing::Late)
+    return result(OpCode::element_box, anywhere, Holds::Anything, from.operand, key, 0,
+                  from.flags | (node.access >= Access::Alias ? 0 : Op::Deferred));
+  if (node.access == Access::Argument) {
+    const Operand pair = temporary();
+    temporary();
+    return {result(OpCode::element_place, into, Holds::NoReference, from.operand, key, pair, from.flags).operand, true};
+  }
+  const bool is_field = space_of(key) == Space::Constant && body_->constants[index_of(key)].is_string();
+  return result(node[0].sigil == '@' ? OpCode::array_element
+                : is_field           ? OpCode::hash_field
+                                     : OpCode::hash_element,
+                into, Holds::Anything, from.operand, key, 0, from.flags);
+}
+
+// \node, for a node that stands for one variable.
+Emitter::Source Emitter::reference(Node& node, Operand into) {
+  const auto typed = [&](Operand operand, unsigned flags, Operand name = 0) {
+    const Operand slot = result(OpCode::dereference, into, Holds::Anything, operand, name, 0, flags).operand;
+    last_op().sigil = node.sigil;
+    return Source{slot, true};
+  };
+  if (node.is_container()) {
+    const Container from = container(node);
+    return typed(from.operand, from.flags);
+  }
+  if (node.is_variable('&')) return typed(callee(node), 0);
+  if (node.is_variable('*')) {
+    if (node.has(Node::Optional)) return typed(value(node[0]).operand, Op::Alternate, constant(node.value));
+    if (node.has(Node::Localized)) return {localize(node, 0).operand, true};
+    return node.is(NodeKind::Global) ? Source{constant(Value::reference(node.value.referent()))}
+                                     : Source{glob_of(node), true};
+  }
+  if (node.is(NodeKind::Element) && node[0].sigil == '%' && !node.has(Node::Localized)) {
+    const Container from = container(node[0]);
+    return {
+        result(OpCode::element_box, into, Holds::Anything, from.operand, key_of(node), 0, from.flags | Op::Alternate)
+            .operand,
+        true};
+  }
+  const Operand variable = value(node).operand;
+  set_dirty(variable, true);
+  return result(OpCode::reference, into, Holds::Anything, variable);
+}
+
+}  // namespace skein

@@ -1,0 +1,181 @@
+#include "vm/compiler/emitter.hpp"
+
+namespace skein {
+
+Ref<Body> emit(SubTree& tree, Body::Arguments arguments) { return Emitter(tree, arguments).finish(); }
+
+Emitter::Emitter(SubTree& tree, Body::Arguments arguments)
+    : tree_(tree),
+      body_(make<Body>()),
+      site_(&tree.start),
+      first_temporary_(tree.slot_count + 1 + tree.match_count),
+      top_(first_temporary_) {
+  body_->arguments = arguments;
+  body_->is_lvalue = tree.is_lvalue;
+  if (tree.role == SubTree::Role::TopLevel)
+    body_->role = tree.is_program ? Body::Role::Program : tree.is_eval ? Body::Role::Eval : Body::Role::File;
+  body_->slots = tree.slots;
+  body_->captures = tree.captures;
+  for (const Ref<Variable>& variable : tree.slots)
+    if (variable->cell.is_defined()) body_->adoptions.emplace_back(variable->index, std::move(variable->cell));
+  sink_ = temporary(Holds::NoReference);
+  undef_ = constant({});
+  zero_ = constant(0);
+  new_label();  // Label 0 means none.
+}
+
+Ref<Body> Emitter::finish() {
+  enter_region(Region::Role::Block);
+  deliver(*tree_.root, {tree_.root->context});
+  deliver_nothing({Context::Caller});
+  for (std::size_t index = 0; index < body_->ops.size(); ++index)
+    if (Op& each = body_->ops[index]; info_of(each.code).operands[3] == 'j')
+      each.d = static_cast<Operand>(labels_[each.d] - index);
+  for (const Open& open : closed_) {
+    Region& each = body_->regions[open.region];
+    each.last = labels_[open.last];
+    each.next = labels_[open.next];
+    each.redo = labels_[open.redo];
+  }
+  body_->slot_count = static_cast<std::uint32_t>(dirty_.size());
+  return body_;
+}
+
+std::uint32_t Emitter::site_index() {
+  if (indexed_site_ != site_ || body_->sites.back().region != open_.back().region) {
+    body_->sites.emplace_back(*site_).region = open_.back().region;
+    indexed_site_ = site_;
+  }
+  return static_cast<std::uint32_t>(body_->sites.size() - 1);
+}
+
+Op& Emitter::op(OpCode code, Operand a, Operand b, Operand c, Operand d, unsigned flags) {
+  return body_->ops.emplace_back(Op{
+      .code = code, .flags = static_cast<std::uint16_t>(flags), .a = a, .b = b, .c = c, .d = d, .site = site_index()});
+}
+
+Emitter::Source Emitter::result(OpCode code, Operand into, Holds holds, Operand b, Operand c, Operand d,
+                                unsigned flags) {
+  if (into == anywhere) into = temporary(holds);
+  else if (holds == Holds::Anything) set_dirty(into, true);
+  op(code, into, b, c, d, flags);
+  return {into, info_of(code).operands[0] != 'b' && !(flags & Op::Aliases)};
+}
+
+Operand Emitter::constant(Value value) {
+  body_->constants.push_back(std::move(value));
+  return operand_at(Space::Constant, body_->constants.size() - 1);
+}
+
+Operand Emitter::temporary(Holds holds) {
+  if (top_ >= dirty_.size()) dirty_.resize(top_ + 1);
+  dirty_[top_] = holds == Holds::Anything;
+  return operand_at(Space::Slot, top_++);
+}
+
+Operand Emitter::operand_of(const Variable& variable) const {
+  return operand_at(variable.storage == Variable::Storage::Slot ? Space::Slot : Space::Capture, variable.index);
+}
+
+void Emitter::set_dirty(Operand operand, bool dirty) {
+  if (space_of(operand) == Space::Slot && index_of(operand) >= first_temporary_) dirty_[index_of(operand)] = dirty;
+}
+
+// The flag for an op that is the last to use `source`.
+unsigned Emitter::takes(Source source) {
+  if (!source.is_temporary) return 0;
+  set_dirty(source.operand, false);
+  return Op::Takes;
+}
+
+Emitter::Range Emitter::dirty_range(std::uint32_t from) const {
+  std::uint32_t end = top_;
+  while (from < end && !dirty_[from]) ++from;
+  while (from < end && !dirty_[end - 1]) --end;
+  return {from, end > from ? end - from : 0};
+}
+
+void Emitter::clear(Range range) {
+  if (range.count) op(OpCode::clear, operand_at(Space::Slot, range.first), static_cast<Operand>(range.count));
+}
+
+// Gives what it cleared, for another path to clear too.
+Emitter::Range Emitter::release_temporaries(std::uint32_t base) {
+  const Range range = dirty_range(base);
+  clear(range);
+  top_ = base;
+  return range;
+}
+
+Emitter::Label Emitter::new_label() {
+  labels_.push_back(0);
+  return static_cast<Label>(labels_.size() - 1);
+}
+
+void Emitter::bind(Label label) { labels_[label] = static_cast<std::uint32_t>(body_->ops.size()); }
+
+// An operand that holds the scratch list's size at this point.
+Operand Emitter::current_mark() {
+  return list_depth_ == 0 ? zero_ : result(OpCode::mark, anywhere, Holds::NoReference).operand;
+}
+
+Operand Emitter::open_list() {
+  const Operand mark = current_mark();
+  ++list_depth_;
+  return mark;
+}
+
+Emitter::Open& Emitter::enter_region(Region::Role role) {
+  Region fresh;
+  fresh.role = role;
+  if (!open_.empty()) {
+    fresh.mark = role == Region::Role::Block ? zero_ : current_mark();
+    fresh.parent = open_.back().region;
+    fresh.depth = region().depth + 1;
+    fresh.site = site_index();
+  }
+  fresh.first_temporary = top_;
+  body_->regions.push_back(fresh);
+  return open_.emplace_back(Open{static_cast<std::uint32_t>(body_->regions.size() - 1), list_depth_});
+}
+
+// The ops that leave one region.
+void Emitter::emit_exit(std::uint32_t index) {
+  const Region left = body_->regions[index];
+  if (left.has_saves) {
+    open_.push_back({index, list_depth_});  // The op finds its region through its site.
+    op(OpCode::restore);
+    open_.pop_back();
+  }
+  clear({left.first_slot, left.end_slot - left.first_slot});
+  if (left.match_slot != Region::none) clear({left.match_slot, 1});
+}
+
+void Emitter::leave_region() {
+  const Open open = open_.back();
+  open_.pop_back();
+  emit_exit(open.region);
+  if (open.last) closed_.push_back(open);
+}
+
+// For a jump out to an enclosing region, which itself is not left.
+void Emitter::exit_to(const Open& outer) {
+  for (std::size_t depth = open_.size() - 1; &open_[depth] != &outer; --depth) emit_exit(open_[depth].region);
+  clear(dirty_range(body_->regions[outer.region].first_temporary));
+}
+
+// The innermost one; a constant undef if no enclosing block has a pattern.
+Operand Emitter::match_slot() {
+  for (std::size_t depth = open_.size(); depth-- > 0;)
+    if (const std::uint32_t slot = body_->regions[open_[depth].region].match_slot; slot != Region::none)
+      return operand_at(Space::Slot, slot);
+  return undef_;
+}
+
+unsigned Emitter::want_flags(Context context) {
+  static_assert(static_cast<int>(Context::List) == static_cast<int>(Want::List) &&
+                static_cast<int>(Context::Caller) == Op::WantOfCaller);
+  return static_cast<unsigned>(context);
+}
+
+}  // namespace skein

@@ -1,0 +1,33 @@
+// How arguments travel. @_ aliases its arguments, but the callee is known only at run time and most never write to
+// them. So a call site passes *places*, which cost nothing, and the callee's entry either reads or aliases them:
+//   Place         a variable: points to a slot of a suspended frame
+//   ElementPlace  an element: points to two such slots, which hold its container and its key
+//   Spread        all the elements of an array
+// Other arguments are boxes or plain values. The run stays in the caller's frame until the call returns.
+#pragma once
+
+#include "vm/value/list.hpp"
+#include "vm/value/scalar.hpp"
+
+namespace skein {
+
+Value read_element_place(const Value& argument);
+
+// A plain copy. Not for a Spread.
+[[gnu::always_inline]] inline Value read_argument(const Value& argument) {
+  if (argument.is(Tag::Place)) return load(*argument.as_place());
+  if (argument.is(Tag::ElementPlace)) [[unlikely]]
+    return read_element_place(argument);
+  return load(argument);
+}
+
+// The variable itself, as a Box. Not for a Spread.
+Value alias_argument(Value& argument);
+
+enum class Passing : std::uint8_t { Copies, Aliases };
+// Replaces each Spread from `mark` on by its elements.
+void expand_spreads(List& list, std::size_t mark, Passing passing);
+// Turns each argument into a plain value, or into a Box.
+void resolve_arguments(Values run, Passing passing);
+
+}  // namespace skein

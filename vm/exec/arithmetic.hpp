@@ -1,0 +1,14 @@
+// The arithmetic behind operators.hpp that only its own dispatch needs. Operands are Ints, UInts or Nums.
+#pragma once
+
+#include "vm/exec/operators.hpp"
+
+namespace skein {
+
+// + - * / % under `use integer`, where results wrap round.
+std::int64_t integer_arithmetic(Overload operation, std::int64_t left, std::int64_t right);
+Value negate_number(const Value& number);
+// Abs, Int, Sqrt, Log, Exp, Sin or Cos.
+Value numeric_function(Overload function, const Value& number);
+
+}  // namespace skein

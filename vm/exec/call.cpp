@@ -1,0 +1,136 @@
+#include "vm/exec/call.hpp"
+
+#include "vm/exec/arguments.hpp"
+#include "vm/exec/builtins.hpp"
+#include "vm/exec/callback.hpp"
+#include "vm/exec/compiler_interface.hpp"
+#include "vm/exec/errors.hpp"
+#include "vm/exec/frame.hpp"
+#include "vm/exec/host.hpp"
+#include "vm/exec/host_call.hpp"
+#include "vm/exec/native.hpp"
+#include "vm/value/array.hpp"
+
+namespace skein {
+namespace {
+
+// Puts a Callback on the chain for a C++ scope.
+class Nesting {
+ public:
+  explicit Nesting(Callback& callback) : interpreter_(*thread_state().interpreter), callback_(callback) {
+    const ThreadVariables* variables = thread_state().variables_if_any();
+    const bool is_compiler = variables && variables->compiling_from == interpreter_.continuation();
+    callback.compiling = is_compiler ? variables->compiling : nullptr;
+    callback.set_back(interpreter_.go_to(callback));
+  }
+  ~Nesting() {
+    interpreter_.go_to(callback_.back());
+    callback_.set_back(nullptr);
+  }
+  Nesting(const Nesting&) = delete;
+  Nesting& operator=(const Nesting&) = delete;
+
+ private:
+  Interpreter& interpreter_;
+  Callback& callback_;
+};
+
+// The results are left in the callback.
+void run_chain(Callback& callback, Ref<Continuation> top) {
+  check_stack_headroom();
+  const Nesting nesting(callback);
+  Interpreter& interpreter = *thread_state().interpreter;
+  enter_chain(interpreter, std::move(top));
+  while (interpreter.run() != Stop::Finished) machine().host.suspend();
+  if (callback.was_unwound) throw Unwinding{};
+}
+
+List call_native(Code& code, Values arguments, Want want) {
+  check_stack_headroom();
+  const Ref<Native> native = static_cast<Native&>(*code.routine);
+  List own;
+  for (const Value& argument : arguments) own.push(argument);
+  resolve_arguments(own, native->arguments == Native::Arguments::Aliased ? Passing::Aliases : Passing::Copies);
+  for (;;) {
+    Call call(code, own, want);
+    native->function(call);
+    if (call.has_result) call.results.push(std::move(call.result));
+    if (call.outcome == Call::Outcome::Delegate) {
+      const Ref<Callback> callback = make<Callback>();
+      run_chain(*callback, call.result.as<Continuation>());
+      return std::move(callback->results);
+    }
+    if (call.outcome != Call::Outcome::Finished) machine().host.suspend();
+    if (call.outcome != Call::Outcome::Retry) return std::move(call.results);
+  }
+}
+
+Value last_of(List values) { return values.empty() ? Value() : values.pop(); }
+
+Value run_source(std::string text, const Site* site, Encoding encoding) {
+  SourceUnit unit;
+  unit.origin = SourceUnit::Origin::Eval;
+  unit.name = String::make("(eval " + std::to_string(++machine().eval_count) + ")");
+  unit.text = std::move(text);
+  unit.is_characters = encoding == Encoding::Utf8;
+  unit.site = site;
+  return call_scalar(*machine().compiler.compile(std::move(unit)));
+}
+
+}  // namespace
+
+List call(Code& code, Values arguments, Want want) {
+  const Ref<Code> held = code.is_defined() ? Ref<Code>(code) : to_code(Value::reference(code));
+  List results;
+  if (held->routine->form == Routine::Form::Compiled) {
+    const Ref<Callback> callback = make<Callback>();
+    Ref<Frame> frame = Frame::make(*held, want);
+    frame->pass(arguments);
+    run_chain(*callback, std::move(frame));
+    return std::move(callback->results);
+  }
+  if (held->routine->form == Routine::Form::Native) {
+    results = call_native(*held, arguments, want);
+  } else {
+    const auto& routine = static_cast<const ConstantRoutine&>(*held->routine);
+    if (routine.is_list && want != Want::List) return {routine.values.size()};
+    for (const Value& value : routine.values) results.push(load(value));
+  }
+  return want == Want::Scalar ? List{last_of(std::move(results))} : std::move(results);
+}
+
+Value call_scalar(Code& code, Values arguments) { return last_of(call(code, arguments, Want::Scalar)); }
+Value call_scalar(Code& code, std::initializer_list<Value> arguments) { return call_scalar(code, List(arguments)); }
+
+List call_method(std::string_view name, Values arguments, Want want) {
+  return call(*resolve_method(load(arguments[0]), *String::from_utf8(name)), arguments, want);
+}
+
+Value call_method(std::string_view name, std::initializer_list<Value> arguments) {
+  return last_of(call_method(name, List(arguments), Want::Scalar));
+}
+
+List call_builtin(std::string_view name, Values arguments, Want want) {
+  return call(builtin_code(name), arguments, want);
+}
+
+RepeatedCall::RepeatedCall(Code& code) : code_(code), callback_(make<Callback>()) {}
+RepeatedCall::~RepeatedCall() = default;
+
+Value RepeatedCall::operator()() {
+  if (!code_->is_defined() || code_->routine->form != Routine::Form::Compiled) return call_scalar(*code_);
+  Ref<Frame> frame = Frame::make(*code_, Want::Scalar);
+  frame->pass({});
+  run_chain(*callback_, std::move(frame));
+  return callback_->results.pop();
+}
+
+void require_module(std::string_view name) {
+  const int os_error = thread_state().os_error;
+  run_source("CORE::require " + std::string(name), nullptr, Encoding::Utf8);
+  thread_state().os_error = os_error;
+}
+
+Value evaluate(String& source) { return run_source(std::string(source.view()), &current_site(), source.encoding()); }
+
+}  // namespace skein

@@ -1,0 +1,24 @@
+// The continuation that stands for C++ code which has called Perl and is waiting, further up the C++ stack.
+// Running it ends the nested run loop, and every unwind ends at it, to be thrown on as Unwinding.
+#pragma once
+
+#include "vm/exec/continuation.hpp"
+
+namespace skein {
+
+class Callback final : public Continuation {
+ public:
+  bool eval(Interpreter& /*interpreter*/) override { return false; }
+  Stop run(Interpreter& /*interpreter*/, Budget& /*budget*/) override { return Stop::Finished; }
+  void setr(Values values) override { results.take(values); }
+  Handler catcher() override { return {.exists = true}; }
+  Handler control(const PendingUnwind& /*jump*/) override { return {.exists = true}; }
+  void land(const Handler& /*handler*/) override { was_unwound = true; }
+  bool is_barrier() const override { return true; }
+
+  List results;
+  bool was_unwound = false;
+  const Site* compiling = nullptr;  // If it was the parser that called: where it stands.
+};
+
+}  // namespace skein

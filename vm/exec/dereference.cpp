@@ -1,0 +1,164 @@
+#include "vm/exec/dereference.hpp"
+
+#include "vm/exec/call.hpp"
+#include "vm/exec/errors.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/exec/overload.hpp"
+#include "vm/exec/variable.hpp"
+#include "vm/value/array.hpp"
+#include "vm/value/convert.hpp"
+#include "vm/value/io.hpp"
+
+namespace skein {
+namespace {
+
+struct Target {
+  Tag tag;
+  Overload conversion;
+  std::string_view name;  // As in "Not an ARRAY reference".
+};
+
+Target target_of(char sigil) {
+  switch (sigil) {
+    case '$': return {Tag::ScalarRef, Overload::ToScalar, "a SCALAR"};
+    case '@': return {Tag::ArrayRef, Overload::ToArray, "an ARRAY"};
+    case '%': return {Tag::HashRef, Overload::ToHash, "a HASH"};
+    case '&': return {Tag::CodeRef, Overload::ToCode, "a subroutine"};
+    default: return {Tag::GlobRef, Overload::ToGlob, "a symbol"};
+  }
+}
+
+void apply_overloading(Value& value, Overload conversion) {
+  while (value.is_reference() && value.referent().has(Referent::OverloadsDeref)) {
+    std::optional<Value> converted = overloaded_unary(conversion, value);
+    if (!converted) return;
+    if (!converted->is_reference() && !converted->is(Tag::Glob))
+      fail("Overloaded dereference did not return a reference");
+    if (converted->counted() == value.counted()) return;
+    value = std::move(*converted);
+  }
+}
+
+// The glob that a value is, or that it refers to directly or through a scalar.
+Glob* glob_in(const Value& value) {
+  if (value.is(Tag::Glob) || value.is(Tag::GlobRef)) return &value.as<Glob>();
+  return value.is(Tag::ScalarRef) && value.as<Scalar>().value.is(Tag::Glob) ? &value.as<Scalar>().value.as<Glob>()
+                                                                            : nullptr;
+}
+
+Ref<Referent> variable_of(Glob& glob, char sigil) {
+  if (sigil == '$') return Ref<Referent>(glob.scalar());
+  if (sigil == '@') return Ref<Referent>(glob.array());
+  return sigil == '%' ? Ref<Referent>(glob.hash()) : Ref<Referent>(glob);
+}
+
+void refuse_if_strict(const Value& name, const Target& target) {
+  if (!current_site().pragmas.has(hint::strict_refs)) return;
+  constexpr std::size_t longest = 32;
+  const Ref<String> text = to_string(name);
+  const std::string shown =
+      String::make(text->view().substr(0, text->byte_offset(longest)), text->encoding())->to_utf8();
+  fail("Can't use string (\"" + shown + "\"" + (text->length() > longest ? "..." : "") + ") as " +
+       std::string(target.name) + " ref while \"strict refs\" in use");
+}
+
+// A glob's stringified form names it too.
+std::string symbol_name(const Value& value) {
+  std::string name = to_utf8(value);
+  return name.size() > 1 && name[0] == '*' ? name.substr(1) : name;
+}
+
+class GlobProxy : public Magic {
+ public:
+  explicit GlobProxy(Glob& glob) : glob_(glob) {}
+  Value get() override { return glob_->copy(); }
+  void set(const Value& value) override { glob_->assign(value); }
+
+ private:
+  Ref<Glob> glob_;
+};
+
+// A sub that is only declared may since have been defined under its name, or be left to AUTOLOAD.
+Ref<Code> stand_in(Stash* package, String& name) {
+  if (!package) return nullptr;
+  if (const Glob* own = package->find_glob(name); own && own->code() && own->code()->is_defined()) return own->code();
+  const Glob* fallback = package->find_glob("AUTOLOAD");
+  return autoload(fallback ? fallback->code() : nullptr, package->name->to_utf8(), name);
+}
+
+}  // namespace
+
+Ref<Scalar> glob_as_scalar(Glob& glob) { return Scalar::make_magical(make<GlobProxy>(glob)); }
+
+Ref<Referent> dereference(Value& slot, char sigil, Missing missing) {
+  const Target target = target_of(sigil);
+  Value value = load(slot);
+  apply_overloading(value, target.conversion);
+  if (value.is(target.tag)) return value.referent();
+  if (Glob* glob = glob_in(value); glob && (sigil == '*' || value.is(Tag::Glob))) return variable_of(*glob, sigil);
+  if (value.is(Tag::GlobRef) && sigil == '$') return glob_as_scalar(value.as<Glob>());
+  if (value.is(Tag::GlobRef) && sigil != '@' && sigil != '%') return variable_of(value.as<Glob>(), sigil);
+  if (value.is(Tag::IoRef) && sigil == '*') {
+    Ref<Glob> glob = Glob::make(machine().main_stash, String::make("$__ANONIO__"));
+    glob->body->io = value.as<Io>();
+    return glob;
+  }
+  if (value.is_reference()) fail("Not " + std::string(sigil == '*' ? "a GLOB" : target.name) + " reference");
+  if (value.is_defined()) {
+    refuse_if_strict(value, target);
+    return variable_of(machine().glob(symbol_name(value), current_site().package), sigil);
+  }
+  if (sigil == '*' || (missing == Missing::Fail && current_site().pragmas.has(hint::strict_refs)))
+    fail("Can't use an undefined value as " + std::string(target.name) + " reference");
+  Ref<Referent> fresh = new_cell(sigil).referent();
+  if (missing == Missing::Create) assign(slot, Value::reference(*fresh));
+  else warn_uninitialized(slot);
+  return fresh;
+}
+
+Ref<Code> find_code(const Value& plain) {
+  Value value = plain;
+  apply_overloading(value, Overload::ToCode);
+  if (value.is(Tag::CodeRef)) return value.as<Code>();
+  if (const Glob* glob = glob_in(value)) return glob->code();
+  if (value.is_reference()) fail("Not a CODE reference");
+  const Glob* named = value.is_defined() ? machine().find_glob(symbol_name(value), current_site().package) : nullptr;
+  return named ? named->code() : nullptr;
+}
+
+Ref<Code> declared_code(const Value& plain) {
+  if (Ref<Code> found = find_code(plain)) return found;
+  Glob& glob = glob_in(plain) ? *glob_in(plain) : machine().glob(symbol_name(plain), current_site().package);
+  Ref<Code> declared = Code::make();
+  declared->package = glob.home;
+  declared->name = glob.name;
+  glob.set_code(declared);
+  return declared;
+}
+
+Code* autoload(Code* found, std::string_view package, const String& name) {
+  if (!found || !found->is_defined()) return nullptr;
+  Stash& home = found->package ? *found->package : *machine().main_stash;
+  home.glob("AUTOLOAD").scalar().set(String::from_utf8(std::string(package) + "::" + name.to_utf8()));
+  return found;
+}
+
+Ref<Code> callable(const Value& plain) {
+  if (!plain.is_defined()) fail("Can't use an undefined value as a subroutine reference");
+  if (!plain.is_reference() && !plain.is(Tag::Glob)) refuse_if_strict(plain, target_of('&'));
+  return to_code(plain);
+}
+
+Ref<Code> to_code(const Value& value) {
+  const Ref<Code> code = find_code(value);
+  if (code && code->is_defined()) return code;
+  if (code && !code->name) fail("Undefined subroutine called");
+  if (code && !code->is_lexical)
+    if (Ref<Code> other = stand_in(code->package, *code->name)) return other;
+  if (code) fail("Undefined subroutine &" + code->full_name() + " called");
+  Glob& glob = glob_in(value) ? *glob_in(value) : machine().glob(symbol_name(value), current_site().package);
+  if (Ref<Code> other = stand_in(glob.home, *glob.name)) return other;
+  fail("Undefined subroutine &" + glob.full_name() + " called");
+}
+
+}  // namespace skein

@@ -1,0 +1,85 @@
+// Calling DESTROY: for the objects that a thread has let go of, and for all that are left at the end.
+#include <algorithm>
+
+#include "vm/exec/builtins.hpp"
+#include "vm/exec/call.hpp"
+#include "vm/exec/dereference.hpp"
+#include "vm/exec/errors.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/value/convert.hpp"
+
+namespace skein {
+namespace {
+
+// A failure in a destructor is only a warning.
+void call_destructor(const Value& object) {
+  const Attempt outcome = attempt([&] {
+    // A destructor that blesses its object again hands it on to the new class.
+    for (Stash* package = nullptr; package != object.blessed();) {
+      package = object.blessed();
+      const Ref<Code> destructor = package->destructor();
+      if (!destructor) return;
+      if (destructor->name && destructor->name->view() == "AUTOLOAD")
+        autoload(destructor.get(), package->name->to_utf8(), *String::make("DESTROY"));
+      Value argument = object;
+      call(*destructor, {&argument, 1}, Want::Void);
+    }
+  });
+  if (outcome.failed) warn(Warning::Misc, "\t(in cleanup) " + to_utf8(outcome.error));
+}
+
+}  // namespace
+
+void run_destructors() {
+  ThreadVariables* variables = thread_state().variables_if_any();
+  if (!variables || variables->doomed.empty()) return;
+  // A stack, so that what an object held is destroyed before that object's successors, and without recursion.
+  List waiting;
+  for (;;) {
+    while (!variables->doomed.empty()) waiting.push(variables->doomed.pop());
+    if (waiting.empty()) return;
+    const Value object = waiting.pop();
+    Referent& referent = object.referent();
+    if (!referent.blessed_into->is_known_to_lack_destructor()) call_destructor(object);
+    // If it has been stored somewhere, it lives on, and will be destroyed again.
+    if (referent.refs == 1 || machine().phase == Phase::Destruct) referent.set(Referent::Destroyed);
+  }
+}
+
+void destroy_all_objects() {
+  // First those that only plain variables keep alive, by undefining the variables, so that holders go before the held.
+  List holders;
+  heap().for_each_referent(
+      [](Referent& referent, void* found) {
+        const auto needs_destructor = [](const Value& slot) {
+          return peek(slot).blessed() && !peek(slot).blessed()->is_known_to_lack_destructor();
+        };
+        const bool holds = referent.kind == Kind::Glob ? needs_destructor(static_cast<Glob&>(referent).body->scalar)
+                                                       : referent.kind == Kind::Scalar &&
+                                                             needs_destructor(static_cast<Scalar&>(referent).value);
+        if (holds) static_cast<List*>(found)->push(Value::reference(referent));
+      },
+      &holders);
+  for (Value& holder : holders) {
+    Scalar& variable = holder.is(Tag::GlobRef) ? holder.as<Glob>().scalar() : holder.as<Scalar>();
+    const Value& object = variable.value;
+    if (!variable.flags && object.blessed() && object.referent().refs == 1 && object.blessed()->destructor())
+      variable.set(Value());
+    holder.clear();
+    run_destructors();
+  }
+  List objects;
+  heap().for_each_referent(
+      [](Referent& referent, void* found) {
+        if (referent.blessed_into && !referent.blessed_into->is_known_to_lack_destructor())
+          static_cast<List*>(found)->push(Value::reference(referent));
+      },
+      &objects);
+  for (const Value& object : objects) {
+    if (object.referent().has(Referent::Destroyed)) continue;
+    thread_variables().doomed.push(object);
+    run_destructors();
+  }
+}
+
+}  // namespace skein

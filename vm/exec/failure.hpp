@@ -1,0 +1,13 @@
+// The parts of `die` and `warn` that the ops and the builtins share.
+#pragma once
+
+#include "vm/value/value.hpp"
+
+namespace skein {
+
+// What `die LIST` throws.
+Value error_from(Values arguments);
+// Calls $SIG{__DIE__}, and makes `error` the thread's pending unwind.
+void begin_failure(Value error);
+
+}  // namespace skein

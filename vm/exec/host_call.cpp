@@ -1,0 +1,28 @@
+#include "vm/exec/host_call.hpp"
+
+#include "vm/exec/frame.hpp"
+#include "vm/value/array.hpp"
+
+namespace skein {
+
+bool HostCall::eval(Interpreter& interpreter) {
+  List results;
+  Ref<Continuation> next = step_(results);
+  const Ref<Continuation> self = interpreter.go_to(back_);
+  if (next) enter_chain(interpreter, std::move(next));
+  else if (back_) back_->setr(results);
+  return interpreter.continuation() != nullptr;
+}
+
+Ref<Continuation> pending_call(Code& code, Want want, Values arguments) {
+  const Ref<Array> copies = Array::make();
+  copies->reserve(arguments.size());
+  for (const Value& argument : arguments) copies->push(argument);
+  if (code.is_defined() && code.routine->form == Routine::Form::Compiled) return Frame::make(code, want, *copies);
+  return make<HostCall>([code = Ref<Code>(code), copies, want](List& results) {
+    results = call(*code, {copies->begin(), copies->size()}, want);
+    return nullptr;
+  });
+}
+
+}  // namespace skein

@@ -1,0 +1,66 @@
+// ++ and --, which also count in strings like "az" and go on past the ends of the integers.
+#include <cmath>
+
+#include "vm/exec/errors.hpp"
+#include "vm/exec/operators.hpp"
+#include "vm/value/convert.hpp"
+
+namespace skein {
+namespace {
+
+bool is_letter(char character) { return (character | 0x20) >= 'a' && (character | 0x20) <= 'z'; }
+
+// Letters, then digits.
+bool is_counter(std::string_view text) {
+  while (!text.empty() && is_letter(text[0])) text.remove_prefix(1);
+  return text.find_first_not_of("0123456789") == text.npos;
+}
+
+// Each character stays in its own range and carries to the left: "Az" gives "Ba", and "zz" gives "aaa".
+Value next_counter(TextView counter) {
+  std::string text(counter.bytes);
+  for (auto place = text.rbegin(); place != text.rend(); ++place) {
+    if (*place != 'z' && *place != 'Z' && *place != '9') {
+      ++*place;
+      return TextView{text, counter.encoding};
+    }
+    *place = *place == 'z' ? 'a' : *place == 'Z' ? 'A' : '0';
+  }
+  text.insert(text.begin(), text.empty() || text[0] == '0' ? '1' : text[0]);
+  return TextView{text, counter.encoding};
+}
+
+Value step_number(Overload operation, const Value& number) {
+  const bool increments = operation == Overload::Increment;
+  Value result = add_numbers(number, increments ? 1 : -1);
+  const double before = number_to_double(number);
+  if (result.is_num() && !number.is(Tag::UInt) && std::isfinite(before) && result.as_num() == before)
+    warn(Warning::Imprecision, std::string("Lost precision when ") + (increments ? "incrementing " : "decrementing ") +
+                                   std::to_string(before) + " by 1");
+  return result;
+}
+
+Value stepped(Overload operation, const Value& value) {
+  if (!value.is_defined()) return step_number(operation, 0);
+  if (value.is_reference()) return step_number(operation, value.as_uint());
+  if (value.is(Tag::Str) && operation == Overload::Increment && is_counter(value.as_string().view()))
+    return next_counter(value.as_string().text());
+  // Of the strings, only one that has failed to be a counter is warned about.
+  if (value.is(Tag::NumericStr) || (value.is(Tag::Str) && operation == Overload::Decrement))
+    return step_number(operation, parse_number(value.as_string().view()).value);
+  return step_number(operation, to_number(value));
+}
+
+}  // namespace
+
+void step(Overload operation, Value& target) {
+  if (peek(target).is(Tag::Magic)) {  // It is read once and written once.
+    Value value = load(target);
+    step(operation, value);
+    return assign(target, load(value));
+  }
+  if (peek(target).blessed() && overloaded_step(operation, target)) return;
+  assign(target, stepped(operation, load(target)));
+}
+
+}  // namespace skein

@@ -1,0 +1,166 @@
+#include "vm/exec/loading.hpp"
+
+#include <cerrno>
+#include <cstring>
+
+#include "vm/exec/call.hpp"
+#include "vm/exec/errors.hpp"
+#include "vm/exec/host.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/value/containers.hpp"
+#include "vm/value/convert.hpp"
+#include "vm/value/utf8.hpp"
+
+namespace skein {
+namespace {
+
+constexpr PerlVersion this_perl{5, 36, 0};
+
+Hash& loaded_files() { return machine().glob("INC").hash(); }
+
+Ref<PendingUnit> unit_for(String& request, const std::string& path, std::string text, Value entry) {
+  Ref<PendingUnit> pending = make<PendingUnit>();
+  pending->request = request;
+  pending->unit.name = String::make(path);
+  pending->unit.text = std::move(text);
+  if (entry.is_defined()) store(loaded_files(), Ref<String>(request), std::move(entry));
+  return pending;
+}
+
+// A hook gives any of: a reference to a first piece of text, a handle to read, and a sub that makes or filters lines.
+std::optional<std::string> read_from_hook(const Value& hook, String& request) {
+  List arguments{hook, Ref<String>(request)};
+  const List given =
+      hook.blessed() && !hook.is(Tag::CodeRef)
+          ? call_method("INC", arguments, Want::List)
+          : call(*to_code(hook.is(Tag::ArrayRef) ? fetch(hook.as<Array>(), 0) : hook), arguments, Want::List);
+  std::size_t next = 0;
+  const auto take = [&](auto... tags) {
+    return next < given.size() && (given[next].is(tags) || ...) ? given[next++] : Value();
+  };
+  const Value prefix = take(Tag::ScalarRef), handle = take(Tag::GlobRef, Tag::Glob, Tag::IoRef),
+              filter = take(Tag::CodeRef);
+  if (next == 0) return std::nullopt;
+  std::string text = prefix.is_defined() ? std::string(Text(prefix.as<Scalar>().get()).bytes()) : "";
+  LocalScalar topic(*machine().topic);
+  for (bool more = handle.is_defined() || filter.is_defined(); more;) {
+    const Value line = handle.is_defined() ? call_builtin("readline", List{handle}, Want::Scalar).pop() : Value();
+    topic.bind(line.is_defined() ? line : Value(""));
+    more = line.is_defined();
+    if (filter.is_defined())
+      more = truth(call_scalar(filter.as<Code>(), {0, next < given.size() ? given[next] : Value()}));
+    if (peek(topic.slot()).is_defined()) text += Text(topic.slot()).bytes();
+  }
+  return text;
+}
+
+Ref<PendingUnit> search(String& request) {
+  Host& host = machine().host;
+  const std::string name(request.view());
+  thread_state().os_error = ENOENT;
+  if (name.find('\0') != std::string::npos) return nullptr;
+  if (name.starts_with('/') || name.starts_with("./") || name.starts_with("../")) {
+    std::optional<std::string> text = host.read_source(name);
+    return text ? unit_for(request, name, std::move(*text), name) : nullptr;
+  }
+  if (const std::optional<std::string_view> text = host.builtin_module(name))
+    return unit_for(request, "/built-in/" + name, std::string(*text), "/built-in/" + name);
+  for (std::int64_t index = 0; index < static_cast<std::int64_t>(size_of(machine().glob("INC").array())); ++index) {
+    const Value place = fetch(machine().glob("INC").array(), index);
+    if (place.is_reference() &&
+        !(place.blessed() && place.blessed()->overloads() && !place.blessed()->find_method("INC"))) {
+      std::optional<std::string> text = read_from_hook(place, request);
+      if (!text) continue;
+      const Value own_entry = fetch(loaded_files(), Ref<String>(request));
+      const Ref<String> address = address_string(place);
+      const std::string_view digits = address->view().substr(address->view().rfind('(') + 1);
+      const std::string path = own_entry.is_string()
+                                   ? to_utf8(own_entry)
+                                   : "/loader/" + std::string(digits.substr(0, digits.size() - 1)) + "/" + name;
+      return unit_for(request, path, std::move(*text), own_entry.is_defined() ? Value() : place);
+    }
+    std::string path(place.is_defined() ? to_string(place)->view() : "");
+    path += (path.ends_with('/') ? "" : "/") + name;
+    if (path.starts_with("./")) path.erase(0, 2);
+    if (std::optional<std::string> text = host.read_source(path))
+      return unit_for(request, path, std::move(*text), path);
+    if (const int error = thread_state().os_error; error == EACCES || error == EMFILE)
+      fail("Can't locate " + name + ":   " + path + ": " + std::strerror(error));
+  }
+  return nullptr;
+}
+
+std::string not_found_message(const std::string& name) {
+  if (name.find('\0') != std::string::npos)
+    return "Can't locate " + name.substr(0, name.find('\0')) + "\\0" + name.substr(name.find('\0') + 1) +
+           ":   No such file or directory";
+  std::string message = "Can't locate " + name;
+  if (name.starts_with('/') || name.starts_with("./") || name.starts_with("../")) return message;
+  message += " in @INC";
+  if (std::string module = name.substr(0, name.size() - 3);
+      name.ends_with(".pm") && !module.empty() && module.find_first_of(" .-:") == std::string::npos) {
+    for (std::size_t slash = 0; (slash = module.find('/')) != std::string::npos;) module.replace(slash, 1, "::");
+    message += " (you may need to install the " + module + " module)";
+  } else if (name.ends_with(".h")) {
+    message += " (change .h to .ph maybe) (did you run h2ph?)";
+  } else if (name.ends_with(".ph")) {
+    message += " (did you run h2ph?)";
+  }
+  message += " (@INC contains:";
+  List places;
+  copy_elements(machine().glob("INC").array(), places);
+  for (const Value& place : places) message += " " + to_utf8(place);
+  return message + ")";
+}
+
+}  // namespace
+
+std::string module_file(std::string_view module) {
+  std::string path(module);
+  for (std::size_t separator = 0; (separator = path.find("::")) != std::string::npos;) path.replace(separator, 2, "/");
+  return path + ".pm";
+}
+
+PerlVersion PerlVersion::of(const Value& number_or_vstring) {
+  std::array<unsigned, 3> parts{};
+  if (number_or_vstring.is(Tag::Dual) && number_or_vstring.as<Dual>().literal) {
+    const std::string characters = number_or_vstring.as<Dual>().string->to_utf8();
+    for (std::size_t at = 0, part = 0; at < characters.size() && part < parts.size(); ++part)
+      parts[part] = utf8::decode(characters, at);
+    return {parts[0], parts[1], parts[2]};
+  }
+  const auto millionths = static_cast<std::uint64_t>(to_double(number_or_vstring) * 1e6 + 0.001);
+  return {static_cast<unsigned>(millionths / 1'000'000), static_cast<unsigned>(millionths / 1000 % 1000),
+          static_cast<unsigned>(millionths % 1000)};
+}
+
+std::string PerlVersion::text() const {
+  return "v" + std::to_string(major) + "." + std::to_string(minor) + "." + std::to_string(patch);
+}
+
+void check_perl_version(const Value& wanted, Bound bound) {
+  const PerlVersion version = PerlVersion::of(wanted);
+  if (bound == Bound::Below && version <= this_perl)
+    fail("Perls since " + version.text() + " too modern--this is " + this_perl.text() + ", stopped");
+  if (bound == Bound::Below || version <= this_perl) return;
+  // 5.6 is 5.600, which is rarely what was meant.
+  const bool is_slip = version.major == 5 && version.patch == 0 && version.minor % 100 == 0;
+  const PerlVersion meant{5, version.minor / (version.minor >= 600 ? 100 : 10), 0};
+  fail("Perl " + version.text() + " required" + (is_slip ? " (did you mean " + meant.text() + "?)" : "") +
+       "--this is only " + this_perl.text() + ", stopped");
+}
+
+Ref<PendingUnit> find_required(String& name) {
+  if (const Value key = Ref<String>(name); exists(loaded_files(), key)) {
+    if (fetch(loaded_files(), key).is_defined()) return nullptr;
+    fail("Attempt to reload " + name.to_utf8() + " aborted.\nCompilation failed in require");
+  }
+  Ref<PendingUnit> found = search(name);
+  if (!found) fail(not_found_message(name.to_utf8()));
+  thread_state().os_error = 0;
+  return found;
+}
+
+Ref<PendingUnit> find_for_do(String& name) { return search(name); }
+
+}  // namespace skein

@@ -1,0 +1,136 @@
+#include "vm/exec/machine.hpp"
+
+#include <sys/random.h>
+
+#include "vm/exec/builtins.hpp"
+#include "vm/exec/errors.hpp"
+#include "vm/exec/host.hpp"
+#include "vm/exec/interpreter.hpp"
+#include "vm/value/array.hpp"
+#include "vm/value/side_tables.hpp"
+
+namespace skein {
+namespace {
+
+// Enough for the deepest C++ between two checks, and then for reporting the failure.
+constexpr std::size_t least_headroom = std::size_t{256} * 1024;
+
+// The old package separator is an apostrophe.
+std::string with_colons(std::string_view name) {
+  std::string spelled;
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    const bool separates = name[at] == '\'' && at + 1 < name.size();
+    spelled += separates ? std::string_view("::") : name.substr(at, 1);
+  }
+  return spelled;
+}
+
+// Splits "Foo::bar" into a package and a name. A stash's own glob keeps its colons: "Foo::Bar::" is "Bar::" in Foo.
+std::pair<std::optional<std::string_view>, std::string_view> split_name(std::string_view name) {
+  const std::size_t searched = name.ends_with("::") ? name.size() - 2 : name.size();
+  const std::size_t separator = name.substr(0, searched).rfind("::");
+  if (separator != std::string_view::npos) return {name.substr(0, separator), name.substr(separator + 2)};
+  if (name.ends_with("::")) return {"", name == "::" ? "main::" : name};
+  return {std::nullopt, name};
+}
+
+}  // namespace
+
+struct Machine::Idle {
+  Interpreter interpreter;
+  ThreadState state{interpreter};
+};
+
+Machine::Machine(Host& machine_host, Compiler& machine_compiler)
+    : host(machine_host),
+      compiler(machine_compiler),
+      side_tables(std::make_unique<SideTables>()),
+      idle_(std::make_unique<Idle>()) {
+  const Activation active(*this);
+  thread = &idle_->state;
+  if (getrandom(&hash_seed, sizeof hash_seed, 0) < 0) hash_seed = reinterpret_cast<std::uintptr_t>(this);
+  side_tables->stashes_by_name = Hash::make();
+  side_tables->interned = Hash::make();
+  main_stash = &adopt_stash(String::make("main"));
+  main_stash->glob("main::").body->hash = main_stash;
+  builtins = &adopt_stash(String::make("CORE"));
+  topic = main_stash->glob("_");
+  for (Ref<Array>* blocks : {&check_blocks, &init_blocks, &end_blocks}) *blocks = Array::make();
+  install_caller();
+  install_failure_builtins();
+  install_language_builtins();
+}
+
+// The members and the heap are destroyed after this body, and need the machine to be the running one until the end.
+Machine::~Machine() {
+  begin_teardown();
+  for (Stash* package : side_tables->stashes) delete package;
+}
+
+bool is_always_in_main(std::string_view name) {
+  const auto first = static_cast<unsigned char>(name.empty() ? 'a' : name[0]);
+  if (first >= 0x80) return false;
+  if (!std::isalpha(first)) return first != '_' || name.size() == 1;
+  return name == "ENV" || name == "INC" || name == "ARGV" || name == "ARGVOUT" || name == "SIG" || name == "STDIN" ||
+         name == "STDOUT" || name == "STDERR";
+}
+
+Stash& Machine::adopt_stash(Ref<String> name) { return *side_tables->stashes.emplace_back(new Stash(std::move(name))); }
+
+Stash* Machine::walk_to_stash(std::string_view name, bool create) {
+  const std::string path = with_colons(name) + "::";
+  Stash* package = main_stash;
+  for (std::size_t start = 0, end = 0; (end = path.find("::", start)) != std::string::npos; start = end + 2) {
+    if (end == 0) continue;
+    const std::string_view part = std::string_view(path).substr(start, end + 2 - start);
+    Glob* entry = create ? &package->glob(part) : package->find_glob(part);
+    if (!entry || (!create && !(entry->body->hash && entry->body->hash->has(Referent::IsStash)))) return nullptr;
+    if (!entry->hash().has(Referent::IsStash)) entry->body->hash = nullptr;
+    package = static_cast<Stash*>(&entry->hash());
+  }
+  return package;
+}
+
+Stash* Machine::find_stash(String& name) {
+  if (const Value* known = side_tables->stashes_by_name->find(name)) return &known->as<Stash>();
+  Stash* found = walk_to_stash(name.to_utf8(), false);
+  if (found) side_tables->stashes_by_name->slot(name) = Value::reference(*found);
+  return found;
+}
+
+Stash* Machine::find_stash(std::string_view name) { return find_stash(*String::from_utf8(name)); }
+
+Stash& Machine::stash(std::string_view name) {
+  if (Stash* found = find_stash(name)) return *found;
+  methods_changed();  // It may be somebody's missing parent.
+  return *walk_to_stash(name, true);
+}
+
+Glob* Machine::find_glob(std::string_view name, Stash* package) {
+  if (name.substr(0, name.size() - 1).find('\'') != std::string_view::npos)
+    return find_glob(with_colons(name), package);
+  const auto [qualifier, own] = split_name(name);
+  Stash* home = qualifier ? find_stash(*qualifier) : package && !is_always_in_main(name) ? package : main_stash;
+  return home ? home->find_glob(own) : nullptr;
+}
+
+Glob& Machine::glob(std::string_view name, Stash* package) {
+  if (name.substr(0, name.size() - 1).find('\'') != std::string_view::npos) return glob(with_colons(name), package);
+  const auto [qualifier, own] = split_name(name);
+  return (qualifier ? stash(*qualifier) : package && !is_always_in_main(name) ? *package : *main_stash).glob(own);
+}
+
+String& Machine::intern(String& text) {
+  if (text.is_utf8()) return text;
+  Value& shared = side_tables->interned->slot(text);
+  if (!shared.is_defined()) shared = Ref<String>(text);
+  return shared.as_string();
+}
+
+Ref<Object>& Machine::state_slot(const void* key) { return side_tables->states[key]; }
+
+void check_stack_headroom() {
+  if (machine().host.stack_headroom() < least_headroom) fail("Nesting is too deep: the C++ stack is limited to 8 MiB");
+}
+
+}  // namespace skein

@@ -1,0 +1,11 @@
+// What perl calls its operators in errors and warnings.
+#pragma once
+
+#include "vm/exec/overload.hpp"
+
+namespace skein {
+
+std::string_view operation_name(Overload operation);
+std::string builtin_description(std::string_view name);
+
+}  // namespace skein

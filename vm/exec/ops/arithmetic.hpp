@@ -1,0 +1,145 @@
+// Arithmetic and comparison. Integers stay exact until they overflow, as in perl; operators.hpp has the rest.
+#pragma once
+
+#include <cmath>
+
+#include "vm/exec/ops/handler.hpp"
+
+namespace skein::op {
+
+// Both operands as doubles, if one is a Num and the other is a Num or an Int that a double holds exactly.
+[[gnu::always_inline]] inline bool as_doubles(const Value& left, const Value& right, double& x, double& y) {
+  const auto convert = [](const Value& value, double& out) {
+    constexpr std::uint64_t exact = std::uint64_t{1} << 53;
+    out = value.is_num() ? value.as_num() : static_cast<double>(value.as_int());
+    return value.is_num() || (value.is_int() && value.as_uint() + exact <= 2 * exact);
+  };
+  return convert(left, x) && convert(right, y);
+}
+
+// Beyond this a whole result may need more than a double's 53 bits, which perl keeps by using integers.
+[[gnu::always_inline]] inline bool is_modest(double result) { return std::fabs(result) < 1e15; }
+
+[[gnu::always_inline]] inline const Op* add(const Op* op, Frame& frame) {
+  const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
+  if (std::int64_t sum = 0;
+      left.is_int() && right.is_int() && !__builtin_add_overflow(left.as_int(), right.as_int(), &sum)) [[likely]]
+    return put(op, frame, sum);
+  if (double x = 0, y = 0; as_doubles(left, right, x, y) && is_modest(x + y)) return put(op, frame, x + y);
+  return binary(op, frame);
+}
+
+[[gnu::always_inline]] inline const Op* subtract(const Op* op, Frame& frame) {
+  const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
+  if (std::int64_t difference = 0;
+      left.is_int() && right.is_int() && !__builtin_sub_overflow(left.as_int(), right.as_int(), &difference)) [[likely]]
+    return put(op, frame, difference);
+  if (double x = 0, y = 0; as_doubles(left, right, x, y) && is_modest(x - y)) return put(op, frame, x - y);
+  return binary(op, frame);
+}
+
+[[gnu::always_inline]] inline const Op* multiply(const Op* op, Frame& frame) {
+  const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
+  if (std::int64_t product = 0;
+      left.is_int() && right.is_int() && !__builtin_mul_overflow(left.as_int(), right.as_int(), &product)) [[likely]]
+    return put(op, frame, product);
+  if (double x = 0, y = 0; as_doubles(left, right, x, y) && is_modest(x * y) && x * y != 0)
+    return put(op, frame, x * y);
+  return binary(op, frame);
+}
+
+[[gnu::always_inline]] inline const Op* divide(const Op* op, Frame& frame) {
+  const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
+  double x = 0, y = 0;
+  if (!as_doubles(left, right, x, y) || y == 0 || !is_modest(x / y)) return binary(op, frame);
+  const double quotient = x / y;
+  const auto whole = static_cast<std::int64_t>(quotient);
+  return left.is_int() && static_cast<double>(whole) == quotient ? put(op, frame, whole) : put(op, frame, quotient);
+}
+
+[[gnu::always_inline]] inline const Op* modulo(const Op* op, Frame& frame) {
+  const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
+  if (!left.is_int() || !right.is_int() || left.as_int() < 0 || right.as_int() <= 0) return binary(op, frame);
+  if ((left.as_uint() | right.as_uint()) >> 32) return put(op, frame, left.as_int() % right.as_int());
+  return put(
+      op, frame,
+      static_cast<std::uint32_t>(left.as_uint()) % static_cast<std::uint32_t>(right.as_uint()));  // Much quicker.
+}
+
+[[gnu::always_inline]] inline const Op* bitwise(const Op* op, Frame& frame) {
+  const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
+  if (!left.is_int() || !right.is_int()) return binary(op, frame);
+  const std::uint64_t x = left.as_uint(), y = right.as_uint();
+  if (op->operation == Overload::BitAnd) return put(op, frame, x & y);
+  if (op->operation == Overload::BitXor) return put(op, frame, x ^ y);
+  if (op->operation == Overload::BitOr) return put(op, frame, x | y);
+  if (y >= 64) return binary(op, frame);
+  return put(op, frame, op->operation == Overload::ShiftLeft ? x << y : x >> y);
+}
+
+inline bool are_narrow_strings(const Value& left, const Value& right) {
+  return left.is_string() && right.is_string() && !left.as_string().is_utf8() && !right.as_string().is_utf8();
+}
+
+inline const Op* order(const Op* op, Frame& frame) {
+  const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
+  if (op->operation == Overload::Compare && left.is_int() && right.is_int())
+    return put(op, frame, (left.as_int() > right.as_int()) - (left.as_int() < right.as_int()));
+  if (op->operation == Overload::StringCompare && are_narrow_strings(left, right))
+    return put(op, frame, skein::compare(left.as_string().text(), right.as_string().text()));
+  return binary(op, frame);
+}
+
+inline const Op* compare(const Op* op, Frame& frame) {
+  const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
+  if (op->operation >= Overload::StringEqual && are_narrow_strings(left, right))
+    return put(op, frame,
+               (left.as_string().view() == right.as_string().view()) == (op->operation == Overload::StringEqual));
+  if (double x = 0, y = 0; op->operation <= Overload::NotEqual && as_doubles(left, right, x, y)) {
+    switch (op->operation) {
+      case Overload::Less: return put(op, frame, x < y);
+      case Overload::LessEqual: return put(op, frame, x <= y);
+      case Overload::Greater: return put(op, frame, x > y);
+      case Overload::GreaterEqual: return put(op, frame, x >= y);
+      default: return put(op, frame, (x == y) == (op->operation == Overload::Equal));
+    }
+  }
+  return binary(op, frame);
+}
+
+// The Int in a variable that can be stepped in place, or null.
+[[gnu::always_inline]] inline Value* steppable(Value& slot) {
+  Value* value = slot.is_box() && !slot.as<Scalar>().has(Scalar::guarded) ? &slot.as<Scalar>().value : &slot;
+  constexpr std::int64_t limit = std::int64_t{1} << 62;
+  return value->is_int() && value->as_int() < limit && value->as_int() > -limit ? value : nullptr;
+}
+
+[[gnu::always_inline]] inline const Op* step(const Op* op, Frame& frame) {
+  if (Value* value = steppable(frame[op->a]))
+    value->overwrite(value->as_int() + (op->operation == Overload::Increment ? 1 : -1));
+  else skein::step(op->operation, frame[op->a]);
+  return op + 1;
+}
+
+const Op* post_step_slow(const Op* op, Frame& frame);
+
+[[gnu::always_inline]] inline const Op* post_step(const Op* op, Frame& frame) {
+  Value* value = steppable(frame[op->b]);
+  if (!value) return post_step_slow(op, frame);
+  const std::int64_t old = value->as_int();
+  value->overwrite(old + (op->operation == Overload::Increment ? 1 : -1));
+  return put(op, frame, old);
+}
+
+inline const Op* logical_not(const Op* op, Frame& frame) {
+  const Value& operand = peek(frame[op->b]);
+  return operand.blessed() || operand.is(Tag::Magic) ? unary(op, frame) : put(op, frame, !truth(operand));
+}
+
+[[gnu::always_inline]] inline bool is_defined(const Value& slot) {
+  return peek(slot).is(Tag::Magic) ? load_special(slot).is_defined() : peek(slot).is_defined();
+}
+
+inline const Op* defined(const Op* op, Frame& frame) { return put(op, frame, is_defined(frame[op->b])); }
+
+}  // namespace skein::op

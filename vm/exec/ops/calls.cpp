@@ -1,0 +1,198 @@
+#include "vm/exec/ops/calls.hpp"
+
+#include "vm/exec/dereference.hpp"
+#include "vm/exec/host_call.hpp"
+#include "vm/exec/native.hpp"
+#include "vm/exec/saved.hpp"
+
+namespace skein {
+
+void Frame::setr(Values results) { pc = op::receive(*this, results); }
+
+namespace op {
+namespace {
+
+void expand(const Op* op, Frame& frame, Passing passing) {
+  if (op->has(Op::InScratch) && op->has(Op::Deferred)) expand_spreads(frame.scratch, mark_at(op->b, frame), passing);
+}
+
+[[noreturn]] void fail_not_lvalue(const Code& code) {
+  fail("Can't modify non-lvalue subroutine call of &" + code.full_name());
+}
+
+// A call with the array `arguments` as @_, of something that is not compiled Perl.
+List call_with_array(Code& code, Array& arguments, Want want) {
+  List aliases;
+  alias_elements(arguments, aliases);
+  return skein::call(code, aliases, want);
+}
+
+Code* find_cacheable(const Op* op, Frame& frame, Stash& package, String& name) {
+  // The compiler leaves Alternate for SUPER::name, with the bare name in the next constant.
+  Code* found = op->has(Op::Alternate) ? frame.site().package->find_super_method((&frame[op->d])[1].as_string())
+                                       : package.find_method(name);
+  return found && found->is_defined() ? found : nullptr;
+}
+
+}  // namespace
+
+const Op* receive(Frame& frame, Values results) {
+  const Op* op = frame.pc;
+  if (want_of(op, frame) != Want::List) return receive(frame, results.empty() ? Value() : std::move(results.back()));
+  drop_run(op, frame);
+  frame.scratch.take(results);
+  return op + 1;
+}
+
+const Op* invoke_unusual(Code& code, const Op* op, Frame& frame) {
+  const Ref<Code> held = code;  // Reading a tied array runs Perl.
+  const auto& body = static_cast<Body&>(*code.routine);
+  if (op->has(Op::Modifies) && !body.is_lvalue) fail_not_lvalue(code);
+  expand(op, frame, body.arguments >= Body::Arguments::Forwarded ? Passing::Aliases : Passing::Copies);
+  return code.routine ? enter(code, op, frame) : call_slow(op, frame);
+}
+
+const Op* call_slow(const Op* op, Frame& frame) { return invoke(*callable(load(frame[op->d])), op, frame); }
+
+const Op* call_method_slow(const Op* op, Frame& frame) {
+  Value& first = run_of(op, frame)[0];
+  const Value invocant = read_argument(first), method = load(frame[op->d]);
+  if (method.is(Tag::CodeRef)) return invoke(*callable(method), op, frame);
+  const Ref<String> name = to_string(method);
+  Stash* package = invocant.is_string() ? machine().find_stash(invocant.as_string()) : invocant.blessed();
+  if (package && space_of(op->d) == Space::Constant) {
+    Body::MethodCache& cache = frame.body.method_caches[op->hint];
+    const bool is_cached =
+        (cache.package == package || op->has(Op::Alternate)) && cache.generation == machine().method_generation;
+    if (Code* found = is_cached ? cache.code : find_cacheable(op, frame, *package, *name)) {
+      cache = {package, found, machine().method_generation};
+      return invoke(*found, op, frame);
+    }
+  }
+  // A handle's methods get a reference to its glob, however it was named.
+  if (invocant.is(Tag::Glob)) first = Value::reference(invocant.referent());
+  if (const Glob* glob =
+          invocant.is_string() && !package ? machine().find_glob(to_utf8(invocant), frame.site().package) : nullptr;
+      glob && glob->body->io)
+    first = Value::reference(const_cast<Glob&>(*glob));
+  return invoke(*resolve_method(invocant, *name), op, frame);
+}
+
+const Op* call_native(Code& code, const Op* op, Frame& frame) {
+  const Ref<Code> held = code;
+  if (op->has(Op::Modifies) && !code.is_lvalue) fail_not_lvalue(code);
+  if (code.routine->form == Routine::Form::Constant) return receive(frame, skein::call(code, {}, want_of(op, frame)));
+  const auto& native = static_cast<const Native&>(*code.routine);
+  if (op->code != OpCode::call_builtin || native.arguments == Native::Arguments::Aliased) {
+    const Passing passing = native.arguments == Native::Arguments::Aliased ? Passing::Aliases : Passing::Copies;
+    expand(op, frame, passing);
+    resolve_arguments(run_of(op, frame), passing);
+  }
+  Call call(code, run_of(op, frame), want_of(op, frame));
+  native.function(call);
+  if (call.outcome == Call::Outcome::Retry) return nullptr;
+  if (call.outcome == Call::Outcome::Delegate) {
+    enter_chain(*thread_state().interpreter, call.result.as<Continuation>());
+    return resume();
+  }
+  const Op* next = call.has_result ? receive(frame, std::move(call.result)) : receive(frame, Values(call.results));
+  if (call.outcome == Call::Outcome::Finished) return next;
+  frame.pc = next;
+  return nullptr;
+}
+
+const Op* call_sharing(const Op* op, Frame& frame) {
+  const Ref<Code> code = callable(load(frame[op->d]));
+  const Ref<Array> arguments = array_operand(op, frame[op->b]);
+  if (code->routine->form != Routine::Form::Compiled)
+    return receive(frame, call_with_array(*code, *arguments, want_of(op, frame)));
+  Ref<Frame> callee = Frame::make(*code, want_of(op, frame), *arguments);
+  callee->gives_boxes = op->has(Op::Aliases);
+  if (callee->body.arguments != Body::Arguments::Array) share_shifts(*callee, *arguments);
+  tick();
+  return frame.enter(std::move(callee));
+}
+
+// `goto EXPRESSION`: if it is not a sub, the next op takes it as a label.
+const Op* tail_call(const Op* op, Frame& frame) {
+  const Value target = load(frame[op->d]);
+  if (!target.is(Tag::CodeRef)) return op + 1;
+  if (frame.body.role != Body::Role::Sub)
+    fail(frame.body.role == Body::Role::Eval ? "Can't goto subroutine from an eval-string"
+                                             : "Can't goto subroutine outside a subroutine");
+  if (frame.catcher()) fail("Can't goto subroutine from an eval-block");
+  Ref<Code> code;
+  if (attempt([&] { code = to_code(target); }).failed)
+    fail(target.as<Code>().name ? "Goto undefined subroutine &" + target.as<Code>().full_name()
+                                : "Goto undefined subroutine");
+  const Ref<Array> arguments = array_operand(op, frame[op->b]);
+  frame.finish();
+  frame.scratch.truncate(0);
+  if (code->routine->form != Routine::Form::Compiled) {
+    // It runs as if the caller had called it.
+    const Ref<Continuation> self = thread_state().interpreter->go_to(frame.caller());
+    List results = call_with_array(*code, *arguments, frame.want);
+    thread_state().interpreter->continuation()->setr(results);
+    return resume();
+  }
+  Ref<Frame> callee = Frame::make(*code, frame.want, *arguments);
+  callee->gives_boxes = frame.gives_boxes;
+  callee->set_back(frame.caller());
+  thread_state().interpreter->go_to(std::move(callee));
+  tick();
+  return resume();
+}
+
+const Op* return_to_other(Frame& frame, Value&& result) {
+  const Ref<Continuation> caller = frame.caller();
+  const std::size_t count = frame.want != Want::Void;
+  frame.leave();
+  if (caller) caller->setr({&result, count});
+  return nullptr;
+}
+
+const Op* return_values(Frame& frame, std::size_t mark) {
+  List& results = frame.scratch;
+  if (frame.body.is_lvalue && !frame.gives_boxes) resolve_arguments(results.from(mark), Passing::Copies);
+  if (frame.want == Want::Scalar && results.size() == mark) results.push({});
+  frame.finish();
+  const Ref<Frame> self = frame;
+  const Ref<Continuation> caller = frame.caller();
+  frame.leave();
+  if (caller) caller->setr(frame.want == Want::Scalar ? results.from(results.size() - 1) : results.from(mark));
+  return resume();
+}
+
+const Op* vivify_argument(const Op* op, Frame& frame) {
+  Value fresh = Value::reference(new_cell(op->sigil).referent());
+  if (const std::size_t index = frame.shifted + op->b; index < frame.arguments.size())
+    alias_argument(frame.arguments[index]).as<Scalar>().set(fresh);
+  return put(op, frame, std::move(fresh));
+}
+
+const Op* push_arguments(const Op* op, Frame& frame) {
+  for (std::size_t index = frame.shifted; index < frame.arguments.size(); ++index)
+    frame.scratch.push(op->has(Op::Deferred) ? frame.arguments[index] : argument_at(frame, index));
+  return op + 1;
+}
+
+// b is the count of arguments; c is what a Signature node holds.
+const Op* check_signature(const Op* op, Frame& frame) {
+  const Array& limits = frame[op->c].as<Array>();
+  const std::int64_t count = frame[op->b].as_int(), least = limits[0].as_int(), most = limits[1].as_int(),
+                     slurpy = limits[2].as_int();
+  const bool is_odd = slurpy == '%' && count > most && (count - most) % 2;
+  if (count >= least && (slurpy || count <= most) && !is_odd) return op + 1;
+  const std::string subject = " for subroutine '" + frame.code().full_name() + "'";
+  const bool is_exact = least == most && !slurpy;
+  const std::string expected = count < least ? (is_exact ? "" : "at least ") + std::to_string(least)
+                                             : (is_exact ? "" : "at most ") + std::to_string(most);
+  const std::string message = is_odd ? "Odd name/value argument" + subject
+                                     : std::string(count < least ? "Too few" : "Too many") + " arguments" + subject +
+                                           " (got " + std::to_string(count) + "; expected " + expected + ")";
+  const Site* caller = caller_at(0).site;
+  fail(caller ? message + " at " + caller->file->to_utf8() + " line " + std::to_string(caller->line) + ".\n" : message);
+}
+
+}  // namespace op
+}  // namespace skein

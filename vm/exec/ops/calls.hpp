@@ -1,0 +1,113 @@
+// Calls and returns. A call makes a Frame and points the interpreter at it; nothing recurses in C++.
+#pragma once
+
+#include "vm/exec/arguments.hpp"
+#include "vm/exec/ops/lists.hpp"
+
+namespace skein::op {
+
+const Op* call_slow(const Op* op, Frame& frame);
+const Op* call_method_slow(const Op* op, Frame& frame);
+const Op* call_native(Code& code, const Op* op, Frame& frame);
+const Op* invoke_unusual(Code& code, const Op* op, Frame& frame);
+const Op* return_values(Frame& frame, std::size_t mark);
+const Op* return_to_other(Frame& frame, Value&& result);
+const Op* vivify_argument(const Op* op, Frame& frame);
+
+// Completes the call op that `frame` is waiting at with one value.
+[[gnu::always_inline]] inline const Op* receive(Frame& frame, Value&& result) {
+  const Op* op = frame.pc;
+  drop_run(op, frame);
+  if ((op->flags & Op::WantMask) == static_cast<unsigned>(Want::Scalar)) return put(op, frame, std::move(result));
+  if (op->has(Op::WantMask)) frame.scratch.push(std::move(result));
+  return op + 1;
+}
+// The same with any number, which must not be in the frame's own scratch list.
+const Op* receive(Frame& frame, Values results);
+
+[[gnu::always_inline]] inline const Op* enter(Code& code, const Op* op, Frame& frame) {
+  Ref<Frame> callee = Frame::make(code, want_of(op, frame));
+  callee->gives_boxes = op->has(Op::Aliases);
+  callee->pass(run_of(op, frame));
+  tick();
+  return frame.enter(std::move(callee));
+}
+
+[[gnu::always_inline]] inline const Op* invoke(Code& code, const Op* op, Frame& frame) {
+  if (code.routine->form != Routine::Form::Compiled) return call_native(code, op, frame);
+  return op->has(Op::Deferred | Op::Modifies) ? invoke_unusual(code, op, frame) : enter(code, op, frame);
+}
+
+[[gnu::always_inline]] inline const Op* call(const Op* op, Frame& frame) {
+  const Value& callee = peek(frame[op->d]);
+  Code* code = callee.is(Tag::Glob)      ? callee.as<Glob>().body->code.get()
+               : callee.is(Tag::CodeRef) ? &callee.as<Code>()
+                                         : nullptr;
+  if (!code || !code->routine || code->has(Referent::OverloadsDeref)) [[unlikely]]
+    return call_slow(op, frame);
+  return invoke(*code, op, frame);
+}
+
+[[gnu::always_inline]] inline const Op* call_method(const Op* op, Frame& frame) {
+  const Value& first = op->has(Op::InScratch) ? frame.scratch[mark_at(op->b, frame)] : frame[op->b];
+  const Stash* package = peek(first.is(Tag::Place) ? *first.as_place() : first).blessed();
+  const Body::MethodCache& cache = frame.body.method_caches[op->hint];
+  if (package != cache.package || cache.generation != machine().method_generation) [[unlikely]]
+    return call_method_slow(op, frame);
+  return invoke(*cache.code, op, frame);
+}
+
+[[gnu::always_inline]] inline const Op* call_builtin(const Op* op, Frame& frame) {
+  if (op->has(Op::Alternate)) run_of(op, frame)[0].overwrite(Value::absent());  // `print` with no handle.
+  return call_native(frame[op->d].as<Code>(), op, frame);
+}
+
+[[gnu::always_inline]] inline const Op* return_value(const Op* op, Frame& frame) {
+  Value result = consume(op, frame[op->b]);
+  frame.finish();
+  frame.scratch.truncate(0);
+  Continuation* caller = frame.caller();
+  if (!caller || !caller->is_frame()) [[unlikely]]
+    return return_to_other(frame, Value(std::move(result)));
+  frame.leave();
+  return receive(static_cast<Frame&>(*caller), std::move(result));
+}
+
+inline const Op* return_list(const Op* op, Frame& frame) { return return_values(frame, mark_at(op->b, frame)); }
+
+[[gnu::always_inline]] inline Value argument_at(const Frame& frame, std::size_t index) {
+  return index < frame.arguments.size() ? read_argument(frame.arguments[index]) : Value();
+}
+
+// With a sigil, an undefined argument is made a reference.
+[[gnu::always_inline]] inline const Op* argument(const Op* op, Frame& frame) {
+  const std::size_t index = frame.shifted + op->b;
+  Value value =
+      op->has(Op::Deferred) && index < frame.arguments.size() ? frame.arguments[index] : argument_at(frame, index);
+  return op->sigil && !value.is_defined() ? vivify_argument(op, frame) : put(op, frame, std::move(value));
+}
+
+[[gnu::always_inline]] inline const Op* shift_argument(const Op* op, Frame& frame) {
+  return put(op, frame,
+             frame.shifted < frame.arguments.size() ? read_argument(frame.arguments[frame.shifted++]) : Value());
+}
+
+inline const Op* argument_count(const Op* op, Frame& frame) {
+  return put(op, frame, frame.arguments.size() - frame.shifted);
+}
+
+[[gnu::always_inline]] inline const Op* unpack_arguments(const Op* op, Frame& frame) {
+  Value* variables = &frame[op->a];
+  const std::size_t scalars = op->d - (op->sigil != '$');
+  for (std::size_t index = 0; index < scalars; ++index)
+    assign(variables[index], argument_at(frame, frame.shifted + index));
+  if (op->sigil == '$') return op + 1;
+  const std::size_t mark = frame.scratch.size();
+  for (std::size_t index = frame.shifted + scalars; index < frame.arguments.size(); ++index)
+    frame.scratch.push(argument_at(frame, index));
+  unpack_rest(op->sigil, variables[scalars], frame.scratch.from(mark));
+  frame.scratch.truncate(mark);
+  return op + 1;
+}
+
+}  // namespace skein::op

@@ -1,0 +1,88 @@
+// Jumps and loops.
+#pragma once
+
+#include "vm/exec/ops/arithmetic.hpp"
+
+namespace skein::op {
+
+bool compare_slow(const Op* op, Frame& frame);
+const Op* iterate_array(const Op* op, Frame& frame);
+
+[[gnu::always_inline]] inline const Op* jump(const Op* op, Frame& /*frame*/) {
+  tick();
+  return op + op->d;
+}
+
+[[gnu::always_inline]] inline const Op* branch(const Op* op, Frame& frame, bool holds) {
+  return holds != op->has(Op::Negated) ? jump(op, frame) : op + 1;
+}
+
+[[gnu::always_inline]] inline const Op* jump_if(const Op* op, Frame& frame) {
+  Value& operand = frame[op->b];
+  const bool holds = truth(operand);
+  if (op->has(Op::Takes)) operand.clear();
+  return branch(op, frame, holds);
+}
+
+[[gnu::always_inline]] inline const Op* jump_if_defined(const Op* op, Frame& frame) {
+  Value& operand = frame[op->b];
+  const bool holds = is_defined(operand);
+  if (op->has(Op::Takes)) operand.clear();
+  return branch(op, frame, holds);
+}
+
+template <class Test>
+[[gnu::always_inline]] inline const Op* jump_if_numbers(const Op* op, Frame& frame) {
+  const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
+  if (left.is_int() && right.is_int()) [[likely]]
+    return branch(op, frame, Test()(left.as_int(), right.as_int()));
+  if (double x = 0, y = 0; as_doubles(left, right, x, y)) return branch(op, frame, Test()(x, y));
+  return branch(op, frame, compare_slow(op, frame));
+}
+
+[[gnu::always_inline]] inline const Op* jump_if_less(const Op* op, Frame& frame) {
+  return jump_if_numbers<std::less<>>(op, frame);
+}
+[[gnu::always_inline]] inline const Op* jump_if_less_equal(const Op* op, Frame& frame) {
+  return jump_if_numbers<std::less_equal<>>(op, frame);
+}
+[[gnu::always_inline]] inline const Op* jump_if_greater(const Op* op, Frame& frame) {
+  return jump_if_numbers<std::greater<>>(op, frame);
+}
+[[gnu::always_inline]] inline const Op* jump_if_greater_equal(const Op* op, Frame& frame) {
+  return jump_if_numbers<std::greater_equal<>>(op, frame);
+}
+// These two are also != and ne, with Negated turned round.
+[[gnu::always_inline]] inline const Op* jump_if_equal(const Op* op, Frame& frame) {
+  return jump_if_numbers<std::equal_to<>>(op, frame);
+}
+[[gnu::always_inline]] inline const Op* jump_if_same_string(const Op* op, Frame& frame) {
+  const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
+  return branch(
+      op, frame,
+      are_narrow_strings(left, right) ? left.as_string().view() == right.as_string().view() : compare_slow(op, frame));
+}
+
+inline const Op* wantarray(const Op* op, Frame& frame) {
+  return put(op, frame, frame.want == Want::Void ? Value() : Value(static_cast<int>(frame.want == Want::List)));
+}
+
+// The state is a next and a last Int; or an array, a position in it, and for `map` and `grep` where to stop.
+// With Negated it fetches another variable of `for my ($k, $v)`: it never jumps, and gives undef past the end.
+[[gnu::always_inline]] inline const Op* iterate(const Op* op, Frame& frame) {
+  Value* state = &frame[op->b];
+  if (!state[0].is_int()) return iterate_array(op, frame);
+  const std::int64_t next = state[0].as_int();
+  if (next > state[1].as_int()) return op + 1;
+  state[0].overwrite(next + 1);
+  put(op, frame, next);
+  return jump(op, frame);
+}
+
+inline const Op* clear_error(const Op* op, Frame& /*frame*/) {
+  ThreadVariables* variables = thread_state().variables_if_any();
+  if (variables && !(variables->error.is_string() && variables->error.as_string().size() == 0)) variables->error = "";
+  return op + 1;
+}
+
+}  // namespace skein::op

@@ -1,0 +1,127 @@
+#include "vm/exec/ops/elements.hpp"
+
+#include "vm/exec/dereference.hpp"
+#include "vm/exec/saved.hpp"
+
+namespace skein::op {
+namespace {
+
+std::int64_t index_from(const Value& key) {
+  if (peek(key).is_reference() && !is_overloaded(peek(key)))
+    warn(Warning::Misc, "Use of reference \"" + to_utf8(key) + "\" as array index");
+  return to_int(key);
+}
+
+// Calls `action` with the container and a key of the type that goes with it.
+template <class Action>
+auto with_element(const Op* op, Frame& frame, const Action& action) {
+  if (op->has(Op::OfHash)) return action(*hash_operand(op, frame[op->b]), frame[op->c]);
+  const Ref<Array> array = array_operand(op, frame[op->b]);
+  return action(*array, index_from(frame[op->c]));
+}
+
+Ref<Scalar> created_element(const Op* op, Frame& frame) {
+  return with_element(op, frame, [](auto& container, const auto& key) { return element(container, key); });
+}
+
+}  // namespace
+
+const Op* element_slow(const Op* op, Frame& frame) {
+  return put(op, frame,
+             with_element(op, frame, [](auto& container, const auto& key) { return fetch(container, key); }));
+}
+
+const Op* store_slow(const Op* op, Frame& frame, Value&& value) {
+  with_element(op, frame, [&](auto& container, const auto& key) { store(container, key, std::move(value)); });
+  return op + 1;
+}
+
+const Op* vivify_slow(const Op* op, Frame& frame) {
+  return put(op, frame, with_element(op, frame, [&](auto& container, const auto& key) {
+               Value value = fetch(container, key);
+               if (value.is_defined() || (!op->sigil && container.has(Referent::Magical))) return value;
+               if (op->sigil) value = Value::reference(new_cell(op->sigil).referent());
+               store(container, key, value);
+               return container.has(Referent::Magical) ? fetch(container, key) : value;
+             }));
+}
+
+const Op* place_slow(const Op* op, Frame& frame) {
+  Value* pair = &frame[op->d];
+  pair[0] = Value::reference(*container_operand(op, frame[op->b]));
+  if (pair[0].referent().has(Referent::Magical)) pair[1] = load(frame[op->c]);
+  else pair[1] = op->has(Op::OfHash) ? Value(to_string(frame[op->c])) : Value(index_from(frame[op->c]));
+  return put(op, frame, Value::place(Tag::ElementPlace, pair));
+}
+
+// `slot` is the element's, if it is in a plain container.
+const Op* modify_slow(const Op* op, Frame& frame, Value* slot) {
+  const Value& right = peek(frame[op->d]);
+  const bool is_step = op->operation == Overload::Increment || op->operation == Overload::Decrement;
+  const bool wants_result = want_of(op, frame) != Want::Void;
+  // Where no Perl can run, the element need not be boxed.
+  if (slot && op->operation == Overload::Concat && slot->is_string() && right.is_string() &&
+      !right.as_string().is_utf8() && slot->counted() != right.counted()) {
+    skein::append(*slot, right.as_string().text());
+    return wants_result ? put(op, frame, Value(*slot)) : op + 1;
+  }
+  if (slot && slot->is_number() && right.is_number() && !is_step && op->operation >= Overload::Add &&
+      op->operation <= Overload::Multiply) {
+    *slot = skein::binary(op->operation, *slot, right, op->variant);
+    return put(op, frame, Value(*slot));
+  }
+  Value target = Value::owning(Tag::Box, created_element(op, frame));
+  Value old = op->has(Op::Alternate) ? load(target) : Value();
+  if (is_step) skein::step(op->operation, target);
+  else modify(op->operation, target, frame[op->d], op->variant);
+  if (op->has(Op::Alternate))
+    return put(op, frame, old.is_defined() || op->operation == Overload::Decrement ? std::move(old) : Value(0));
+  return wants_result ? put(op, frame, load(target)) : op + 1;
+}
+
+const Op* element_box(const Op* op, Frame& frame) {
+  if (op->has(Op::Deferred))
+    return put(op, frame, Value::owning(Tag::Box, with_element(op, frame, [](auto& container, const auto& key) {
+                                          return deferred_element(container, key);
+                                        })));
+  if (op->has(Op::Alternate)) {  // \$stash{name} is a reference to the glob itself.
+    const Hash* stash = plain_hash(frame[op->b], unreadable);
+    const Value* slot = stash && stash->has(Referent::IsStash) ? stash->find(*to_string(frame[op->c])) : nullptr;
+    return put(op, frame,
+               slot && slot->is(Tag::Glob) ? Value::reference(slot->referent())
+                                           : Value::reference(*created_element(op, frame)));
+  }
+  return put(op, frame, Value::owning(Tag::Box, created_element(op, frame)));
+}
+
+const Op* element_exists(const Op* op, Frame& frame) {
+  return put(op, frame,
+             with_element(op, frame, [](auto& container, const auto& key) { return exists(container, key); }));
+}
+
+const Op* element_delete(const Op* op, Frame& frame) {
+  return put(op, frame, with_element(op, frame, [&](auto& container, const auto& key) {
+               if (!op->has(Op::Localizes)) return remove(container, key);
+               Value old = fetch(container, key);
+               skein::local_element(frame, container, key, Localizing::ToAssign);
+               remove(container, key);
+               return old;
+             }));
+}
+
+const Op* element_bind(const Op* op, Frame& frame) {
+  const Ref<Referent> container = container_operand(op, frame[op->b]);
+  if (container->has(Referent::Magical)) fail("Aliasing an element of a tied container is not implemented");
+  prepare_to_change(*container);
+  if (op->has(Op::OfHash)) {
+    static_cast<Hash&>(*container).slot(*to_string(frame[op->c])) = frame[op->d];
+    return op + 1;
+  }
+  auto& array = static_cast<Array&>(*container);
+  const std::int64_t index = index_from(frame[op->c]);
+  element(array, index);
+  array[index < 0 ? index + array.size() : index] = frame[op->d];
+  return op + 1;
+}
+
+}  // namespace skein::op

@@ -1,0 +1,37 @@
+// Building and taking apart lists in the frame's scratch area.
+#pragma once
+
+#include "vm/exec/ops/handler.hpp"
+
+namespace skein::op {
+
+// The items from..to, which may be strings.
+void push_range(const Value& from, const Value& to, List& out);
+// The bounds of from..to if it counts in integers.
+std::optional<std::pair<std::int64_t, std::int64_t>> integer_range(const Value& from, const Value& to);
+
+// Fills the new array or hash variable `slot`.
+void unpack_rest(char sigil, Value& slot, Values moved);
+
+[[gnu::always_inline]] inline const Op* mark(const Op* op, Frame& frame) {
+  return put(op, frame, frame.scratch.size());
+}
+
+[[gnu::always_inline]] inline const Op* push(const Op* op, Frame& frame) {
+  Value& item = frame[op->b];
+  frame.scratch.push(op->has(Op::Deferred) ? Value::place(Tag::Place, &item) : consume(op, item));
+  return op + 1;
+}
+
+inline const Op* unpack(const Op* op, Frame& frame) {
+  const Values values = run_of(op, frame);
+  Value* variables = &frame[op->a];
+  const std::size_t scalars = op->d - (op->sigil != '$');
+  for (std::size_t index = 0; index < scalars; ++index)
+    assign(variables[index], index < values.size() ? std::move(values[index]) : Value());
+  if (op->sigil != '$') unpack_rest(op->sigil, variables[scalars], values.subspan(std::min(scalars, values.size())));
+  drop_run(op, frame);
+  return op + 1;
+}
+
+}  // namespace skein::op

@@ -1,0 +1,78 @@
+// `require`, `do FILE` and `eval STRING`: each compiles a unit and calls it like a sub.
+#include "vm/exec/loading.hpp"
+
+#include "vm/exec/ops/handler.hpp"
+
+namespace skein::op {
+namespace {
+
+bool is_in_sub(Frame& frame) {
+  Continuation* current = &frame;
+  while (current && current->is_frame() && static_cast<Frame*>(current)->body.role == Body::Role::Eval)
+    current = current->back();
+  return current && current->is_frame() && static_cast<Frame*>(current)->body.role == Body::Role::Sub;
+}
+
+}  // namespace
+
+// With Alternate it is `do`; with Negated, `no VERSION`.
+const Op* find_file(const Op* op, Frame& frame) {
+  const Value name = load(frame[op->b]);
+  const bool is_do = op->has(Op::Alternate);
+  Ref<PendingUnit> found;
+  if (!is_do && (name.is_number() || name.is(Tag::Dual))) {
+    check_perl_version(name, op->has(Op::Negated) ? Bound::Below : Bound::AtLeast);
+  } else {
+    const Ref<String> file = name.is_defined() ? to_string(name) : nullptr;
+    if (!file || file->size() == 0)
+      fail(is_do ? "Missing or undefined argument to do FILE" : "Missing or undefined argument to require");
+    found = is_do ? find_for_do(*file) : find_required(*file);
+  }
+  const bool has_unit = static_cast<bool>(found);
+  put(op, frame, has_unit ? Value::object(std::move(found)) : is_do ? Value() : Value(true));
+  return has_unit ? op + 1 : op + op->d;
+}
+
+// c holds the newest variable in scope. With Alternate it is `evalbytes`.
+const Op* prepare_string(const Op* op, Frame& frame) {
+  Ref<PendingUnit> pending = make<PendingUnit>();
+  pending->request = op->has(Op::Alternate) ? to_bytes(frame[op->b]) : to_string(frame[op->b]);
+  SourceUnit& unit = pending->unit;
+  unit.origin = SourceUnit::Origin::Eval;
+  unit.name = String::make("(eval " + std::to_string(++machine().eval_count) + ")");
+  unit.text = pending->request->view();
+  unit.site = &frame.site();
+  unit.is_characters = pending->request->is_utf8() && !unit.site->pragmas.has(hint::bytes);
+  unit.ignores_utf8_pragma = !op->has(Op::Alternate) && unit.site->pragmas.has(Feature::UnicodeEval);
+  unit.is_in_sub = is_in_sub(frame);
+  unit.frame = &frame;
+  unit.visible = frame[op->c].object_if<Variable>();
+  return put(op, frame, Value::object(std::move(pending)));
+}
+
+const Op* run_unit(const Op* op, Frame& frame) {
+  auto& pending = frame[op->b].as<PendingUnit>();
+  const Ref<Code> code = machine().compiler.compile(std::move(pending.unit));
+  auto& body = static_cast<Body&>(*code->routine);
+  body.source = pending.request;
+  return frame.enter(Frame::make(*code, want_of(op, frame), *array_operand(op, frame[op->d])));
+}
+
+// b is the unit, and c what it gave or died with.
+const Op* finish_require(const Op* op, Frame& frame) {
+  const Value name = frame[op->b].as<PendingUnit>().request;
+  Hash& loaded = machine().glob("INC").hash();
+  if (!op->has(Op::Alternate)) {
+    if (truth(frame[op->c])) return op + 1;
+    remove(loaded, name);
+    fail(to_utf8(name) + " did not return a true value");
+  }
+  store(loaded, name, {});
+  const Value& error = frame[op->c];
+  if (error.is_reference()) raise(error);
+  StringBuilder message(to_string(error));
+  message.append("Compilation failed in require");
+  raise(with_location(message.string().text()));
+}
+
+}  // namespace skein::op

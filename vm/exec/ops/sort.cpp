@@ -1,0 +1,105 @@
+// `sort`: a stable merge sort of a private copy, which stays in bounds whatever the comparator answers.
+#include <algorithm>
+
+#include "vm/exec/dereference.hpp"
+#include "vm/exec/ops/handler.hpp"
+
+namespace skein::op {
+namespace {
+
+// `is_after(x, y)` says that x belongs after y.
+template <class Item, class IsAfter>
+void merge_sort(Item* items, Item* spare, std::size_t size, const IsAfter& is_after) {
+  if (size < 2) return;
+  const std::size_t half = size / 2;
+  merge_sort(items, spare, half, is_after);
+  merge_sort(items + half, spare, size - half, is_after);
+  constexpr std::size_t worth_checking = 16;
+  if (size >= worth_checking && !is_after(items[half - 1], items[half])) return;
+  std::copy_n(items, half, spare);
+  std::size_t left = 0, right = half, out = 0;
+  while (left < half && right < size)
+    items[out++] = is_after(spare[left], items[right]) ? items[right++] : spare[left++];
+  std::copy(spare + left, spare + half, items + out);
+}
+
+// Sorts by a key that is taken once from each value.
+template <class KeyOf, class IsAfter>
+void sort_into(List& values, List& out, const KeyOf& key_of, const IsAfter& is_after) {
+  using Item = std::pair<decltype(key_of(values[0])), Value*>;
+  std::vector<Item> items, spare(values.size() / 2);
+  items.reserve(values.size());
+  for (Value& value : values) items.emplace_back(key_of(value), &value);
+  merge_sort(items.data(), spare.data(), items.size(),
+             [&](const Item& left, const Item& right) { return is_after(left.first, right.first); });
+  for (const Item& item : items) out.push(std::move(*item.second));
+}
+
+const Value* itself(const Value& value) { return &value; }
+
+bool is_positive(const Value& order) { return order.is_int() ? order.as_int() > 0 : to_int(order) > 0; }
+
+void sort_by_operator(const Op* op, List& values, List& out) {
+  const bool is_reversed = op->has(Op::Negated);
+  const auto all = [&](const auto& test) { return std::all_of(values.begin(), values.end(), test); };
+  const auto directed = [=](const auto& is_after) {
+    return [=](const auto& left, const auto& right) {
+      return is_reversed ? is_after(right, left) : is_after(left, right);
+    };
+  };
+  const bool is_numeric = op->operation == Overload::Compare;
+  if (is_numeric && all([](const Value& value) { return value.is_int(); }))
+    return sort_into(values, out, [](const Value& value) { return value.as_int(); }, directed(std::greater<>()));
+  if (!is_numeric && all([](const Value& value) { return value.is_string() && !value.as_string().is_utf8(); }))
+    return sort_into(
+        values, out, [](const Value& value) { return value.as_string().view(); }, directed(std::greater<>()));
+  if (!all([](const Value& value) { return !is_overloaded(value); }))
+    return sort_into(values, out, itself, directed([op](const Value* left, const Value* right) {
+                       return is_positive(skein::binary(op->operation, *left, *right));
+                     }));
+  List keys;
+  keys.reserve_more(values.size());
+  const auto converted = [&](const Value& value) {
+    keys.push(is_numeric ? to_number(value) : Value(to_string(value)));
+    return &keys.back();
+  };
+  sort_into(values, out, converted, directed([is_numeric](const Value* left, const Value* right) {
+              return (is_numeric ? compare_numbers(*left, *right).value_or(0)
+                                 : skein::compare(left->as_string().text(), right->as_string().text())) > 0;
+            }));
+}
+
+void sort_by_code(const Value& comparator, Stash& package, List& values, List& out) {
+  const Ref<Code> found = find_code(comparator);
+  if (!found || !found->is_defined()) {
+    const Attempt loading = attempt([&] { to_code(comparator); });
+    if (loading.failed)
+      fail(found && found->name ? "Undefined sort subroutine \"" + found->full_name() + "\" called"
+                                : "Undefined subroutine in sort");
+  }
+  const Ref<Code> code = to_code(comparator);
+  if ((code->prototype && code->prototype->view() == "$$") || code->routine->form == Routine::Form::Native)
+    return sort_into(values, out, itself, [&](const Value* left, const Value* right) {
+      return is_positive(call_scalar(*code, {*left, *right}));
+    });
+  LocalScalar first(package.glob("a")), second(package.glob("b"));
+  RepeatedCall compare(*code);
+  sort_into(values, out, itself, [&](const Value* left, const Value* right) {
+    first.bind(*left);
+    second.bind(*right);
+    return is_positive(compare());
+  });
+}
+
+}  // namespace
+
+const Op* sort(const Op* op, Frame& frame) {
+  List values;
+  values.take(frame.scratch.from(mark_at(op->b, frame)));
+  frame.scratch.truncate(mark_at(op->b, frame));
+  if (op->operation != Overload::Fallback) sort_by_operator(op, values, frame.scratch);
+  else sort_by_code(load(frame[op->d]), *frame.site().package, values, frame.scratch);
+  return op + 1;
+}
+
+}  // namespace skein::op

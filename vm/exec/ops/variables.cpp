@@ -1,0 +1,165 @@
+// References, globs and closures.
+#include "vm/exec/dereference.hpp"
+#include "vm/exec/ops/handler.hpp"
+#include "vm/value/io.hpp"
+
+namespace skein::op {
+namespace {
+
+Missing missing_of(const Op* op) { return op->has(Op::Vivifies) ? Missing::Create : Missing::Fail; }
+
+Ref<Referent> variable_operand(const Op* op, Value& operand, char sigil) {
+  if (!op->has(Op::Direct)) return skein::dereference(operand, sigil, missing_of(op));
+  if (!operand.is_defined()) operand = new_cell(sigil);  // `my @a` makes its array on first use.
+  return operand.referent();
+}
+
+void undefine_code(Code& code) {
+  if (!code.routine) return;
+  if (code.routine->form == Routine::Form::Compiled && static_cast<Body&>(*code.routine).is_running())
+    fail("Can't undef active subroutine");
+  if (code.routine->form == Routine::Form::Constant)
+    warn(Warning::Misc, "Constant subroutine " + (code.name ? code.name->to_utf8() : "(anonymous)") + " undefined");
+  code.swap_definition(*Code::make());
+  code.prototype = nullptr;
+  machine().methods_changed();
+}
+
+template <class T>
+Value reference_or_undef(const Ref<T>& referent) {
+  return referent ? Value::reference(*referent) : Value();
+}
+
+}  // namespace
+
+void replace(const Op* op, Value& target, Value&& result) {
+  if (op->has(Op::Assigns)) assign(target, std::move(result));
+  else target = std::move(result);
+}
+
+Ref<Array> array_operand(const Op* op, Value& operand) {
+  if (Array* array = plain_array(operand, Referent::OverloadsDeref)) return array;
+  return static_cast<Array&>(*variable_operand(op, operand, '@'));
+}
+
+Ref<Hash> hash_operand(const Op* op, Value& operand) {
+  if (Hash* hash = plain_hash(operand, Referent::OverloadsDeref)) return hash;
+  return static_cast<Hash&>(*variable_operand(op, operand, '%'));
+}
+
+const Op* resume() {
+  Continuation* current = thread_state().interpreter->continuation();
+  return current && current->is_frame() ? static_cast<Frame*>(current)->pc : nullptr;
+}
+
+const Op* dereference(const Op* op, Frame& frame) {
+  Value& operand = frame[op->b];
+  if (op->sigil == '&') return put(op, frame, Value::reference(*declared_code(load(operand))));
+  if (op->has(Op::Alternate)) {  // A handle to be opened, whose name is c.
+    Value handle = load(operand);
+    if (!handle.is_defined())
+      assign(operand, handle = Value::reference(*Glob::make(frame.site().package, frame[op->c].as_string())));
+    return put(op, frame, std::move(handle));
+  }
+  const Ref<Referent> variable = variable_operand(op, operand, op->sigil);
+  return put(op, frame, op->sigil == '$' ? alias(static_cast<Scalar&>(*variable)) : Value::reference(*variable));
+}
+
+const Op* reference(const Op* op, Frame& frame) { return put(op, frame, Value::reference(skein::box(frame[op->b]))); }
+
+const Op* bind(const Op* op, Frame& frame) {
+  Value target = load(frame[op->b]);
+  const Tag wanted = op->sigil == '$'   ? Tag::ScalarRef
+                     : op->sigil == '@' ? Tag::ArrayRef
+                     : op->sigil == '%' ? Tag::HashRef
+                                        : Tag::CodeRef;
+  if (!target.is_reference()) fail("Assigned value is not a reference");
+  if (!target.is(wanted))
+    fail(std::string("Assigned value is not ") +
+         (op->sigil == '$'   ? "a SCALAR"
+          : op->sigil == '@' ? "an ARRAY"
+          : op->sigil == '%' ? "a HASH"
+                             : "a CODE") +
+         " reference");
+  if (op->sigil == '&') assign(frame[op->a], std::move(target));
+  else frame[op->a] = op->sigil == '$' ? alias(target.as<Scalar>()) : std::move(target);
+  return op + 1;
+}
+
+const Op* glob_value(const Op* op, Frame& frame) { return put(op, frame, frame[op->b].as<Glob>().copy()); }
+
+const Op* glob_slot(const Op* op, Frame& frame) {
+  const Ref<String> name = to_string(frame[op->c]);
+  const std::string_view slot = name->view();
+  Glob& glob = frame[op->b].as<Glob>();
+  const GlobBody& body = *glob.body;
+  if (slot == "SCALAR") return put(op, frame, Value::reference(glob.scalar()));
+  if (slot == "ARRAY") return put(op, frame, reference_or_undef(body.array));
+  if (slot == "HASH") return put(op, frame, reference_or_undef(body.hash));
+  if (slot == "CODE") return put(op, frame, reference_or_undef(body.code));
+  if (slot == "IO" || slot == "FILEHANDLE") return put(op, frame, reference_or_undef(body.io));
+  if (slot == "FORMAT") return put(op, frame, reference_or_undef(body.format));
+  if (slot == "GLOB") return put(op, frame, Value::reference(glob));
+  if (slot == "PACKAGE") return put(op, frame, glob.home ? Value(glob.home->name) : Value("__ANON__"));
+  return put(op, frame, slot == "NAME" ? Value(glob.name) : Value());
+}
+
+const Op* assign_glob(const Op* op, Frame& frame) {
+  frame[op->b].as<Glob>().assign(load(frame[op->c]));
+  return op + 1;
+}
+
+// b is a reference to what is to be undefined.
+const Op* undefine(const Op* op, Frame& frame) {
+  const Value& target = frame[op->b];
+  if (target.is(Tag::ArrayRef)) {
+    skein::clear(target.as<Array>());
+    target.as<Array>().release_storage();
+  } else if (target.is(Tag::HashRef)) {
+    skein::clear(target.as<Hash>());
+  } else if (target.is(Tag::CodeRef)) {
+    undefine_code(target.as<Code>());
+  } else {
+    target.as<Glob>().set_body(GlobBody::make());
+  }
+  return op + 1;
+}
+
+const Op* closure(const Op* op, Frame& frame) {
+  Code& model = frame[op->b].as<Code>();
+  if (model.routine->form != Routine::Form::Compiled || static_cast<Body&>(*model.routine).captures.empty())
+    return put(op, frame, Value::reference(model));
+  const auto& captures = static_cast<Body&>(*model.routine).captures;
+  Ref<Code> code = copy_without_captures(model);
+  code->make_captures(captures.size());
+  Value* cell = code->captures().data();
+  for (const Ref<Variable>& capture : captures) {
+    const Variable* source = capture->source.get();
+    const char sigil = capture->sigil();
+    if (!source) {  // A `state` variable.
+      *cell++ = new_cell(sigil);
+      continue;
+    }
+    Value& slot =
+        frame[operand_at(source->storage == Variable::Storage::Slot ? Space::Slot : Space::Capture, source->index)];
+    if (sigil == '$' || sigil == '&') skein::box(slot);
+    else if (!slot.is_defined()) slot = new_cell(sigil);
+    *cell++ = slot;
+  }
+  return put(op, frame, Value::owning(Tag::CodeRef, std::move(code)));
+}
+
+const Op* current_sub(const Op* op, Frame& frame) {
+  Continuation* current = &frame;
+  while (current && current->is_frame() && static_cast<Frame*>(current)->body.role == Body::Role::Eval)
+    current = current->back();
+  const auto* sub = current && current->is_frame() ? static_cast<Frame*>(current) : nullptr;
+  return put(op, frame, sub && sub->body.role == Body::Role::Sub ? Value::reference(sub->code()) : Value());
+}
+
+const Op* has_code(const Op* op, Frame& frame) {
+  const Ref<Code> code = find_code(load(frame[op->b]));
+  return put(op, frame, code && (!op->has(Op::Alternate) || code->is_defined()));
+}
+
+}  // namespace skein::op

@@ -1,0 +1,81 @@
+// The two ways to run a Frame: one op at a time, and the standard loop. Both call the same handlers.
+#include "vm/exec/ops/arithmetic.hpp"
+#include "vm/exec/ops/calls.hpp"
+#include "vm/exec/ops/containers.hpp"
+#include "vm/exec/ops/control.hpp"
+#include "vm/exec/ops/elements.hpp"
+#include "vm/exec/ops/lists.hpp"
+#include "vm/exec/ops/variables.hpp"
+
+namespace skein {
+namespace {
+
+using OpHandler = const Op* (*)(const Op*, Frame&);
+
+constexpr OpHandler handlers[] = {
+#define OP(name, operands, dispatch, description) op::name,
+#include "vm/exec/op_table.def"
+#undef OP
+};
+static_assert(std::size(handlers) <= Machine::diverted);
+
+}  // namespace
+
+bool Frame::eval(Interpreter& interpreter) {
+  const Op* next = handlers[static_cast<std::size_t>(pc->code)](pc, *this);
+  if (next) {
+    static_cast<Frame*>(interpreter.continuation())->pc = next;
+    run_destructors();
+  }
+  return interpreter.continuation() != nullptr;
+}
+
+// Computed goto gives each op a jump of its own to predict. The table's upper half is all `attend`: setting
+// Machine::diversion sends the next dispatch there, so no op has to test for destructors or the async check.
+Stop Frame::run(Interpreter& interpreter, Budget& budget) {
+  static const auto* const labels = ({
+    static const void* const lower[] = {
+#define OP(name, operands, dispatch, description) &&do_##name,
+#include "vm/exec/op_table.def"
+#undef OP
+    };
+    static std::array<const void*, std::size_t{2} * Machine::diverted> table;
+    table.fill(&&attend);
+    std::copy(std::begin(lower), std::end(lower), table.begin());
+    table.data();
+  });
+  Machine& vm = machine();
+  Frame* frame = this;
+  const Op* op = pc;
+
+#define DISPATCH() \
+  frame->pc = op;  \
+  goto* labels[static_cast<std::uint16_t>(op->code) | vm.diversion]
+#define RUN_Hot(name) op = op::name(op, *frame)
+#define RUN_Cold RUN_Hot
+#define RUN_HotTransfer(name) \
+  op = op::name(op, *frame);  \
+  if (!op) [[unlikely]]       \
+    goto stopped;             \
+  frame = static_cast<Frame*>(interpreter.continuation())
+#define RUN_ColdTransfer RUN_HotTransfer
+
+  DISPATCH();
+#define OP(name, operands, dispatch, description) \
+  do_##name : RUN_##dispatch(name);               \
+  DISPATCH();
+#include "vm/exec/op_table.def"
+#undef OP
+
+attend:
+  vm.diversion = 0;
+  run_destructors();
+  if (budget <= 0) return Stop::OutOfBudget;
+  DISPATCH();
+
+stopped:
+  const Continuation* current = interpreter.continuation();
+  return current && current->is_frame() ? Stop::Parked : Stop::Transferred;
+}
+
+}  // namespace skein

@@ -1,0 +1,252 @@
+#include "vm/exec/saved.hpp"
+
+#include "vm/exec/errors.hpp"
+#include "vm/exec/frame.hpp"
+#include "vm/value/containers.hpp"
+#include "vm/value/convert.hpp"
+#include "vm/value/io.hpp"
+
+namespace skein {
+namespace {
+
+// A record for which undoing is the same as swapping.
+class Swappable : public Saved {
+ public:
+  void restore() override { swap(); }
+};
+
+class SavedScalar : public Saved {
+ public:
+  explicit SavedScalar(Glob& glob) : body_(glob.body), other_(std::move(glob.body->scalar)) {}
+  void restore() override { body_->scalar = std::move(other_); }
+  void swap() override {
+    if (&body_->scalar != &topic_slot()) std::swap(body_->scalar, other_);  // Each thread has a $_ of its own anyway.
+  }
+
+ private:
+  Ref<GlobBody> body_;
+  Value other_;
+};
+
+class SavedSlot : public Saved {
+ public:
+  explicit SavedSlot(Value& slot) : slot_(slot), old_(std::move(slot)) {}
+  void restore() override { slot_ = std::move(old_); }
+
+ private:
+  Value& slot_;  // Of the owner.
+  Value old_;
+};
+
+// A special or tied scalar keeps its magic and gets its old value back.
+class SavedMagic : public Saved {
+ public:
+  explicit SavedMagic(Scalar& scalar) : scalar_(scalar), old_(scalar.get()) {}
+  void restore() override { scalar_->set(old_); }
+
+ private:
+  Ref<Scalar> scalar_;
+  Value old_;
+};
+
+template <class Container>
+class SavedContainer : public Swappable {
+ public:
+  SavedContainer(Glob& glob, Ref<Container> GlobBody::* member)
+      : body_(glob.body), member_(member), other_(Container::make()) {
+    if ((*body_).*member_ && ((*body_).*member_)->has(Referent::Watched)) other_->set(Referent::Watched);
+    SavedContainer::swap();
+  }
+  void swap() override {
+    if (other_ && other_->has(Referent::Watched)) machine().methods_changed();
+    std::swap((*body_).*member_, other_);
+  }
+
+ private:
+  Ref<GlobBody> body_;
+  Ref<Container> GlobBody::* member_;
+  Ref<Container> other_;
+};
+
+class SavedGlob : public Swappable {
+ public:
+  explicit SavedGlob(Glob& glob) : glob_(glob), other_(GlobBody::make()) { SavedGlob::swap(); }
+  void swap() override {
+    Ref<GlobBody> current = glob_->body;
+    if (glob_ == machine().topic) {  // Its body stays, so its contents move.
+      current = GlobBody::make();
+      current->scalar = topic_slot();
+      current->array = glob_->body->array;
+      current->hash = glob_->body->hash;
+      current->code = glob_->body->code;
+      current->io = glob_->body->io;
+    }
+    glob_->set_body(std::exchange(other_, current));
+  }
+
+ private:
+  Ref<Glob> glob_;
+  Ref<GlobBody> other_;
+};
+
+class SavedHashElement : public Saved {
+ public:
+  SavedHashElement(Hash& hash, String& key) : hash_(hash), key_(key) { SavedHashElement::swap(); }
+  // A hidden entry keeps the key's place in the order for as long as the `local` lasts.
+  void swap() override {
+    if (hash_->has(Referent::Watched)) machine().methods_changed();
+    Value current = hash_->hide(*key_);
+    if (!other_.is(Tag::Absent)) hash_->slot(*key_) = std::move(other_);
+    other_ = std::move(current);
+  }
+  void restore() override {
+    swap();
+    if (!hash_->find(*key_) && !hash_->has(Referent::ReadOnly)) hash_->remove(*key_);
+  }
+
+ private:
+  Ref<Hash> hash_;
+  Ref<String> key_;
+  Value other_;
+};
+
+class SavedArrayElement : public Swappable {
+ public:
+  SavedArrayElement(Array& array, std::size_t index) : array_(array), index_(index) { SavedArrayElement::swap(); }
+  void swap() override {
+    std::swap(array_->slot(index_), other_);
+    if (index_ + 1 == array_->size())
+      while (array_->size() > 0 && (*array_)[array_->size() - 1].is(Tag::Absent)) array_->pop();
+  }
+
+ private:
+  Ref<Array> array_;
+  std::size_t index_;
+  Value other_;
+};
+
+// Reading and writing a tied element runs Perl, so it cannot be swapped, and other threads see the new value.
+template <class Container, class Key>
+class SavedTiedElement : public Saved {
+ public:
+  SavedTiedElement(Container& container, Key key) : container_(container), key_(std::move(key)) {
+    old_ = exists(container, key_) ? fetch(container, key_) : Value::absent();
+  }
+  void restore() override {
+    if (old_.is(Tag::Absent)) remove(*container_, key_);
+    else store(*container_, key_, old_);
+  }
+
+ private:
+  Ref<Container> container_;
+  Key key_;
+  Value old_;
+};
+
+class Deferred : public Saved {
+ public:
+  explicit Deferred(Code& block) : block_(block) {}
+  void restore() override { call(*block_, {}, Want::Void); }
+
+ private:
+  Ref<Code> block_;
+};
+
+class SharedShifts : public Saved {
+ public:
+  explicit SharedShifts(Array& arguments) : arguments_(arguments) {}
+  void restore() override {
+    for (std::uint32_t count = owner->shifted; count > 0 && arguments_->size() > 0; --count) arguments_->shift();
+  }
+
+ private:
+  Ref<Array> arguments_;
+};
+
+Saved* push(Ref<Saved> record) {
+  Saved* raw = record.get();
+  raw->older = std::exchange(thread_state().saves, raw);
+  record.leak_counted();
+  return raw;
+}
+
+// Swaps each record, first to last, and gives them in the opposite order: out newest first, in oldest first.
+Saved* swap_all(Saved* record) {
+  Saved* reversed = nullptr;
+  while (record) {
+    record->swap();
+    reversed = std::exchange(record, std::exchange(record->older, reversed));
+  }
+  return reversed;
+}
+
+}  // namespace
+
+ThreadVariables::ThreadVariables() : error(""), input_separator("\n"), list_separator(" ") {}
+
+void ThreadState::switch_in() {
+  machine().thread = this;
+  std::swap(topic_slot(), topic_);
+  if (saves) saves = swap_all(saves);
+  if (variables_ && !variables_->doomed.empty()) machine().diversion = Machine::diverted;
+}
+
+void ThreadState::switch_out() {
+  if (saves) saves = swap_all(saves);
+  std::swap(topic_slot(), topic_);
+}
+
+void save(Frame& frame, Ref<Saved> record) {
+  record->owner = &frame;
+  record->op = frame.pc;
+  frame.has_saves = true;
+  push(std::move(record));
+}
+
+void local_scalar(Frame& frame, Glob& glob, Localizing purpose) {
+  const Value& slot = glob.body->scalar;
+  const Ref<Magic> magic =
+      slot.is_box() && purpose != Localizing::ToBind && &slot != &topic_slot() ? slot.as<Scalar>().magic() : nullptr;
+  if (!magic) return save(frame, make<SavedScalar>(glob));
+  if (magic->is_restorable()) save(frame, make<SavedMagic>(slot.as<Scalar>()));
+  if (purpose == Localizing::Plain) magic->localize();
+}
+
+void local_array(Frame& frame, Glob& glob) { save(frame, make<SavedContainer<Array>>(glob, &GlobBody::array)); }
+void local_hash(Frame& frame, Glob& glob) { save(frame, make<SavedContainer<Hash>>(glob, &GlobBody::hash)); }
+void local_glob(Frame& frame, Glob& glob) { save(frame, make<SavedGlob>(glob)); }
+void local_slot(Frame& frame, Value& slot) { save(frame, make<SavedSlot>(slot)); }
+void defer(Frame& frame, Code& block) { save(frame, make<Deferred>(block)); }
+void share_shifts(Frame& callee, Array& arguments) { save(callee, make<SharedShifts>(arguments)); }
+
+Ref<Scalar> local_element(Frame& frame, Referent& container, const Value& key, Localizing purpose) {
+  const bool is_tied = container.has(Referent::Magical);
+  Ref<Scalar> fresh;
+  if (container.kind == Kind::Hash) {
+    auto& hash = static_cast<Hash&>(container);
+    const Value name = is_tied ? load(key) : Value(to_string(key));
+    if (hash.has(Referent::ReadOnly)) fetch(hash, name);  // Refuses a key that is not allowed.
+    if (is_tied) save(frame, make<SavedTiedElement<Hash, Value>>(hash, name));
+    else save(frame, make<SavedHashElement>(hash, name.as_string()));
+    fresh = element(hash, name);
+  } else {
+    auto& array = static_cast<Array&>(container);
+    const std::int64_t given = to_int(key),
+                       index = given < 0 ? given + static_cast<std::int64_t>(size_of(array)) : given;
+    if (index < 0) element(array, given);  // Refuses it.
+    if (is_tied) save(frame, make<SavedTiedElement<Array, std::int64_t>>(array, index));
+    else prepare_to_change(array), save(frame, make<SavedArrayElement>(array, index));
+    fresh = element(array, index);
+  }
+  if (is_tied && purpose == Localizing::Plain) fresh->set(Value());
+  return fresh;
+}
+
+LocalScalar::LocalScalar(Glob& glob) : slot_(&glob.body->scalar), record_(push(make<SavedScalar>(glob))) {}
+
+LocalScalar::~LocalScalar() {
+  thread_state().saves = record_->older;
+  Ref<Saved>::adopt(record_)->restore();
+}
+
+}  // namespace skein

@@ -1,0 +1,43 @@
+// What must be undone when a scope is left: a `local`, a `defer`, a loop's hold on $_. Each thread has a stack of
+// these.
+#pragma once
+
+#include "vm/value/glob.hpp"
+
+namespace skein {
+
+class Frame;
+struct Op;
+
+class Saved : public Object {
+ public:
+  // Undoes it for good. It may run Perl.
+  virtual void restore() = 0;
+  // At a thread switch, trades the thread's own value for what everyone else sees. It runs no Perl.
+  virtual void swap() {}
+
+  Saved* older = nullptr;
+  const Frame* owner = nullptr;  // Null if C++ made it.
+  const Op* op = nullptr;
+};
+
+// Pushes a record for the op that `frame` is running.
+void save(Frame& frame, Ref<Saved> record);
+
+// These are `local`. Those that give something give the new variable.
+enum class Localizing : std::uint8_t {
+  Plain,
+  ToAssign,  // A value is about to be stored, so magic need not be told of undef first.
+  ToBind,    // A loop will point the name at other variables; any magic stays with the old one.
+};
+void local_scalar(Frame& frame, Glob& glob, Localizing purpose);
+void local_array(Frame& frame, Glob& glob);
+void local_hash(Frame& frame, Glob& glob);
+void local_glob(Frame& frame, Glob& glob);
+void local_slot(Frame& frame, Value& slot);
+Ref<Scalar> local_element(Frame& frame, Referent& container, const Value& key, Localizing purpose);
+void defer(Frame& frame, Code& block);
+// After `&name;`, takes off @_ what a callee that only viewed it has shifted.
+void share_shifts(Frame& callee, Array& arguments);
+
+}  // namespace skein

@@ -1,0 +1,404 @@
+// Keywords that start a term: the builtins of builtins.def, and those with a syntax of their own.
+#include <algorithm>
+
+#include "vm/exec/errors.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/exec/operation_names.hpp"
+#include "vm/syntax/parser.hpp"
+#include "vm/value/convert.hpp"
+
+namespace skein {
+namespace {
+
+// Sorted. With builtins.def, these are all of Perl's reserved words.
+constexpr std::string_view irregular_keywords[] = {
+    "__FILE__", "__LINE__", "__PACKAGE__", "__SUB__", "and", "break", "cmp",       "continue", "default", "defined",
+    "delete",   "do",       "else",        "elsif",   "eq",  "eval",  "evalbytes", "exists",   "for",     "foreach",
+    "ge",       "given",    "goto",        "grep",    "gt",  "if",    "isa",       "last",     "le",      "local",
+    "lt",       "m",        "map",         "my",      "ne",  "next",  "no",        "not",      "or",      "our",
+    "package",  "q",        "qq",          "qr",      "qw",  "qx",    "redo",      "require",  "return",  "s",
+    "scalar",   "sort",     "split",       "state",   "sub", "tr",    "undef",     "unless",   "until",   "use",
+    "when",     "while",    "xor",         "y",
+};
+
+bool is_reserved(std::string_view word) {
+  return std::binary_search(std::begin(irregular_keywords), std::end(irregular_keywords), word) || find_builtin(word);
+}
+
+bool is_sub_itself(const Node& node) { return node.is(NodeKind::Call) && node.has(Node::SharesArguments); }
+
+bool is_scalar_variable(const Node& node) { return node.is_variable('$') || node.is(NodeKind::Element); }
+
+}  // namespace
+
+Value prototype_of_builtin(std::string_view name) {
+  static constexpr std::pair<std::string_view, std::string_view> exceptions[] = {
+      {"__FILE__", ""},     {"__LINE__", ""},   {"__PACKAGE__", ""},     {"__SUB__", ""},    {"break", ""},
+      {"continue", ""},     {"chdir", ";$"},    {"chomp", "?"},          {"chop", "?"},      {"dbmclose", "\\%"},
+      {"dbmopen", "\\%$$"}, {"evalbytes", "_"}, {"fcntl", "*$$"},        {"ioctl", "*$$"},   {"lock", "\\[$@%&*]"},
+      {"lstat", ";*"},      {"not", "$;"},      {"pos", ";\\[$*]"},      {"prototype", "_"}, {"scalar", "$"},
+      {"select", "?"},      {"truncate", "$$"}, {"undef", ";\\[$@%&*]"},
+  };
+  if (!is_reserved(name) && name != "x") fail("Can't find an opnumber for '" + std::string(name) + "'");
+  for (const auto& [keyword, prototype] : exceptions)
+    if (keyword == name) return prototype == "?" ? Value() : Value(prototype);
+  const Builtin* entry = find_builtin(name);
+  if (!entry || entry->arguments.starts_with('B')) return {};
+  std::string prototype;
+  for (const char code : entry->arguments) {
+    constexpr std::string_view codes = "NLACVT", spelled[] = {"*", "\\$", "\\@", "\\[%@]", "\\[$@%*]", "@"};
+    prototype += is_one_of(code, codes) ? spelled[codes.find(code)] : std::string_view(&code, 1);
+  }
+  return prototype;
+}
+
+bool Parser::is_keyword(std::string_view word) const {
+  static constexpr std::pair<std::string_view, Feature> optional[] = {
+      {"say", Feature::Say},      {"state", Feature::State},         {"fc", Feature::Fc},
+      {"isa", Feature::Isa},      {"evalbytes", Feature::Evalbytes}, {"__SUB__", Feature::CurrentSub},
+      {"given", Feature::Switch}, {"when", Feature::Switch},         {"default", Feature::Switch},
+      {"break", Feature::Switch},
+  };
+  if (!is_reserved(word)) return false;
+  for (const auto& [keyword, feature] : optional)
+    if (keyword == word) return has(feature);
+  return true;
+}
+
+// The word has been read. Null if it cannot start a term.
+Node* Parser::parse_keyword(std::string_view word) {
+  if (const Builtin* entry = find_builtin(word)) return parse_builtin(*entry);
+  if (word == "my" || word == "our" || word == "state") return parse_declaration(word);
+  if (word == "return") return make(NodeKind::Return, {starts_term() ? parse_list() : make(NodeKind::List)});
+  if (word == "sub") return parse_anonymous_sub();
+  if (word == "local") return parse_local();
+  if (word == "defined" || word == "exists" || word == "delete" || word == "undef" || word == "scalar")
+    return parse_inspection(word);
+  if (word == "next" || word == "last" || word == "redo" || word == "goto" || word == "break" || word == "continue")
+    return parse_jump(word);
+  if (word == "map" || word == "grep") return parse_map(word == "map" ? NodeKind::Map : NodeKind::Grep);
+  if (word == "sort") return parse_sort();
+  if (word == "split") return parse_split();
+  if (word == "do") return parse_do();
+  if (word == "eval" || word == "evalbytes") return parse_eval(word);
+  if (word == "require") return parse_require();
+  if (word == "not") {
+    Node* operand = in_->sees("(") ? parse_parenthesized() : starts_term() ? parse_list() : make(NodeKind::List);
+    return operation(NodeKind::Unary, Overload::Not, {operand});
+  }
+  if (!word.starts_with("__")) return parse_quote(word);
+  const std::uint32_t line = in_->line();
+  if (in_->accept("(")) expect(")");
+  if (word == "__SUB__") return make(NodeKind::CurrentSub);
+  return constant(word == "__LINE__" ? Value(std::to_string(line))
+                                     : Value(word == "__FILE__" ? site_.file : site_.package->name));
+}
+
+// The handle in `print FH ...`, `print $fh ...` or `print {...} ...`, or the program in `exec {...} ...`.
+Node* Parser::parse_indirect_object(std::string_view name) {
+  const std::size_t start = in_->position();
+  if (in_->peek() == '{') return parse_reference_operand(Quoting::Code);
+  if (in_->at() == '$' && (in_->starts_word(1) || in_->at(1) == ':')) {
+    in_->advance();
+    const std::string variable = in_->read_name();
+    const bool has_space = is_space(in_->at());
+    const char next = in_->peek(), after = in_->at(1);
+    const bool is_ambiguous = is_one_of(next, "+-/%&*<");
+    const bool is_operand =
+        is_ambiguous ? has_space && !is_space(after) && after != '=' && (after != next || next == '<') && starts_term()
+                     : !is_one_of(next, "[{~") && (has_space || next != '(') && starts_term();
+    if (is_operand && !(next == 'x' && is_digit(after))) return named_variable('$', variable);
+  } else if (const std::string_view word = in_->peek_word(); !word.empty() && name != "exec" && name != "system") {
+    const bool is_operator = (is_keyword(word) && in_->at(word.size()) != ':') || in_->read_version_string();
+    const std::string handle = is_operator ? "" : in_->read_name();
+    const Glob* glob = is_operator ? nullptr : machine().find_glob(handle, site_.package);
+    const bool is_call =
+        (glob && glob->code()) || scopes_.find("&" + handle) || (in_->at() == '(' && !(glob && glob->body->io));
+    if (!is_operator && !is_call && !handle.ends_with("::") && !in_->sees("->") && !in_->sees("=>") &&
+        !in_->sees(".")) {
+      if (in_->sees(",")) fail("No comma allowed after filehandle");
+      return handle_argument(bareword(handle));
+    }
+  }
+  in_->rewind(start);
+  return constant(Value::absent());
+}
+
+Node* Parser::parse_builtin(const Builtin& entry) {
+  const std::string_view codes = entry.arguments;
+  Nodes arguments;
+  if (codes.starts_with('B')) {
+    const bool has_parentheses = in_->accept("(");
+    arguments.push_back(parse_indirect_object(entry.name));
+    if (starts_term())
+      for (Node* item : items_of(has_parentheses ? parse_expression() : parse_list())) arguments.push_back(item);
+    if (has_parentheses) expect(")");
+  } else if (!codes.empty() || in_->sees("(")) {
+    const bool has_parentheses = in_->sees("(");
+    const bool is_unary =
+        codes == "M" || (codes.size() == 1U + codes.starts_with(';') && !is_one_of(codes.back(), "@T"));
+    // `open FH, ...` and `close FH` name a handle even where a sub or class has that name.
+    const std::size_t start = in_->position();
+    in_->accept("(");
+    if (is_one_of(codes.substr(codes.starts_with(';'))[0], "*N") && !in_->peek_word().empty() &&
+        !is_keyword(in_->peek_word())) {
+      const std::string name = in_->read_name();
+      const Glob* glob = machine().find_glob(name, site_.package);
+      if (is_unary && !has_parentheses && !(glob && glob->code()) && is_one_of(in_->peek(), "{$"))
+        return checked_builtin(entry, {bareword(name)});
+    }
+    in_->rewind(start);
+    arguments = is_unary ? parse_unary_argument() : parse_arguments();
+    if (entry.name == "eof" && has_parentheses && arguments.empty()) return builtin("eof()", {});
+  }
+  return checked_builtin(entry.name == "select" && arguments.size() > 1 ? *find_builtin("sselect") : entry,
+                         std::move(arguments));
+}
+
+Node* Parser::handle_argument(Node* argument) {
+  if (argument->is_variable('*')) return reference_to(argument);
+  if (!argument->has(Node::Bareword)) return argument;
+  argument->flags &= ~Node::Forbidden;
+  const std::string name = to_utf8(argument->value);
+  if (!has(Feature::BarewordFilehandles) && !is_always_in_main(name) && name != "DATA")
+    error("Bareword filehandle \"" + name + "\" not allowed under 'no feature \"bareword_filehandles\"'");
+  Node* glob = global('*', name);
+  if (name != "_") glob->value.as<Glob>().io();
+  return reference_to(glob);
+}
+
+Node* Parser::builtin_argument(const Builtin& entry, char code, Node* argument) {
+  const std::string name = builtin_description(entry.name);
+  if (is_one_of(code, "ACV")) argument->flags &= ~Node::Parenthesized;
+  switch (code) {
+    case 'N':
+      if (is_scalar_variable(*argument)) {
+        Node* glob = dereference('*', argument);
+        glob->flags |= Node::Optional;
+        const Node& named = argument->is(NodeKind::Element) ? (*argument)[0] : *argument;
+        glob->value = String::from_utf8(named.is(NodeKind::Lexical) ? "$" + named.variable->name.substr(1) +
+                                                                          (&named == argument   ? ""
+                                                                           : named.sigil == '@' ? "[...]"
+                                                                                                : "{...}")
+                                        : named.is(NodeKind::Global) ? "$" + named.value.as<Glob>().name->to_utf8()
+                                                                     : "_GEN_0");
+        return reference_to(glob);
+      }
+      [[fallthrough]];
+    case '*': argument = handle_argument(argument); break;
+    case 'L':
+      if (entry.name == "pos" && argument->is_variable('*')) argument = dereference('$', argument);
+      if (entry.name != "sselect" && entry.name != "fcntl" && entry.name != "ioctl") check_modifiable(*argument, name);
+      return reference_to(yields_one(*argument) ? argument : make(NodeKind::Scalar, {argument}));
+    case 'A':
+    case 'C':
+      if (argument->is_variable('@') || (code == 'C' && argument->is_variable('%'))) return reference_to(argument);
+      if (!argument->is(NodeKind::Constant) && !argument->is_variable('%'))
+        error("Experimental " + name + " on scalar is now forbidden");
+      error_near("Type of arg 1 to " + name + " must be " + (code == 'C' ? "hash or array" : "array") + " (not " +
+                 describe(*argument) + ")");
+      return argument;
+    case 'V':
+      if (argument->has(Node::Bareword)) return handle_argument(argument);
+      return reference_to(argument);
+    default: break;
+  }
+  return yields_one(*argument) ? argument : make(NodeKind::Scalar, {argument});
+}
+
+Node* Parser::checked_builtin(const Builtin& entry, Nodes arguments) {
+  const std::string_view name = entry.name;
+  if (arguments.empty() && (name == "shift" || name == "pop")) {
+    const bool is_in_sub = scopes_.sub().role != SubTree::Role::TopLevel || (scopes_.sub().is_eval && unit_.is_in_sub);
+    arguments.push_back(global('@', is_in_sub ? "_" : "ARGV"));
+  } else if (arguments.empty() && (name == "pos" || name == "stat" || name == "lstat")) {
+    arguments.push_back(topic());
+  }
+  if (name == "tie" && arguments.size() > 1) arguments[1]->flags &= ~Node::Forbidden;
+  std::size_t index = 0;
+  bool is_optional = false;
+  for (const char code : entry.arguments) {
+    is_optional |= code == ';';
+    if (code == ';') continue;
+    if (index == arguments.size() && is_one_of(code, "_MT")) arguments.push_back(topic());
+    if (code == 'M') {
+      // An array stands for its elements, and a hash for its values.
+      for (Node*& argument : arguments) {
+        check_modifiable(*argument, name);
+        for (Node*& item : argument->is(NodeKind::List) ? std::span(argument->children) : std::span(&argument, 1)) {
+          if (item->is_variable('%')) item = checked_builtin(*find_builtin("values"), {item});
+          item->flags |= Node::Parenthesized;
+        }
+        argument = make(NodeKind::Reference, {argument});
+      }
+    }
+    if (is_one_of(code, "@MT")) index = arguments.size();
+    else if (index < arguments.size()) arguments[index] = builtin_argument(entry, code, arguments[index]), ++index;
+    else if (!is_optional) error_near("Not enough arguments for " + builtin_description(name)), is_optional = true;
+  }
+  if (index < arguments.size()) error_near("Too many arguments for " + builtin_description(name));
+  if (error_count_) return nothing();
+  if (name == "glob") arguments.push_back(reference_to(lexical(scopes_.hidden_state())));
+  if (name == "substr" && arguments.size() == 4) {
+    arguments[0] = builtin_argument(entry, 'L', arguments[0]);
+    return builtin("substr=", std::move(arguments));
+  }
+  for (const Overload function : {Overload::Abs, Overload::Int, Overload::Sqrt})
+    if (name == operation_name(function)) return operation(NodeKind::Unary, function, std::move(arguments));
+  return builtin(name, std::move(arguments));
+}
+
+Node* Parser::parse_inspection(std::string_view word) {
+  const bool is_local = word == "delete" && in_->accept_word("local");
+  Nodes arguments = parse_unary_argument();
+  if (word == "scalar") {
+    if (arguments.empty()) error_near("Not enough arguments for scalar");
+    return make(NodeKind::Scalar, {arguments.size() == 1 ? arguments[0] : make(NodeKind::List, arguments)});
+  }
+  if (arguments.size() > 1)
+    error_near("Too many arguments for " + std::string(word) +
+               (word == "defined" || word == "undef" ? " operator" : ""));
+  if (arguments.empty() && word == "undef") return make(NodeKind::Undefine);
+  Node* operand = arguments.empty() ? topic() : arguments[0];
+  if (is_sub_itself(*operand)) operand = operand->children[0];
+  here();
+  if (word == "undef") {
+    check_modifiable(*operand, "undef operator");
+    return make(NodeKind::Undefine, {operand});
+  }
+  if (word == "defined") {
+    if (operand->is_container())
+      fail(std::string("Can't use 'defined(") + (operand->sigil == '@' ? "@array" : "%hash") +
+           ")' (Maybe you should just omit the defined()?)");
+    return make(NodeKind::Defined, {operand});
+  }
+  if (word == "exists") {
+    if (operand->is(NodeKind::Call)) fail("exists argument is not a subroutine name");
+    if (!operand->is(NodeKind::Element) && !operand->is_variable('&') && !error_count_)
+      fail("exists argument is not a HASH or ARRAY element or a subroutine");
+    return make(NodeKind::Exists, {operand});
+  }
+  if (!operand->is(NodeKind::Element) && !operand->is(NodeKind::Slice) && !error_count_)
+    fail("delete argument is not a HASH or ARRAY element or slice");
+  if (is_local) operand->flags |= Node::Localized;
+  scopes_.block().has_local |= is_local;
+  return make(NodeKind::Delete, {operand});
+}
+
+Node* Parser::parse_jump(std::string_view word) {
+  using enum PendingUnwind::Reason;
+  Node* target = nothing();
+  if (word == "break" || word == "continue") {
+    if (in_->accept("(")) expect(")");
+  } else if (starts_term()) {
+    const std::size_t start = in_->position();
+    const std::string label(in_->peek_word());
+    in_->advance(label.size());
+    const bool is_label = !label.empty() && !in_->sees("(") && !in_->sees("::") && !in_->sees("->") &&
+                          (!is_keyword(label) || is_one_of(in_->peek(), ";}"));
+    if (!is_label) in_->rewind(start);
+    target = is_label ? constant(in_->make_string(label)) : parse_item();
+    if (is_sub_itself(*target)) target = reference_to(target);
+    if (target->is(NodeKind::List) && target->size() == 0) target = nothing();
+  }
+  Node* node = make(NodeKind::Jump, {target});
+  node->value = static_cast<int>(word == "next"    ? Next
+                                 : word == "last"  ? Last
+                                 : word == "redo"  ? Redo
+                                 : word == "goto"  ? Goto
+                                 : word == "break" ? Break
+                                                   : Continue);
+  return node;
+}
+
+Node* Parser::parse_map(NodeKind kind) {
+  const bool has_parentheses = in_->accept("(");
+  Nodes children;
+  if (in_->sees("{") && !brace_starts_hash()) {
+    children.push_back(parse_block());
+    in_->accept(",");
+  }
+  if (starts_term())
+    for (Node* item : items_of(has_parentheses ? parse_expression() : parse_list())) children.push_back(item);
+  if (has_parentheses) expect(")");
+  if (children.empty()) error_near(std::string("Not enough arguments for ") + (kind == NodeKind::Map ? "map" : "grep"));
+  return make(kind, std::move(children));
+}
+
+Node* Parser::parse_sort() {
+  const bool has_parentheses = in_->accept("(");
+  const std::size_t start = in_->position();
+  Node* comparator = nothing();
+  if (in_->sees("{")) {
+    // The four plain comparisons of $a with $b are kept as a Binary with no operands; sort does them itself.
+    std::optional<Node> plain;
+    comparator = closure([&] {
+      Node* block = parse_block();
+      const Node& test = block->size() == 1 ? (*block)[0][0] : *block;
+      const auto name = [&](std::size_t side) {
+        return test[side].is(NodeKind::Global) && test[side].sigil == '$' &&
+                       test[side].value.as<Glob>().home == site_.package
+                   ? test[side].value.as<Glob>().name->view()
+                   : "";
+      };
+      if (test.is(NodeKind::Binary) && test.variant == Variant::Standard &&
+          (test.operation == Overload::Compare || test.operation == Overload::StringCompare) &&
+          ((name(0) == "a" && name(1) == "b") || (name(0) == "b" && name(1) == "a"))) {
+        plain.emplace().operation = test.operation;
+        plain->flags = name(0) == "b" ? Node::Postfix : Node::Flag{};
+      }
+      return Nodes{block};
+    });
+    if (plain) *(comparator = nothing()) = *plain;
+    in_->accept(",");
+  } else if (in_->sees("$") && in_->starts_word(1)) {
+    Node* variable = parse_reference_operand(Quoting::Code);
+    if (starts_term() && !is_one_of(in_->peek(), "[{-+")) comparator = variable;
+    else in_->rewind(start);
+  } else if (const std::string_view word = in_->peek_word();
+             (!word.empty() && (!is_keyword(word) || in_->at(word.size()) == ':')) || in_->sees("::")) {
+    const std::string name = in_->read_name();
+    const bool is_call =
+        (in_->at() == '(' && has_parentheses) || (name.starts_with("CORE::") && is_reserved(name.substr(6)));
+    if (!is_call && starts_term()) comparator = reference_to(named_variable('&', name));
+    else in_->rewind(start);
+  }
+  Nodes children{comparator};
+  if (starts_term())
+    for (Node* item : items_of(has_parentheses ? parse_expression() : parse_list())) children.push_back(item);
+  else if (!has_parentheses && comparator->is(NodeKind::Nothing)) error_near("Not enough arguments for sort");
+  if (has_parentheses) expect(")");
+  return make(NodeKind::Sort, std::move(children));
+}
+
+Node* Parser::parse_split() {
+  Nodes arguments = parse_arguments();
+  if (arguments.size() > 3) error_near("Too many arguments for split");
+  if (arguments.empty()) arguments.push_back(constant(" "));
+  if (arguments.size() < 2) arguments.push_back(topic());
+  if (arguments.size() < 3) arguments.push_back(nothing());
+  Node*& separator = arguments[0];
+  if (separator->is(NodeKind::Match) && !separator->has(Node::Ampersand)) {
+    separator = separator->children[1];
+  } else {
+    separator = runtime_pattern(separator);
+    separator->flags |= Node::Optional;  // A single space is not a pattern.
+  }
+  return make(NodeKind::Split, std::move(arguments));
+}
+
+Node* Parser::parse_do() {
+  if (in_->sees("{")) return parse_block();
+  return make(NodeKind::DoFile, {parse_operators(Level::Shift)});
+}
+
+Node* Parser::parse_eval(std::string_view word) {
+  if (word == "eval" && in_->sees("{")) return make(NodeKind::Eval, {parse_block()});
+  const Nodes arguments = parse_unary_argument();
+  Node* node = make(NodeKind::EvalString, {arguments.empty() ? topic() : arguments[0]});
+  if (Variable* newest = scopes_.capture_all()) node->value = Value::object(*newest);
+  if (word == "evalbytes") node->flags |= Node::Bytes;
+  return node;
+}
+
+}  // namespace skein

@@ -1,0 +1,230 @@
+// Words that are not keywords: calls of named subs, with their prototypes, class names and barewords.
+#include "vm/exec/errors.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/syntax/parser.hpp"
+#include "vm/value/convert.hpp"
+
+namespace skein {
+namespace {
+
+bool is_sub_itself(const Node& node) { return node.is(NodeKind::Call) && node.has(Node::SharesArguments); }
+
+// Whether an argument fits one of the sigils after a backslash in a prototype.
+bool fits(const Node& argument, char sigil) {
+  if (sigil == '&') return is_sub_itself(argument);
+  if (sigil != '$') return argument.is_variable(sigil) || (sigil == '*' && argument.has(Node::Bareword));
+  return !argument.is_container() && !argument.is(NodeKind::Constant) && !is_sub_itself(argument) &&
+         (yields_one(argument) || argument.is(NodeKind::Call) || argument.is(NodeKind::Method));
+}
+
+std::string expected_type(std::string_view sigils) {
+  if (sigils.size() > 1) return "one of " + std::string(sigils);
+  return sigils == "@"   ? "array"
+         : sigils == "%" ? "hash"
+         : sigils == "&" ? "subroutine"
+         : sigils == "*" ? "symbol"
+                         : "scalar";
+}
+
+}  // namespace
+
+// A sub that has been imported, or put in CORE::GLOBAL, in place of a builtin.
+Code* Parser::override_of(std::string_view name) {
+  const Ref<String> key = String::make(name);
+  if (const Glob* own = site_.package->find_glob(*key); own && own->code() && (own->imported & Glob::ImportedCode))
+    return own->code();
+  const Glob* shared = machine().stash("CORE::GLOBAL").find_glob(*key);
+  return shared && (shared->imported & Glob::ImportedCode) ? shared->code() : nullptr;
+}
+
+Node* Parser::bareword(const std::string& name) {
+  Node* node = constant(String::from_utf8(name));
+  node->flags |= Node::Bareword;
+  if (!site_.pragmas.has(hint::strict_subs)) return node;
+  node->flags |= Node::Forbidden;
+  barewords_.emplace_back(node, in_->line());
+  return node;
+}
+
+Node* Parser::method_call(Node* invocant, Node* method, Nodes arguments) {
+  invocant->flags &= ~Node::Forbidden;
+  arguments.insert(arguments.begin(), {method, invocant});
+  return make(NodeKind::Method, std::move(arguments));
+}
+
+Node* Parser::parse_word() {
+  const std::size_t start = in_->position();
+  std::string word(in_->peek_word());
+  in_->advance(word.size());
+  const bool is_qualified = in_->rest().starts_with("::");
+  const std::size_t after_word = in_->position();
+  while (is_space(in_->at())) in_->advance();
+  if (!is_qualified && in_->rest().starts_with("=>")) return constant(in_->make_string(word));
+  in_->rewind(start);
+  if (const Glob* glob = word[0] == 'v' ? machine().find_glob(word, site_.package) : nullptr; !glob || !glob->code())
+    if (std::optional<Value> version = in_->read_version_string()) return constant(*version);
+  in_->rewind(after_word);
+
+  if (word == "CORE" && is_qualified && in_->starts_word(2)) {
+    in_->advance(2);
+    word = in_->peek_word();
+    in_->advance(word.size());
+    if (!in_->rest().starts_with("::")) {
+      if (Node* node = parse_keyword(word)) return node;
+      fail("CORE::" + word + " is not a keyword");
+    }
+  } else if (Variable* variable = is_qualified ? nullptr : scopes_.find("&" + word)) {
+    const Variable& declaration = variable->declaration ? *variable->declaration : *variable;
+    return parse_named_call(word, lexical(*variable),
+                            declaration.glob ? declaration.glob->code() : declaration.code.get());
+  } else if (!is_qualified && is_keyword(word)) {
+    const Builtin* entry = find_builtin(word);
+    const bool can_override = (entry && !entry->arguments.starts_with("BT") && word != "pos") || word == "require" ||
+                              (word == "do" && !in_->sees("{"));
+    Code* custom = can_override ? override_of(word) : nullptr;
+    if (!custom) {
+      Node* node = parse_keyword(word);
+      if (!node) in_->rewind(start);
+      if (!node) syntax_error();
+      return node;
+    }
+    const Glob* own = site_.package->find_glob(word);
+    Node* callee = global('&', own && own->code() == custom ? word : "CORE::GLOBAL::" + word);
+    if (word == "require") return make(NodeKind::Call, {callee, parse_require()->children[0]});
+    Node* node = parse_named_call(word, callee, custom);
+    if (node->is(NodeKind::Call)) node->value = word;
+    return node;
+  }
+
+  in_->rewind(start);
+  const std::string name = in_->read_name();
+  if (name.size() > 2 && name.ends_with("::")) return constant(String::from_utf8(name.substr(0, name.size() - 2)));
+  if (in_->sees("=>")) return constant(String::from_utf8(name));
+  Glob* glob = machine().find_glob(name, site_.package);
+  Code* known = glob ? glob->code() : nullptr;
+  if (in_->sees("(")) return parse_named_call(name, global('&', name), known);
+  if (Node* call = parse_indirect_call(name, known)) return call;
+  return known ? parse_named_call(name, global('&', *glob), known) : bareword(name);
+}
+
+// `new Class(...)`, `method $object ...` or `method {$object} ...`; null if that is not what comes next.
+Node* Parser::parse_indirect_call(const std::string& method, const Code* known) {
+  if ((known && known->prototype) || !has(Feature::Indirect)) return nullptr;
+  const std::size_t start = in_->position();
+  Node* invocant = nullptr;
+  if (!known && (in_->peek() == '$' || in_->at() == '{')) {
+    const Glob* handle = machine().find_glob(method, site_.package);
+    if (!handle || !handle->body->io) invocant = parse_reference_operand(Quoting::Code);
+  } else if (const std::string_view word = in_->peek_word();
+             !word.empty() && (!is_keyword(word) || in_->at(word.size()) == ':')) {
+    std::string name = in_->read_name();
+    const bool is_marked = name.ends_with("::");
+    if (is_marked) name.resize(name.size() - 2);
+    const Glob* glob = machine().find_glob(name, site_.package);
+    const bool is_class = machine().find_stash(name) || (glob && glob->body->io);
+    const bool is_sub = (glob && glob->code()) || scopes_.find("&" + name);
+    const bool is_operator = name[0] == 'x' && name.find_first_not_of("0123456789", 1) == std::string::npos;
+    if (is_marked || (!is_sub && !is_operator && (is_class || !known) && !in_->sees("=>") && !in_->sees("->")))
+      invocant = constant(String::from_utf8(name));
+  }
+  if (invocant) return method_call(invocant, constant(String::from_utf8(method)), parse_arguments());
+  in_->rewind(start);
+  return nullptr;
+}
+
+Parser::Nodes Parser::parse_arguments() {
+  if (!in_->accept("(")) return starts_term() ? items_of(parse_list()) : Nodes();
+  Nodes arguments = in_->sees(")") ? Nodes() : items_of(parse_expression());
+  expect(")");
+  return arguments;
+}
+
+Parser::Nodes Parser::parse_unary_argument() {
+  if (in_->sees("(")) return parse_arguments();
+  // After `shift` or the like, // and < are more often operators than the start of an operand.
+  const bool is_operator =
+      in_->sees("//") || (in_->at() == '/' && is_space(in_->at(1))) ||
+      (in_->at() == '<' && in_->at(1) != '<' && in_->rest().find('>') > in_->rest().find_first_of(" ;\n"));
+  return starts_term() && !is_operator ? Nodes{parse_operators(Level::Shift)} : Nodes();
+}
+
+Node* Parser::parse_named_call(const std::string& name, Node* callee, Code* known) {
+  const Ref<Code> code = known;
+  std::string prototype = code && code->prototype ? std::string(code->prototype->view()) : "@";
+  std::erase_if(prototype, is_space);
+  const std::string_view shape =
+      std::string_view(prototype).substr(std::min(prototype.find_first_not_of(';'), prototype.size()));
+  const bool is_unary = (shape.size() == 1 && is_one_of(shape[0], "$_*+")) || (shape.size() == 2 && shape[0] == '\\') ||
+                        (shape.starts_with("\\[") && shape.find(']') == shape.size() - 1);
+  Nodes arguments;
+  if (shape.starts_with('&') && in_->sees("{")) {
+    arguments.push_back(closure([this] { return Nodes{parse_block()}; }));
+    if (starts_term()) {
+      const Nodes rest = items_of(parse_list());
+      arguments.insert(arguments.end(), rest.begin(), rest.end());
+    }
+  } else if (!prototype.empty() || in_->sees("(")) {
+    arguments = is_unary ? parse_unary_argument() : parse_arguments();
+  }
+  if (prototype != "@") apply_prototype(code->is_lexical ? name : code->full_name(), prototype, arguments);
+
+  if (prototype.empty() && code->is_defined() && code->routine->form == Routine::Form::Constant) {
+    const auto& routine = static_cast<const ConstantRoutine&>(*code->routine);
+    if (!routine.is_list) {
+      Node* node = constant(load(routine.values[0]));
+      node->flags |= Node::Folded;
+      return node;
+    }
+  }
+  arguments.insert(arguments.begin(), callee);
+  return make(NodeKind::Call, std::move(arguments));
+}
+
+void Parser::apply_prototype(const std::string& name, std::string_view prototype, Nodes& arguments) {
+  const std::string_view whole = prototype;
+  bool is_optional = false;
+  for (std::size_t index = 0;; ++index) {
+    for (; prototype.starts_with(';'); prototype.remove_prefix(1)) is_optional = true;
+    if (prototype.starts_with('@') || prototype.starts_with('%')) return;
+    if (index == arguments.size()) {
+      if (prototype.starts_with('_')) arguments.push_back(topic());
+      else if (!prototype.empty() && !is_optional) error_near("Not enough arguments for " + name);
+      return;
+    }
+    if (prototype.empty()) return error_near("Too many arguments for " + name);
+    Node*& argument = arguments[index];
+    const auto wrong_type = [&](const std::string& expected) {
+      error_near("Type of arg " + std::to_string(index + 1) + " to " + name + " must be " + expected + " (not " +
+                 describe(*argument) + ")");
+    };
+    const auto pass_reference = [&] {
+      argument->flags &= ~Node::Parenthesized;
+      argument = argument->has(Node::Bareword) ? handle_argument(argument) : reference_to(argument);
+    };
+    const char code = prototype[0];
+    prototype.remove_prefix(1);
+    if (code == '\\' && !prototype.empty()) {
+      const bool is_set = prototype[0] == '[';
+      const std::size_t end = is_set ? prototype.find(']') : 0;
+      if (end == std::string_view::npos) fail("Malformed prototype for " + name + ": " + std::string(whole));
+      const std::string_view sigils = prototype.substr(is_set, is_set ? end - 1 : 1);
+      prototype.remove_prefix(end + 1);
+      if (std::any_of(sigils.begin(), sigils.end(), [&](char sigil) { return fits(*argument, sigil); }))
+        pass_reference();
+      else wrong_type(expected_type(sigils));
+    } else if (code == '&') {
+      const bool is_code = argument->is(NodeKind::Closure) || argument->is(NodeKind::Undefine) ||
+                           (argument->is(NodeKind::Reference) && (*argument)[0].is_variable('&'));
+      if (!is_code) wrong_type(index == 0 ? "block or sub {}" : "sub {}");
+    } else if ((code == '+' && argument->is_container()) || (code == '*' && argument->is_variable('*'))) {
+      pass_reference();
+    } else if (is_one_of(code, "$_*+")) {
+      if (code == '*') argument->flags &= ~Node::Forbidden;
+      if (!yields_one(*argument)) argument = make(NodeKind::Scalar, {argument});
+    } else {
+      fail("Malformed prototype for " + name + ": " + std::string(whole));
+    }
+  }
+}
+
+}  // namespace skein

@@ -1,0 +1,396 @@
+// Operators, by precedence climbing, and the terms that start with punctuation.
+#include "vm/exec/call.hpp"
+#include "vm/exec/errors.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/exec/operation_names.hpp"
+#include "vm/syntax/parser.hpp"
+#include "vm/value/convert.hpp"
+
+namespace skein {
+namespace {
+
+constexpr std::string_view file_tests = "rwxoRWXOezsfdlpSbctugkTBAMC";
+
+bool is_infix_word(std::string_view word) {
+  for (const std::string_view infix : {"if", "unless", "while", "until", "for", "foreach", "and", "or", "xor", "x",
+                                       "lt", "gt", "le", "ge", "eq", "ne", "cmp"})
+    if (word == infix) return true;
+  return false;
+}
+
+NodeKind logical_kind(std::string_view token) {
+  return token == "&&"   ? NodeKind::And
+         : token == "||" ? NodeKind::Or
+         : token == "//" ? NodeKind::DefinedOr
+                         : NodeKind::Nothing;
+}
+
+}  // namespace
+
+// Whether an operand comes next, where one may be left out.
+bool Parser::starts_term() {
+  const char next = in_->peek();
+  if (const std::string_view word = in_->peek_word(); !word.empty()) {
+    if (!is_infix_word(word) && (word != "isa" || !has(Feature::Isa)) && (word != "when" || !has(Feature::Switch)))
+      return true;
+    const std::size_t start = in_->position();
+    in_->advance(word.size());
+    const bool is_name = in_->at() == ':' || in_->sees("=>") || (word == "x" && in_->sees("("));
+    in_->rewind(start);
+    return is_name;
+  }
+  const char after = in_->at(1);
+  switch (next) {
+    case '.': return is_digit(after);
+    case ':': return after == ':';
+    case '-': return after != '>' && after != '=';
+    case '+': return after != '=';
+    case '!': return after != '=' && after != '~';
+    case '&': return after != '&' && !is_space(after);
+    case '*':
+    case '%': return !is_space(after) && after != '=' && !(next == '*' && after == '*');
+    case '<':
+      return after != '=' && !is_space(after) &&
+             !(after == '<' &&
+               (is_digit(in_->at(2)) || in_->at(2) == '$' || (in_->at(2) == ' ' && !is_one_of(in_->at(3), "\"'"))));
+    default: return is_digit(next) || is_one_of(next, "$@([{\"'`\\~/");
+  }
+}
+
+Node* Parser::parse_expression() {
+  Node* left = parse_low_and();
+  for (;;) {
+    if (in_->accept_word("or")) left = make(NodeKind::Or, {left, parse_low_and()});
+    else if (in_->accept_word("xor")) left = make(NodeKind::Xor, {left, parse_low_and()});
+    else return left;
+  }
+}
+
+Node* Parser::parse_low_and() {
+  Node* left = parse_list();
+  while (in_->accept_word("and")) left = make(NodeKind::And, {left, parse_list()});
+  return left;
+}
+
+Node* Parser::parse_list() {
+  Node* first = parse_item();
+  if (!in_->sees(",") && !in_->sees("=>")) return first;
+  Node* list = make(NodeKind::List, {first});
+  for (;;) {
+    if (in_->accept("=>")) list->children.back()->flags &= ~Node::Forbidden;
+    else if (!in_->accept(",")) return list;
+    if (starts_term() || is_one_of(in_->peek(), "%&*")) list->children.push_back(parse_item());
+  }
+}
+
+Node* Parser::parse_operators(Level lowest) {
+  using enum Overload;
+  struct Infix {
+    std::string_view token;
+    Level level;
+    Overload which = Fallback;
+  };
+  // A token comes before any that is a prefix of it.
+  static constexpr Infix table[] = {
+      {"==", Level::Equality, Equal},
+      {"=~", Level::Binding},
+      {"=", Level::Assignment},
+      {"?", Level::Conditional},
+      {"...", Level::Range},
+      {"..", Level::Range},
+      {".", Level::Sum, Concat},
+      {"||", Level::Or},
+      {"//", Level::Or},
+      {"&&", Level::And},
+      {"+", Level::Sum, Add},
+      {"-", Level::Sum, Subtract},
+      {"**", Level::Power, Power},
+      {"*", Level::Product, Multiply},
+      {"/", Level::Product, Divide},
+      {"%", Level::Product, Modulo},
+      {"!=", Level::Equality, NotEqual},
+      {"!~", Level::Binding},
+      {"<=>", Level::Equality, Compare},
+      {"<=", Level::Relation, LessEqual},
+      {"<<", Level::Shift, ShiftLeft},
+      {"<", Level::Relation, Less},
+      {">=", Level::Relation, GreaterEqual},
+      {">>", Level::Shift, ShiftRight},
+      {">", Level::Relation, Greater},
+      {"|.", Level::BitOr, StringOr},
+      {"^.", Level::BitOr, StringXor},
+      {"&.", Level::BitAnd, StringAnd},
+      {"|", Level::BitOr, BitOr},
+      {"^", Level::BitOr, BitXor},
+      {"&", Level::BitAnd, BitAnd},
+      {"~~", Level::Equality, SmartMatch},
+      {"x", Level::Product, Repeat},
+      {"eq", Level::Equality, StringEqual},
+      {"ne", Level::Equality, StringNotEqual},
+      {"cmp", Level::Equality, StringCompare},
+      {"lt", Level::Relation, StringLess},
+      {"gt", Level::Relation, StringGreater},
+      {"le", Level::Relation, StringLessEqual},
+      {"ge", Level::Relation, StringGreaterEqual},
+      {"isa", Level::Isa},
+  };
+  const auto next_infix = [this]() -> const Infix* {
+    const char next = in_->peek();
+    if (is_one_of(next, ";,)}") || in_->sees("=>")) return nullptr;
+    for (const Infix& infix : table) {
+      if (infix.token[0] != next || !in_->rest().starts_with(infix.token)) continue;
+      if (infix.token.size() == 2 && infix.token[1] == '.' && next != '.' && !has(Feature::Bitwise)) continue;
+      const char after = in_->at(infix.token.size());
+      if (is_letter(next) && (is_letter(after) || (is_digit(after) && next != 'x'))) continue;
+      if (infix.level != Level::Isa || has(Feature::Isa)) return &infix;
+    }
+    return nullptr;
+  };
+
+  check_stack_headroom();
+  Node* left = parse_prefix();
+  const Infix* previous = nullptr;
+  while (const Infix* infix = next_infix()) {
+    const std::string_view token = infix->token;
+    const bool can_assign = (infix->which >= Add && infix->which <= StringXor) || infix->which == Repeat ||
+                            infix->which == Concat || logical_kind(token) != NodeKind::Nothing;
+    const char after_equals = in_->at(token.size() + 1);
+    const bool assigns =
+        can_assign && in_->at(token.size()) == '=' && !(token == "x" && is_one_of(after_equals, "=>~"));
+    const Level level = assigns ? Level::Assignment : infix->level;
+    if (level < lowest) break;
+    const bool repeats = previous && previous->level == level;
+    const bool chains = repeats && (level == Level::Relation || level == Level::Equality);
+    const auto is_chainable = [](const Infix& link) { return link.which >= Less && link.which <= StringNotEqual; };
+    if (repeats && (level == Level::Range || level == Level::Isa ||
+                    (chains && !(is_chainable(*infix) && is_chainable(*previous)))))
+      syntax_error();
+    in_->advance(token.size() + assigns);
+    previous = assigns ? nullptr : infix;
+
+    if (level == Level::Conditional) {
+      Node* then = parse_item();
+      expect(":");
+      left = make(NodeKind::Conditional, {left, then, parse_operators(Level::Conditional)});
+      continue;
+    }
+    Node* right = parse_operators(level == Level::Assignment ? level
+                                  : level == Level::Power    ? Level::Unary
+                                                             : static_cast<Level>(static_cast<int>(level) + 1));
+    if (token == "=") {
+      left = assignment(left, right);
+    } else if (assigns) {
+      const NodeKind test = logical_kind(token);
+      const bool repeats_array = infix->which == Repeat && left->is_variable('@');
+      if (repeats_array) {
+        left = make(NodeKind::ListAssign, {left, make(NodeKind::RepeatList, {scopes_.sub().clone(*left), right})});
+        continue;
+      }
+      const std::string name = test == NodeKind::Nothing ? std::string(operation_name(infix->which))
+                               : test == NodeKind::And   ? "logical and assignment (&&=)"
+                               : test == NodeKind::Or    ? "logical or assignment (||=)"
+                                                         : "defined or assignment (//=)";
+      if (left->is_container()) error_near("Can't modify " + describe(*left) + " in " + name);
+      check_modifiable(*left, name);
+      left = operation(test == NodeKind::Nothing ? NodeKind::Modify : NodeKind::LogicalAssign, infix->which,
+                       {left, right});
+      left->value = static_cast<int>(test);
+    } else if (chains) {
+      if (!left->is(NodeKind::Chain)) left = make(NodeKind::Chain, {std::exchange(left->children[0], nothing()), left});
+      left->children.push_back(operation(NodeKind::Binary, infix->which, {nothing(), right}));
+    } else {
+      left = combine(token, infix->which, left, right);
+    }
+  }
+  return left;
+}
+
+Node* Parser::combine(std::string_view token, Overload which, Node* left, Node* right) {
+  if (logical_kind(token) != NodeKind::Nothing) return make(logical_kind(token), {left, right});
+  if (token == "=~") return bind(left, right);
+  if (token == "!~") {
+    if (right->has(Node::ReturnsCopy))
+      error_near(std::string("Using !~ with ") + (right->is(NodeKind::Substitute) ? "s" : "tr") +
+                 "///r doesn't make sense");
+    return operation(NodeKind::Unary, Overload::Not, {bind(left, right)});
+  }
+  if (token == "isa") {
+    right->flags &= ~Node::Forbidden;
+    return make(NodeKind::Isa, {left, right});
+  }
+  if (token.starts_with("..")) {
+    Node* range = make(NodeKind::Range, {left, right, lexical(scopes_.hidden_state())});
+    if (token.size() == 3) range->flags |= Node::Exclusive;
+    return range;
+  }
+  if (which == Overload::Repeat && left->has(Node::Parenthesized)) return make(NodeKind::RepeatList, {left, right});
+  if (which == Overload::Concat) {
+    const bool extends = left->is(NodeKind::Interpolation) && left->size() > 1;
+    Node* chain = extends ? left : make(NodeKind::Interpolation, {left});
+    chain->flags &= ~Node::Parenthesized;
+    chain->children.push_back(right);
+    return chain;
+  }
+  if (which == Overload::SmartMatch) {
+    here();
+    warn_by_default(Warning::ExperimentalSmartmatch, "Smartmatch is experimental");
+    for (Node** operand : {&left, &right}) {
+      if ((*operand)->is_container())
+        *operand = make(NodeKind::Reference, {*operand}), (**operand)[0].flags &= ~Node::Parenthesized;
+      else if ((*operand)->is(NodeKind::Slice)) *operand = make(NodeKind::AnonArray, {*operand});
+      else if ((*operand)->is(NodeKind::Match) && !(*operand)->has(Node::Ampersand))
+        *operand = make(NodeKind::QuoteRegex, {(*operand)->children[1]});
+    }
+  }
+  return operation(NodeKind::Binary, which, {left, right});
+}
+
+Node* Parser::parse_prefix() {
+  const auto step = [this](Overload which, Node* target, std::uint32_t flags) {
+    Node* node = operation(NodeKind::Step, which, {target});
+    node->flags |= flags;
+    if (target->is_container()) error_near("Can't modify " + describe(*target) + " in " + describe(*node));
+    check_modifiable(*target, describe(*node));
+    return node;
+  };
+  const auto operand = [this] { return parse_operators(Level::Unary); };
+  if (in_->accept("++")) return step(Overload::Increment, parse_prefix(), 0);
+  if (in_->accept("--")) return step(Overload::Decrement, parse_prefix(), 0);
+  if (in_->accept("!")) return operation(NodeKind::Unary, Overload::Not, {operand()});
+  if (in_->sees("~.") && has(Feature::Bitwise) && in_->accept("~."))
+    return operation(NodeKind::Unary, Overload::StringComplement, {operand()});
+  if (in_->accept("~")) return operation(NodeKind::Unary, Overload::Complement, {operand()});
+  if (in_->accept("\\")) return reference_to(operand());
+  if (in_->accept("+")) return operand();
+  if (in_->sees("-")) return parse_negation();
+  Node* term = parse_postfix(parse_term(), Quoting::Code);
+  if (in_->accept("++")) return step(Overload::Increment, term, Node::Postfix);
+  if (in_->accept("--")) return step(Overload::Decrement, term, Node::Postfix);
+  return term;
+}
+
+Node* Parser::parse_negation() {
+  const std::size_t start = in_->position();
+  if (is_one_of(in_->at(1), file_tests) && !is_word(in_->at(2)) && !(in_->at(2) == ':' && in_->at(3) == ':')) {
+    in_->advance(2);
+    const bool is_key = in_->sees("=>");
+    in_->rewind(start);
+    if (!is_key) return parse_file_test();
+  }
+  in_->advance();
+  Node* operand = parse_operators(Level::Unary);
+  operand->flags &= ~Node::Forbidden;
+  return operation(NodeKind::Unary, Overload::Negate, {operand});
+}
+
+Node* Parser::parse_file_test() {
+  const std::string letter(1, in_->at(1));
+  in_->advance(2);
+  const Nodes arguments = parse_unary_argument();
+  Node* operand = !arguments.empty() ? arguments[0] : letter == "t" ? reference_to(global('*', "STDIN")) : topic();
+  if (!operand->has(Node::Exclusive) || operand->has(Node::Parenthesized)) {
+    Node* test = builtin("-X", {constant(letter), handle_argument(operand)});
+    test->flags |= Node::Exclusive;
+    return test;
+  }
+  Node* stacked = make(NodeKind::And, {operand, builtin("-X", {constant(letter), reference_to(global('*', "_"))})});
+  stacked->flags |= Node::Exclusive;
+  return stacked;
+}
+
+Node* Parser::parse_term() {
+  const char next = in_->peek();
+  if (is_one_of(next, "$@%&*")) return parse_variable(Quoting::Code);
+  if (is_digit(next) || (next == '.' && is_digit(in_->at(1)))) return parse_number();
+  if (in_->starts_word() || in_->sees("::")) return parse_word();
+  switch (next) {
+    case '(': return parse_parenthesized();
+    case '[':
+    case '{': {
+      in_->advance();
+      const std::string_view closer = next == '[' ? "]" : "}";
+      Node* node = make(next == '[' ? NodeKind::AnonArray : NodeKind::AnonHash,
+                        in_->sees(closer) ? Nodes() : items_of(parse_expression()));
+      expect(closer);
+      return node;
+    }
+    case '"': return double_quoted(in_->read_delimited());
+    case '\'': return single_quoted(in_->read_delimited());
+    case '`': return command(double_quoted(in_->read_delimited()));
+    case '/': return parse_match(NodeKind::Match);
+    case '<': return parse_angle_brackets();
+    default: break;
+  }
+  if (!in_->at_end() && (next < ' ' || next == '\x7F')) {
+    constexpr std::string_view digits = "0123456789ABCDEF";
+    const auto byte = static_cast<unsigned char>(next);
+    const std::size_t column = in_->position() - in_->text().rfind('\n', in_->position());
+    const std::size_t shown = std::min<std::size_t>(column - 1, 10);
+    here();
+    fail(std::string("Unrecognized character \\x") + digits[byte >> 4] + digits[byte & 15] +
+         "; marked by <-- HERE after " + in_->text().substr(in_->position() - shown, shown) + "<-- HERE near column " +
+         std::to_string(column));
+  }
+  syntax_error();
+}
+
+Node* Parser::parse_parenthesized() {
+  in_->advance();
+  Node* node = in_->sees(")") ? make(NodeKind::List) : parse_expression();
+  expect(")");
+  node->flags |= Node::Parenthesized;
+  return in_->sees("[") ? parse_subscript('(', node) : node;
+}
+
+Node* Parser::parse_number() {
+  here();
+  if (std::optional<Value> version = in_->read_version_string()) return constant(*version);
+  const std::string_view before = in_->rest();
+  Node* literal = constant(in_->read_number());
+  const std::string_view text = before.substr(0, before.size() - in_->rest().size());
+  const bool has_radix = text.size() > 1 && text[0] == '0' && !is_one_of(text[1], ".eE");
+  return overloaded_constant(has_radix                                             ? "binary"
+                             : text.find_first_of(".eE") == std::string_view::npos ? "integer"
+                                                                                   : "float",
+                             text, literal);
+}
+
+// overload::constant has handlers in %^H.
+Node* Parser::overloaded_constant(std::string_view kind, Value source, Node* literal, std::string_view use) {
+  constexpr std::uint32_t any_handler = 0x1F000;
+  if (!site_.pragmas.has(any_handler)) return literal;
+  const Value handler = site_.pragmas.entry(kind);
+  if (!handler.is(Tag::CodeRef)) return literal;
+  here();
+  literal->value =
+      call_scalar(handler.as<Code>(), {std::move(source), literal->value, use.empty() ? Value() : Value(use)});
+  return literal;
+}
+
+// <FH>, <$fh>, <>, <<>>, <*.c> or a here-document.
+Node* Parser::parse_angle_brackets() {
+  if (in_->accept("<<>>")) return builtin("<<>>", {});
+  if (in_->at(1) == '<') return parse_here_document();
+  const std::size_t start = in_->position();
+  in_->advance();
+  const bool is_scalar = in_->at() == '$';
+  in_->advance(is_scalar);
+  const std::string name = in_->read_name();
+  std::string_view function = "readline";
+  Node* operand = nullptr;
+  if (in_->at() == '>' && (!is_scalar || !name.empty())) {
+    in_->advance();
+    operand = is_scalar ? named_variable('$', name) : reference_to(global('*', name.empty() ? "ARGV" : name));
+  } else {
+    in_->rewind(start);
+    function = "glob";
+    operand = double_quoted(in_->read_delimited("Unterminated <> operator"));
+  }
+  Code* custom = override_of(function);
+  if (!custom) return checked_builtin(*find_builtin(function), {operand});
+  Node* node = make(NodeKind::Call, {dereference('&', constant(Value::reference(*custom))), operand});
+  node->value = function;
+  return node;
+}
+
+}  // namespace skein

@@ -1,0 +1,278 @@
+// Quoted strings and here-documents: their escapes, and what they interpolate.
+#include "vm/exec/call.hpp"
+#include "vm/exec/errors.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/syntax/parser.hpp"
+#include "vm/value/convert.hpp"
+#include "vm/value/unicode.hpp"
+#include "vm/value/utf8.hpp"
+
+namespace skein {
+namespace {
+
+// Removes the backslash from before each character of `escaped`. Other pairs stay as they are.
+std::string unescape(std::string_view text, std::string_view escaped) {
+  std::string plain;
+  plain.reserve(text.size());
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\\' && at + 1 < text.size() && !is_one_of(text[++at], escaped)) plain += '\\';
+    plain += text[at];
+  }
+  return plain;
+}
+
+// Reads digits of that base, and underscores between them; `at` is left on the first other character.
+std::uint64_t read_code(std::string_view text, unsigned base, std::size_t& at, std::size_t most_digits) {
+  std::uint64_t code = 0;
+  for (std::size_t count = 0; count < most_digits && at < text.size(); ++count, ++at) {
+    if (text[at] == '_' && most_digits > 3) continue;
+    const std::size_t digit = std::string_view("0123456789abcdef").find(static_cast<char>(std::tolower(text[at])));
+    if (digit >= base) break;
+    if (code >> 59 >= 16 / base) fail("Use of code point above 0x7FFFFFFFFFFFFFFF is not allowed");
+    code = code * base + digit;
+  }
+  return code;
+}
+
+std::string_view trimmed(std::string_view text) {
+  text = text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
+}  // namespace
+
+// After a quoting word: `#` is a delimiter only if it comes at once.
+Quoted Parser::read_quote_body(std::string_view unterminated_message) {
+  if (is_space(in_->at())) in_->peek();
+  return in_->read_delimited(unterminated_message);
+}
+
+Node* Parser::parse_quote(std::string_view word) {
+  if (word == "m" || word == "qr") return parse_match(word == "m" ? NodeKind::Match : NodeKind::QuoteRegex);
+  if (word == "s") return parse_substitution();
+  if (word == "tr" || word == "y") return parse_transliteration();
+  if (word[0] != 'q') return nullptr;
+  const Quoted quoted = read_quote_body();
+  if (word == "q") return single_quoted(quoted);
+  if (word == "qq") return double_quoted(quoted);
+  if (word == "qx") return command(quoted.open == '\'' ? single_quoted(quoted) : double_quoted(quoted));
+  Node* list = make(NodeKind::List);
+  list->flags |= Node::Parenthesized;
+  const std::string text = unescape(quoted.text, std::string{'\\', quoted.open, quoted.close});
+  constexpr std::string_view spaces = " \t\n\r\f\v";
+  for (std::size_t end = 0, start = 0; (start = text.find_first_not_of(spaces, end)) != std::string::npos;) {
+    end = text.find_first_of(spaces, start);
+    list->children.push_back(constant(in_->make_string(std::string_view(text).substr(start, end - start))));
+  }
+  return in_->sees("[") ? parse_subscript('(', list) : list;
+}
+
+Node* Parser::command(Node* line) {
+  Code* custom = override_of("readpipe");
+  return custom ? make(NodeKind::Call, {dereference('&', constant(Value::reference(*custom))), line})
+                : builtin("readpipe", {line});
+}
+
+Node* Parser::parse_here_document() {
+  in_->advance(2);
+  const bool is_indented = in_->at() == '~';
+  in_->advance(is_indented);
+  while (is_one_of(in_->at(), " \t")) in_->advance();
+  const char quote = in_->at();
+  std::string terminator;
+  if (is_one_of(quote, "\"'`")) {
+    terminator = unescape(in_->read_delimited("Unterminated delimiter for here document").text, {&quote, 1});
+  } else {
+    in_->advance(quote == '\\');
+    for (; is_digit(in_->at()); in_->advance()) terminator += in_->at();
+    if (in_->starts_word()) in_->advance(terminator.append(in_->peek_word()).empty() ? 0 : in_->peek_word().size());
+    here();
+    if (terminator.empty()) fail("Use of bare << to mean <<\"\" is forbidden");
+  }
+  const Quoted body = in_->read_here_document(terminator, is_indented);
+  if (quote == '\'' || quote == '\\') return constant(in_->make_string(body.text));
+  return quote == '`' ? command(double_quoted(body)) : double_quoted(body);
+}
+
+Node* Parser::single_quoted(const Quoted& quoted) {
+  Node* literal = constant(in_->make_string(unescape(quoted.text, std::string{'\\', quoted.open, quoted.close})));
+  return overloaded_constant("q", quoted.text, literal, "q");
+}
+
+Node* Parser::double_quoted(Quoted quoted) {
+  if (quoted.text.find_first_of("\\$@") == std::string::npos)
+    return overloaded_constant("q", quoted.text, constant(in_->make_string(quoted.text)), "qq");
+  if (quoted.open && !is_one_of(quoted.open, "$@"))
+    quoted.text = unescape(quoted.text, std::string{quoted.open, quoted.close});
+  return parse_text(quoted, [this] {
+    Nodes pieces;
+    do {  // A stray \E ends only a run of pieces.
+      const Nodes run = parse_pieces(Quoting::String);
+      pieces.insert(pieces.end(), run.begin(), run.end());
+      in_->advance(2);
+    } while (!in_->at_end());
+    if (pieces.empty()) return constant("");
+    return pieces.size() == 1 && pieces[0]->is(NodeKind::Constant) ? pieces[0]
+                                                                   : make(NodeKind::Interpolation, std::move(pieces));
+  });
+}
+
+bool Parser::starts_interpolation(Quoting quoting) {
+  const char next = in_->at(1);
+  if (in_->at() == '@')
+    return in_->starts_word(1) || is_digit(next) || is_one_of(next, "{$") || in_->rest().starts_with("@::") ||
+           (quoting == Quoting::String && is_one_of(next, "+-"));
+  if (in_->at() != '$') return false;
+  if (quoting == Quoting::Pattern) return in_->rest().size() > 1 && !is_one_of(next, "()| \r\n\t");
+  if (in_->rest().size() == 1) error_near("Final $ should be \\$ or $name");
+  return in_->rest().size() > 1;
+}
+
+// Reads to the end of the text, or to a \E. In a pattern, escapes are left for the pattern's own parser.
+Parser::Nodes Parser::parse_pieces(Quoting quoting) {
+  check_stack_headroom();
+  Nodes pieces;
+  StringBuilder literal;
+  std::size_t literal_start = in_->position();
+  const auto add = [&](const std::function<Node*()>& parse) {
+    if (literal.string().size() > 0) {
+      const Value source =
+          in_->make_string(std::string_view(in_->text()).substr(literal_start, in_->position() - literal_start));
+      Node* text = constant(std::exchange(literal, StringBuilder()).finish());
+      pieces.push_back(overloaded_constant(quoting == Quoting::Pattern ? "qr" : "q", source, text, "qq"));
+    }
+    if (parse) pieces.push_back(parse());
+    literal_start = in_->position();
+  };
+  const auto copy = [&](std::size_t size) {
+    while (in_->is_utf8() && utf8::is_continuation(in_->at(size))) ++size;
+    const std::string_view bytes = in_->rest().substr(0, size);
+    literal.append({bytes, in_->is_utf8() && !utf8::is_ascii(bytes) ? Encoding::Utf8 : Encoding::Bytes});
+    in_->advance(size);
+  };
+  const bool is_pattern = quoting == Quoting::Pattern;
+  bool is_in_class = false;
+  while (!in_->at_end() && !in_->rest().starts_with("\\E")) {
+    const std::string_view rest = in_->rest();
+    if (rest[0] == '\\' && is_one_of(in_->at(1), "QULFul")) {
+      add([&] { return parse_case_change(quoting); });
+    } else if (rest[0] == '\\') {
+      if (!is_pattern) read_escape(literal);
+      else copy(in_->at(1) == 'c' ? 3 : 2);
+    } else if (starts_interpolation(quoting)) {
+      add([&] {
+        Node* variable = parse_variable(quoting);
+        return variable->sigil == '@' ? builtin("join", {global('$', "\""), variable}) : variable;
+      });
+    } else if (!is_pattern) {
+      copy(std::min(rest.find_first_of("\\$@", 1), rest.size()));
+    } else if (!is_in_class && (rest.starts_with("(?{") || rest.starts_with("(??{"))) {
+      add([&] { return parse_code_block(); });
+      const std::size_t start = in_->position() - (rest.size() - in_->rest().size());
+      literal.append(in_->make_string(std::string_view(in_->text()).substr(start, in_->position() - start))->text());
+      add(nullptr);
+    } else if (!is_in_class && (rest.starts_with("(?#") || (rest[0] == '#' && extended_pattern_))) {
+      copy(std::min(rest.find(rest[0] == '#' ? '\n' : ')'), rest.size()));
+    } else {
+      is_in_class = rest[0] == '[' || (is_in_class && rest[0] != ']');
+      copy(1);
+    }
+  }
+  add(nullptr);
+  return pieces;
+}
+
+// \Q, \U, \L and \F apply up to their \E; \u and \l to whatever comes next.
+Node* Parser::parse_case_change(Quoting quoting) {
+  const std::string_view rest = in_->rest();
+  char letter = rest[1];
+  const bool is_swapped = rest.starts_with("\\L\\u") || rest.starts_with("\\U\\l");
+  in_->advance(is_swapped ? 4 : 2);
+  const bool is_first_only = letter == 'u' || letter == 'l';
+  Node* operand = nullptr;
+  if (is_first_only && in_->at() == '\\' && is_one_of(in_->at(1), "QULF")) {
+    operand = parse_case_change(quoting);
+  } else {
+    Nodes pieces = parse_pieces(quoting);
+    if (!is_first_only) in_->advance(2);
+    // A later \U or \L takes over from this one.
+    Nodes after;
+    const auto changes_case = [](const Node* piece) {
+      return piece->has(Node::Folded) && (piece->is_builtin("uc") || piece->is_builtin("lc"));
+    };
+    const auto taken_over =
+        is_one_of(letter, "ULF") ? std::find_if(pieces.begin(), pieces.end(), changes_case) : pieces.end();
+    after.assign(taken_over, pieces.end());
+    pieces.erase(taken_over, pieces.end());
+    operand = pieces.empty() ? constant("") : make(NodeKind::Interpolation, std::move(pieces));
+    if (!after.empty()) {
+      after.insert(after.begin(), builtin(letter == 'U' ? "uc" : letter == 'L' ? "lc" : "fc", {operand}));
+      return make(NodeKind::Interpolation, std::move(after));
+    }
+  }
+  constexpr std::string_view letters = "QULFul", names[] = {"quotemeta", "uc", "lc", "fc", "ucfirst", "lcfirst"};
+  Node* node = builtin(names[letters.find(letter)], {operand});
+  node->flags |= Node::Folded;
+  return is_swapped ? builtin(names[letters.find(rest[3])], {node}) : node;
+}
+
+void Parser::read_named_character(StringBuilder& out) {
+  const std::size_t end = in_->rest().find('}');
+  if (in_->at() != '{') return error_near("Missing braces on \\N{}");
+  if (end == std::string_view::npos) return error_near("Missing right brace on \\N{}");
+  const std::string name(trimmed(in_->rest().substr(1, end - 1)));
+  in_->advance(end + 1);
+  out.upgrade();
+  if (name.starts_with("U+")) {
+    std::size_t at = 2;
+    out.append_character(read_code(name, 16, at, name.size() + 4));
+    if (at == 2 || at < name.size()) error_near("Invalid hexadecimal number in \\N{U+...}");
+    return;
+  }
+  here();
+  // `use charnames` leaves its translator in %^H.
+  const Value translator = site_.pragmas.entry("charnames");
+  const std::optional<std::uint64_t> known = unicode::character_named(name);
+  const Value custom =
+      !known && translator.is(Tag::CodeRef) ? call_scalar(translator.as<Code>(), {in_->make_string(name)}) : Value();
+  if (known) out.append_character(*known);
+  else if (custom.is_defined()) out.append(Text(custom));
+  else error_near("Unknown charname '" + name + "'");
+}
+
+void Parser::read_escape(StringBuilder& out) {
+  const char letter = in_->at(1);
+  constexpr std::string_view letters = "ntrfbae", controls = "\n\t\r\f\b\a\x1B";
+  const std::string_view rest = in_->rest();
+  std::size_t at = 2;
+  if (rest.size() == 1) {
+    out.append("\\");
+  } else if (is_one_of(letter, letters)) {
+    out.append(1, controls[letters.find(letter)]);
+  } else if (letter >= '0' && letter <= '7') {
+    out.append_character(read_code(rest, 8, --at, 3));
+  } else if ((letter == 'x' || letter == 'o') && in_->at(2) == '{') {
+    const std::size_t end = rest.find('}');
+    if (end == std::string_view::npos) error_near(std::string("Missing right brace on \\") + letter + "{}");
+    std::size_t digit = 0;
+    out.append_character(read_code(trimmed(rest.substr(3, end - 3)), letter == 'x' ? 16 : 8, digit, rest.size() + 4));
+    at = std::min(end, rest.size()) + 1;
+  } else if (letter == 'x') {
+    out.append_character(read_code(rest, 16, at, 2));
+  } else if (letter == 'c') {
+    if (rest.size() < 3) error_near("Missing control char name");
+    out.append(1, static_cast<char>(std::toupper(in_->at(at++)) ^ 64));
+  } else if (letter == 'N') {
+    in_->advance(2);
+    return read_named_character(out);
+  } else {
+    if (letter == 'o') error_near("Missing braces on \\o{}");
+    if (is_word(letter) && letter != '_')
+      warn(Warning::Misc, std::string("Unrecognized escape \\") + letter + " passed through");
+    at = 1 + (in_->is_utf8() ? utf8::sequence_size(letter) : 1);
+    out.append(in_->make_string(rest.substr(1, at - 1))->text());
+  }
+  in_->advance(at);
+}
+
+}  // namespace skein

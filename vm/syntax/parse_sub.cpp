@@ -1,0 +1,335 @@
+// Subroutines: their headers and bodies, installing them, the special blocks, and formats.
+#include <algorithm>
+
+#include "vm/exec/call.hpp"
+#include "vm/exec/errors.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/syntax/parser.hpp"
+#include "vm/value/array.hpp"
+#include "vm/value/convert.hpp"
+
+namespace skein {
+
+struct Parser::SubHeader {
+  Ref<String> prototype;
+  bool is_lvalue = false, is_method = false, is_const = false;
+  std::vector<std::string> attributes;  // Those that are not built in.
+
+  void describe(Code& code) const {
+    code.prototype = prototype;
+    code.is_lvalue |= is_lvalue;
+    code.is_method |= is_method;
+  }
+};
+
+namespace {
+
+bool is_special_block(std::string_view name) {
+  return name == "BEGIN" || name == "END" || name == "INIT" || name == "CHECK" || name == "UNITCHECK";
+}
+
+void check_prototype(const std::string& name, const std::string& text) {
+  const std::size_t slurpy = text.find_first_of("@%");
+  const bool is_escaped = slurpy != std::string::npos && text.find('\\') < slurpy;
+  if (slurpy != std::string::npos && !is_escaped && text.find_first_not_of(" \t\n", slurpy + 1) != std::string::npos)
+    warn(Warning::Illegalproto, "Prototype after '" + text.substr(slurpy, 1) + "' for " + name + " : " + text);
+  if (text.find_first_not_of("$@%*;[]&\\_+ \t\n") != std::string::npos)
+    warn(Warning::Illegalproto, "Illegal character in prototype for " + name + " : " + text);
+}
+
+}  // namespace
+
+Ref<Code> Parser::compile_sub(SubTree::Role role, const std::function<Nodes()>& parse_body) {
+  SubTree tree;
+  tree.role = role;
+  tree.start = here();
+  const std::size_t outer_barewords = barewords_.size();
+  scopes_.enter_sub(tree);
+  OpenBlock block = open_block();
+  tree.root = close_block(block, parse_body());
+  scopes_.leave_sub();
+  for (std::size_t index = outer_barewords; index < barewords_.size(); ++index) {
+    const auto [node, line] = barewords_[index];
+    if (!node->has(Node::Forbidden)) continue;
+    error("Bareword \"" + to_utf8(node->value) + "\" not allowed while \"strict subs\" in use at " +
+          site_.file->to_utf8() + " line " + std::to_string(line) + ".\n");
+  }
+  barewords_.resize(outer_barewords);
+  Ref<Code> code = Code::make(error_count_ ? nullptr : backend_(tree));
+  code->package = site_.package;
+  return code;
+}
+
+Node* Parser::closure(Code& code) {
+  Node* node = make(NodeKind::Closure);
+  node->value = Value::reference(code);
+  return node;
+}
+
+Node* Parser::closure(const std::function<Nodes()>& parse_body) {
+  return closure(*compile_sub(SubTree::Role::Anonymous, parse_body));
+}
+
+std::vector<std::string> Parser::parse_attributes() {
+  std::vector<std::string> attributes;
+  if (in_->peek() != ':' || in_->at(1) == ':') return attributes;
+  const std::size_t start = in_->position();
+  in_->advance();
+  while (!in_->peek_word().empty()) {
+    std::string attribute(in_->peek_word());
+    if (is_keyword(attribute) && attribute != "prototype" && in_->at(attribute.size()) != '(') break;
+    in_->advance(attribute.size());
+    if (in_->at() == '(')
+      attribute += "(" + in_->read_delimited("Unterminated attribute parameter in attribute list").text + ")";
+    attributes.push_back(attribute);
+    in_->accept(":");
+  }
+  if (attributes.empty() && !is_one_of(in_->peek(), ";={}()")) in_->rewind(start);  // The colon of a ?: instead.
+  return attributes;
+}
+
+Parser::SubHeader Parser::parse_sub_header(const std::string& name) {
+  SubHeader header;
+  if (in_->peek() == '(' && !has(Feature::Signatures))
+    header.prototype = in_->make_string(in_->read_delimited("Prototype not terminated").text);
+  for (const std::string& attribute : parse_attributes()) {
+    if (attribute == "lvalue") header.is_lvalue = true;
+    else if (attribute == "method") header.is_method = true;
+    else if (attribute == "const") header.is_const = true;
+    else if (attribute.starts_with("prototype("))
+      header.prototype = in_->make_string(attribute.substr(10, attribute.size() - 11));
+    else header.attributes.push_back(attribute);
+  }
+  here();
+  if (header.is_const) warn_by_default(Warning::ExperimentalConstAttr, ":const is experimental");
+  if (header.prototype) check_prototype(name, header.prototype->to_utf8());
+  return header;
+}
+
+// A signature becomes a check of the count, one list assignment from @_, and a statement for each default.
+Parser::Nodes Parser::parse_signature() {
+  const Site site = here();
+  Node* check = make(NodeKind::Signature);
+  Node* targets = make(NodeKind::List);
+  Nodes statements{statement(check, site), statement(make(NodeKind::ListAssign, {targets, global('@', "_")}), site)};
+  std::int64_t least = 0, most = 0;
+  char slurpy = 0;
+  while (!in_->accept(")")) {
+    const char sigil = in_->peek();
+    if (!is_one_of(sigil, "$@%")) {
+      error_near("A signature parameter must start with '$', '@' or '%'", Scanner::Blame::NextToken);
+      abort_compilation();
+    }
+    in_->advance();
+    if (slurpy) error_near(sigil == '$' ? "Slurpy parameter not last" : "Multiple slurpy parameters not allowed");
+    const std::string name(in_->peek_word());
+    in_->advance(name.size());
+    Node* variable = name.empty() ? nullptr : declare("my", sigil + name);
+    if (variable || sigil == '$') targets->children.push_back(variable ? variable : make(NodeKind::Undefine));
+    if (sigil != '$') slurpy = sigil;
+    if (in_->accept("=")) {
+      if (sigil != '$') error_near("A slurpy parameter may not have a default value");
+      const Site default_site = here();
+      Node* fallback = in_->sees(",") || in_->sees(")") ? nullptr : parse_item();
+      if (!fallback && variable) error_near("Optional parameter lacks default expression");
+      Node* is_missing = make(NodeKind::Binary, {global('@', "_"), constant(most)});
+      is_missing->operation = Overload::LessEqual;
+      if (fallback && variable) fallback = make(NodeKind::Assign, {lexical(*variable->variable), fallback});
+      if (fallback) statements.push_back(statement(make(NodeKind::And, {is_missing, fallback}), default_site));
+    } else if (sigil == '$' && least++ < most) {
+      error_near("Mandatory parameter follows optional parameter");
+    }
+    most += sigil == '$';
+    scopes_.introduce();
+    if (!in_->sees(")")) expect(",");
+    while (in_->accept(",")) {}
+  }
+  List limits{least, most, slurpy};
+  check->value = Value::reference(*Array::make(limits));
+  return statements;
+}
+
+Ref<Code> Parser::parse_sub_body(SubTree::Role role, const SubHeader& header) {
+  std::optional<Value> constant_value;
+  Ref<Code> code = compile_sub(role, [&] {
+    scopes_.sub().is_lvalue = header.is_lvalue;
+    Nodes statements = in_->accept("(") ? parse_signature() : Nodes();
+    if (!statements.empty() && in_->sees(":")) fail("Subroutine attributes must come before the signature");
+    expect("{");
+    const Nodes body = parse_statements();
+    expect("}");
+    if (body.empty() && !statements.empty()) statements.push_back(statement(make(NodeKind::List), here()));
+    statements.insert(statements.end(), body.begin(), body.end());
+    if (statements.size() == 1 && (*statements[0])[0].is(NodeKind::Constant))
+      constant_value = (*statements[0])[0].value;
+    return statements;
+  });
+  if (constant_value && header.prototype && header.prototype->size() == 0 && !header.is_lvalue)
+    code->routine = Code::make_constant(*constant_value)->routine;
+  header.describe(*code);
+  return code;
+}
+
+// attributes->import(__PACKAGE__, reference, attributes...)
+Node* Parser::attribute_call(Node* reference, const std::vector<std::string>& attributes) {
+  require_module("attributes");
+  Nodes arguments{constant(site_.package->name), reference};
+  for (const std::string& attribute : attributes) arguments.push_back(constant(in_->make_string(attribute)));
+  return method_call(constant("attributes"), constant("import"), std::move(arguments));
+}
+
+void Parser::apply_attributes(Code& code, const SubHeader& header) {
+  if (header.attributes.empty() || error_count_) return;
+  run_special_block(
+      "BEGIN", *compile_sub(SubTree::Role::Named, [&] {
+        return Nodes{statement(attribute_call(constant(Value::reference(code)), header.attributes), here())};
+      }));
+}
+
+Node* Parser::parse_anonymous_sub() {
+  const SubHeader header = parse_sub_header("?");
+  if (!in_->sees("{") && !in_->sees("(")) fail("Illegal declaration of anonymous subroutine");
+  const Ref<Code> code = parse_sub_body(SubTree::Role::Anonymous, header);
+  apply_attributes(*code, header);
+  Node* node = closure(*code);
+  if (!header.is_const) return node;
+  Node* value = make(NodeKind::Scalar, {make(NodeKind::Call, {dereference('&', node)})});
+  return make(NodeKind::Call, {global('&', "Internals::constant_sub"), value});
+}
+
+void Parser::install_sub(Glob& glob, Code& code) {
+  Code* old = glob.code();
+  if (old) warn_if_prototypes_differ(*old, code.prototype.get(), glob.full_name());
+  if (!old || old->is_defined()) {
+    if (old) warn_redefined(*old, &code, glob.name->to_utf8());
+    return glob.set_code(code);
+  }
+  // References that were taken to the declaration now find the definition.
+  old->swap_definition(code);
+  old->prototype = code.prototype;
+  old->is_lvalue |= code.is_lvalue;
+  old->is_method |= code.is_method;
+  machine().methods_changed();
+}
+
+Node* Parser::parse_named_sub(std::string_view declarator) {
+  in_->peek();
+  const Site start = here();
+  const std::string name = in_->read_name();
+  if (name.empty()) fail("Missing name in \"" + std::string(declarator) + " sub\"");
+  SubHeader header = parse_sub_header(name);
+  const bool has_body = in_->sees("{") || in_->sees("(");
+  if (!has_body && !in_->accept(";") && !in_->sees("}") && !in_->at_end())
+    fail("Illegal declaration of subroutine " + name);
+  if (declarator == "our") {
+    declare(declarator, "&" + name);
+    scopes_.introduce();
+  }
+
+  Variable* variable = declarator.empty() ? scopes_.find("&" + name) : nullptr;
+  if (declarator == "my" || declarator == "state" || (variable && variable->storage == Variable::Storage::Slot)) {
+    const Ref<Code> code = has_body ? parse_sub_body(SubTree::Role::Anonymous, header) : Code::make();
+    header.describe(*code);
+    code->name = String::from_utf8(name);
+    code->is_lexical = true;
+    if (!variable) variable = declare("my", "&" + name)->variable;
+    variable->code = code;
+    if (has_body)
+      scopes_.block().prologue.push_back(
+          statement(make(NodeKind::AliasAssign, {lexical(*variable), closure(*code)}), start));
+    return nothing();
+  }
+
+  const Ref<Glob> glob = variable && variable->glob ? variable->glob : Ref<Glob>(machine().glob(name, site_.package));
+  if (glob->code() && !glob->code()->is_defined()) header.is_lvalue |= glob->code()->is_lvalue;
+  const Ref<Code> code = has_body ? parse_sub_body(SubTree::Role::Named, header) : Code::make();
+  header.describe(*code);
+  code->package = glob->home;
+  code->name = glob->name;
+  if (code->is_defined()) bind_captures_now(*code);
+  if (has_body && is_special_block(glob->name->view())) {
+    run_special_block(glob->name->view(), *code);
+    return nothing();
+  }
+  site_.line = start.line;
+  if (code->is_defined() || !glob->code() || !glob->code()->is_defined()) install_sub(*glob, *code);
+  else if (!has_body) warn_if_prototypes_differ(*glob->code(), code->prototype.get(), glob->full_name());
+  apply_attributes(*glob->code(), header);
+  return nothing();
+}
+
+void Parser::run_special_block(std::string_view name, Code& code) {
+  Machine& vm = machine();
+  if (name == "BEGIN") {
+    if (error_count_) abort_compilation(with_location({"BEGIN not safe after errors--compilation aborted"})->view());
+    here();
+    Attempt outcome = attempt([&] { call(code, {}, Want::Void); });
+    if (!outcome.failed) return;
+    if (outcome.error.is_reference() && !outcome.error.blessed()) raise(outcome.error);
+    StringBuilder message(to_string(outcome.error));
+    message.append("BEGIN failed--compilation aborted");
+    raise(with_location(message.string().text()));
+  }
+  if (error_count_) return;
+  if (name == "UNITCHECK") return unit_checks_.push(Value::reference(code));
+  if (name != "END" && vm.phase > (name == "INIT" ? Phase::Init : Phase::Check))
+    return warn(Warning::Void, "Too late to run " + std::string(name) + " block");
+  (name == "END" ? vm.end_blocks : name == "INIT" ? vm.init_blocks : vm.check_blocks)->push(Value::reference(code));
+}
+
+// A picture line, and the line of arguments after it if it has fields, become a call of formline.
+Node* Parser::parse_format_line(std::string_view picture) {
+  Nodes arguments{constant(in_->make_string(picture))};
+  if (picture.find_first_of("@^") != std::string_view::npos) {
+    while (is_one_of(in_->at(), " \t")) in_->advance();
+    const std::uint32_t line = in_->line();
+    Quoted text = in_->at() == '{' ? in_->read_delimited() : Quoted{{}, 0, 0, line};
+    text.text += in_->read_line();
+    Node* values = parse_text(text, [this] {
+      Node* list = starts_term() ? parse_expression() : make(NodeKind::List);
+      while (in_->accept(";")) {}
+      if (in_->peek()) syntax_error();
+      return list;
+    });
+    std::size_t field = std::string_view::npos;
+    for (Node* value : items_of(values)) {
+      field = picture.find_first_of("@^", field + 1);
+      const bool is_chopped =
+          field < picture.size() && picture[field] == '^' && !is_one_of(picture.substr(field + 1)[0], "#0.");
+      arguments.push_back(is_chopped && (value->is_variable('$') || value->is(NodeKind::Element)) ? reference_to(value)
+                                                                                                  : value);
+    }
+  }
+  Node* line = builtin("formline", std::move(arguments));
+  if (picture.find("~~") == std::string_view::npos) return line;
+  Node* loop = make(NodeKind::Loop, {line, nothing(), nothing()});
+  loop->flags |= Node::Modifier;
+  return loop;
+}
+
+void Parser::parse_format() {
+  const std::string name = in_->peek() == '=' ? "STDOUT" : in_->read_name();
+  expect("=");
+  in_->read_line();
+  const Ref<Code> code = compile_sub(SubTree::Role::Named, [this] {
+    Nodes statements;
+    for (;;) {
+      const Site site = here();
+      if (in_->at_end()) fail("Format not terminated");
+      std::string line(in_->read_line());
+      if (line[0] == '.' && line.find_first_not_of(" \t\r\n", 1) == std::string::npos) return statements;
+      if (line[0] != '#')
+        statements.push_back(statement(parse_format_line(line.ends_with('\n') ? line : line + "\n"), site));
+      scopes_.introduce();
+    }
+  });
+  if (!code->is_defined()) return;
+  bind_captures_now(*code);
+  Glob& glob = machine().glob(name, site_.package);
+  if (glob.body->format) warn(Warning::Redefine, "Format " + name + " redefined");
+  code->set(Referent::IsFormat);
+  code->name = glob.name;
+  glob.body->format = code;
+}
+
+}  // namespace skein

@@ -1,0 +1,258 @@
+// Variables, subscripts and arrows, in code and inside strings.
+#include "vm/exec/errors.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/syntax/parser.hpp"
+#include "vm/value/convert.hpp"
+
+namespace skein {
+namespace {
+
+char control_character(char letter) { return static_cast<char>(letter ^ 64); }
+
+// Perl guesses whether the brackets in /$x[...]/ are a subscript or a character class. This takes a number, a plain
+// variable, or simple arithmetic on one for a subscript.
+bool looks_like_subscript(std::string_view inside) {
+  if (inside.starts_with('-')) inside.remove_prefix(1);
+  if (inside.empty()) return false;
+  if (inside.find_first_not_of("0123456789") == std::string_view::npos) return inside.size() <= 2;
+  if (inside[0] != '$' || inside.size() < 2 || !(is_word(inside[1]) || inside[1] == '#')) return false;
+  return inside.find('\\') == std::string_view::npos;
+}
+
+}  // namespace
+
+// After a sigil. Nothing, and no progress, if an expression follows instead of a name.
+std::optional<std::string> Parser::parse_variable_name(Quoting quoting) {
+  if (quoting == Quoting::Code && is_space(in_->at())) in_->peek();
+  const std::size_t start = in_->position();
+  const bool has_braces = in_->at() == '{';
+  if (has_braces) {
+    in_->advance();
+    while (is_space(in_->at())) in_->advance();
+  }
+  const char first = in_->at();
+  std::string name;
+  if (is_digit(first)) {
+    for (; is_digit(in_->at()); in_->advance()) name += in_->at();
+    if (name.size() > 1 && first == '0') fail("Numeric variables with more than one digit may not start with '0'");
+  } else if (first == '^' && ((in_->at(1) >= 'A' && in_->at(1) <= '_') || in_->at(1) == '?')) {
+    name = control_character(in_->at(1));
+    for (in_->advance(2); has_braces && is_word(in_->at()); in_->advance()) name += in_->at();
+  } else if (in_->starts_word() || in_->rest().starts_with("::") ||
+             (first == '\'' && in_->starts_word(1) && quoting == Quoting::Code)) {
+    name = in_->read_name();
+  } else if (first == '$' && (is_word(in_->at(1)) || in_->starts_word(1) || is_one_of(in_->at(1), "${") ||
+                              in_->rest().starts_with("$::"))) {
+    in_->rewind(start);
+    return std::nullopt;
+  } else if (!in_->at_end()) {
+    name = in_->make_string(in_->rest().substr(0, 1))->to_utf8();
+    in_->advance();
+  } else {
+    syntax_error();
+  }
+  if (!has_braces) return name;
+  while (is_space(in_->at())) in_->advance();
+  if (in_->at() == '}') {
+    in_->advance();
+    return name;
+  }
+  in_->rewind(start);
+  return std::nullopt;
+}
+
+// What a sigil dereferences: `$name`, `$$name` or a block.
+Node* Parser::parse_reference_operand(Quoting quoting) {
+  check_stack_headroom();
+  if (in_->at() == '$') {
+    in_->advance();
+    const std::optional<std::string> name = parse_variable_name(quoting);
+    return name ? named_variable('$', *name) : dereference('$', parse_reference_operand(quoting));
+  }
+  Node* block = parse_block();
+  const BlockScope& scope = *block->scope;
+  const bool is_expression =
+      block->size() == 1 && scope.first_slot == scope.end_slot && scope.match < 0 && !scope.has_local;
+  return is_expression && !(*block)[0].value.is_defined() ? (*block)[0].children[0] : block;
+}
+
+Node* Parser::named_variable(char sigil, const std::string& name) {
+  if (Variable* variable = scopes_.find(sigil + name)) return lexical(*variable);
+  if (sigil == '$' && is_digit(name[0]) && name != "0" && name.size() < 6) {
+    Node* node = make(NodeKind::Capture);
+    node->value = std::stoi(name);
+    return node;
+  }
+  Glob& glob = machine().glob(name, site_.package);
+  if (sigil == '@') glob.array();
+  if (sigil == '%') glob.hash();
+  const unsigned needed = sigil == '$' ? Glob::ImportedScalar : sigil == '@' ? Glob::ImportedArray : Glob::ImportedHash;
+  const bool is_exempt = !is_one_of(sigil, "$@%") || (glob.imported & needed) || name.find("::") != std::string::npos ||
+                         is_always_in_main(name) || (sigil == '$' && (name == "a" || name == "b"));
+  if (site_.pragmas.has(hint::strict_vars) && !is_exempt)
+    error("Global symbol \"" + (sigil + name) + "\" requires explicit package name (did you forget to declare \"my " +
+          sigil + name + "\"?)");
+  return global(sigil, glob);
+}
+
+// '[' or '{' if a subscript comes next, else NUL.
+char Parser::subscript_ahead(Quoting quoting) {
+  const char next = quoting == Quoting::Code ? in_->peek() : in_->at();
+  if (next != '[' && next != '{') return 0;
+  if (quoting == Quoting::Code) return next;
+  const std::size_t end = in_->rest().find(next == '[' ? ']' : '}');
+  if (quoting == Quoting::String)
+    return next == '[' && (end == 1 || in_->at(1) == '^' || end == std::string_view::npos) ? '\0' : next;
+  if (end == std::string_view::npos) return 0;
+  const std::string_view inside = in_->rest().substr(1, end - 1);
+  if (next == '[') return looks_like_subscript(inside) ? next : '\0';
+  const bool is_quantifier = inside.find_first_not_of("0123456789, ") == std::string_view::npos;
+  return is_quantifier ? '\0' : next;
+}
+
+Node* Parser::parse_variable(Quoting quoting) {
+  char sigil = in_->at();
+  in_->advance();
+  const bool is_last_index =
+      sigil == '$' && in_->at() == '#' && (in_->starts_word(1) || is_one_of(in_->at(1), "{$:+-"));
+  in_->advance(is_last_index);
+  const bool has_braces = in_->at() == '{';
+  const std::optional<std::string> name = parse_variable_name(quoting);
+
+  // "${name[0]}" is "$name[0]".
+  if (!name && has_braces && !is_last_index && is_one_of(sigil, "$@")) {
+    const std::size_t start = in_->position();
+    in_->advance();
+    in_->peek();
+    const std::optional<std::string> inner =
+        in_->starts_word() || in_->at() == '^' ? parse_variable_name(Quoting::Code) : std::nullopt;
+    if (inner && subscript_ahead(Quoting::Code) && (in_->at() == '[' || !is_keyword(*inner)) && *inner != "q" &&
+        *inner != "qw" && *inner != "qq" &&
+        (in_->at() == '[' || !machine().find_glob(*inner, site_.package) ||
+         !machine().glob(*inner, site_.package).code())) {
+      Node* element =
+          parse_postfix(parse_subscript(sigil, named_variable(in_->at() == '[' ? '@' : '%', *inner)), Quoting::Code);
+      expect("}");
+      return element;
+    }
+    in_->rewind(start);
+  }
+
+  Node* reference = name ? nullptr : parse_reference_operand(quoting);
+  const auto variable = [&](char type) { return name ? named_variable(type, *name) : dereference(type, reference); };
+  if (is_last_index) return make(NodeKind::LastIndex, {variable('@')});
+  if (sigil == '&') {
+    const bool has_arguments = in_->sees("(");
+    Nodes children = has_arguments ? parse_arguments() : Nodes();
+    children.insert(children.begin(), variable('&'));
+    Node* node = make(NodeKind::Call, std::move(children));
+    node->flags |= Node::Ampersand | (has_arguments ? Node::Ampersand : Node::SharesArguments);
+    return node;
+  }
+  const char bracket = name && has_braces && quoting != Quoting::Code ? '\0' : subscript_ahead(quoting);
+  if (sigil == '*') return bracket == '{' ? parse_subscript('*', variable('*')) : variable('*');
+  Node* node = bracket ? parse_subscript(sigil, variable(bracket == '[' ? '@' : '%')) : variable(sigil);
+  const bool is_closed = name && has_braces && !bracket;
+  return quoting == Quoting::Code || is_closed || sigil != '$' ? node : parse_postfix(node, quoting);
+}
+
+// The sigil says what to make: $ an element, @ or % a slice, * a glob's slot, ( a slice of a list.
+Node* Parser::parse_subscript(char sigil, Node* container) {
+  const bool is_hash = in_->peek() == '{';
+  in_->advance();
+  Node* key = nullptr;
+  if (is_hash) {
+    in_->peek();
+    const std::size_t start = in_->position();
+    in_->advance(in_->at() == '-');
+    const std::size_t word = in_->starts_word() ? in_->peek_word().size() : 0;
+    in_->advance(word);
+    const std::string_view text = std::string_view(in_->text()).substr(start, in_->position() - start);
+    while (is_space(in_->at())) in_->advance();
+    if (word && in_->at() == '}') key = constant(in_->make_string(text));
+    else in_->rewind(start);
+  }
+  if (!key) key = !is_hash && sigil == '(' && in_->sees("]") ? make(NodeKind::List) : parse_expression();
+  if (is_hash) in_->accept(";");
+  expect(is_hash ? "}" : "]");
+  if (sigil == '$' && is_hash && key->is(NodeKind::List) && key->size() > 1) {
+    if (!has(Feature::Multidimensional)) error_near("Multi-dimensional hash lookup is disabled");
+    key = builtin("join", {global('$', ";"), key});
+  }
+  Node* node = make(sigil == '$'   ? NodeKind::Element
+                    : sigil == '*' ? NodeKind::GlobSlot
+                    : sigil == '(' ? NodeKind::ListSlice
+                                   : NodeKind::Slice,
+                    {container, key});
+  node->sigil = sigil;
+  return node;
+}
+
+Node* Parser::parse_postfix(Node* term, Quoting quoting) {
+  for (;;) {
+    // Between subscripts the arrow is optional.
+    const bool is_subscripted =
+        !term->has(Node::Parenthesized) &&
+        (term->is(NodeKind::Element) || term->is(NodeKind::ListSlice) || term->is(NodeKind::GlobSlot) ||
+         (term->is(NodeKind::Call) && term->has(Node::Postfix)));
+    if (quoting == Quoting::Code) {
+      if (!in_->accept("->") && !(is_subscripted && is_one_of(in_->peek(), "[{("))) return term;
+      term = parse_arrow(term);
+      continue;
+    }
+    const std::size_t start = in_->position();
+    const bool has_arrow = in_->rest().starts_with("->");
+    in_->advance(has_arrow ? 2 : 0);
+    const std::string_view rest = in_->rest();
+    if ((has_arrow || is_subscripted) && subscript_ahead(has_arrow ? Quoting::String : quoting)) {
+      term = parse_arrow(term);
+    } else if (has_arrow && has(Feature::PostderefQq) &&
+               (rest.starts_with("$*") || rest.starts_with("$#*") ||
+                (in_->at() == '@' && is_one_of(in_->at(1), "*[{")))) {
+      return parse_postfix_dereference(term);
+    } else {
+      in_->rewind(start);
+      return term;
+    }
+  }
+}
+
+Node* Parser::parse_postfix_dereference(Node* term) {
+  if (in_->accept("$#*")) return make(NodeKind::LastIndex, {dereference('@', term)});
+  const char sigil = in_->at();
+  in_->advance();
+  if (in_->accept("*")) {
+    if (sigil != '&') return dereference(sigil, term);
+    Node* node = make(NodeKind::Call, {dereference('&', term)});
+    node->flags |= Node::Ampersand | Node::SharesArguments;
+    return node;
+  }
+  const char bracket = subscript_ahead(Quoting::Code);
+  if (!bracket) syntax_error();
+  return parse_subscript(sigil, dereference(sigil == '*' ? '*' : bracket == '[' ? '@' : '%', term));
+}
+
+Node* Parser::parse_arrow(Node* term) {
+  const char next = in_->peek();
+  if (next == '[' || next == '{') return parse_subscript('$', dereference(next == '[' ? '@' : '%', term));
+  if (next == '(') {
+    term->flags &= ~Node::Forbidden;
+    Nodes children = parse_arguments();
+    children.insert(children.begin(), dereference('&', term));
+    Node* node = make(NodeKind::Call, std::move(children));
+    node->flags |= Node::Ampersand | Node::Postfix;
+    return node;
+  }
+  if (is_one_of(next, "@%&*") || in_->sees("$*") || in_->sees("$#*")) return parse_postfix_dereference(term);
+  Node* method = nullptr;
+  if (next == '$') {
+    method = parse_reference_operand(Quoting::Code);
+  } else {
+    const std::string name = in_->read_name();
+    if (name.empty()) syntax_error();
+    method = constant(String::from_utf8(name));
+  }
+  return method_call(term, method, in_->sees("(") ? parse_arguments() : Nodes());
+}
+
+}  // namespace skein

@@ -1,0 +1,212 @@
+#include "vm/syntax/parser.hpp"
+
+#include <algorithm>
+
+#include "vm/exec/call.hpp"
+#include "vm/exec/errors.hpp"
+#include "vm/exec/host.hpp"
+#include "vm/exec/interpreter.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/value/convert.hpp"
+
+namespace skein {
+namespace {
+
+constexpr std::size_t most_errors = 10;
+
+std::string without_carriage_returns(std::string_view text) {
+  std::string clean;
+  clean.reserve(text.size());
+  for (std::size_t end = 0; (end = text.find("\r\n")) != std::string_view::npos; text.remove_prefix(end + 1))
+    clean += text.substr(0, end);
+  return clean += text;
+}
+
+// What follows "perl" or "skein" on a #! line.
+std::string_view switches_of(std::string_view text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  const std::size_t name = std::min(line.find("perl"), line.find("skein"));
+  if (!line.starts_with("#!") || name == std::string_view::npos) return {};
+  const std::size_t dash = line.find(" -", name);
+  return dash == std::string_view::npos ? std::string_view() : line.substr(dash + 1);
+}
+
+}  // namespace
+
+Parser::Parser(SourceUnit unit, Backend backend)
+    : unit_(std::move(unit)), backend_(backend), scopes_(unit_.frame, unit_.visible) {
+  if (unit_.site) site_ = *unit_.site;
+  else site_.package = machine().main_stash;
+  site_.file = unit_.name;
+  site_.line = 0;
+  ThreadVariables& thread = thread_variables();
+  outer_site_ = std::exchange(thread.compiling, &site_);
+  outer_origin_ = std::exchange(thread.compiling_from, thread_state().interpreter->continuation());
+  outer_parser_ = std::exchange(thread.parser, this);
+}
+
+Parser::~Parser() {
+  ThreadVariables& thread = thread_variables();
+  thread.compiling = outer_site_;
+  thread.compiling_from = outer_origin_;
+  thread.parser = outer_parser_;
+}
+
+Parser& Parser::current() {
+  if (!thread_variables().parser) fail("No code is being compiled");
+  return *thread_variables().parser;
+}
+
+void Parser::prepare_source() {
+  std::string_view text = unit_.text;
+  const bool is_file = unit_.origin != SourceUnit::Origin::Eval;
+  if (is_file && text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  if (is_file && (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")))
+    fail(unit_.name->to_utf8() + " is in UTF-16, which Skein does not read: save it as UTF-8\n");
+  std::string clean = is_file ? without_carriage_returns(text) : std::string(text);
+  if (unit_.origin == SourceUnit::Origin::Program)
+    if (const std::string_view switches = switches_of(clean); !switches.empty())
+      machine().host.apply_switches(switches);
+  // A prologue stands on a line 0 of its own.
+  const std::string prologue = unit_.prologue ? unit_.prologue(unit_.context) : "";
+  in_ =
+      &source_.emplace(prologue.empty() ? std::move(clean) : prologue + "\n" + clean, prologue.empty() ? 1 : 0, site_);
+  if (unit_.epilogue)
+    if (const std::string epilogue = unit_.epilogue(unit_.context); !epilogue.empty())
+      in_->replace_rest(in_->text().size(), "\n;" + epilogue);
+  if (unit_.is_characters) in_->charset = Scanner::Charset::Characters;
+  else if (unit_.ignores_utf8_pragma) in_->charset = Scanner::Charset::Bytes;
+}
+
+Ref<Code> Parser::parse_unit() {
+  prepare_source();
+  Ref<Code> code = compile_sub(SubTree::Role::TopLevel, [this] {
+    scopes_.sub().is_eval = unit_.origin == SourceUnit::Origin::Eval;
+    scopes_.sub().is_program = unit_.origin == SourceUnit::Origin::Program;
+    Nodes statements = parse_statements();
+    if (in_->peek() == '}') {
+      errors_ += "Unmatched right curly bracket at " + site_.file->to_utf8() + " line " + std::to_string(in_->line()) +
+                 ", at end of line\n";
+      syntax_error();
+    }
+    return statements;
+  });
+  if (error_count_) abort_compilation();
+  bind_captures_now(*code);
+  while (!unit_checks_.empty()) call(unit_checks_.pop().as<Code>(), {}, Want::Void);
+  return code;
+}
+
+void Parser::declare_lexical_sub(std::string_view name, Code& code) {
+  scopes_.declare("&" + std::string(name), Variable::Storage::Fixed).code = code;
+  scopes_.introduce();
+}
+
+void Parser::filter_source(Code& filter) {
+  const std::size_t newline = source_->text().find('\n', source_->position());
+  if (newline == std::string::npos) return;
+  const Value filtered = call_scalar(filter, {std::string_view(source_->text()).substr(newline + 1)});
+  source_->replace_rest(newline + 1, to_string(filtered)->view());
+}
+
+Site& Parser::here() {
+  site_.line = in_->line();
+  return site_;
+}
+
+void Parser::error(const std::string& message) {
+  errors_ += message.ends_with('\n')
+                 ? message
+                 : message + " at " + site_.file->to_utf8() + " line " + std::to_string(here().line) + ".\n";
+  if (++error_count_ == most_errors) abort_compilation(site_.file->to_utf8() + " has too many errors.\n");
+}
+
+void Parser::error_near(const std::string& message, Scanner::Blame blame) {
+  const std::string context = in_->context(blame);
+  error(message + " at " + site_.file->to_utf8() + " line " + std::to_string(here().line) + ", " + context + "\n");
+}
+
+void Parser::syntax_error() {
+  error_near("syntax error", Scanner::Blame::NextToken);
+  abort_compilation();
+}
+
+void Parser::abort_compilation(std::string_view last_words) {
+  std::string message = errors_ + std::string(last_words);
+  if (last_words.empty() && unit_.origin == SourceUnit::Origin::Program) {
+    const std::string name = unit_.name->to_utf8();
+    message += unit_.check_only ? name + " had compilation errors.\n"
+                                : "Execution of " + name + " aborted due to compilation errors.\n";
+  }
+  fail(message);
+}
+
+void Parser::expect(std::string_view token) {
+  if (in_->accept(token)) return;
+  if (in_->at_end() && (token == "}" || token == "]"))
+    error("Missing right curly or square bracket at " + site_.file->to_utf8() + " line " + std::to_string(here().line) +
+          (in_ == &*source_ ? ", at end of line\n" : ", within string\n"));
+  syntax_error();
+}
+
+Node* Parser::operation(NodeKind kind, Overload which, Nodes operands) {
+  Node* node = make(kind, std::move(operands));
+  node->operation = which;
+  const bool is_bitwise = which == Overload::BitAnd || which == Overload::BitOr || which == Overload::BitXor ||
+                          which == Overload::Complement;
+  const bool is_integer = site_.pragmas.has(hint::integer);
+  if (is_bitwise && has(Feature::Bitwise)) node->variant = is_integer ? Variant::NumericInteger : Variant::Numeric;
+  else if (is_integer) node->variant = Variant::Integer;
+  return node;
+}
+
+Node* Parser::builtin(std::string_view name, Nodes arguments) {
+  Node* node = make(NodeKind::Builtin, std::move(arguments));
+  node->builtin = find_builtin(name);
+  return node;
+}
+
+Node* Parser::global(char sigil, Glob& glob) {
+  Node* node = make(sigil == '@' && &glob == machine().topic.get() ? NodeKind::Arguments : NodeKind::Global);
+  node->sigil = sigil;
+  node->value = Value::sharing(Tag::Glob, glob);
+  return node;
+}
+
+Node* Parser::global(char sigil, std::string_view name) { return global(sigil, machine().glob(name, site_.package)); }
+
+Node* Parser::lexical(Variable& variable) {
+  if (variable.storage == Variable::Storage::Package) return global(variable.sigil(), *variable.glob);
+  if (variable.storage == Variable::Storage::Fixed) return dereference('&', constant(Value::reference(*variable.code)));
+  Node* node = make(NodeKind::Lexical);
+  node->sigil = variable.sigil();
+  node->variable = &variable;
+  return node;
+}
+
+Node* Parser::dereference(char sigil, Node* reference) {
+  Node* node = make(NodeKind::Dereference, {reference});
+  node->sigil = sigil;
+  return node;
+}
+
+Node* Parser::statement(Node* body, const Site& site) {
+  Node* node = make(NodeKind::Statement, {body});
+  node->site = &scopes_.sub().sites.emplace_back(site);
+  return node;
+}
+
+Parser::Nodes Parser::items_of(Node* list) {
+  if (list->is(NodeKind::List) && !list->has(Node::Parenthesized)) return list->children;
+  return {list};
+}
+
+Node* Parser::parse_text(const Quoted& quoted, const std::function<Node*()>& parse) {
+  Scanner inner(quoted.text, quoted.line, site_, in_);
+  Scanner* outer = std::exchange(in_, &inner);
+  Node* node = parse();
+  in_ = outer;
+  return node;
+}
+
+}  // namespace skein

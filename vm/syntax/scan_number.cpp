@@ -1,0 +1,99 @@
+// Numeric literals and version strings.
+#include <cmath>
+
+#include "vm/exec/errors.hpp"
+#include "vm/syntax/scanner.hpp"
+#include "vm/value/number.hpp"
+
+namespace skein {
+namespace {
+
+// 16 or more if it is no digit.
+unsigned digit_value(char c) {
+  if (is_digit(c)) return c - '0';
+  return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : 16;
+}
+
+}  // namespace
+
+std::string Scanner::read_digits() {
+  std::string digits;
+  for (; is_digit(at()) || at() == '_'; advance()) {
+    if (at() != '_') digits += at();
+    else if (digits.empty() || !is_digit(at(1))) warn(Warning::Syntax, "Misplaced _ in number");
+  }
+  return digits;
+}
+
+Value Scanner::read_radix_number(unsigned bits_per_digit) {
+  const std::string base = bits_per_digit == 4 ? "hexadecimal" : bits_per_digit == 3 ? "octal" : "binary";
+  const unsigned radix = 1U << bits_per_digit;
+  std::uint64_t exact = 0;
+  double approximate = 0;
+  bool overflowed = false;
+  for (; at() == '_' || digit_value(at()) < std::max(radix, 10U); advance()) {
+    if (at() == '_') continue;
+    if (digit_value(at()) >= radix) fail("Illegal " + base + " digit '" + at() + "'");
+    overflowed |= (exact >> (64 - bits_per_digit)) != 0;
+    exact = exact << bits_per_digit | digit_value(at());
+    approximate = approximate * radix + digit_value(at());
+  }
+  // 0x1.8p3 is a float; without the exponent, the dot is a concatenation.
+  const std::size_t after_integer = position_;
+  double fraction = 0, weight = 1;
+  if (at() == '.')
+    for (advance(); at() == '_' || digit_value(at()) < radix; advance())
+      if (at() != '_') fraction += digit_value(at()) * (weight /= radix);
+  if ((at() | 0x20) == 'p' && is_digit(at(is_one_of(at(1), "+-") ? 2 : 1))) {
+    const double sign = at(1) == '-' ? -1 : 1;
+    advance(is_digit(at(1)) ? 1 : 2);
+    return (approximate + fraction) * std::exp2(sign * number_to_double(parse_number(read_digits()).value));
+  }
+  position_ = after_integer;
+  if (!overflowed) return exact;
+  warn_by_default(Warning::Overflow, "Integer overflow in " + base + " number");
+  return approximate;
+}
+
+Value Scanner::read_number() {
+  if (at() == '0') {
+    const char marker = static_cast<char>(at(1) | 0x20);
+    if (is_one_of(marker, "xbo")) {
+      advance(2);
+      return read_radix_number(marker == 'x' ? 4 : marker == 'b' ? 1 : 3);
+    }
+    if (is_digit(at(1)) || at(1) == '_') return read_radix_number(3);
+  }
+  std::string text = read_digits();
+  if (at() == '.' && at(1) != '.') {
+    advance();
+    text += "." + read_digits();
+  }
+  if ((at() | 0x20) == 'e' &&
+      (is_digit(at(1)) || at(1) == '_' || (is_one_of(at(1), "+-") && (is_digit(at(2)) || at(2) == '_')))) {
+    text += at(1) == '-' ? "e-" : "e";
+    advance(is_one_of(at(1), "+-") ? 2 : 1);
+    text += read_digits();
+  }
+  return parse_number(text).value;
+}
+
+std::optional<Value> Scanner::read_version_string() {
+  const std::size_t start = position_;
+  const bool has_marker = at() == 'v';
+  if (!is_digit(at(has_marker))) return std::nullopt;
+  std::size_t end = has_marker, dots = 0;
+  for (; is_digit(at(end)) || at(end) == '_' || (at(end) == '.' && is_digit(at(end + 1))); ++end)
+    dots += at(end) == '.';
+  if (has_marker ? dots == 0 && (starts_word(end) || at(end) == ':') : dots < 2) return std::nullopt;
+  StringBuilder characters;
+  for (advance(has_marker);; advance()) {
+    const std::uint64_t character = number_to_uint(parse_number(read_digits()).value);
+    if (character > 0x7F) characters.upgrade();
+    characters.append_character(character);
+    if (position_ == start + end) break;
+  }
+  return vstring(characters.finish(), std::string_view(text_).substr(start, end));
+}
+
+}  // namespace skein

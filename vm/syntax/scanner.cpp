@@ -1,0 +1,234 @@
+#include "vm/syntax/scanner.hpp"
+
+#include <algorithm>
+
+#include "vm/exec/errors.hpp"
+#include "vm/value/unicode.hpp"
+#include "vm/value/utf8.hpp"
+
+namespace skein {
+namespace {
+
+constexpr std::size_t longest_identifier = 251;
+
+char closer_of(char open) {
+  const std::size_t index = std::string_view("([{<").find(open);
+  return index == std::string_view::npos ? open : ")]}>"[index];
+}
+
+std::string_view trim_left(std::string_view text) {
+  return text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
+}
+
+std::string unterminated(std::string_view terminator) {
+  const std::string quote = terminator.find('"') == std::string_view::npos ? "\"" : "'";
+  return "Can't find string terminator " + quote + std::string(terminator) + quote + " anywhere before EOF";
+}
+
+}  // namespace
+
+Scanner::Scanner(std::string text, std::uint32_t first_line, Site& site, Scanner* outer)
+    : text_(std::move(text)), site_(site), outer_(outer), counted_line_(first_line) {
+  if (outer) charset = outer->charset;
+}
+
+Ref<String> Scanner::make_string(std::string_view source_bytes) const {
+  const bool is_wide = is_utf8() && !utf8::is_ascii(source_bytes);
+  if (is_wide && !utf8::is_valid(source_bytes)) fail("Malformed UTF-8 character (fatal)");
+  return String::make(source_bytes, is_wide ? Encoding::Utf8 : Encoding::Bytes);
+}
+
+void Scanner::replace_rest(std::size_t from, std::string_view text) {
+  text_.resize(from);
+  text_ += text;
+}
+
+std::uint32_t Scanner::line() {
+  // The end of the text is on its last line, even after a final newline.
+  const std::size_t here = at_end() && !outer_ && text_.ends_with('\n') ? text_.size() - 1 : position_;
+  const auto [from, to] = std::minmax(counted_position_, here);
+  const auto newlines = static_cast<std::uint32_t>(std::count(text_.data() + from, text_.data() + to, '\n'));
+  counted_line_ += here > counted_position_ ? newlines : -newlines;
+  counted_position_ = here;
+  return counted_line_;
+}
+
+void Scanner::pass_newline() { position_ = position_ == here_newline_ ? here_resume_ : position_ + 1; }
+
+std::string_view Scanner::read_line() {
+  const std::string_view line = rest().substr(0, line_end(position_) + 1 - position_);
+  position_ = line_end(position_);
+  if (!at_end()) pass_newline();
+  return line;
+}
+
+void Scanner::skip_pod() {
+  while (!at_end())
+    if (const std::string_view line = read_line();
+        line.starts_with("=cut") && (line.size() == 4 || !is_letter(line[4])))
+      return;
+}
+
+// # line 42 "file"
+void Scanner::read_line_directive() {
+  std::string_view line = trim_left(rest().substr(1, line_end(position_) - position_ - 1));
+  if (!line.starts_with("line ") && !line.starts_with("line\t")) return;
+  line = trim_left(line.substr(4));
+  const std::size_t digits = std::min(line.find_first_not_of("0123456789"), line.size());
+  if (digits == 0 || digits > 10 || position_ < last_directive_ || (digits < line.size() && !is_space(line[digits])))
+    return;
+  std::string_view file = trim_left(line.substr(digits));
+  file = file.substr(0, file.find_last_not_of(" \t\r") + 1);
+  if (file.size() > 1 && file.front() == '"' && file.back() == '"') file = file.substr(1, file.size() - 2);
+  else if (file.find_first_of(" \t") != std::string_view::npos) return;
+  if (!file.empty()) site_.file = String::make(file);
+  last_directive_ = position_ + 1;
+  counted_position_ = position_;
+  counted_line_ = static_cast<std::uint32_t>(std::stoull(std::string(line.substr(0, digits))) - 1);
+}
+
+void Scanner::skip_space() {
+  if (position_ == token_start_) return;
+  while (!at_end()) {
+    const char c = text_[position_];
+    const bool starts_line = position_ == 0 ? !outer_ : text_[position_ - 1] == '\n';
+    if (c == '\n') {
+      pass_newline();
+    } else if (is_space(c) || c == '\0') {
+      ++position_;
+    } else if (c == '#') {
+      if (starts_line) read_line_directive();
+      position_ = line_end(position_);
+    } else if (c == '=' && starts_line && is_letter(at(1))) {
+      skip_pod();
+    } else {
+      break;
+    }
+  }
+  if (position_ > token_start_) earlier_token_start_ = std::exchange(previous_token_start_, token_start_);
+  token_start_ = position_;
+}
+
+char Scanner::peek() {
+  skip_space();
+  return at();
+}
+
+bool Scanner::sees(std::string_view token) { return peek() == token[0] && rest().starts_with(token); }
+
+bool Scanner::accept(std::string_view token) {
+  if (!sees(token)) return false;
+  position_ += token.size();
+  return true;
+}
+
+bool Scanner::accept_word(std::string_view word) { return peek() == word[0] && peek_word() == word && accept(word); }
+
+std::string_view Scanner::peek_word() {
+  skip_space();
+  return rest().substr(0, word_size(position_));
+}
+
+std::size_t Scanner::word_size(std::size_t from) const {
+  std::size_t end = from;
+  while (end < text_.size()) {
+    if (end == from ? is_letter(text_[end]) : is_word(text_[end])) {
+      ++end;
+      continue;
+    }
+    if (static_cast<unsigned char>(text_[end]) < 0x80 || !is_utf8()) break;
+    std::size_t next = end;
+    const std::uint64_t character = utf8::decode(text_, next);
+    if (!(end == from ? unicode::is_identifier_start(character) : unicode::is_identifier_continue(character))) break;
+    end = next;
+  }
+  return end - from;
+}
+
+std::string Scanner::read_name() {
+  std::string name;
+  for (;;) {
+    for (; !name.empty() && is_digit(at()); advance()) name += at();
+    const std::size_t size = word_size(position_);
+    name += rest().substr(0, size);
+    advance(size);
+    if (at() == ':' && at(1) == ':' && at(2) != '$') advance(2);
+    else if (at() == '\'' && starts_word(1)) advance();
+    else break;
+    name += "::";
+  }
+  if (name.size() > longest_identifier) fail("Identifier too long");
+  return name;
+}
+
+Quoted Scanner::read_delimited(std::string_view unterminated_message) {
+  Quoted quoted{{}, at(), closer_of(at()), line()};
+  // A delimiter may be a character of several bytes.
+  const std::size_t width = is_utf8() ? utf8::sequence_size(at()) : 1;
+  const std::string closer = width > 1 ? std::string(rest().substr(0, width)) : std::string(1, quoted.close);
+  advance(width);
+  for (std::size_t depth = 1; !at_end();) {
+    const char c = at();
+    if (c == closer[0] && rest().starts_with(closer) && --depth == 0) {
+      advance(width);
+      return quoted;
+    }
+    if (c == quoted.open && c != quoted.close) ++depth;
+    quoted.text += c;
+    if (c == '\n') {
+      pass_newline();
+      continue;
+    }
+    advance();
+    if (c == '\\' && !at_end() && at() != '\n') quoted.text += text_[position_++];
+  }
+  site_.line = quoted.line;
+  fail(unterminated_message.empty() ? unterminated(closer) : std::string(unterminated_message));
+}
+
+Quoted Scanner::read_here_document(std::string_view terminator, bool strips_indentation) {
+  const std::size_t newline = line_end(position_), start = position_;
+  if (newline == text_.size() && outer_) return outer_->read_here_document(terminator, strips_indentation);
+  site_.line = line();
+  position_ = newline == here_newline_ ? here_resume_ : std::min(newline + 1, text_.size());
+  Quoted quoted{{}, 0, 0, line()};
+  std::vector<std::string_view> lines;
+  std::string_view indentation;
+  for (;;) {
+    if (at_end()) fail(unterminated(terminator));
+    const std::string_view line = read_line(), bare = line.substr(0, line.size() - line.ends_with('\n'));
+    if (bare.ends_with(terminator)) {
+      indentation = bare.substr(0, bare.size() - terminator.size());
+      if (indentation.empty() || (strips_indentation && trim_left(indentation).empty())) break;
+    }
+    lines.push_back(line);
+  }
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    if (lines[index] == "\n") quoted.text += '\n';
+    else if (lines[index].starts_with(indentation)) quoted.text += lines[index].substr(indentation.size());
+    else fail("Indentation on line " + std::to_string(index + 1) + " of here-doc doesn't match delimiter");
+  }
+  here_newline_ = newline;
+  here_resume_ = std::exchange(position_, start);
+  return quoted;
+}
+
+std::string Scanner::context(Blame blame) {
+  constexpr std::size_t longest = 200;
+  skip_space();
+  if (at_end()) return outer_ ? "within string" : "at EOF";
+  std::size_t end = position_;
+  if (blame == Blame::NextToken) {
+    end += is_one_of(at(), "$@%&") ? 1 + word_size(position_ + 1) : std::max<std::size_t>(word_size(position_), 1);
+    while (is_digit(text_[end - 1]) && end < text_.size() && is_digit(text_[end])) ++end;
+    if (is_one_of(at(), "\"'")) end = std::min(text_.find(at(), end), text_.size() - 1) + 1;
+  } else if (is_one_of(at(), ";)")) {
+    ++end;
+  }
+  std::size_t start = blame == Blame::NextToken || end > position_ ? previous_token_start_ : earlier_token_start_;
+  if (start > position_ || position_ - start > longest) start = position_;
+  return "near \"" + make_string(std::string_view(text_).substr(start, std::min(end - start, 2 * longest)))->to_utf8() +
+         "\"";
+}
+
+}  // namespace skein

@@ -1,0 +1,96 @@
+// The lexer: a position in source text, and the ways of reading Perl's tokens from it. What comes next depends on
+// what the parser expects (a slash may divide or start a pattern), so the parser says which reader to use.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "vm/exec/pragmas.hpp"
+
+namespace skein {
+
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+inline bool is_letter(char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_'; }
+inline bool is_word(char c) { return is_letter(c) || is_digit(c); }
+inline bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+inline bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
+
+// The text between a pair of delimiters, or the body of a here-document.
+struct Quoted {
+  std::string text;
+  char open = 0, close = 0;
+  std::uint32_t line = 0;
+};
+
+class Scanner {
+ public:
+  // `site` is the parser's: the scanner reads `use utf8` from it, and `# line` comments set its file.
+  // `outer` is the text around a string that is being scanned for code; here-documents may have their bodies there.
+  Scanner(std::string text, std::uint32_t first_line, Site& site, Scanner* outer = nullptr);
+
+  // Whether bytes above 127 are UTF-8.
+  enum class Charset : std::uint8_t { ByPragma, Characters, Bytes } charset = Charset::ByPragma;
+  bool is_utf8() const {
+    return charset == Charset::ByPragma ? site_.pragmas.has(hint::utf8) : charset == Charset::Characters;
+  }
+  Ref<String> make_string(std::string_view source_bytes) const;
+
+  // These see white space like any other character. Past the end is NUL.
+  char at(std::size_t offset = 0) const { return position_ + offset < text_.size() ? text_[position_ + offset] : '\0'; }
+  std::string_view rest() const { return std::string_view(text_).substr(position_); }
+  void advance(std::size_t count = 1) { position_ = std::min(position_ + count, text_.size()); }
+  bool at_end() const { return position_ >= text_.size(); }
+  std::size_t position() const { return position_; }
+  void rewind(std::size_t position) { position_ = position; }
+  const std::string& text() const { return text_; }
+  void replace_rest(std::size_t from, std::string_view text);
+  std::uint32_t line();
+
+  // These first skip white space, comments and POD.
+  char peek();
+  bool sees(std::string_view token);
+  bool accept(std::string_view token);
+  bool accept_word(std::string_view word);  // Not if it is part of a longer word.
+  std::string_view peek_word();             // Without package separators; empty if no word comes next.
+
+  bool starts_word(std::size_t offset = 0) const { return word_size(position_ + offset) > 0; }
+  std::string read_name();  // A word with any package separators; the old `'` becomes `::`.
+  Value read_number();
+  std::optional<Value> read_version_string();  // v1.2 or 1.2.3, if that is what comes next.
+  Quoted read_delimited(std::string_view unterminated_message = {});
+  Quoted read_here_document(std::string_view terminator, bool strips_indentation);
+  std::string_view read_line();
+
+  // `near "..."` or `at EOF`, for an error at the next token or at the one just read.
+  enum class Blame : std::uint8_t { NextToken, LastToken };
+  std::string context(Blame blame);
+
+ private:
+  void skip_space();
+  void skip_pod();
+  void read_line_directive();
+  void pass_newline();
+  std::size_t word_size(std::size_t from) const;
+  std::size_t line_end(std::size_t from) const { return std::min(text_.find('\n', from), text_.size()); }
+  Value read_radix_number(unsigned bits_per_digit);
+  std::string read_digits();
+
+  std::string text_;
+  std::size_t position_ = 0;
+  Site& site_;
+  Scanner* outer_;
+
+  // Lines are counted on demand, from the last position asked about.
+  std::size_t counted_position_ = 0;
+  std::uint32_t counted_line_;
+  std::size_t last_directive_ = 0;  // Looking ahead and rewinding must not apply a `# line` twice.
+
+  // Here-document bodies follow the line that names them: reading jumps from that line's end to past the last body.
+  std::size_t here_newline_ = std::string::npos;
+  std::size_t here_resume_ = 0;
+
+  std::size_t token_start_ = std::string::npos, previous_token_start_ = 0, earlier_token_start_ = 0;
+};
+
+}  // namespace skein

@@ -1,0 +1,136 @@
+#include "vm/syntax/scopes.hpp"
+
+#include "vm/exec/frame.hpp"
+
+namespace skein {
+namespace {
+
+// The variable as it exists at compile time.
+const Value& cell_of(Variable& variable) {
+  Variable* origin = &variable;
+  while (!origin->cell.is_defined() && origin->source) origin = origin->source.get();
+  if (origin->cell.is_defined()) return origin->cell;
+  origin->cell = new_cell(origin->sigil());
+  if (origin->code && origin->code->is_defined()) {
+    const Ref<Code> instance = copy_without_captures(*origin->code);
+    assign(origin->cell, Value::reference(*instance));
+    bind_captures_now(*instance);
+  }
+  return origin->cell;
+}
+
+}  // namespace
+
+void bind_captures_now(Code& code) {
+  if (code.routine->form != Routine::Form::Compiled) return;
+  const auto& captures = static_cast<Body&>(*code.routine).captures;
+  code.make_captures(captures.size());
+  for (const Ref<Variable>& variable : captures) code.captures()[variable->index] = cell_of(*variable);
+  for (const Ref<Variable>& variable : captures) variable->cell.clear();
+}
+
+Scopes::Scopes(Frame* frame, const Variable* visible) : frame_(frame), outer_newest_(const_cast<Variable*>(visible)) {}
+
+void Scopes::enter_sub(SubTree& tree) { tree.parent = std::exchange(sub_, &tree); }
+
+void Scopes::leave_sub() { sub_ = sub_->parent; }
+
+BlockScope& Scopes::open(Matches matches) {
+  BlockScope& scope = sub_->scopes.emplace_back();
+  blocks_.push_back({&scope, matches, visible_.size(), std::exchange(pending_, {})});
+  return scope;
+}
+
+void Scopes::close() {
+  OpenBlock& closing = blocks_.back();
+  for (; visible_.size() > closing.first_name; visible_.pop_back()) by_name_[visible_.back()->name].pop_back();
+  pending_ = std::move(closing.outer_pending);
+  blocks_.pop_back();
+}
+
+void Scopes::note_match() {
+  BlockScope& scope = *blocks_[blocks_.size() - (blocks_.back().matches == Matches::Own ? 1 : 2)].scope;
+  if (scope.match < 0) scope.match = static_cast<std::int32_t>(sub_->match_count++);
+}
+
+Variable& Scopes::declare(std::string name, Variable::Storage storage) {
+  Variable& variable = *declared_.emplace_back(make<Variable>(std::move(name), storage));
+  if (storage == Variable::Storage::Slot) {
+    variable.index = sub_->slot_count++;
+    if (block().end_slot == 0) block().first_slot = variable.index;
+    block().end_slot = sub_->slot_count;
+    sub_->slots.emplace_back(variable);
+  } else if (storage == Variable::Storage::Capture) {
+    variable.index = static_cast<std::uint32_t>(sub_->captures.size());
+    sub_->captures.emplace_back(variable);
+  }
+  sub_->reachable[&variable] = &variable;
+  pending_.push_back(&variable);
+  return variable;
+}
+
+Variable& Scopes::hidden_state() {
+  Variable& variable = declare("$", Variable::Storage::Capture);
+  pending_.pop_back();
+  return variable;
+}
+
+void Scopes::introduce() {
+  for (Variable* variable : pending_) {
+    variable->previous = visible_.empty() ? outer_newest_ : visible_.back();
+    by_name_[variable->name].push_back(visible_.size());
+    visible_.push_back(variable);
+  }
+  pending_.clear();
+}
+
+void Scopes::introduce_newest() {
+  std::vector<Variable*> others = std::exchange(pending_, {pending_.back()});
+  introduce();
+  others.pop_back();
+  pending_ = std::move(others);
+}
+
+const Variable* Scopes::declared_in_this_block(const std::string& name) const {
+  constexpr std::size_t searched = 64;  // Keeps a huge `my (...)` linear.
+  for (std::size_t index = pending_.size() - std::min(pending_.size(), searched); index < pending_.size(); ++index)
+    if (pending_[index]->name == name) return pending_[index];
+  const auto entry = by_name_.find(name);
+  if (entry == by_name_.end() || entry->second.empty() || entry->second.back() < blocks_.back().first_name)
+    return nullptr;
+  return visible_[entry->second.back()];
+}
+
+Variable* Scopes::find_declaration(const std::string& name) const {
+  if (const auto entry = by_name_.find(name); entry != by_name_.end() && !entry->second.empty())
+    return visible_[entry->second.back()];
+  Variable* outer = outer_newest_;
+  while (outer && outer->name != name) outer = outer->previous.get();
+  return outer;
+}
+
+Variable& Scopes::reach(Variable& declaration, SubTree& from) {
+  if (declaration.storage == Variable::Storage::Package || declaration.storage == Variable::Storage::Fixed)
+    return declaration;
+  if (const auto known = from.reachable.find(&declaration); known != from.reachable.end()) return *known->second;
+  Ref<Variable> capture = make<Variable>(declaration.name, Variable::Storage::Capture);
+  capture->declaration = declaration;
+  if (from.parent) capture->source = reach(declaration, *from.parent);
+  else capture->cell = frame_->share_variable(declaration);
+  capture->index = static_cast<std::uint32_t>(from.captures.size());
+  from.reachable[&declaration] = capture.get();
+  return *from.captures.emplace_back(std::move(capture));
+}
+
+Variable* Scopes::find(const std::string& name) {
+  Variable* declaration = find_declaration(name);
+  return declaration ? &reach(*declaration, *sub_) : nullptr;
+}
+
+Variable* Scopes::capture_all() {
+  Variable* newest = visible_.empty() ? outer_newest_ : visible_.back();
+  for (Variable* variable = newest; variable; variable = variable->previous.get()) reach(*variable, *sub_);
+  return newest;
+}
+
+}  // namespace skein

@@ -1,0 +1,62 @@
+// Which lexical names are in scope while parsing, and how each sub reaches the variables of the subs around it.
+#pragma once
+
+#include "vm/syntax/tree.hpp"
+
+namespace skein {
+
+class Frame;
+
+class Scopes {
+ public:
+  // For `eval STRING`: the frame that it runs in, and the newest variable in scope there. Otherwise both are null.
+  Scopes(Frame* frame, const Variable* visible);
+
+  SubTree& sub() const { return *sub_; }
+  void enter_sub(SubTree& tree);
+  void leave_sub();
+
+  // A loop's body shares the match slot of the loop, so that $1 outlives an iteration as it does in perl.
+  enum class Matches : std::uint8_t { Own, Enclosing };
+  BlockScope& open(Matches matches = Matches::Own);
+  void close();
+  BlockScope& block() const { return *blocks_.back().scope; }
+  void note_match();
+
+  // A new variable is not visible until the statement that declares it is over: `my $x = $x` reads the outer one.
+  Variable& declare(std::string name, Variable::Storage storage);
+  void introduce();
+  void introduce_newest();  // `our` is visible at once.
+  const Variable* declared_in_this_block(const std::string& name) const;
+  Variable& hidden_state();  // A `state` scalar with no name.
+
+  // The current sub's Variable for a name, captured if need be; null if none is declared.
+  Variable* find(const std::string& name);
+  // `eval STRING` could name any variable, so its sub captures them all. Gives the newest.
+  Variable* capture_all();
+
+ private:
+  struct OpenBlock {
+    BlockScope* scope;
+    Matches matches;
+    std::size_t first_name;
+    std::vector<Variable*> outer_pending;
+  };
+
+  Variable* find_declaration(const std::string& name) const;
+  Variable& reach(Variable& declaration, SubTree& from);
+
+  Frame* frame_;
+  Variable* outer_newest_;
+  SubTree* sub_ = nullptr;
+  std::vector<OpenBlock> blocks_;
+  std::vector<Variable*> pending_;
+  std::vector<Ref<Variable>> declared_;                                // All, to keep them alive.
+  std::vector<Variable*> visible_;                                     // Oldest first.
+  std::unordered_map<std::string, std::vector<std::size_t>> by_name_;  // Positions in visible_.
+};
+
+// Gives a Code the captures of its routine at compile time, as a named sub or a BEGIN block needs.
+void bind_captures_now(Code& code);
+
+}  // namespace skein

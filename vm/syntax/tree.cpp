@@ -1,0 +1,166 @@
+#include "vm/syntax/tree.hpp"
+
+#include <algorithm>
+
+#include "vm/exec/machine.hpp"
+#include "vm/exec/operation_names.hpp"
+
+namespace skein {
+
+std::string_view name_of(NodeKind kind) {
+  static constexpr std::string_view names[] = {
+#define NODE(name) #name,
+#include "vm/syntax/nodes.def"
+#undef NODE
+  };
+  return names[static_cast<std::size_t>(kind)];
+}
+
+const Builtin* find_builtin(std::string_view name) {
+  using enum Builtin::Result;
+  static constexpr Builtin table[] = {
+#define BUILTIN(name, arguments, result) {#name, arguments, result},
+#include "vm/syntax/builtins.def"
+#undef BUILTIN
+  };
+  static constexpr Builtin irregular[] = {
+      {"-X", "$*", One},        {"<<>>", "", Many},       {"eof()", "", One},    {"sselect", "LLL$", Many},
+      {"pos=", "L$", One},      {"substr=", "L$$$", One}, {"vec=", "L$$$", One}, {"\\pos", "L", One},
+      {"\\substr", "L$$", One}, {"\\vec", "L$$", One},
+  };
+  const auto* found = std::lower_bound(std::begin(table), std::end(table), name,
+                                       [](const Builtin& entry, std::string_view key) { return entry.name < key; });
+  if (found != std::end(table) && found->name == name) return found;
+  for (const Builtin& entry : irregular)
+    if (entry.name == name) return &entry;
+  return nullptr;
+}
+
+Node* SubTree::make(NodeKind kind, std::vector<Node*> children) {
+  Node& node = nodes.emplace_back();
+  node.kind = kind;
+  node.children = std::move(children);
+  return &node;
+}
+
+Node* SubTree::constant(Value value) {
+  Node* node = make(NodeKind::Constant);
+  node->value = std::move(value);
+  return node;
+}
+
+Node* SubTree::clone(const Node& node) {
+  check_stack_headroom();
+  Node& copy = nodes.emplace_back(node);
+  for (Node*& child : copy.children) child = clone(*child);
+  return &copy;
+}
+
+bool yields_one(const Node& node) {
+  using enum NodeKind;
+  switch (node.kind) {
+    case Lexical:
+    case Global:
+    case Dereference: return !node.is_container();
+    case Constant:
+    case Capture:
+    case LastIndex:
+    case Element:
+    case GlobSlot:
+    case AnonArray:
+    case AnonHash:
+    case Closure:
+    case CurrentSub:
+    case Scalar:
+    case Interpolation:
+    case Binary:
+    case Unary:
+    case Chain:
+    case Isa:
+    case Xor:
+    case FlipFlop:
+    case Assign:
+    case AliasAssign:
+    case Modify:
+    case LogicalAssign:
+    case Step:
+    case Defined:
+    case Exists:
+    case Undefine:
+    case Pattern:
+    case CodeBlock:
+    case QuoteRegex:
+    case Substitute:
+    case Transliterate:
+    case Require: return true;
+    case Reference: return (node[0].is_container() && !node[0].has(Node::Parenthesized)) || yields_one(node[0]);
+    case Delete: return node[0].is(Element);
+    case Builtin: return node.builtin->result != Builtin::Result::Many;
+    case List: return node.size() == 1 && yields_one(node[0]);
+    case And:
+    case Or:
+    case DefinedOr: return yields_one(node[1]);
+    case Conditional: return yields_one(node[1]) && yields_one(node[2]);
+    default: return false;
+  }
+}
+
+std::string describe(const Node& node) {
+  using enum NodeKind;
+  const bool of_hash = node.size() > 0 && node[0].sigil == '%';
+  const std::string type = node.sigil == '@' ? "array" : node.sigil == '%' ? "hash" : "scalar";
+  switch (node.kind) {
+    case Constant: return "constant item";
+    case Lexical: return node.sigil == '$' ? "private variable" : "private " + type;
+    case Global:
+    case Arguments:
+    case Dereference: return node.sigil == '*' ? "ref-to-glob cast" : type + " dereference";
+    case LastIndex: return "array length";
+    case Element: return of_hash ? "hash element" : "array element";
+    case Slice:
+      return std::string(node.sigil != '%' ? ""
+                         : of_hash         ? "key/value "
+                                           : "index/value ") +
+             (of_hash ? "hash slice" : "array slice");
+    case ListSlice: return "list slice";
+    case GlobSlot: return "glob elem";
+    case List: return node.size() ? "list" : "stub";
+    case AnonArray: return "anonymous array ([])";
+    case AnonHash: return "anonymous hash ({})";
+    case Closure:
+    case Reference: return "single ref constructor";
+    case Interpolation: return node.size() == 1 ? "string" : std::string(operation_name(Overload::Concat));
+    case Binary:
+    case Unary:
+    case Modify: return std::string(operation_name(node.operation));
+    case Step:
+      return (node.has(Node::Postfix) ? "post" : "pre") + std::string(operation_name(node.operation).substr(3));
+    case And: return "logical and (&&)";
+    case Or: return "logical or (||)";
+    case DefinedOr: return "defined or (//)";
+    case Range: return "range (or flop)";
+    case RepeatList: return "repeat (x)";
+    case Assign: return "scalar assignment";
+    case ListAssign: return "list assignment";
+    case Call:
+    case Method: return "non-lvalue subroutine call";
+    case Builtin: return builtin_description(node.builtin->name);
+    case Defined: return "defined operator";
+    case Undefine: return "undef operator";
+    case Map: return "map iterator";
+    case Grep: return "grep iterator";
+    case Match: return "pattern match (m//)";
+    case QuoteRegex: return "pattern quote (qr//)";
+    case Substitute: return "substitution (s///)";
+    case Transliterate: return "transliteration (tr///)";
+    case Block: return "do block";
+    case Eval: return "eval {block} exit";
+    case EvalString: return "eval \"string\"";
+    default: break;
+  }
+  std::string name(name_of(node.kind));
+  name[0] = static_cast<char>(std::tolower(name[0]));
+  return name;
+}
+
+}  // namespace skein

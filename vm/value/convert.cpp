@@ -1,0 +1,171 @@
+#include "vm/value/convert.hpp"
+
+#include <charconv>
+
+#include "vm/exec/errors.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/exec/overload.hpp"
+#include "vm/regex/regex.hpp"
+#include "vm/value/utf8.hpp"
+
+namespace skein {
+namespace {
+
+std::string hexadecimal(std::uint64_t number) {
+  std::array<char, 16> digits{};
+  return {digits.data(), std::to_chars(digits.begin(), digits.end(), number, 16).ptr};
+}
+
+// Replaces an object by what its class converts it to, for as long as that gives another object.
+void apply_conversion(Overload conversion, Value& value) {
+  while (value.blessed()) {
+    std::optional<Value> converted = overloaded_unary(conversion, value);
+    if (!converted || (converted->is_reference() && converted->counted() == value.counted())) return;
+    value = std::move(*converted);
+  }
+}
+
+// The start of a string, as perl shows it in "isn't numeric".
+std::string printable(const String& string) {
+  constexpr std::size_t longest = 32;
+  std::string shown;
+  std::size_t at = 0;
+  while (at < string.size() && shown.size() < longest) {
+    std::uint64_t character =
+        string.is_utf8() ? utf8::decode(string.view(), at) : static_cast<unsigned char>(string.data()[at++]);
+    if (character > 0x7F && string.is_utf8()) {
+      shown += "\\x{" + hexadecimal(character) + "}";
+      continue;
+    }
+    if (character > 0x7F) shown += "M-";
+    character &= 0x7F;
+    constexpr std::string_view special("\n\r\f\\\0", 5), letters = "nrf\\0";
+    if (const auto index = special.find(static_cast<char>(character)); index != std::string_view::npos) {
+      shown += {'\\', letters[index]};
+    } else if (character < ' ' || character == 0x7F) {
+      shown += {'^', static_cast<char>(character ^ 64)};
+    } else {
+      shown += static_cast<char>(character);
+    }
+  }
+  return at < string.size() ? shown + "..." : shown;
+}
+
+Value string_to_number(const String& string) {
+  ParsedNumber parsed = parse_number(string.view());
+  if (!parsed.is_clean && warning_enabled(Warning::Numeric))
+    warn(Warning::Numeric, "Argument \"" + printable(string) + "\" isn't numeric in " + current_operation());
+  return std::move(parsed.value);
+}
+
+bool string_truth(const String& string) { return string.size() > 1 || (string.size() == 1 && string.data()[0] != '0'); }
+
+}  // namespace
+
+Ref<String> to_string_slow(const Value& slot) {
+  Value value = load(slot);
+  apply_conversion(Overload::String, value);
+  std::array<char, number_text_size> digits;
+  switch (value.tag()) {
+    case Tag::Str:
+    case Tag::NumericStr: return value.take_string();
+    case Tag::Int:
+    case Tag::UInt:
+    case Tag::Num: return String::make(format_number(value, digits.data()));
+    case Tag::Bool: return String::make(value.as_int() ? "1" : "");
+    case Tag::Dual: return value.as<Dual>().string;
+    case Tag::Glob: return String::from_utf8("*" + value.as<Glob>().full_name());
+    case Tag::Regex: return value.as<Regex>().to_string();
+    case Tag::Object: return String::make("OBJECT(0x" + hexadecimal(value.as_uint()) + ")");
+    case Tag::Undef: warn_uninitialized(slot); return String::make("");
+    default: break;
+  }
+  if (const Regex* regex = regex_of(value); regex && !current_site().pragmas.has(hint::no_overloading))
+    return regex->to_string();
+  return address_string(value);
+}
+
+Value to_number_slow(const Value& slot) {
+  Value value = load(slot);
+  apply_conversion(Overload::Number, value);
+  if (value.is_number()) return value;
+  if (value.is(Tag::Bool)) return value.as_int();
+  if (value.is_reference() || value.is(Tag::Object)) return value.as_uint();
+  if (value.is(Tag::Dual) && value.as<Dual>().number.is_defined()) return value.as<Dual>().number;
+  if (!value.is_defined()) {
+    warn_uninitialized(slot);
+    return 0;
+  }
+  if (peek(slot).is(Tag::Str)) peek(slot).mark_used_as_number();
+  return string_to_number(*to_string(value));
+}
+
+bool truth_slow(const Value& slot) {
+  if (peek(slot).is_string()) return string_truth(peek(slot).as_string());
+  Value value = load(slot);
+  apply_conversion(Overload::Bool, value);
+  if (value.tag() <= Tag::UInt) return truth(value);
+  if (value.is_num()) return value.as_num() != 0;
+  if (value.is_string()) return string_truth(value.as_string());
+  return !value.is(Tag::Dual) || string_truth(*value.as<Dual>().string);
+}
+
+std::string to_utf8(const Value& slot) { return to_string(slot)->to_utf8(); }
+
+Ref<String> to_bytes(const Value& slot) {
+  Ref<String> bytes = downgraded(*to_string(slot));
+  if (!bytes) fail("Wide character in " + current_operation());
+  return bytes;
+}
+
+bool looks_like_number(const Value& value) {
+  if (value.is_string()) return parse_number(value.as_string().view()).is_clean;
+  if (value.is(Tag::Dual))
+    return parse_number(value.as<Dual>().string->view()).is_clean || value.as<Dual>().number.is_defined();
+  return value.is_number() || value.is(Tag::Bool);
+}
+
+std::string_view reference_type(const Referent& target) {
+  switch (target.kind) {
+    case Kind::Array: return "ARRAY";
+    case Kind::Hash: return "HASH";
+    case Kind::Code: return target.has(Referent::IsFormat) ? "FORMAT" : "CODE";
+    case Kind::Glob: return "GLOB";
+    case Kind::Io: return "IO";
+    default: break;
+  }
+  const Value& value = static_cast<const Scalar&>(target).value;
+  if (target.has(Referent::IsLvalue)) return "LVALUE";
+  if (value.is_reference()) return "REF";
+  if (value.is(Tag::Glob)) return "GLOB";
+  if (value.is(Tag::Regex)) return "REGEXP";
+  return value.is(Tag::Dual) && value.as<Dual>().literal ? "VSTRING" : "SCALAR";
+}
+
+Ref<String> address_string(const Value& reference) {
+  StringBuilder text(32);
+  if (const Stash* package = reference.blessed()) {
+    text.append(package->name->text());
+    text.append("=");
+  }
+  text.append(reference_type(reference.referent()));
+  text.append("(0x");
+  text.append(hexadecimal(reference.as_uint()));
+  text.append(")");
+  return text.finish();
+}
+
+Value ref_of(const Value& value) {
+  if (!value.is_reference()) return false;
+  if (const Stash* package = value.blessed()) return package->name;
+  return reference_type(value.referent());
+}
+
+void bless(Referent& target, Stash& package) {
+  const OverloadTable* overloads = package.overloads();
+  target.blessed_into = &package;
+  target.unset(Referent::OverloadsDeref);
+  if (overloads && overloads->overloads_dereference()) target.set(Referent::OverloadsDeref);
+}
+
+}  // namespace skein

@@ -1,0 +1,72 @@
+// What happens when a count reaches zero. An object that may have a DESTROY method is kept whole and queued for its
+// thread, and the run loop is diverted so that the method runs before the next op. Anything else is freed here.
+#include "vm/exec/machine.hpp"
+#include "vm/value/array.hpp"
+#include "vm/value/code.hpp"
+#include "vm/value/io.hpp"
+#include "vm/value/side_tables.hpp"
+
+namespace skein {
+namespace {
+
+constexpr unsigned deepest_recursion = 64;
+
+template <class T>
+void free_referent(Counted* cell, Kind kind) {
+  static_cast<T*>(cell)->~T();
+  heap().free_referent(kind, cell);
+}
+
+void free_cell(Counted* cell) {
+  switch (cell->kind) {
+    case Kind::Scalar: return free_referent<Scalar>(cell, Kind::Scalar);
+    case Kind::Array: return free_referent<Array>(cell, Kind::Array);
+    case Kind::Hash: return free_referent<Hash>(cell, Kind::Hash);
+    case Kind::Code: return free_referent<Code>(cell, Kind::Code);
+    case Kind::Glob: return free_referent<Glob>(cell, Kind::Glob);
+    case Kind::Io: return free_referent<Io>(cell, Kind::Io);
+    case Kind::GlobBody: static_cast<GlobBody*>(cell)->~GlobBody(); return heap().free(cell, sizeof(GlobBody));
+    default: return static_cast<Object*>(cell)->dispose();
+  }
+}
+
+// False if the referent lives on, to wait for its destructor.
+bool prepare_to_free(Referent& referent) {
+  if (referent.blessed_into && !referent.has(Referent::Destroyed) &&
+      !referent.blessed_into->is_known_to_lack_destructor()) {
+    thread_variables().doomed.push(Value::reference(referent));
+    machine().diversion = Machine::diverted;
+    return false;
+  }
+  if (referent.has(Referent::Weak)) drop_weak_reference(static_cast<Scalar&>(referent));
+  if (referent.has(Referent::HasWeakRefs)) notify_watchers(referent);
+  if (referent.has(Referent::Magical) && referent.kind != Kind::Scalar)
+    machine().side_tables->container_magic.extract(&referent);
+  return true;
+}
+
+}  // namespace
+
+void destroy(Counted* cell) noexcept {
+  Heap& memory = heap();
+  if (cell->kind == Kind::String) return memory.free(cell, static_cast<String*>(cell)->allocated_size());
+  if (memory.is_tearing_down()) return;
+  if (cell->kind <= Kind::Io) {
+    auto& referent = static_cast<Referent&>(*cell);
+    if ((referent.flags || referent.blessed_into) && !prepare_to_free(referent)) return;
+  }
+  if (memory.destroy_depth >= deepest_recursion) {
+    memory.postponed = new (memory.allocate(sizeof(Heap::Postponed))) Heap::Postponed{cell, memory.postponed};
+    return;
+  }
+  const unsigned depth = memory.destroy_depth++;
+  free_cell(cell);
+  while (depth == 0 && memory.postponed) {
+    const Heap::Postponed first = *memory.postponed;
+    memory.free(std::exchange(memory.postponed, first.next), sizeof first);
+    free_cell(first.cell);
+  }
+  memory.destroy_depth = depth;
+}
+
+}  // namespace skein

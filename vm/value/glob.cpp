@@ -1,0 +1,141 @@
+#include "vm/value/glob.hpp"
+
+#include "vm/exec/errors.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/value/array.hpp"
+#include "vm/value/code.hpp"
+#include "vm/value/convert.hpp"
+#include "vm/value/io.hpp"
+#include "vm/value/side_tables.hpp"
+
+namespace skein {
+namespace {
+
+bool names_package(const Glob& glob) { return glob.name->view().ends_with("::"); }
+
+// Tells the caches about a glob that matters to method look-up.
+void note_change(Glob& glob) {
+  if (glob.name->view() == "ISA" && glob.body->array) glob.body->array->set(Referent::Watched);
+  else if (names_package(glob)) machine().side_tables->stashes_by_name->clear();
+  else return;
+  machine().methods_changed();
+}
+
+void warn_if_redefined(const Glob& glob, const Code& replacement) {
+  const Code* old = glob.code();
+  if (!old || old == &replacement) return;
+  if (old->is_defined()) warn_redefined(*old, &replacement, glob.full_name());
+  warn_if_prototypes_differ(*old, replacement.prototype.get(), glob.full_name());
+}
+
+}  // namespace
+
+Ref<GlobBody> GlobBody::make() { return Ref<GlobBody>::adopt(new (heap().allocate(sizeof(GlobBody))) GlobBody); }
+
+Glob::Glob(Stash* stash, Ref<String> glob_name, Ref<GlobBody> glob_body)
+    : Referent(Kind::Glob), body(std::move(glob_body)), home(stash), name(std::move(glob_name)) {}
+
+Ref<Glob> Glob::make(Stash* home, Ref<String> name) {
+  return Ref<Glob>::adopt(new (heap().allocate_referent(Kind::Glob)) Glob(home, std::move(name), GlobBody::make()));
+}
+
+Value Glob::copy() const {
+  auto duplicate = Ref<Glob>::adopt(new (heap().allocate_referent(Kind::Glob)) Glob(home, name, body));
+  duplicate->set(IsGlobCopy);
+  return Value::owning(Tag::Glob, std::move(duplicate));
+}
+
+Array& Glob::array() {
+  if (!body->array) {
+    body->array = Array::make();
+    note_change(*this);
+  }
+  return *body->array;
+}
+
+Hash& Glob::hash() {
+  if (body->hash) return *body->hash;
+  if (!names_package(*this) || !home) return *(body->hash = Hash::make());
+  std::string package = home == machine().main_stash ? name->to_utf8() : full_name();
+  package.resize(package.size() - 2);
+  return *(body->hash = machine().adopt_stash(String::from_utf8(package)));
+}
+
+Io& Glob::io() {
+  if (!body->io) body->io = Io::make();
+  return *body->io;
+}
+
+Code* Glob::code() const { return body->code.get(); }
+
+void Glob::set_code(Ref<Code> code) {
+  body->code = std::move(code);
+  machine().methods_changed();
+}
+
+void Glob::set_body(Ref<GlobBody> new_body) {
+  if (body->code || new_body->code) machine().methods_changed();
+  if (this == machine().topic.get()) {  // Running frames point into its body.
+    box(new_body->scalar);
+    body->scalar = new_body->scalar;
+    body->array = new_body->array;
+    body->hash = new_body->hash;
+    body->code = new_body->code;
+    body->io = new_body->io;
+    return;
+  }
+  body = std::move(new_body);
+  note_change(*this);
+}
+
+void Glob::assign(const Value& value) {
+  const auto mark = [this](unsigned slots) {
+    if (current_site().package != home) imported |= slots;
+  };
+  const auto become = [&](const Glob& other) {
+    if (other.code() && code() && other.body != body) warn_if_redefined(*this, *other.code());
+    mark(ImportedScalar | ImportedArray | ImportedHash | ImportedCode);
+    set_body(other.body);
+  };
+  switch (value.tag()) {
+    case Tag::Undef: return warn(Warning::Misc, "Undefined value assigned to typeglob");
+    case Tag::Glob:
+    case Tag::GlobRef: return become(value.as<Glob>());
+    case Tag::ScalarRef:
+      if (value.as<Scalar>().value.is(Tag::Glob)) return become(value.as<Scalar>().value.as<Glob>());
+      body->scalar = alias(value.as<Scalar>());
+      return mark(ImportedScalar);
+    case Tag::ArrayRef:
+      body->array = value.as<Array>();
+      note_change(*this);
+      return mark(ImportedArray);
+    case Tag::HashRef:
+      body->hash = value.as<Hash>();
+      note_change(*this);
+      return mark(ImportedHash);
+    case Tag::CodeRef:
+      if (value.referent().has(IsFormat)) {
+        body->format = value.as<Code>();
+        return;
+      }
+      warn_if_redefined(*this, value.as<Code>());
+      set_code(value.as<Code>());
+      return mark(ImportedCode);
+    case Tag::IoRef: body->io = value.as<Io>(); return;
+    default: {
+      const std::string target = to_utf8(value);
+      return become(machine().glob(std::string_view(target).substr(target.starts_with('*')), current_site().package));
+    }
+  }
+}
+
+std::string Glob::full_name() const { return (home ? home->name->to_utf8() : "__ANON__") + "::" + name->to_utf8(); }
+
+Ref<Io> Io::make() {
+  Stash& package = machine().stash("IO::File");
+  auto io = Ref<Io>::adopt(new (heap().allocate_referent(Kind::Io)) Io);
+  io->blessed_into = &package;
+  return io;
+}
+
+}  // namespace skein

@@ -1,0 +1,140 @@
+#include "vm/value/hash.hpp"
+
+#include <cstring>
+#include <memory>
+
+#include "vm/exec/errors.hpp"
+#include "vm/value/list.hpp"
+
+namespace skein {
+namespace {
+
+// Every key in a hash has had its hash computed.
+bool same_key(const Ref<String>& stored, const String& key, std::uint32_t hash) {
+  return stored.get() == &key || (stored && stored->hash() == hash && equal(stored->text(), key.text()));
+}
+
+}  // namespace
+
+Hash::~Hash() { clear(); }
+
+std::size_t Hash::block_size(std::size_t capacity) {
+  return capacity * (sizeof(Entry) + (capacity > largest_scanned ? 2 * sizeof(Bucket) : 0));
+}
+
+std::uint32_t Hash::position_of(const String& key) const {
+  const std::uint32_t hash = key.hash();
+  if (capacity_ <= largest_scanned) {
+    for (std::uint32_t position = 0; position < used_; ++position)
+      if (same_key(entries_[position].key, key, hash)) return position;
+    return not_found;
+  }
+  const std::uint32_t mask = 2 * capacity_ - 1;
+  for (std::uint32_t at = hash & mask;; at = (at + 1) & mask) {
+    const Bucket bucket = buckets()[at];
+    if (bucket.position == 0) return not_found;
+    if (bucket.hash == hash && same_key(entries_[bucket.position - 1].key, key, hash)) return bucket.position - 1;
+  }
+}
+
+Value* Hash::find(std::string_view utf8_key) const { return find(*String::from_utf8(utf8_key)); }
+
+Value* Hash::find_and_hint(String& key, std::uint32_t& hint) const {
+  const std::uint32_t position = position_of(key);
+  if (position == not_found) return nullptr;
+  hint = position;
+  // With the op's own copy of the key in place, the next look-up compares pointers.
+  if (entries_[position].key->encoding() == key.encoding()) entries_[position].key = key;
+  return existing(position);
+}
+
+void Hash::index(std::uint32_t position) {
+  const std::uint32_t hash = entries_[position].key->hash(), mask = 2 * capacity_ - 1;
+  std::uint32_t at = hash & mask;
+  // The bucket of a deleted entry is taken over, or adding and deleting one key would make its run ever longer.
+  for (const Bucket* all = buckets(); all[at].position != 0; at = (at + 1) & mask)
+    if (all[at].hash == hash && !entries_[all[at].position - 1].key) break;
+  buckets()[at] = {position + 1, hash};
+}
+
+void Hash::rebuild(std::size_t capacity) {
+  if (capacity >= max_elements) fail("Out of memory during hash extend");
+  if (capacity > largest_scanned) capacity = std::bit_ceil(capacity);
+  auto* moved = static_cast<Entry*>(heap().allocate(block_size(capacity)));
+  std::uint32_t count = 0, each_position = 0;
+  for (std::uint32_t position = first_; position < used_; ++position) {
+    if (entries_[position].key) new (moved + count++) Entry(std::move(entries_[position]));
+    if (position < each_position_) each_position = count;
+  }
+  if (entries_) heap().free(entries_, block_size(capacity_));
+  entries_ = moved;
+  used_ = count;
+  first_ = 0;
+  each_position_ = each_position;
+  capacity_ = static_cast<std::uint32_t>(capacity);
+  if (capacity <= largest_scanned) return;
+  std::memset(buckets(), 0, 2 * capacity * sizeof(Bucket));
+  for (std::uint32_t position = 0; position < used_; ++position) index(position);
+}
+
+void Hash::reserve(std::size_t size) {
+  if (size > capacity_) rebuild(size);
+}
+
+Value& Hash::slot(String& key) {
+  std::uint32_t position = position_of(key);
+  if (position == not_found) {
+    if (used_ == capacity_) {
+      const auto all = entries();
+      const std::size_t kept =
+          size_ == used_ ? used_
+                         : std::count_if(all.begin(), all.end(), [](const Entry& entry) { return !!entry.key; });
+      rebuild(std::max<std::size_t>(kept * 2, kept ? 4 : 2));
+    }
+    position = used_++;
+    new (entries_ + position) Entry{key, {}};
+    if (capacity_ > largest_scanned) index(position);
+    ++size_;
+  } else if (!entries_[position].exists()) {
+    entries_[position].slot.clear();
+    ++size_;
+  }
+  return entries_[position].slot;
+}
+
+Value& Hash::slot(std::string_view utf8_key) { return slot(*String::from_utf8(utf8_key)); }
+
+Value Hash::remove(const String& key) {
+  const std::uint32_t position = position_of(key);
+  if (position == not_found) return Value::absent();
+  Entry& entry = entries_[position];
+  size_ -= entry.exists();
+  entry.key = nullptr;
+  while (first_ < used_ && !entries_[first_].key) ++first_;
+  return std::exchange(entry.slot, Value::absent());
+}
+
+Value Hash::hide(String& key) {
+  const bool existed = find(key) != nullptr;
+  Value old = std::exchange(slot(key), Value::absent());
+  --size_;
+  return existed ? old : Value::absent();
+}
+
+void Hash::clear() {
+  if (!entries_) return;
+  Entry* old = std::exchange(entries_, nullptr);
+  const std::size_t bytes = block_size(capacity_), used = used_;
+  size_ = used_ = capacity_ = first_ = each_position_ = 0;
+  std::destroy_n(old, used);
+  heap().free(old, bytes);
+}
+
+Hash::Entry* Hash::next_entry() {
+  for (each_position_ = std::max(each_position_, first_); each_position_ < used_;)
+    if (Entry& entry = entries_[each_position_++]; entry.exists()) return &entry;
+  each_position_ = 0;
+  return nullptr;
+}
+
+}  // namespace skein

@@ -1,0 +1,175 @@
+// The hash half of containers.hpp.
+#include "vm/exec/errors.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/value/containers.hpp"
+#include "vm/value/convert.hpp"
+#include "vm/value/side_tables.hpp"
+
+namespace skein {
+namespace {
+
+bool is_locked(const Hash& hash) { return hash.has(Referent::ReadOnly); }
+
+void check_allowed(const Hash& hash, const String& key) {
+  if (is_locked(hash) && !hash.has_entry(key))
+    fail("Attempt to access disallowed key '" + key.to_utf8() + "' in a restricted hash");
+}
+
+bool is_read_only(const Value& slot) { return slot.is_box() && slot.as<Scalar>().has(Referent::ReadOnly); }
+
+void note_change(Hash& hash) {
+  if (!hash.has(Referent::IsStash)) return;
+  machine().methods_changed();
+  machine().side_tables->stashes_by_name->clear();
+}
+
+Value& writable_slot(Hash& hash, String& key) {
+  check_allowed(hash, key);
+  note_change(hash);
+  return hash.slot(key);
+}
+
+// An element that has no box of its own: it is tied, does not exist yet, or is a glob in a stash.
+class ElementProxy : public Magic {
+ public:
+  ElementProxy(Hash& hash, Value key) : hash_(hash), key_(std::move(key)) {}
+  Value get() override { return fetch(*hash_, key_); }
+  void set(const Value& value) override { store(*hash_, key_, value); }
+
+ private:
+  Ref<Hash> hash_;
+  Value key_;
+};
+
+Ref<Scalar> proxy(Hash& hash, const Value& key) { return Scalar::make_magical(make<ElementProxy>(hash, key)); }
+
+enum class Passing : std::uint8_t { Copies, Aliases };
+
+void flatten(Hash& hash, HashPart part, Passing passing, List& out) {
+  hash.reset_iterator();
+  if (hash.has(Referent::Magical)) {
+    List keys;
+    for (Value key = next_key(hash); key.is_defined(); key = next_key(hash)) keys.push(key);
+    for (const Value& key : keys) {
+      if (part != HashPart::Values) out.push(key);
+      if (part == HashPart::Keys) continue;
+      out.push(passing == Passing::Copies ? fetch(hash, key) : Value::owning(Tag::Box, proxy(hash, key)));
+    }
+    return;
+  }
+  const std::size_t start = out.size();
+  out.reserve_more(hash.size() * (part == HashPart::Pairs ? 2 : 1));
+  for (Hash::Entry& entry : hash.entries()) {
+    if (!entry.exists()) continue;
+    if (part != HashPart::Values) out.push(entry.key);
+    if (part != HashPart::Keys) out.push(passing == Passing::Aliases ? alias(box(entry.slot)) : entry.slot);
+  }
+  // Only now, since reading a tied element could change the hash.
+  if (passing == Passing::Copies && part != HashPart::Keys)
+    for (std::size_t index = start; index < out.size(); ++index)
+      if (out[index].is_box()) out[index] = load(out[index]);
+}
+
+}  // namespace
+
+std::size_t size_of(Hash& hash) {
+  if (!hash.has(Referent::Magical)) return hash.size();
+  std::size_t count = 0;
+  for (hash.reset_iterator(); next_key(hash).is_defined();) ++count;
+  return count;
+}
+
+Value scalar_value(Hash& hash) {
+  if (const Ref<HashMagic> magic = magic_of(hash)) return magic->scalar();
+  return hash.size();
+}
+
+Value fetch(Hash& hash, const Value& key) {
+  if (const Ref<HashMagic> magic = magic_of(hash)) return magic->fetch(load(key));
+  const Ref<String> name = to_string(key);
+  if (const Value* slot = hash.find(*name)) return load(*slot);
+  check_allowed(hash, *name);
+  return {};
+}
+
+void store(Hash& hash, const Value& key, Value value) {
+  if (const Ref<HashMagic> magic = magic_of(hash)) return magic->store(load(key), value);
+  const Ref<String> name = to_string(key);
+  if (hash.has(Referent::IsStash)) {
+    const Value* slot = hash.find(*name);
+    if (value.is(Tag::Glob) || (slot && peek(*slot).is(Tag::Glob)))
+      return static_cast<Stash&>(hash).glob(*name).assign(value);
+  }
+  assign(writable_slot(hash, *name), std::move(value));
+}
+
+bool exists(Hash& hash, const Value& key) {
+  if (const Ref<HashMagic> magic = magic_of(hash)) return magic->exists(load(key));
+  return hash.find(*to_string(key)) != nullptr;
+}
+
+Value remove(Hash& hash, const Value& key) {
+  if (const Ref<HashMagic> magic = magic_of(hash)) return magic->remove(load(key));
+  const Ref<String> name = to_string(key);
+  note_change(hash);
+  if (!is_locked(hash)) return load(hash.remove(*name));
+  if (!hash.has_entry(*name)) fail("Attempt to delete disallowed key '" + name->to_utf8() + "' from a restricted hash");
+  if (const Value* slot = hash.find(*name); slot && is_read_only(*slot))
+    fail("Attempt to delete readonly key '" + name->to_utf8() + "' from a restricted hash");
+  return load(hash.hide(*name));
+}
+
+Ref<Scalar> element(Hash& hash, const Value& key) {
+  if (hash.has(Referent::Magical)) return proxy(hash, load(key));
+  const Ref<String> name = to_string(key);
+  Value& slot = writable_slot(hash, *name);
+  return hash.has(Referent::IsStash) && slot.is(Tag::Glob) ? proxy(hash, name) : box(slot);
+}
+
+Ref<Scalar> deferred_element(Hash& hash, const Value& key) {
+  if (hash.has(Referent::Magical)) return proxy(hash, load(key));
+  const Ref<String> name = to_string(key);
+  Value* slot = hash.has(Referent::IsStash) ? nullptr : hash.find(*name);
+  return slot ? box(*slot) : proxy(hash, name);
+}
+
+void clear(Hash& hash) {
+  if (const Ref<HashMagic> magic = magic_of(hash)) {
+    hash.reset_iterator();
+    return magic->clear();
+  }
+  note_change(hash);
+  if (!is_locked(hash)) return hash.clear();
+  for (Hash::Entry& entry : hash.entries()) {
+    if (is_read_only(entry.slot))
+      fail("Attempt to delete readonly key '" + entry.key->to_utf8() + "' from a restricted hash");
+    if (entry.exists()) hash.hide(*entry.key);
+  }
+}
+
+void replace_contents(Hash& hash, Values moved_pairs) {
+  if (hash.flags || hash.size()) clear(hash);
+  if (!hash.flags) hash.reserve(moved_pairs.size() / 2);
+  for (std::size_t index = 0; index < moved_pairs.size(); index += 2) {
+    const Value& key = moved_pairs[index];
+    Value value = index + 1 < moved_pairs.size() ? std::move(moved_pairs[index + 1]) : Value();
+    if (!hash.flags && key.is_string()) hash.slot(key.as_string()) = std::move(value);
+    else store(hash, key, std::move(value));
+  }
+}
+
+Value next_key(Hash& hash) {
+  const Ref<HashMagic> magic = magic_of(hash);
+  if (!magic) {
+    const Hash::Entry* entry = hash.next_entry();
+    return entry ? Value(entry->key) : Value();
+  }
+  magic->last_key = hash.begin_iteration() ? magic->first_key() : magic->next_key(Value(magic->last_key));
+  if (!magic->last_key.is_defined()) hash.reset_iterator();
+  return magic->last_key;
+}
+
+void copy_elements(Hash& hash, HashPart part, List& out) { flatten(hash, part, Passing::Copies, out); }
+void alias_elements(Hash& hash, HashPart part, List& out) { flatten(hash, part, Passing::Aliases, out); }
+
+}  // namespace skein

@@ -1,0 +1,144 @@
+#include "vm/value/heap.hpp"
+
+#include <cstdlib>
+#include <cstring>
+
+#include "vm/exec/errors.hpp"
+#include "vm/value/array.hpp"
+#include "vm/value/code.hpp"
+#include "vm/value/glob.hpp"
+#include "vm/value/hash.hpp"
+#include "vm/value/io.hpp"
+
+namespace skein {
+
+constinit thread_local Heap* running_heap = nullptr;
+
+struct alignas(16) Heap::Page {
+  Page* next;
+  std::size_t cells;
+
+  char* cell(std::size_t index, std::size_t size) { return reinterpret_cast<char*>(this + 1) + index * size; }
+};
+
+struct alignas(16) Heap::LargeBlock {
+  LargeBlock* next;
+  LargeBlock** link;
+
+  void unlink() const {
+    *link = next;
+    if (next) next->link = link;
+  }
+};
+
+namespace {
+
+// A pool's pages start small, so that a short script touches little memory, and double up to this.
+constexpr std::size_t smallest_page = 2048;
+constexpr std::size_t largest_page = std::size_t{64} * 1024;
+
+void* checked(void* memory) {
+  if (!memory) fail("Out of memory!\n");
+  return memory;
+}
+
+}  // namespace
+
+Heap::Heap() = default;
+
+void Heap::begin_teardown() { tearing_down_ = true; }
+
+Heap::~Heap() {
+  while (objects_) objects_->~Object();
+  for (Page* page : pages_)
+    while (page) std::free(std::exchange(page, page->next));
+  while (large_) std::free(std::exchange(large_, large_->next));
+}
+
+std::size_t Heap::cell_size(std::size_t pool) {
+  if (pool < size_pools) return std::max<std::size_t>(pool, 1) * granule;
+  switch (static_cast<Kind>(pool - size_pools)) {
+    case Kind::Scalar: return sizeof(Scalar);
+    case Kind::Array: return sizeof(Array);
+    case Kind::Hash: return sizeof(Hash);
+    case Kind::Code: return sizeof(Code);
+    case Kind::Glob: return sizeof(Glob);
+    default: return sizeof(Io);
+  }
+}
+
+Heap::FreeCell* Heap::add_page(std::size_t pool) {
+  const std::size_t size = cell_size(pool);
+  const std::size_t bytes = pages_[pool] ? std::min(pages_[pool]->cells * size * 2, largest_page) : smallest_page;
+  const std::size_t cells = bytes / size;
+  Page* page = new (checked(std::malloc(sizeof(Page) + cells * size))) Page{pages_[pool], cells};
+  pages_[pool] = page;
+  bytes_ += cells * size;
+  for (std::size_t index = cells; index-- > 0;) give(pool, page->cell(index, size));
+  return free_[pool];
+}
+
+void Heap::link(LargeBlock* block) {
+  block->next = large_;
+  block->link = &large_;
+  if (large_) large_->link = &block->next;
+  large_ = block;
+}
+
+void* Heap::allocate_large(std::size_t size) {
+  auto* block = static_cast<LargeBlock*>(checked(std::malloc(sizeof(LargeBlock) + size)));
+  link(block);
+  bytes_ += size;
+  return block + 1;
+}
+
+void Heap::free_large(void* memory, std::size_t size) {
+  LargeBlock* block = static_cast<LargeBlock*>(memory) - 1;
+  block->unlink();
+  bytes_ -= size;
+  std::free(block);
+}
+
+void* Heap::reallocate(void* memory, std::size_t old_size, std::size_t new_size) {
+  if (old_size <= largest_small || new_size <= largest_small) {
+    void* moved = allocate(new_size);
+    std::memcpy(moved, memory, std::min(old_size, new_size));
+    free(memory, old_size);
+    return moved;
+  }
+  LargeBlock* block = static_cast<LargeBlock*>(memory) - 1;
+  block->unlink();
+  auto* moved = static_cast<LargeBlock*>(std::realloc(block, sizeof(LargeBlock) + new_size));
+  if (!moved) link(block);
+  link(static_cast<LargeBlock*>(checked(moved)));
+  bytes_ += new_size - old_size;
+  return moved + 1;
+}
+
+void Heap::for_each_referent(void (*visit)(Referent&, void*), void* context) {
+  for (std::size_t pool = referent_pool(Kind::Scalar); pool < pool_count; ++pool) {
+    const std::size_t size = cell_size(pool);
+    for (Page* page = pages_[pool]; page; page = page->next) {
+      for (std::size_t index = 0; index < page->cells; ++index) {
+        auto* referent = reinterpret_cast<Referent*>(page->cell(index, size));
+        if (referent->kind != Kind::Free) visit(*referent, context);
+      }
+    }
+  }
+}
+
+Object::Object() : Counted(Kind::Object), next_(heap().objects_), link_(&heap().objects_) {
+  if (next_) next_->link_ = &next_;
+  *link_ = this;
+}
+
+Object::~Object() {
+  *link_ = next_;
+  if (next_) next_->link_ = link_;
+}
+
+void* Object::operator new(std::size_t size) { return heap().allocate(size); }
+
+void Object::operator delete(void* memory, std::size_t size) { heap().free(memory, size); }
+
+}  // namespace skein
