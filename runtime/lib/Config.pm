@@ -5,7 +5,7 @@ use strict;
 use warnings;
 
 our $VERSION   = '5.036000';
-our @EXPORT    = ('%Config');    ## no critic (ProhibitAutomaticExportation)
+our @EXPORT    = ('%Config');
 our @EXPORT_OK = qw(myconfig config_sh config_vars config_re compile_date local_patches header_files
     bincompat_options non_bincompat_options);
 

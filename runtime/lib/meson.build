@@ -1,4 +1,5 @@
 library_sources += files(
+  'B.pm',
   'Config.pm',
   'Skein.pm',
 )

@@ -6,6 +6,7 @@
 
 namespace skein {
 
+void install_builtin();
 void install_universal();
 void install_internals();
 void install_utf8();

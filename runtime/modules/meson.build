@@ -1,4 +1,7 @@
 runtime_sources += files(
+  'attributes.cpp',
+  'b.cpp',
+  'builtin.cpp',
   'config.cpp',
   'constants.cpp',
   'fcntl.cpp',
@@ -9,6 +12,7 @@ runtime_sources += files(
   'list_util/list_util.cpp',
   'list_util/pairs.cpp',
   'list_util/selections.cpp',
+  'mro.cpp',
   'registry.cpp',
   'scalar_util.cpp',
   'skein/channels.cpp',

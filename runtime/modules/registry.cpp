@@ -65,6 +65,7 @@ std::span<const NativeModule> builtin_modules() {
 }
 
 void install_core_packages() {
+  install_builtin();
   install_universal();
   install_internals();
   install_utf8();
