@@ -13,6 +13,7 @@ runtime_sources += files(
   'list_util/pairs.cpp',
   'list_util/selections.cpp',
   'mro.cpp',
+  're.cpp',
   'registry.cpp',
   'scalar_util.cpp',
   'skein/channels.cpp',

@@ -5,6 +5,8 @@
 
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/regex/code_runner.hpp"
+#include "vm/regex/text_units.hpp"
 #include "vm/value/utf8.hpp"
 
 namespace skein {
@@ -16,21 +18,6 @@ namespace {
 struct SubjectPolicy : Object {
   bool keeps_whole = false;
 };
-
-bool is_valid_unicode(std::string_view bytes) {
-  for (std::size_t at = 0; at < bytes.size();) {
-    const auto lead = static_cast<unsigned char>(bytes[at++]);
-    if (lead < 0x80) continue;
-    const std::size_t following = lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
-    if (lead < 0xC2 || lead > 0xF4 || following > bytes.size() - at) return false;
-    const auto second = static_cast<unsigned char>(bytes[at]);
-    const bool is_overlong = (lead == 0xE0 && second < 0xA0) || (lead == 0xF0 && second < 0x90);
-    if (is_overlong || (lead == 0xED && second > 0x9F) || (lead == 0xF4 && second > 0x8F)) return false;
-    for (const std::size_t end = at + following; at < end; ++at)
-      if (!utf8::is_continuation(bytes[at])) return false;
-  }
-  return true;
-}
 
 // The string may have changed since pos() was set: behind a tie, or in place.
 [[gnu::always_inline]] inline std::size_t position_in(const String& subject, const Scalar& variable) {
@@ -119,11 +106,17 @@ std::size_t Match::last_closed_group() const {
   return last;
 }
 
+bool Searcher::search_with_code(Search search, Value& match_slot) {
+  CodeRunner runner(*pattern_, *subject_, form_, *variable_, match_slot);
+  search.code = &runner;
+  return pattern_->program->backtracker(form_).search(search, groups_) == Engine::Result::Found;
+}
+
 void Searcher::examine_utf8() {
   if (subject_->is_ascii() && !pattern_->program->tells_encodings_apart) return;
   if (current_site().pragmas.has(hint::bytes)) {
     subject_ = String::make(subject_->view());
-  } else if (subject_->knows(String::Fact::ValidUnicode) || is_valid_unicode(subject_->view())) {
+  } else if (subject_->knows(String::Fact::ValidUnicode) || valid_unicode_size(subject_->view()) == subject_->size()) {
     subject_->remember(String::Fact::ValidUnicode);
     form_ = SubjectForm::Unicode;
   } else {

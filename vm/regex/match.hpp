@@ -125,12 +125,15 @@ class Searcher {
   Ref<String> take_subject() { return std::move(subject_); }
 
  private:
-  [[gnu::always_inline]] bool search(const Search& search, Value& /*match_slot*/) {
-    if (!pattern_->program->search(form_, search, groups_)) return false;
+  [[gnu::always_inline]] bool search(const Search& search, Value& match_slot) {
+    const bool found = pattern_->blocks.empty() ? pattern_->program->search(form_, search, groups_)
+                                                : search_with_code(search, match_slot);
+    if (!found) return false;
     end_ = groups_.end();
     start_ = std::min(groups_.start(), end_);
     return true;
   }
+  bool search_with_code(Search search, Value& match_slot);
   void examine_utf8();
   bool find_first_with_anchor(Value& match_slot);
   std::size_t start_for_anchor(std::size_t anchor) const;

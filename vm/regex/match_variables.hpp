@@ -9,6 +9,8 @@ namespace skein::regex {
 // Gives a new glob in main its magic, if it is named as one of them.
 void attach_match_variables(Glob& glob);
 
+void define_named_capture_tie();
+
 // %+ has the names that captured something, each with its first capture; %- has every name, with all its groups.
 class NamedCaptures : public HashMagic {
  public:

@@ -31,26 +31,27 @@ void PatternParser::include(CharacterClass& whole, const CharacterClass& part) c
 
 Node PatternParser::parse_class() {
   warn_of_bare_posix_class();
-  Bracketed bracketed = read_bracketed();
+  Bracketed bracketed = read_bracketed(Place::Class);
   Node single(Kind::Class);
   single.characters = std::move(bracketed.members);
   if (!single.characters.negated && single.characters.unlisted.empty()) single = Node::of_set(single.characters.listed);
   if (bracketed.sequences.empty()) return single;
 
-  std::stable_sort(bracketed.sequences.begin(), bracketed.sequences.end(),
-                   [](const Characters& left, const Characters& right) { return left.size() > right.size(); });
+  std::sort(bracketed.sequences.begin(), bracketed.sequences.end(),
+            [](const Characters& left, const Characters& right) { return left.size() > right.size(); });
   Node alternatives(Kind::Alternation);
   for (const Characters& sequence : bracketed.sequences) alternatives.children.push_back(literal(sequence));
   alternatives.children.push_back(std::move(single));
   return alternatives;
 }
 
-PatternParser::Bracketed PatternParser::read_bracketed() {
+PatternParser::Bracketed PatternParser::read_bracketed(Place place) {
   const std::size_t open = at_;
   const auto skip_spacing = [&] {
     if (flags_.extended_more) skip_blanks();
   };
   const auto read_item = [&] {
+    if (at_end() && place == Place::SetExpression) error("Syntax error in (?[...])");
     if (at_end()) error_at(open, "Unmatched [");
     return read_class_item();
   };
@@ -92,7 +93,7 @@ PatternParser::Bracketed PatternParser::read_bracketed() {
         written.add(low, high);
         if (low == high) singles.push_back(low);
       }
-    } else if (first.characters.size() > 1 && !result.members.negated) {
+    } else if (first.characters.size() > 1 && !result.members.negated && place == Place::Class) {
       result.sequences.push_back(first.characters);
     } else {
       singles.push_back(only_character(first));

@@ -1,7 +1,8 @@
 // The parts of a pattern that start with a backslash. Each method starts just after what selected it.
 #include "vm/exec/errors.hpp"
+#include "vm/regex/boundaries.hpp"
 #include "vm/regex/pattern_parser.hpp"
-#include "vm/regex/properties.hpp"
+#include "vm/regex/user_properties.hpp"
 #include "vm/value/unicode.hpp"
 
 namespace skein::regex {
@@ -89,7 +90,18 @@ Node PatternParser::parse_boundary(char letter) {
     if (type.empty()) error_at(close + 1, "Empty " + escape + "{}");
     if (type != "g" && type != "gcb" && type != "lb" && type != "sb" && type != "wb")
       error_at(at_ + type.size(), "'" + type + "' is an unknown bound type");
-    error_at(close + 1, escape + "{" + type + "} is not supported");
+    at_ = close + 1;
+    if (type == "lb") error(escape + "{lb} is not supported");
+    require_unicode();
+    if (flags_.charset == Charset::Ascii || flags_.charset == Charset::AsciiStrict)
+      warning("Using /u for '" + escape + "{" + type + "}' instead of /" +
+              (flags_.charset == Charset::Ascii ? "a" : "aa"));
+    Node boundary(Kind::SegmentBoundary);
+    boundary.negated = letter == 'B';
+    boundary.number = static_cast<std::uint32_t>(type == "wb"   ? Segment::Word
+                                                 : type == "sb" ? Segment::Sentence
+                                                                : Segment::Grapheme);
+    return boundary;
   }
   Node boundary(Kind::WordBoundary);
   boundary.negated = letter == 'B';
@@ -107,7 +119,6 @@ Node PatternParser::parse_backreference(std::size_t group) {
 }
 
 Node PatternParser::parse_g_reference() {
-  const std::size_t start = at_;
   const bool is_braced = accept("{");
   if (is_braced) skip_blanks();
   const bool is_relative = peek() == '-' && is_digit(peek(1));
@@ -116,6 +127,7 @@ Node PatternParser::parse_g_reference() {
     if (is_braced) return parse_named_reference(Kind::Backreference, "}", "\\g{");
     error("Unterminated \\g... pattern");
   }
+  const std::size_t start = at_;
   const bool has_leading_zero = peek() == '0';
   const std::size_t group = read_number();
   if (is_braced) {
@@ -317,9 +329,10 @@ CodeSet PatternParser::read_property(char letter) {
 
 CodeSet PatternParser::find_property(std::string_view name) {
   const Casing casing = flags_.ignore_case ? Casing::Ignored : Casing::Exact;
-  std::optional<CodeSet> members = standard_property(name, casing);
-  if (!members) error("Can't find Unicode property definition \"" + std::string(name) + "\"");
-  return std::move(*members);
+  PropertyResult found = find_any_property(name, casing, source_.package);
+  if (found.outcome == PropertyResult::Outcome::Wrong) error(found.message);
+  if (found.outcome == PropertyResult::Outcome::NotYetDefined && occasion_ == Occasion::Matching) fail(found.message);
+  return std::move(found.members);
 }
 
 }  // namespace skein::regex

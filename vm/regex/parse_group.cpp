@@ -97,7 +97,7 @@ std::optional<Node> PatternParser::parse_extension(std::size_t open) {
   if (accept("P>")) return parse_named_reference(Kind::Recursion, ")", at_end() ? "(?P>" : "(?&");
   if (accept("&")) return parse_named_reference(Kind::Recursion, ")", "(?&");
   if (accept("(")) return parse_conditional();
-  if (accept("[")) error("Extended bracketed character classes are not supported");
+  if (accept("[")) return Node::of_set(read_set_expression());
   if (accept("$") || accept("@")) error("Sequence (" + since(open) + "...) not implemented");
   if (accept("P") || accept("?")) {
     next_character();
@@ -246,6 +246,7 @@ Node PatternParser::parse_code(std::size_t open, Kind kind) {
   Node code(kind);
   code.number = static_cast<std::uint32_t>(result_.code.size());
   result_.code.push_back({start, at_ - start});
+  result_.code_flags.push_back(flags_);
   return code;
 }
 

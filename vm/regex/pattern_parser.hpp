@@ -16,7 +16,9 @@ class PatternParser {
         occasion_(occasion),
         flags_(source.flags),
         is_unicode_(source.is_unicode),
-        is_strict_(source.is_strict) {}
+        is_strict_(source.is_strict) {
+    flags_.extended |= flags_.extended_more;
+  }
 
   ParsedPattern parse();
 
@@ -24,7 +26,7 @@ class PatternParser {
   using Kind = Node::Kind;
   using Charset = PatternFlags::Charset;
   using Characters = std::vector<CodePoint>;
-  enum class Place : std::uint8_t { Pattern, Class };
+  enum class Place : std::uint8_t { Pattern, Class, SetExpression };
 
   struct Quantifier {
     std::size_t least = 0, most = 0;
@@ -123,12 +125,19 @@ class PatternParser {
   // parse_class.cpp: bracketed classes.
   CharacterClass named_class(NamedClass name);
   Node parse_class();
-  Bracketed read_bracketed();
+  Bracketed read_bracketed(Place place);
   ClassItem read_class_item();
   std::optional<CharacterClass> read_posix_class();
   void warn_of_bare_posix_class();
   void include(CharacterClass& whole, const CharacterClass& part) const;
   CodePoint only_character(const ClassItem& item);
+
+  // parse_set_expression.cpp: (?[ ... ]).
+  CodeSet read_set_expression();
+  CodeSet read_set_union();
+  CodeSet read_set_intersection();
+  CodeSet read_set_operand();
+  CodeSet read_interpolated_set();
 
   const PatternSource& source_;
   const std::string_view text_;

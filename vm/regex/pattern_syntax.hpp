@@ -33,14 +33,14 @@ struct PatternWarning {
 
 struct ParsedPattern {
   Tree tree;
-  std::vector<CodeSpan> code;  // All the blocks, by their number in the tree.
+  std::vector<CodeSpan> code;            // All the blocks, by their number in the tree.
+  std::vector<PatternFlags> code_flags;  // Those in force at each.
   std::vector<PatternWarning> warnings;
   bool shows_unicode = false;    // It stringifies with "u", although it was written under /d.
   bool ends_in_comment = false;  // So it needs a newline before anything is put after it.
   bool keeps_copy = false;       // It has (?p).
   // Whether even a subject of ASCII characters matches differently when it is stored as UTF-8.
   bool tells_encodings_apart = false;
-  bool uses_package = false;
 };
 
 // A user-defined property need not exist until the pattern is used.

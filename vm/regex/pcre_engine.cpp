@@ -27,7 +27,8 @@ T* allocated(T* resource) {
 class Workspace : public Object {
  public:
   Workspace() {
-    constexpr std::uint32_t deepest_nesting = 4000;
+    constexpr std::uint32_t deepest_nesting = 4000, most_steps_if_short = 200'000;
+    pcre2_set_match_limit(short_context_.get(), most_steps_if_short);
     pcre2_set_newline(compile_context.get(), PCRE2_NEWLINE_LF);
     pcre2_set_parens_nest_limit(compile_context.get(), deepest_nesting);
   }
@@ -43,16 +44,25 @@ class Workspace : public Object {
     constexpr std::size_t first_size = 32 << 10, largest_size = 64 << 20;
     if (stack_) return;
     stack_.reset(pcre2_jit_stack_create(first_size, largest_size, nullptr));
-    pcre2_jit_stack_assign(match_context.get(), nullptr, stack_.get());
+    pcre2_jit_stack_assign(short_context_.get(), nullptr, stack_.get());
+    pcre2_jit_stack_assign(long_context_.get(), nullptr, stack_.get());
+  }
+
+  // Many steps on a short subject mean an exponential search, which the backtracking engine knows how to cut short.
+  pcre2_match_context* context_for(std::string_view subject) const {
+    constexpr std::size_t longest_short = 1000;
+    return (subject.size() <= longest_short ? short_context_ : long_context_).get();
   }
 
   Owned<pcre2_compile_context, pcre2_compile_context_free> compile_context{
       allocated(pcre2_compile_context_create(nullptr))};
-  MatchContext match_context{allocated(pcre2_match_context_create(nullptr))};
+
   MatchData data;
   const std::size_t* offsets = nullptr;
 
  private:
+  MatchContext short_context_{allocated(pcre2_match_context_create(nullptr))};
+  MatchContext long_context_{allocated(pcre2_match_context_create(nullptr))};
   Owned<pcre2_jit_stack, pcre2_jit_stack_free> stack_;
   std::uint32_t capacity_ = 0;
 };
@@ -76,7 +86,7 @@ class PcreEngine : public Engine {
     if (warm_up_ > 0) [[unlikely]]
       count_use(search);
     const int count = run_(code_.get(), code_units(search.subject), search.subject.size(), search.start, options,
-                           workspace_.data.get(), workspace_.match_context.get());
+                           workspace_.data.get(), workspace_.context_for(search.subject));
     if (count <= 0) return count == PCRE2_ERROR_NOMATCH ? Result::NotFound : Result::GaveUp;
     found = {workspace_.offsets, static_cast<std::uint32_t>(count)};
     return Result::Found;

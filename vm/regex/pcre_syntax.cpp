@@ -81,7 +81,11 @@ class Writer {
       case Kind::WordBoundary: return write_boundary(node, nullptr, nullptr);
       case Kind::Backreference: return write_backreference(node);
       case Kind::Conditional: return write_conditional(node);
-      case Kind::Recursion: out_ += "(?" + std::to_string(node.number) + ")"; return;
+      case Kind::Recursion:
+        // PCRE2 10.42 does not backtrack into a recursion of the whole pattern.
+        if (node.number == 0) is_faithful_ = false;
+        out_ += "(?" + std::to_string(node.number) + ")";
+        return;
       case Kind::Grapheme: out_ += "\\X"; return;
       case Kind::SubjectStart: out_ += "\\A"; return;
       case Kind::SubjectEnd: out_ += "\\z"; return;

@@ -29,6 +29,7 @@ Program::Program(Ref<String> written, PatternSource pattern_source)
   names = tree.names;
   list_closings(tree.root, closing_order);
   code = std::move(parsed.code);
+  code_flags = std::move(parsed.code_flags);
   // With a class or /i, what is one character among the bytes may be several beyond them.
   if (!source.flags.ignore_case && source.text.find_first_of("[(") == std::string::npos)
     ascii_literal = literal_text(tree);
@@ -39,7 +40,7 @@ Program::Program(Ref<String> written, PatternSource pattern_source)
   is_only_start = tree.root.kind == Node::Kind::SubjectStart && source.text.find("\\A") == std::string::npos;
   keeps_copy = parsed.keeps_copy || source.flags.keep_copy;
   tells_encodings_apart = parsed.tells_encodings_apart;
-  uses_package = parsed.uses_package;
+
   warnings_ = std::move(parsed.warnings);
   shows_unicode_ = parsed.shows_unicode || source.is_unicode;
   ends_in_comment_ = parsed.ends_in_comment;
@@ -60,7 +61,7 @@ std::string Program::modifiers() const {
   if (flags.multiline) letters += 'm';
   if (flags.single_line) letters += 's';
   if (flags.ignore_case) letters += 'i';
-  if (flags.extended) letters += 'x';
+  if (flags.extended || flags.extended_more) letters += 'x';
   if (flags.extended_more) letters += 'x';
   if (flags.no_capture) letters += 'n';
   return letters;
@@ -89,13 +90,18 @@ void Program::prepare(SubjectForm form) {
                        : tree.starts_with(Node::Kind::SubjectStart) ? OnlyStart::SubjectStart
                                                                     : OnlyStart::None;
   if (variant.only_start != OnlyStart::None) variant.first_bytes = tree.first_bytes();
-  variant.engine = make_literal_engine(tree);
-  if (!variant.engine && form != SubjectForm::Extended) variant.engine = make_pcre_engine(tree);
-  if (!variant.engine) fail("PCRE2 cannot match this subject as Perl would in regex m/" + source.text + "/");
+  variant.fast_engine = make_literal_engine(tree);
+  if (!variant.fast_engine && form != SubjectForm::Extended) variant.fast_engine = make_pcre_engine(tree);
+  if (!variant.fast_engine && !variant.backtracker) variant.backtracker = std::make_unique<BacktrackEngine>(tree);
+  variant.engine = variant.fast_engine ? variant.fast_engine.get() : variant.backtracker.get();
 }
 
-bool Program::search_again(SubjectForm /*form*/, const Search& /*search*/, Groups& /*found*/) {
-  fail("The search is beyond PCRE2's limits in regex m/" + source.text + "/");
+BacktrackEngine& Program::backtracker(SubjectForm form) {
+  std::unique_ptr<BacktrackEngine>& engine = variants_[static_cast<std::size_t>(form)].backtracker;
+  if (engine) return *engine;
+  const Tree tree = tree_for(form);
+  if (!engine) engine = std::make_unique<BacktrackEngine>(tree);
+  return *engine;
 }
 
 }  // namespace skein::regex

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "vm/regex/engine.hpp"
+#include "vm/regex/backtrack_code.hpp"
 #include "vm/regex/pattern_syntax.hpp"
 
 namespace skein::regex {
@@ -31,9 +31,11 @@ class Program : public Object {
     }
     const Engine::Result result = variant.engine->search(search, found);
     if (result == Engine::Result::GaveUp) [[unlikely]]
-      return search_again(form, search, found);
+      return backtracker(form).search(search, found) == Engine::Result::Found;
     return result == Engine::Result::Found;
   }
+
+  BacktrackEngine& backtracker(SubjectForm form);
 
   void emit_warnings() const;
   const Ref<String>& stringified();
@@ -45,6 +47,7 @@ class Program : public Object {
   std::vector<GroupName> names;
   std::vector<std::uint32_t> closing_order;  // The groups, by their closing parentheses.
   std::vector<CodeSpan> code;
+  std::vector<PatternFlags> code_flags;
   std::optional<std::string> ascii_literal;  // What it matches, if it is only ASCII text.
   Width before_anchor;
   bool has_anchor = false;  // \G
@@ -52,19 +55,19 @@ class Program : public Object {
   bool is_only_start = false;  // /^/
   bool keeps_copy = false;
   bool tells_encodings_apart = false;
-  bool uses_package = false;
 
  private:
   enum class OnlyStart : std::uint8_t { None, SubjectStart, Anchor };
   struct Variant {
-    std::unique_ptr<Engine> engine;
+    Engine* engine = nullptr;  // The first of the next two that there is.
+    std::unique_ptr<Engine> fast_engine;
+    std::unique_ptr<BacktrackEngine> backtracker;
     OnlyStart only_start = OnlyStart::None;
     std::bitset<256> first_bytes;
   };
 
   Tree tree_for(SubjectForm form) const;
   void prepare(SubjectForm form);
-  bool search_again(SubjectForm form, const Search& search, Groups& found);
 
   std::array<Variant, 3> variants_;
   std::vector<PatternWarning> warnings_;
@@ -86,6 +89,9 @@ class Pattern : public Regex {
   const Ref<Program> program;
   const std::vector<Ref<Code>> blocks;  // One for each of the program's `code`.
 };
+
+// The pattern for what a (??{ }) in `outer` has returned.
+Ref<Regex> compile_postponed(Value result, PatternFlags flags, const PatternSource& outer);
 
 inline Pattern& pattern_of(Regex& regex) { return static_cast<Pattern&>(regex); }
 

@@ -94,6 +94,7 @@ void install_regex_support() {
   machine().special_glob_hooks.push_back(attach_match_variables);
   define_builtins();
   define_re_functions();
+  define_named_capture_tie();
 }
 
 }  // namespace skein

@@ -41,21 +41,22 @@ struct Node {
     ScriptRun,
     Lookahead,
     Lookbehind,
-    SubjectStart,    // \A
-    SubjectEnd,      // \z
-    FinalLineEnd,    // \Z
-    LineStart,       // ^ under /m
-    LineEnd,         // $ under /m
-    SearchAnchor,    // \G
-    WordBoundary,    // `characters` are those of words.
-    Keep,            // \K
-    Backreference,   // To the first of `groups` that is set.
-    Recursion,       // Into group `number`; 0 is the whole pattern.
-    Conditional,     // Children: a test, what to match if it holds, and what otherwise.
-    GroupTest,       // Is one of `groups` set?
-    RecursionTest,   // Is the innermost recursion into one of `groups`, or, if there are none, into any?
-    DefinitionTest,  // (DEFINE), which never holds.
-    Code,            // (?{ }): block `number`.
+    SubjectStart,     // \A
+    SubjectEnd,       // \z
+    FinalLineEnd,     // \Z
+    LineStart,        // ^ under /m
+    LineEnd,          // $ under /m
+    SearchAnchor,     // \G
+    WordBoundary,     // `characters` are those of words.
+    SegmentBoundary,  // \b{...}: `number` is a Segment.
+    Keep,             // \K
+    Backreference,    // To the first of `groups` that is set.
+    Recursion,        // Into group `number`; 0 is the whole pattern.
+    Conditional,      // Children: a test, what to match if it holds, and what otherwise.
+    GroupTest,        // Is one of `groups` set?
+    RecursionTest,    // Is the innermost recursion into one of `groups`, or, if there are none, into any?
+    DefinitionTest,   // (DEFINE), which never holds.
+    Code,             // (?{ }): block `number`.
     CodeTest,
     Postponed,  // (??{ })
     Fail,

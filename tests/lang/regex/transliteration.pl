@@ -1,12 +1,13 @@
-# tr maps, counts, deletes and squeezes characters.
+# tr/// with its flags, on bytes and on wide characters.
 use v5.36;
 
-my $text = 'hello,  world';
-say $text =~ tr/a-z//;
-say $text =~ tr/a-z/n-za-m/r;
+my $text = 'hello  world';
+say $text =~ tr/a-y/b-z/r;
+say $text =~ tr/lo//;
 say $text =~ tr/a-z//cdr;
 say $text =~ tr/a-z //sr;
-say $text =~ tr/a-z/_/csr;
-say $text =~ y/helo/12/r, ' ', $text =~ y/helo/12/dr;
-say $text =~ tr/l\-/L+/, " $text";
-say sprintf '%vx', 'abc' =~ tr/a-b/\x{100}-\x{101}/r;
+say $text =~ tr/a-z/AB/dr;
+my $copy = $text;
+$text =~ tr/o/\x{3b1}/;
+say sprintf '%vx', $text;
+say $copy;

@@ -1,0 +1,248 @@
+// Compiles a Tree to instructions for the backtracking engine.
+#include "vm/regex/backtrack_code.hpp"
+
+#include "vm/exec/machine.hpp"
+#include "vm/value/utf8.hpp"
+
+namespace skein::regex {
+
+namespace {
+
+using Kind = Node::Kind;
+using Op = Instruction::Op;
+
+// Whether matching the node depends on, or affects, more than the position.
+bool has_memory(const Node& node) {
+  return node.kind == Kind::Backreference || node.kind == Kind::Recursion || node.kind == Kind::Conditional ||
+         node.kind == Kind::Code || node.kind == Kind::Postponed || node.is_verb();
+}
+
+template <class T>
+std::uint32_t append(std::vector<T>& table, T entry) {
+  table.push_back(std::move(entry));
+  return static_cast<std::uint32_t>(table.size() - 1);
+}
+
+class Emitter {
+ public:
+  Emitter(const Tree& tree, BacktrackCode& code) : tree_(tree), code_(code) {
+    scope_.allows_memo = !tree.root.contains(has_memory);
+  }
+
+  void emit_pattern() {
+    emit(tree_.root);
+    land(accepts_);
+    add({Op::End});
+  }
+
+ private:
+  using Jumps = std::vector<std::uint32_t>;
+
+  // What a node needs to know of those round it.
+  struct Scope {
+    bool allows_memo = false;
+    std::uint32_t branch_note = Instruction::none;  // For (*THEN).
+  };
+
+  std::uint32_t here() const { return static_cast<std::uint32_t>(code_.instructions.size()); }
+  std::uint32_t add(Instruction instruction) { return append(code_.instructions, instruction); }
+  void land(std::uint32_t jump) { code_.instructions[jump].target = here(); }
+  void land(const Jumps& jumps) {
+    for (const std::uint32_t jump : jumps) land(jump);
+  }
+  std::uint32_t new_registers() { return std::exchange(code_.register_count, code_.register_count + 2); }
+  std::uint32_t add_note() {
+    const std::uint32_t note = new_registers();
+    add({Op::Note, note});
+    return note;
+  }
+  std::uint32_t class_of(const Node& node) {
+    return append(code_.classes,
+                  ClassTest(node.kind == Kind::Character ? CodeSet::between(node.character, node.character)
+                                                         : node.characters.members()));
+  }
+
+  void emit(const Node& node) {
+    check_stack_headroom();
+    switch (node.kind) {
+      case Kind::Sequence: return emit_sequence(node);
+      case Kind::Alternation:
+      case Kind::BranchReset: return emit_alternation(node);
+      case Kind::Capture: return emit_capture(node);
+      case Kind::Repeat: return emit_repeat(node);
+      case Kind::Atomic: return emit_noted(node.child(), Op::Cut);
+      case Kind::ScriptRun: return emit_noted(node.child(), Op::RequireScriptRun);
+      case Kind::Lookahead:
+      case Kind::Lookbehind: return emit_choice(node, Node(), Node(Kind::Fail));
+      case Kind::Conditional: return emit_choice(node.child(), node.children[1], node.children[2]);
+      default: return node.is_verb() ? emit_verb(node) : void(add(instruction_for(node)));
+    }
+  }
+
+  Instruction instruction_for(const Node& leaf) {
+    switch (leaf.kind) {
+      case Kind::Character:
+      case Kind::Class: return {Op::One, class_of(leaf)};
+      case Kind::Grapheme: return {Op::Grapheme};
+      case Kind::Keep: return {Op::Keep};
+      case Kind::Fail: return {Op::Fail};
+      case Kind::Backreference: return {Op::Backreference, append(code_.nodes, leaf)};
+      case Kind::Recursion: return {Op::Recurse, leaf.number};
+      case Kind::Code: return {Op::Code, leaf.number};
+      case Kind::Postponed: return {Op::Postponed, leaf.number};
+      default: break;
+    }
+    Node assertion = leaf;
+    if (leaf.kind == Kind::WordBoundary) assertion.number = class_of(leaf);
+    return {Op::Assert, append(code_.nodes, std::move(assertion))};
+  }
+
+  void emit_sequence(const Node& node) {
+    std::string text;
+    const auto flush = [&] {
+      if (!text.empty()) add({Op::Text, append(code_.texts, std::exchange(text, {}))});
+    };
+    for (const Node& child : node.children) {
+      if (child.kind == Kind::Character && tree_.encoding == Encoding::Utf8) {
+        utf8::append(text, child.character);
+      } else if (child.kind == Kind::Character && child.character <= last_latin1) {
+        text += static_cast<char>(child.character);
+      } else {
+        flush();
+        emit(child);
+      }
+    }
+    flush();
+  }
+
+  void emit_alternation(const Node& node) {
+    const Scope outer = scope_;
+    const bool has_then = node.contains([](const Node& inner) { return inner.kind == Kind::Then; });
+    Jumps exits;
+    for (const Node& branch : node.children) {
+      const bool is_last = &branch == &node.children.back();
+      const std::uint32_t fork = is_last ? 0 : add({Op::Fork});
+      if (has_then) scope_.branch_note = add_note();
+      emit(branch);
+      if (is_last) break;
+      exits.push_back(add({Op::Jump}));
+      land(fork);
+    }
+    land(exits);
+    scope_ = outer;
+  }
+
+  void emit_capture(const Node& node) {
+    if (code_.group_entries[node.number] == Instruction::none) code_.group_entries[node.number] = here();
+    add({Op::Open, node.number});
+    open_groups_.push_back(node.number);
+    emit(node.child());
+    open_groups_.pop_back();
+    add({Op::Close, node.number});
+  }
+
+  void emit_repeat(const Node& node) {
+    const Node& body = node.child();
+    const bool is_lazy = node.greed == Node::Greed::Lazy;
+    if (body.is_one_character()) {
+      add({is_lazy ? Op::LazySpan : Op::Span, class_of(body), Instruction::none, node.least, node.most});
+      return;
+    }
+    if (node.least == 0 && tree_.is_unset_when_skipped(body)) add({Op::Unset, body.number});
+    const Scope outer = scope_;
+    const bool is_open_ended = node.most == Node::unbounded;
+    const std::uint32_t memo = scope_.allows_memo && is_open_ended ? code_.memo_count++ : Instruction::none;
+    scope_.allows_memo &= node.least <= 1 && (is_open_ended || node.most == 1);
+    const std::uint32_t registers = new_registers();
+    add({Op::EnterLoop, registers});
+    const std::uint32_t loop =
+        add({is_lazy ? Op::LazyLoop : Op::Loop, registers, Instruction::none, node.least, node.most, memo});
+    add({Op::Round, registers});
+    emit(body);
+    add({Op::Jump, 0, loop});
+    land(loop);
+    scope_ = outer;
+  }
+
+  void emit_noted(const Node& body, Op afterwards) {
+    const std::uint32_t note = add_note();
+    const Scope outer = scope_;
+    scope_.allows_memo = false;
+    emit(body);
+    scope_ = outer;
+    add({afterwards, note});
+  }
+
+  void emit_choice(const Node& test, const Node& if_true, const Node& if_false) {
+    const bool is_look = test.kind == Kind::Lookahead || test.kind == Kind::Lookbehind;
+    const std::uint32_t otherwise = is_look ? emit_look(test) : add({Op::Test, append(code_.nodes, test)});
+    emit(test.negated ? if_false : if_true);
+    const std::uint32_t exit = add({Op::Jump});
+    land(otherwise);
+    emit(test.negated ? if_true : if_false);
+    land(exit);
+  }
+
+  // Gives the jump that is taken if the body does not match.
+  std::uint32_t emit_look(const Node& look) {
+    const std::uint32_t note = add_note();
+    const std::uint32_t fork = add({Op::Fork});
+    // (*ACCEPT) ends only the look-around that it is in.
+    const Scope outer = std::exchange(scope_, {});
+    Jumps outer_accepts = std::exchange(accepts_, {});
+    std::vector<std::uint32_t> outer_groups = std::exchange(open_groups_, {});
+    if (look.kind == Kind::Lookbehind) {
+      const Width width = tree_.width(look.child());
+      add({Op::StepBack, 0, Instruction::none, 0, width.most});
+      add({Op::LazySpan, class_of(Node::of_set(CodeSet::everything())), Instruction::none, 0,
+           width.most - width.least});
+    }
+    emit(look.child());
+    land(accepts_);
+    if (look.kind == Kind::Lookbehind) add({Op::RequireNoted, note});
+    scope_ = outer;
+    accepts_ = std::move(outer_accepts);
+    open_groups_ = std::move(outer_groups);
+    add({Op::Cut, note});
+    add({Op::Rewind, note});
+    return fork;
+  }
+
+  void emit_verb(const Node& verb) {
+    code_.has_verbs = true;
+    add({Op::Verb, append(code_.nodes, verb), scope_.branch_note});
+    if (verb.kind == Kind::Fail) add({Op::Fail});
+    if (verb.kind != Kind::Accept) return;
+    for (auto group = open_groups_.rbegin(); group != open_groups_.rend(); ++group) add({Op::Close, *group});
+    accepts_.push_back(add({Op::Jump}));
+  }
+
+  const Tree& tree_;
+  BacktrackCode& code_;
+  Scope scope_;
+  Jumps accepts_;
+  std::vector<std::uint32_t> open_groups_;
+};
+
+}  // namespace
+
+ClassTest::ClassTest(CodeSet members) : members_(std::move(members)) {
+  for (const CodeSet::Range& range : members_.ranges())
+    for (CodePoint character = range.first; character <= std::min(range.last, last_latin1); ++character)
+      latin1_.set(character);
+}
+
+BacktrackCode::BacktrackCode(const Tree& tree)
+    : encoding(tree.encoding),
+      group_count(tree.group_count + 1),
+      register_count(static_cast<std::uint32_t>(last_closed_register() + 1)),
+      group_entries(group_count, Instruction::none),
+      first_bytes(tree.first_bytes()),
+      shortest_match(tree.width(tree.root).least),
+      starts_at_subject_start(tree.starts_with(Kind::SubjectStart)),
+      starts_at_anchor(tree.starts_with(Kind::SearchAnchor)) {
+  group_entries[0] = 0;
+  Emitter(tree, *this).emit_pattern();
+}
+
+}  // namespace skein::regex

@@ -1,0 +1,38 @@
+// Runs a pattern's code blocks during one search, with $_, pos(), $1 and $^R as perlre describes them.
+#pragma once
+
+#include "vm/exec/call.hpp"
+#include "vm/regex/program.hpp"
+
+namespace skein::regex {
+
+class CodeRunner {
+ public:
+  // `variable` is the slot or plain value that `subject` came from. All must outlive the runner.
+  CodeRunner(Pattern& searched_for, String& subject, SubjectForm subject_form, const Value& variable,
+             Value& match_slot);
+  ~CodeRunner();
+  CodeRunner(const CodeRunner&) = delete;
+  CodeRunner& operator=(const CodeRunner&) = delete;
+
+  // Group 0 of `so_far` ends at the current position.
+  Value run(Pattern& owner, std::uint32_t block, const Groups& so_far);
+
+  Value last_result() const;  // $^R
+  void set_last_result(Value result);
+
+  Pattern& pattern;
+  const SubjectForm form;
+
+ private:
+  String& subject_;
+  Value& match_slot_;
+  Value outer_match_;
+  Ref<Scalar> topic_;
+  std::uint32_t outer_position_;
+  unsigned outer_position_flags_;
+  Ref<Glob> last_result_;
+  LocalScalar local_topic_;
+};
+
+}  // namespace skein::regex
