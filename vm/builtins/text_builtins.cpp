@@ -54,6 +54,7 @@ Value hash_password(const Value& password, const Value& salt) {
 
 void install_text_builtins() {
   install_case_builtins();
+  install_formline();
   install_substring_builtins();
   install_vec_builtins();
 

@@ -7,6 +7,7 @@ void install_text_builtins();
 
 // Its parts, one to a file.
 void install_case_builtins();
+void install_formline();
 void install_substring_builtins();
 void install_vec_builtins();
 

@@ -1,0 +1,397 @@
+// The compiled half of Compress::Raw::Zlib. A buffer argument is a scalar or a reference to one.
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <algorithm>
+
+#include "runtime/modules/registry.hpp"
+#include "vm/builtins/string_edit.hpp"
+#include "vm/exec/binding.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/value/shared_library.hpp"
+
+namespace skein {
+namespace {
+
+struct Zlib : Object {
+  SharedLibrary library{"libz.so.1"};
+  SKEIN_IMPORT(library, adler32_z);
+  SKEIN_IMPORT(library, adler32_combine);
+  SKEIN_IMPORT(library, crc32_z);
+  SKEIN_IMPORT(library, crc32_combine);
+  SKEIN_IMPORT(library, deflate);
+  SKEIN_IMPORT(library, deflateEnd);
+  SKEIN_IMPORT(library, deflateInit2_);
+  SKEIN_IMPORT(library, deflateParams);
+  SKEIN_IMPORT(library, deflateReset);
+  SKEIN_IMPORT(library, deflateSetDictionary);
+  SKEIN_IMPORT(library, deflateTune);
+  SKEIN_IMPORT(library, inflate);
+  SKEIN_IMPORT(library, inflateEnd);
+  SKEIN_IMPORT(library, inflateInit2_);
+  SKEIN_IMPORT(library, inflateReset);
+  SKEIN_IMPORT(library, inflateSetDictionary);
+  SKEIN_IMPORT(library, inflateSync);
+  SKEIN_IMPORT(library, zError);
+  SKEIN_IMPORT(library, zlibCompileFlags);
+  SKEIN_IMPORT(library, zlibVersion);
+};
+
+const Zlib& zlib() { return machine().state<Zlib>(); }
+const Bytef* bytes_of(std::string_view text) { return reinterpret_cast<const Bytef*>(text.data()); }
+Value status_value(int status) { return dualvar(status, String::make(zlib().zError(status))); }
+
+// As the Perl half passes them.
+enum Option : unsigned { AppendOutput = 1, KeepCrc = 2, KeepAdler = 4, ConsumeInput = 8, LimitOutput = 16 };
+
+struct Stream : Object {
+  Stream(unsigned chosen_options, std::size_t chosen_size) : options(chosen_options), buffer_size(chosen_size) {}
+  ~Stream() override {
+    if (end) end(&state);
+  }
+
+  void set_input(std::string_view bytes) {
+    state.next_in = bytes_of(bytes);
+    state.avail_in = static_cast<uInt>(bytes.size());
+  }
+
+  // Calls `step` once with `room` more bytes of `out` to write to.
+  template <class Step>
+  int run(StringBuilder& out, std::size_t room, Step step) {
+    state.next_out = reinterpret_cast<Bytef*>(out.extend(room));
+    state.avail_out = static_cast<uInt>(room);
+    last_status = step();
+    out.string().set_size(out.string().size() - state.avail_out);
+    return last_status;
+  }
+
+  void add_to_checksums(std::string_view plain) {
+    if (options & KeepCrc) crc = zlib().crc32_z(crc, bytes_of(plain), plain.size());
+    if (options & KeepAdler) adler = zlib().adler32_z(adler, bytes_of(plain), plain.size());
+  }
+
+  void restart_counts() {
+    crc = 0;
+    adler = 1;
+    compressed_bytes = plain_bytes = 0;
+  }
+
+  z_stream state{};
+  int (*end)(z_streamp) = nullptr;  // Null until `state` has been set up.
+  unsigned options;
+  std::size_t buffer_size;
+  int last_status = Z_OK;
+  int level = 0, strategy = 0;
+  uLong crc = 0, adler = 1, dictionary_adler = 0;
+  std::uint64_t compressed_bytes = 0, plain_bytes = 0, last_inflated = 0;
+  std::string dictionary;  // For inflating, until the data asks for it.
+  std::string held_back;   // What a change of parameters wrote, which the next call hands over.
+};
+
+constexpr std::size_t chunk_size = 16384;
+constexpr int gzip_code_for_unix = 3;
+
+Ref<Stream> stream_of(const Value& object) {
+  Stream* stream = object.is(Tag::ScalarRef) ? object.as<Scalar>().value.object_if<Stream>() : nullptr;
+  if (!stream) fail("Not a Compress::Raw::Zlib stream");
+  return stream;
+}
+
+// The object, or undef if it could not be set up; in list context also the status.
+List new_object(const Call& call, Ref<Stream> stream, int status, std::string_view class_name) {
+  List result{Value()};
+  if (status == Z_OK) {
+    const Ref<Scalar> holder = Scalar::make(Value::object(std::move(stream)));
+    bless(*holder, machine().stash(class_name));
+    result[0] = Value::reference(*holder);
+  }
+  if (call.wants_list()) result.push(status_value(status));
+  return result;
+}
+
+// A buffer argument, read once.
+class Buffer {
+ public:
+  // `method` and `role` are for messages: "Deflate::deflate" and "input".
+  Buffer(Scalar& argument, std::string_view method, std::string_view role)
+      : variable_(argument), method_(method), role_(role) {
+    value_ = variable_->get();
+    if (!value_.is_reference()) return;
+    if (!value_.is(Tag::ScalarRef)) refuse("is not a SCALAR reference");
+    variable_ = value_.as<Scalar>();
+    value_ = variable_->get();
+    if (value_.is_reference()) refuse("is a reference to a reference");
+  }
+
+  Scalar& variable() const { return *variable_; }
+
+  Ref<String> take_bytes() {
+    const Value value = std::move(value_);
+    Ref<String> bytes = value.is_defined() ? to_string(value) : String::make("");
+    if (bytes->is_utf8() && !(bytes = downgraded(*bytes)))
+      fail("Wide character in Compress::Raw::Zlib::" + std::string(method_) + " " + std::string(role_) + " parameter");
+    return bytes;
+  }
+
+  // What output is to be added to. The caller must set the variable to the result.
+  StringBuilder start_output(const Stream& stream) {
+    if (variable_->has(Referent::ReadOnly)) refuse("is read-only");
+    if (!(stream.options & AppendOutput)) return StringBuilder();
+    Ref<String> bytes = take_bytes();
+    release_for_editing(*variable_, *bytes);
+    return StringBuilder(std::move(bytes));
+  }
+
+ private:
+  [[noreturn]] void refuse(std::string_view problem) const {
+    fail(std::string(method_.substr(method_.rfind(':') + 1)) + ": buffer parameter " + std::string(problem));
+  }
+
+  Ref<Scalar> variable_;
+  Value value_;
+  std::string_view method_, role_;
+};
+
+Value deflate_into(Stream& stream, std::string_view plain, Buffer output, int flush) {
+  StringBuilder out = output.start_output(stream);
+  const std::size_t start = out.string().size();
+  out.append(std::exchange(stream.held_back, {}));
+  stream.add_to_checksums(plain);
+  stream.set_input(plain);
+  do stream.run(out, chunk_size, [&] { return zlib().deflate(&stream.state, flush); });
+  while (stream.last_status == Z_OK && stream.state.avail_out == 0);
+  // Neither having finished nor having nothing to do is an error.
+  if (stream.last_status == Z_STREAM_END || (stream.last_status == Z_BUF_ERROR && !stream.state.avail_in))
+    stream.last_status = Z_OK;
+  stream.plain_bytes += plain.size();
+  stream.compressed_bytes += out.string().size() - start;
+  output.variable().set(out.finish());
+  return status_value(stream.last_status);
+}
+
+int inflate_step(Stream& stream) {
+  const int status = zlib().inflate(&stream.state, Z_SYNC_FLUSH);
+  if (status != Z_NEED_DICT || stream.dictionary.empty()) return status;
+  stream.dictionary_adler = stream.state.adler;
+  const int accepted = zlib().inflateSetDictionary(&stream.state, bytes_of(stream.dictionary),
+                                                   static_cast<uInt>(stream.dictionary.size()));
+  return accepted == Z_OK ? zlib().inflate(&stream.state, Z_SYNC_FLUSH) : accepted;
+}
+
+Value inflate_into(Stream& stream, Buffer input, Buffer output) {
+  const bool consumes = stream.options & (ConsumeInput | LimitOutput), is_limited = stream.options & LimitOutput;
+  if (consumes && input.variable().has(Referent::ReadOnly))
+    fail("Compress::Raw::Zlib::Inflate::inflate input parameter cannot be read-only when ConsumeInput is specified");
+  Ref<String> compressed = input.take_bytes();
+  StringBuilder out = output.start_output(stream);
+  const std::size_t start = out.string().size();
+
+  stream.set_input(compressed->view());
+  const std::size_t room = is_limited ? std::min(stream.buffer_size, String::max_size) : chunk_size;
+  do stream.run(out, room, [&] { return inflate_step(stream); });
+  while (!is_limited && stream.last_status == Z_OK && stream.state.avail_out == 0);
+  // Z_BUF_ERROR is to mean only that there is more output to come.
+  if (stream.last_status == Z_OK || stream.last_status == Z_BUF_ERROR)
+    stream.last_status = stream.state.avail_out == 0 ? Z_BUF_ERROR : Z_OK;
+
+  const std::size_t used = compressed->size() - stream.state.avail_in;
+  const int status = stream.last_status;
+  stream.compressed_bytes += used;
+  stream.plain_bytes += stream.last_inflated = out.string().size() - start;
+  stream.add_to_checksums(out.string().view().substr(start));
+  output.variable().set(out.finish());
+  if (consumes) replace_bytes(input.variable(), std::move(compressed), {0, used}, "");
+  return status_value(status);
+}
+
+// The methods that both kinds of stream have.
+void define_accessors(Package& package) {
+  package.define("crc32", [](const Value& self) { return stream_of(self)->crc; });
+  package.define("adler32", [](const Value& self) { return stream_of(self)->adler; });
+  package.define("dict_adler", [](const Value& self) { return stream_of(self)->dictionary_adler; });
+  package.define("total_in", [](const Value& self) { return stream_of(self)->state.total_in; });
+  package.define("total_out", [](const Value& self) { return stream_of(self)->state.total_out; });
+  package.define("compressedBytes", [](const Value& self) { return stream_of(self)->compressed_bytes; });
+  package.define("uncompressedBytes", [](const Value& self) { return stream_of(self)->plain_bytes; });
+  package.define("get_Bufsize", [](const Value& self) { return stream_of(self)->buffer_size; });
+  package.define("status", [](const Value& self) { return stream_of(self)->last_status; });
+  package.define("msg", [](const Value& self) {
+    const char* message = stream_of(self)->state.msg;
+    return message ? Value(message) : Value();
+  });
+}
+
+Value change_parameters(Stream& stream, unsigned given, const Value& level, const Value& strategy, const Value& size) {
+  if (given & 1) stream.level = static_cast<int>(to_int(level));
+  if (given & 2) stream.strategy = static_cast<int>(to_int(strategy));
+  if (given & 4) stream.buffer_size = to_uint(size);
+  StringBuilder out;
+  stream.set_input("");
+  do stream.run(out, chunk_size, [&] { return zlib().deflateParams(&stream.state, stream.level, stream.strategy); });
+  while (stream.last_status == Z_BUF_ERROR && stream.state.avail_out == 0);
+  stream.held_back += out.string().view();
+  return status_value(stream.last_status);
+}
+
+constexpr std::string_view deflate_class = "Compress::Raw::Zlib::deflateStream";
+constexpr std::string_view inflate_class = "Compress::Raw::Zlib::inflateStream";
+
+void define_deflating(Package& module) {
+  module.define("_deflateInit", [](Call& call, unsigned options, int level, int method, int window_bits,
+                                   int memory_level, int strategy, std::size_t size, const Value& dictionary) {
+    const Ref<Stream> stream = make<Stream>(options, size);
+    const Ref<String> words = to_bytes(dictionary);
+    stream->level = level;
+    stream->strategy = strategy;
+    int status = zlib().deflateInit2_(&stream->state, level, method, window_bits, memory_level, strategy, ZLIB_VERSION,
+                                      sizeof(z_stream));
+    if (status == Z_OK) stream->end = zlib().deflateEnd;
+    if (status == Z_OK && words->size()) {
+      status = zlib().deflateSetDictionary(&stream->state, bytes_of(words->view()), static_cast<uInt>(words->size()));
+      stream->dictionary_adler = stream->state.adler;
+    }
+    return new_object(call, stream, status, deflate_class);
+  });
+
+  Package package(deflate_class);
+  define_accessors(package);
+  package.define("get_Level", [](const Value& self) { return stream_of(self)->level; });
+  package.define("get_Strategy", [](const Value& self) { return stream_of(self)->strategy; });
+  package.define("deflate", [](const Value& self, Scalar& input, Scalar& output) {
+    const Ref<String> plain = Buffer(input, "Deflate::deflate", "input").take_bytes();
+    return deflate_into(*stream_of(self), plain->view(), {output, "Deflate::deflate", "output"}, Z_NO_FLUSH);
+  });
+  package.define("flush", [](const Value& self, Scalar& output, std::optional<int> flush) {
+    return deflate_into(*stream_of(self), "", {output, "Deflate::flush", "input"}, flush.value_or(Z_FINISH));
+  });
+  package.define("_deflateParams",
+                 [](const Value& self, unsigned given, const Value& level, const Value& strategy, const Value& size) {
+                   return change_parameters(*stream_of(self), given, level, strategy, size);
+                 });
+  package.define("deflateTune", [](const Value& self, int good_length, int max_lazy, int nice_length, int max_chain) {
+    return zlib().deflateTune(&stream_of(self)->state, good_length, max_lazy, nice_length, max_chain);
+  });
+  package.define("deflateReset", [](const Value& self) {
+    stream_of(self)->restart_counts();
+    return status_value(zlib().deflateReset(&stream_of(self)->state));
+  });
+}
+
+void define_inflating(Package& module) {
+  module.define("_inflateInit",
+                [](Call& call, unsigned options, int window_bits, std::size_t size, const Value& dictionary) {
+                  const Ref<Stream> stream = make<Stream>(options, size);
+                  stream->dictionary = to_bytes(dictionary)->view();
+                  int status = zlib().inflateInit2_(&stream->state, window_bits, ZLIB_VERSION, sizeof(z_stream));
+                  if (status == Z_OK) stream->end = zlib().inflateEnd;
+                  // Raw data has no header with which to ask for its dictionary.
+                  if (status == Z_OK && window_bits < 0 && !stream->dictionary.empty())
+                    status = zlib().inflateSetDictionary(&stream->state, bytes_of(stream->dictionary),
+                                                         static_cast<uInt>(stream->dictionary.size()));
+                  return new_object(call, stream, status, inflate_class);
+                });
+  module.define("_inflateScanInit", [](Call&) { fail("Compress::Raw::Zlib::InflateScan is not supported"); });
+
+  Package package(inflate_class);
+  define_accessors(package);
+  package.define("inflate", [](const Value& self, Scalar& input, Scalar& output, std::optional<bool> /*at_end*/) {
+    return inflate_into(*stream_of(self), {input, "Inflate::inflate", "input"}, {output, "Inflate::inflate", "output"});
+  });
+  package.define("inflateCount", [](const Value& self) { return stream_of(self)->last_inflated; });
+  package.define("inflateReset", [](const Value& self) {
+    stream_of(self)->restart_counts();
+    return status_value(zlib().inflateReset(&stream_of(self)->state));
+  });
+  package.define("inflateSync", [](const Value& self, Scalar& input) {
+    const Ref<Stream> stream = stream_of(self);
+    Buffer buffer(input, "Inflate::inflateSync", "input");
+    const Ref<String> bytes = buffer.take_bytes();
+    stream->set_input(bytes->view());
+    stream->last_status = zlib().inflateSync(&stream->state);
+    buffer.variable().set(bytes->view().substr(bytes->size() - stream->state.avail_in));
+    return status_value(stream->last_status);
+  });
+  package.define("set_Append", [](const Value& self, bool appends) {
+    unsigned& options = stream_of(self)->options;
+    return (std::exchange(options, appends ? options | AppendOutput : options & ~AppendOutput) & AppendOutput) != 0;
+  });
+}
+
+void define_checksums(Package& module) {
+  module.define("crc32", [](Scalar& input, const std::optional<Value>& start, std::optional<std::size_t> offset) {
+    const Ref<String> string = Buffer(input, "crc32", "input").take_bytes();
+    if (offset > string->size()) fail("Offset out of range in Compress::Raw::Zlib::crc32");
+    const std::string_view bytes = string->view().substr(offset.value_or(0));
+    return zlib().crc32_z(start && start->is_defined() ? to_uint(*start) : 0, bytes_of(bytes), bytes.size());
+  });
+  module.define("adler32", [](Scalar& input, const std::optional<Value>& start) {
+    const Ref<String> bytes = Buffer(input, "adler32", "input").take_bytes();
+    return zlib().adler32_z(start && start->is_defined() ? to_uint(*start) : 1, bytes_of(bytes->view()), bytes->size());
+  });
+  module.define("crc32_combine", [](uLong first, uLong second, z_off_t size) {
+    return zlib().crc32_combine(first, second, std::max<z_off_t>(size, 0));
+  });
+  module.define("adler32_combine",
+                [](uLong first, uLong second, z_off_t size) { return zlib().adler32_combine(first, second, size); });
+}
+
+// The Perl half's AUTOLOAD asks for each constant: the answer is an error, or undef and the value.
+List constant_named(const std::string& name) {
+#define CONSTANT(macro) {#macro, macro}
+  constexpr std::pair<std::string_view, int> constants[] = {
+      CONSTANT(MAX_MEM_LEVEL),
+      CONSTANT(MAX_WBITS),
+      {"OS_CODE", gzip_code_for_unix},
+      CONSTANT(Z_ASCII),
+      CONSTANT(Z_BEST_COMPRESSION),
+      CONSTANT(Z_BEST_SPEED),
+      CONSTANT(Z_BINARY),
+      CONSTANT(Z_BLOCK),
+      CONSTANT(Z_BUF_ERROR),
+      CONSTANT(Z_DATA_ERROR),
+      CONSTANT(Z_DEFAULT_COMPRESSION),
+      CONSTANT(Z_DEFAULT_STRATEGY),
+      CONSTANT(Z_DEFLATED),
+      CONSTANT(Z_ERRNO),
+      CONSTANT(Z_FILTERED),
+      CONSTANT(Z_FINISH),
+      CONSTANT(Z_FIXED),
+      CONSTANT(Z_FULL_FLUSH),
+      CONSTANT(Z_HUFFMAN_ONLY),
+      CONSTANT(Z_MEM_ERROR),
+      CONSTANT(Z_NEED_DICT),
+      CONSTANT(Z_NO_COMPRESSION),
+      CONSTANT(Z_NO_FLUSH),
+      CONSTANT(Z_NULL),
+      CONSTANT(Z_OK),
+      CONSTANT(Z_PARTIAL_FLUSH),
+      CONSTANT(Z_RLE),
+      CONSTANT(Z_STREAM_END),
+      CONSTANT(Z_STREAM_ERROR),
+      CONSTANT(Z_SYNC_FLUSH),
+      CONSTANT(Z_TREES),
+      CONSTANT(Z_UNKNOWN),
+      CONSTANT(Z_VERSION_ERROR),
+  };
+#undef CONSTANT
+  if (name == "ZLIB_VERSION") return {Value(), ZLIB_VERSION};
+  for (const auto& [known, value] : constants)
+    if (known == name) return {Value(), value};
+  return {name + " is not a valid Zlib macro\n"};
+}
+
+}  // namespace
+
+void boot_compress_raw_zlib() {
+  Package module("Compress::Raw::Zlib");
+  module.define("constant", [](const Value& name) { return constant_named(to_utf8(name)); });
+  module.define("ZLIB_VERNUM", [](Call&) { return ZLIB_VERNUM; });
+  module.define("zlib_version", [](Call&) { return zlib().zlibVersion(); });
+  module.define("zlibCompileFlags", [](Call&) { return zlib().zlibCompileFlags(); });
+  define_checksums(module);
+  define_deflating(module);
+  define_inflating(module);
+  assign(machine().glob("Compress::Raw::Zlib::gzip_os_code").body->scalar, gzip_code_for_unix);
+}
+
+}  // namespace skein
