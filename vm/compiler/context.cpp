@@ -99,8 +99,7 @@ class Propagation {
       node = builtin(std::string((*node)[0].builtin->name) + "=", std::move(arguments));
     } else if (node->is(NodeKind::Assign) && (*node)[0].is_builtin("keys")) {  // Only a hint of the size to come.
       node = tree_.make(NodeKind::List, node->children);
-    } else if (access >= Access::Alias && is_string_lvalue(*node) &&
-               (access == Access::Modify || !(*node)[0].is(NodeKind::Constant))) {
+    } else if (access >= Access::Alias && is_string_lvalue(*node)) {
       node =
           wrap(NodeKind::Dereference, builtin("\\" + std::string(node->builtin->name), lvalue_arguments(*node)), '$');
     } else if (node->is(NodeKind::Reference) && (*node)[0].is(NodeKind::List) && (*node)[0].size() > 1) {
@@ -135,6 +134,8 @@ class Propagation {
   }
 
   void visit_builtin(Node& node) {
+    if (node.is_builtin("reverse") && node.context == Context::List && node.access == Access::Alias)
+      return visit_from(node, 0, Context::List, Access::Alias);
     const std::string_view codes = node.builtin->arguments;
     const std::size_t list = codes.find_first_of("@MT");
     const std::size_t scalars = list == std::string_view::npos ? node.size() : list - (codes.find(';') < list);

@@ -223,7 +223,7 @@ void Emitter::guarded(Region::Role role, const std::function<void()>& body, cons
 
 void Emitter::eval(Node& node, Target target) {
   const auto on_failure = [&] {
-    op(OpCode::catch_error, sink_, 0, 0, 0, Op::Alternate);
+    op(OpCode::catch_error, sink_, 0, 0, 0, Op::Alternate | want_flags(target.context));  // `caller` reads the want.
     deliver_nothing(target);
   };
   if (node.is(NodeKind::Eval)) {

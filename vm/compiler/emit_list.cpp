@@ -125,6 +125,10 @@ void Emitter::push(Node& node, Timing timing) {
   using enum NodeKind;
   check_stack_headroom();
   if (node.context != Context::Scalar) return push_many(node, timing);
+  if (node.access == Access::Argument && is_read_only(node)) {
+    op(OpCode::push, 0, read_only_variable(node), 0, 0, Op::Deferred);
+    return;
+  }
   const bool wants_place = node.access == Access::Argument || (node.access == Access::Read && timing == Timing::Late);
   Source source = value(node, anywhere, timing);
   if (source.is_temporary || space_of(source.operand) == Space::Constant ||

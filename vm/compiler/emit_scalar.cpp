@@ -9,6 +9,11 @@
 namespace skein {
 namespace {
 
+// Every literal `undef` is the same variable.
+struct SharedUndef : Object {
+  Ref<Scalar> variable = Scalar::make_read_only({});
+};
+
 OpCode opcode_for(const Node& node) {
   using enum Overload;
   if (node.variant == Variant::Integer || node.variant == Variant::NumericInteger) {
@@ -40,8 +45,9 @@ Emitter::Source Emitter::value(Node& node, Operand into, Timing timing) {
   check_stack_headroom();
   switch (node.kind) {
     case Constant:
+      if (is_read_only(node)) return read_only(node, into);
       if (node.access < Access::Alias) return {constant(node.value)};
-      return result(OpCode::box, into, Holds::NoReference, constant(alias(*skein::Scalar::make_read_only(node.value))));
+      return result(OpCode::move, into, Holds::Anything, constant(node.value));
     case Lexical:
     case Global:
     case Dereference:
@@ -83,7 +89,7 @@ Emitter::Source Emitter::value(Node& node, Operand into, Timing timing) {
     case Modify:
     case Step: return modification(node, into);
     case LogicalAssign: return logical_assignment(node);
-    case Undefine: return undefine(node);
+    case Undefine: return is_read_only(node) ? read_only(node, into) : undefine(node);
     case Call:
     case Method: return call(node, into);
     case Builtin: return builtin(node, into);
@@ -126,6 +132,25 @@ Emitter::Source Emitter::value(Node& node, Operand into, Timing timing) {
       return {slot, node.access == Access::Read};
     }
   }
+}
+
+// Whether a node is a literal that someone could try to write to. What has been computed is a new value each time.
+bool Emitter::is_read_only(const Node& node) {
+  if (node.is(NodeKind::Undefine))
+    return node.size() == 0 && (node.access == Access::Argument || node.access == Access::Alias);
+  return node.is(NodeKind::Constant) && node.access >= Access::Argument &&
+         (!node.has(Node::Folded) || node.has(Node::Once));
+}
+
+Operand Emitter::read_only_variable(const Node& literal) {
+  return constant(alias(literal.value.is_defined() ? *Scalar::make_read_only(literal.value)
+                                                   : *machine().state<SharedUndef>().variable));
+}
+
+Emitter::Source Emitter::read_only(const Node& literal, Operand into) {
+  const bool is_argument = literal.access == Access::Argument;
+  const OpCode code = is_argument ? OpCode::place : OpCode::box;
+  return {result(code, into, Holds::NoReference, read_only_variable(literal)).operand, is_argument};
 }
 
 // Leaves in `slot` a plain value, or by the node's access, a place or a box.

@@ -118,6 +118,9 @@ class Emitter {
   Source match(Node& node, Operand into);
   Source substitution(Node& node);
   Source copied(Source source);
+  static bool is_read_only(const Node& node);
+  Operand read_only_variable(const Node& literal);
+  Source read_only(const Node& literal, Operand into);
 
   // emit_variable.cpp
   Source scalar_variable(Node& node, Operand into, Timing timing);

@@ -37,7 +37,7 @@ void become_constant(Node& node, Value value) {
   node.kind = NodeKind::Constant;
   node.value = std::move(value);
   node.children.clear();
-  node.flags |= Node::Folded;
+  node.flags = (node.flags & ~Node::Once) | Node::Folded;
 }
 
 void become_child(Node& node, std::size_t kept) {
@@ -63,7 +63,9 @@ void fold(Node& node) {
       if (std::all_of(node.children.begin(), node.children.end(), [](const Node* piece) { return is_text(*piece); })) {
         StringBuilder text;
         for (const Node* piece : node.children) text.append(Text(piece->value));
+        const bool is_literal = node.size() == 1 && !node[0].has(Node::Folded);
         become_constant(node, text.finish());
+        if (is_literal) node.flags &= ~Node::Folded;
       }
       return;
     case NodeKind::And:

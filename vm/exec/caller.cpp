@@ -12,6 +12,7 @@ namespace {
 struct Level {
   const Site* site = nullptr;
   Frame* frame = nullptr;  // Null for an eval block.
+  Want want = Want::Void;
 };
 
 const Site* site_of(Continuation* current) {
@@ -38,12 +39,13 @@ Level find_level(const Visit& visit) {
     auto& frame = static_cast<Frame&>(*current);
     for (std::uint32_t index = frame.site().region; index != Region::none; index = frame.body.regions[index].parent) {
       const Region& region = frame.body.regions[index];
-      if (const Level level{&frame.body.sites[region.site]}; region.role == Region::Role::Eval && visit(level))
-        return level;
+      if (region.role != Region::Role::Eval) continue;
+      const auto want = static_cast<Want>(frame.body.ops[region.last].flags & Op::WantMask);
+      if (const Level level{&frame.body.sites[region.site], nullptr, want}; visit(level)) return level;
     }
     if (frame.body.role == Body::Role::Program || !frame.caller()) continue;
     const Site* site = site_of(frame.caller());
-    const Level level{site ? site : &frame.body.sites[0], &frame};
+    const Level level{site ? site : &frame.body.sites[0], &frame, frame.want};
     if (visit(level)) return level;
     if (is_run_in_eval(frame) && visit(Level{level.site})) return {level.site};
   }
@@ -86,14 +88,13 @@ Value hint_hash(const Site& site) {
 
 void caller(Call& call) {
   const std::int64_t depth = call.size() && call[0].is_defined() ? to_int(call[0]) : 0;
-  const auto [site, frame] = depth < 0 ? Level{} : level_at(depth);
+  const auto [site, frame, want] = depth < 0 ? Level{} : level_at(depth);
   if (!site) return;
   if (!call.wants_list()) return call.give(site->package->name);
   call.results = {site->package->name, site->file, site->line};
   if (call.size() == 0) return;
   const bool is_sub = frame && frame->body.role == Body::Role::Sub, is_unit = frame && !is_sub;
   if (is_sub && current_site().package->name->view() == "DB") set_debugger_arguments(*frame);
-  const Want want = frame ? frame->want : Want::Void;
   const bool is_sharing =
       is_sub && frame->caller()->is_frame() && static_cast<Frame*>(frame->caller())->pc->code == OpCode::call_sharing;
   Value text = is_unit && frame->body.source ? Value(frame->body.source) : Value();
@@ -138,7 +139,7 @@ std::string backtrace(Continuation* top) {
 }
 
 CallerLevel caller_at(std::size_t level) {
-  const auto [site, frame] = level_at(level);
+  const auto [site, frame, want] = level_at(level);
   return {site, frame && frame->body.role == Body::Role::Sub ? &frame->code() : nullptr};
 }
 

@@ -173,6 +173,7 @@ Node* Parser::parse_named_call(const std::string& name, Node* callee, Code* know
     if (!routine.is_list) {
       Node* node = constant(load(routine.values[0]));
       node->flags |= Node::Folded;
+      if (routine.values[0].is_box()) node->flags |= Node::Once;
       return node;
     }
   }

@@ -75,7 +75,10 @@ Value Scanner::read_number() {
     advance(is_one_of(at(1), "+-") ? 2 : 1);
     text += read_digits();
   }
-  return parse_number(text).value;
+  // A float that prints as an integer would is left an Int, for the sake of the fast paths.
+  const Value number = parse_number(text).value;
+  const bool is_float = text.find_first_of(".e") != std::string::npos && number_to_double(number) >= 1e15;
+  return is_float ? Value(number_to_double(number)) : number;
 }
 
 std::optional<Value> Scanner::read_version_string() {

@@ -62,7 +62,7 @@ struct Node {
     Ampersand = 1 << 7,        // Call: written with & or ->. Match and its kind: has an =~.
     Optional = 1 << 8,         // Dereference of *: undef is given a new glob. List: applies attributes.
     Exclusive = 1 << 9,        // FlipFlop: three dots. Require: `no VERSION`. A file test: can be stacked on.
-    Once = 1 << 10,            // Loop: a bare block. Pattern: /o. Match: m?...?.
+    Once = 1 << 10,            // Loop: a bare block. Pattern: /o. Match: m?...?. Folded: still read-only.
     Global = 1 << 11,          // /g
     KeepsPosition = 1 << 12,   // /c
     ReturnsCopy = 1 << 13,     // /r
