@@ -1,6 +1,7 @@
 // The array half of containers.hpp.
 #include "vm/exec/errors.hpp"
 #include "vm/value/containers.hpp"
+#include "vm/value/element_proxy.hpp"
 
 namespace skein {
 namespace {
@@ -28,20 +29,6 @@ Value& writable_slot(Array& array, std::int64_t index) {
   if (!existing(array, index) || array.has(Referent::Watched)) prepare_to_change(array);
   return array.slot(index);
 }
-
-// An element that has no box of its own: it is tied, or does not exist yet.
-class ElementProxy : public Magic {
- public:
-  ElementProxy(Array& array, std::int64_t index) : array_(array), index_(index) {}
-  Value get() override { return fetch(*array_, index_); }
-  void set(const Value& value) override { store(*array_, index_, value); }
-
- private:
-  Ref<Array> array_;
-  std::int64_t index_;
-};
-
-Ref<Scalar> proxy(Array& array, std::int64_t index) { return Scalar::make_magical(make<ElementProxy>(array, index)); }
 
 Value perform_for_one(ArrayMagic& magic, std::string_view method) {
   List results = magic.perform(method, {}, false);
@@ -87,13 +74,13 @@ Value remove(Array& array, std::int64_t index) {
 
 Ref<Scalar> element(Array& array, std::int64_t index) {
   index = creatable(array, index);
-  return array.has(Referent::Magical) ? proxy(array, index) : box(writable_slot(array, index));
+  return array.has(Referent::Magical) ? ElementProxy::scalar(array, index) : box(writable_slot(array, index));
 }
 
 Ref<Scalar> deferred_element(Array& array, std::int64_t index) {
   if (std::int64_t position = index; normalize(array, position)) index = position;
   Value* slot = array.has(Referent::Magical) ? nullptr : existing(array, index);
-  return slot ? box(*slot) : proxy(array, index);
+  return slot ? box(*slot) : ElementProxy::scalar(array, index);
 }
 
 void push(Array& array, Values moved) {

@@ -3,6 +3,7 @@
 #include "vm/exec/machine.hpp"
 #include "vm/value/containers.hpp"
 #include "vm/value/convert.hpp"
+#include "vm/value/element_proxy.hpp"
 #include "vm/value/side_tables.hpp"
 
 namespace skein {
@@ -29,20 +30,6 @@ Value& writable_slot(Hash& hash, String& key) {
   return hash.slot(key);
 }
 
-// An element that has no box of its own: it is tied, does not exist yet, or is a glob in a stash.
-class ElementProxy : public Magic {
- public:
-  ElementProxy(Hash& hash, Value key) : hash_(hash), key_(std::move(key)) {}
-  Value get() override { return fetch(*hash_, key_); }
-  void set(const Value& value) override { store(*hash_, key_, value); }
-
- private:
-  Ref<Hash> hash_;
-  Value key_;
-};
-
-Ref<Scalar> proxy(Hash& hash, const Value& key) { return Scalar::make_magical(make<ElementProxy>(hash, key)); }
-
 enum class Passing : std::uint8_t { Copies, Aliases };
 
 void flatten(Hash& hash, HashPart part, Passing passing, List& out) {
@@ -53,7 +40,8 @@ void flatten(Hash& hash, HashPart part, Passing passing, List& out) {
     for (const Value& key : keys) {
       if (part != HashPart::Values) out.push(key);
       if (part == HashPart::Keys) continue;
-      out.push(passing == Passing::Copies ? fetch(hash, key) : Value::owning(Tag::Box, proxy(hash, key)));
+      out.push(passing == Passing::Copies ? fetch(hash, key)
+                                          : Value::owning(Tag::Box, ElementProxy::scalar(hash, key)));
     }
     return;
   }
@@ -120,17 +108,17 @@ Value remove(Hash& hash, const Value& key) {
 }
 
 Ref<Scalar> element(Hash& hash, const Value& key) {
-  if (hash.has(Referent::Magical)) return proxy(hash, load(key));
+  if (hash.has(Referent::Magical)) return ElementProxy::scalar(hash, load(key));
   const Ref<String> name = to_string(key);
   Value& slot = writable_slot(hash, *name);
-  return hash.has(Referent::IsStash) && slot.is(Tag::Glob) ? proxy(hash, name) : box(slot);
+  return hash.has(Referent::IsStash) && slot.is(Tag::Glob) ? ElementProxy::scalar(hash, name) : box(slot);
 }
 
 Ref<Scalar> deferred_element(Hash& hash, const Value& key) {
-  if (hash.has(Referent::Magical)) return proxy(hash, load(key));
+  if (hash.has(Referent::Magical)) return ElementProxy::scalar(hash, load(key));
   const Ref<String> name = to_string(key);
   Value* slot = hash.has(Referent::IsStash) ? nullptr : hash.find(*name);
-  return slot ? box(*slot) : proxy(hash, name);
+  return slot ? box(*slot) : ElementProxy::scalar(hash, name);
 }
 
 void clear(Hash& hash) {
