@@ -119,7 +119,13 @@ void describe_system(Settings& settings) {
       "d_strerror d_strftime d_strtod d_strtol d_strtoul d_symlink d_telldir d_times d_truncate d_tzname d_ualarm "
       "d_umask d_uname d_usleep d_wait4 d_waitpid i_grp i_netdb i_pwd i_sysun fflushNULL",
       "define");
-  settings.set("d_msg d_sem d_shm d_setlocale", Value());
+  settings.set(
+      "d_acosh d_cuserid d_difftime d_fegetround d_fpclassify d_lc_monetary_2008 d_lchown d_locconv d_mblen d_mbrtowc "
+      "d_mbtowc d_nice d_pathconf d_setlocale d_siginfo_si_addr d_siginfo_si_band d_siginfo_si_errno d_siginfo_si_pid "
+      "d_siginfo_si_status d_siginfo_si_uid d_strcoll d_strtold d_strxfrm d_sysconf d_tcgetpgrp d_tcsetpgrp d_wctomb "
+      "i_termios",
+      "define");
+  settings.set("d_msg d_sem d_shm", Value());
 }
 
 std::string signal_name(int number) {

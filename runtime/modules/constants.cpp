@@ -7,23 +7,40 @@ namespace skein {
 namespace {
 
 // The sub's data is the list of missing names, with a space before and after each.
-void refuse_constant(Call& call) {
-  Stash& package = *call.code.package;
-  const std::string module = package.name->to_utf8();
-  std::string name = to_utf8(package.glob("AUTOLOAD").body->scalar);
-  name.erase(0, name.rfind(':') + 1);
-  const Site& site = current_site();
+[[noreturn]] void refuse(const Call& call, const std::string& name, const Site& site) {
+  const std::string module = call.code.package->name->to_utf8();
   const std::string place = " at " + site.file->to_utf8() + " line " + std::to_string(site.line) + "\n";
   if (call.data().as_string().view().find(" " + name + " ") == std::string_view::npos)
     fail(name + " is not a valid " + module + " macro" + place);
   fail("Your vendor has not defined " + module + " macro " + name + ", used" + place);
 }
 
+void refuse_autoloaded(Call& call) {
+  const std::string name = to_utf8(call.code.package->glob("AUTOLOAD").body->scalar);
+  refuse(call, name.substr(name.rfind(':') + 1), current_site());
+}
+
+// Called by the module's own AUTOLOAD, whose caller is the one to blame.
+void refuse_named(Call& call) {
+  const Site* user = caller_at(0).site;
+  refuse(call, to_utf8(call[0]), user ? *user : current_site());
+}
+
+// A bare reference in the stash stands for a constant sub, and becomes one only if it is used.
+void define_lazily(Package& package, const SystemConstant& constant) {
+  Value& entry = package.stash().slot(constant.name);
+  if (entry.is_defined()) package.constant(constant.name, constant.value);
+  else entry = Value::reference(*Scalar::make_read_only(constant.value));
+}
+
 }  // namespace
 
 void define_system_constants(Package& package, std::span<const SystemConstant> constants, std::string_view missing) {
-  for (const SystemConstant& constant : constants) package.constant(constant.name, constant.value);
-  package.define_native("AUTOLOAD", refuse_constant, Native::Arguments::Copied, " " + std::string(missing) + " ");
+  for (const SystemConstant& constant : constants) define_lazily(package, constant);
+  const Value names = " " + std::string(missing) + " ";
+  if (const Code* own = package.stash().glob("AUTOLOAD").code(); own && own->is_defined())
+    package.define_native("constant", refuse_named, Native::Arguments::Copied, names);
+  else package.define_native("AUTOLOAD", refuse_autoloaded, Native::Arguments::Copied, names);
   while (!missing.empty()) {
     const std::string_view name = missing.substr(0, missing.find(' '));
     missing.remove_prefix(std::min(name.size() + 1, missing.size()));

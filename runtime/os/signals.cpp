@@ -9,6 +9,7 @@
 #include <csignal>
 
 #include "runtime/os/os.hpp"
+#include "runtime/os/signal_actions.hpp"
 #include "runtime/os/signal_names.hpp"
 #include "runtime/os/system_call.hpp"
 #include "runtime/os/time.hpp"
@@ -58,7 +59,7 @@ Ref<Code> handler_code(const Value& handler) {
 }
 
 // A handler comes between two statements that know nothing of it, so it leaves $! and $@ as they were.
-void run_handler(const SignalTable::Entry& entry) {
+void run_handler(int signal, const SignalTable::Entry& entry) {
   const Value handler = entry.handler;
   if (disposition_for(handler) != Disposition::Catch) return;
   const Ref<Code> code = handler_code(handler);
@@ -68,7 +69,7 @@ void run_handler(const SignalTable::Entry& entry) {
   }
   const int os_error = thread_state().os_error;
   Value error = thread_variables().error;
-  call_scalar(*code, {entry.name});
+  call_signal_handler(signal, *code, entry.name);
   thread_variables().error = std::move(error);
   failed_with(os_error);
 }
@@ -83,7 +84,7 @@ void receive_signal(int signal) {
     bool& flag;
     ~Running() { flag = false; }
   } const running{entry.is_running = true};
-  while (std::exchange(entry.came_again, false)) run_handler(entry);
+  while (std::exchange(entry.came_again, false)) run_handler(signal, entry);
 }
 
 // A muted signal is caught and dropped rather than ignored, since a child would inherit its being ignored.
@@ -107,6 +108,7 @@ void store_handler(int signal, Ref<String> name, const Value& handler) {
   entry.handler = std::move(stored);
   entry.name = std::move(name);
   apply_disposition(signal);
+  set_signal_action(signal, {});
 }
 
 std::string printable(std::string_view name) {

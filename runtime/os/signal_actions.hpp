@@ -1,0 +1,35 @@
+// What POSIX::sigaction can ask for beyond a handler: a mask, flags, and the details of the signal that arrived.
+#pragma once
+
+#include <csignal>
+
+#include "vm/value/code.hpp"
+
+namespace skein {
+
+struct SignalAction {
+  sigset_t mask{};  // Blocked while the handler runs.
+  int flags = 0;
+  bool is_safe = true;  // Only remembered: every handler runs between two ops.
+};
+
+const SignalAction& signal_action(int signal);
+// Call it after setting the handler, which puts the action back to the default.
+void set_signal_action(int signal, const SignalAction& action);
+
+// Calls a signal's handler as its action says.
+void call_signal_handler(int signal, Code& handler, const Value& name);
+
+// Changes the blocked signals, as sigprocmask(2) does, for a C++ scope.
+class SignalMask {
+ public:
+  SignalMask(int how, const sigset_t& signals) { ::pthread_sigmask(how, &signals, &previous_); }
+  ~SignalMask() { ::pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
+  SignalMask(const SignalMask&) = delete;
+  SignalMask& operator=(const SignalMask&) = delete;
+
+ private:
+  sigset_t previous_;
+};
+
+}  // namespace skein
