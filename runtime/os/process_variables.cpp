@@ -126,6 +126,7 @@ void install_process_variables() {
   set_read_only_variable("\024AINT", 0);
   set_read_only_variable("\025NICODE", 0);
   set_read_only_variable("\025TF8LOCALE", {});
+  set_read_only_variable("\023AFE_LOCALES", 1);
 }
 
 }  // namespace skein

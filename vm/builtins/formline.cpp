@@ -150,7 +150,6 @@ class LineFormatter {
     Value slot = "";
     if (next_ < arguments_.size()) slot = arguments_[next_++];
     else warn(Warning::Syntax, "Not enough format arguments");
-    if (field.is_filled && slot.is(Tag::ScalarRef) && !slot.blessed()) slot = alias(slot.as<Scalar>());
 
     const Value value = load(slot);
     if (field.style == Field::Style::Number) return fill_number(field, value);
@@ -225,7 +224,7 @@ void formline(Call& call) {
 }  // namespace
 
 void install_formline() {
-  Package::builtins().define_native("formline", formline);
+  Package::builtins().define_native("formline", formline, Native::Arguments::Aliased);
   machine().glob(accumulator_name).body->scalar = "";
   machine().glob(break_characters_name).body->scalar = " \n-";
   machine().glob(form_feed_name).body->scalar = "\f";

@@ -77,12 +77,32 @@ void reverse(Call& call) {
   }
 }
 
+// `@a = reverse @a`, which leaves the elements that do not exist that way.
+void reverse_in_place(Call& call) {
+  Array& array = call[0].as<Array>();
+  if (!magic_of(array)) {
+    prepare_to_change(array);
+    return std::reverse(array.begin(), array.end());
+  }
+  const auto take = [&](std::int64_t index) { return exists(array, index) ? fetch(array, index) : Value::absent(); };
+  const auto put = [&](std::int64_t index, Value value) {
+    if (value.is(Tag::Absent)) remove(array, index);
+    else store(array, index, std::move(value));
+  };
+  for (std::int64_t low = 0, high = static_cast<std::int64_t>(size_of(array)) - 1; low < high; ++low, --high) {
+    Value first = take(low), second = take(high);
+    put(low, std::move(second));
+    put(high, std::move(first));
+  }
+}
+
 }  // namespace
 
 void install_list_builtins() {
   Package builtins = Package::builtins();
   builtins.define_native("splice", splice);
   builtins.define_native("reverse", reverse);
+  builtins.define_native("reverse=", reverse_in_place);
 }
 
 }  // namespace skein

@@ -46,13 +46,15 @@ std::size_t find_bytes(std::string_view text, std::string_view wanted, std::size
 template <Search Direction>
 void find_substring(Call& call) {
   std::int64_t position = Direction == Search::Forwards ? 0 : far_away;
-  if (call.size() > 2) position = std::max<std::int64_t>(to_position(call[2]), 0);
+  if (call.size() > 2) position = to_position(call[2]);
   const Ref<String> text = to_string(call[0]);
   Ref<String> wanted = to_string(call[1]);
   const bool as_bytes = (!text->is_utf8() && !wanted->is_utf8()) || uses_bytes();
   if (!as_bytes && !(wanted = recoded(*wanted, text->encoding()))) return call.give(-1);
 
-  std::size_t from = std::min(static_cast<std::size_t>(position), text->size());
+  if (Direction == Search::Backwards && position < 0 && wanted->size()) return call.give(-1);
+
+  std::size_t from = std::min(static_cast<std::size_t>(std::max<std::int64_t>(position, 0)), text->size());
   if (!as_bytes && from < text->size()) from = text->byte_offset(from);
   const std::size_t found = Direction == Search::Forwards ? find_bytes(text->view(), wanted->view(), from)
                                                           : text->view().rfind(wanted->view(), from);

@@ -73,7 +73,8 @@ void install_text_builtins() {
   builtins.define_native("pack", [](Call& call) { call.give(pack(*to_string(call[0]), call.arguments.subspan(1))); });
   builtins.define_native("unpack", [](Call& call) {
     const Ref<String> pack_template = to_string(call[0]);
-    call.results = unpack(*pack_template, *to_string(call[1]), call.wants_list() ? Unpacked::All : Unpacked::FirstOnly);
+    call.results =
+        unpack(*pack_template, *to_string(call[1]), call.want == Want::Scalar ? Unpacked::FirstOnly : Unpacked::All);
   });
 }
 

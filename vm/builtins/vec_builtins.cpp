@@ -53,7 +53,7 @@ std::uint64_t read_element(const Value& value, const Element& element) {
 void write_element(Scalar& variable, const Element& element, std::uint64_t number) {
   if (element.is_negative) fail("Negative offset to vec in lvalue context");
   const std::size_t end = element.first_byte + element.size();
-  if (end > String::max_size) fail("Out of memory during vec in lvalue context");
+  if (end > String::max_size) fail("Out of memory!");
   Ref<String> string;
   {
     const Value old = variable.get();

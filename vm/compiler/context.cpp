@@ -40,6 +40,17 @@ bool is_string_lvalue(const Node& node) {
   return node.is_builtin("substr") || node.is_builtin("vec") || node.is_builtin("pos");
 }
 
+// `@a = reverse @a`
+bool reverses_in_place(const Node& node) {
+  if (!node.is(NodeKind::ListAssign) || !node[1].is_builtin("reverse") || node[1].size() != 1) return false;
+  const Node &target = node[0], &source = node[1][0];
+  if (!target.is_variable('@') || !source.is_variable('@') || target.kind != source.kind ||
+      target.has(Node::Localized | Node::Declares | Node::Parenthesized))
+    return false;
+  return target.is(NodeKind::Lexical) ? target.variable == source.variable
+                                      : target.is(NodeKind::Global) && target.value.counted() == source.value.counted();
+}
+
 class Propagation {
  public:
   explicit Propagation(SubTree& tree) : tree_(tree), return_access_(tree.is_lvalue ? Access::Alias : Access::Read) {}
@@ -99,6 +110,8 @@ class Propagation {
       node = builtin(std::string((*node)[0].builtin->name) + "=", std::move(arguments));
     } else if (node->is(NodeKind::Assign) && (*node)[0].is_builtin("keys")) {  // Only a hint of the size to come.
       node = tree_.make(NodeKind::List, node->children);
+    } else if (context == Context::Void && reverses_in_place(*node)) {
+      node = builtin("reverse=", {wrap(NodeKind::Reference, node->children[0])});
     } else if (access >= Access::Alias && is_string_lvalue(*node)) {
       node =
           wrap(NodeKind::Dereference, builtin("\\" + std::string(node->builtin->name), lvalue_arguments(*node)), '$');
@@ -140,7 +153,8 @@ class Propagation {
     const std::size_t list = codes.find_first_of("@MT");
     const std::size_t scalars = list == std::string_view::npos ? node.size() : list - (codes.find(';') < list);
     for (std::size_t index = 0; index < node.size(); ++index)
-      visit(node.children[index], index < scalars ? Context::Scalar : Context::List);
+      visit(node.children[index], index < scalars ? Context::Scalar : Context::List,
+            index >= scalars && node.is_builtin("formline") ? Access::Argument : Access::Read);
   }
 
   void visit(Node*& link, Context context, Access access = Access::Read) {
@@ -187,7 +201,7 @@ class Propagation {
         return child(1, context, access == Access::Argument ? Access::Read : access);
       case Conditional: child(0, Context::Scalar); return visit_from(node, 1, context, access);
       case RepeatList:
-        child(0, Context::List, access == Access::Modify ? access : Access::Read);
+        child(0, Context::List, access >= Access::Alias ? access : Access::Read);
         return child(1, Context::Scalar);
       case Assign:
       case Modify:

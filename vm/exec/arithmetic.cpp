@@ -149,6 +149,14 @@ std::int64_t integer_arithmetic(Overload operation, std::int64_t left, std::int6
   }
 }
 
+std::size_t repeat_count(const Value& slot) {
+  const double count = std::trunc(to_double(slot));
+  // The limit is still too many, but cannot overflow when it is multiplied by a size.
+  if (std::isfinite(count) && count >= 0) return static_cast<std::size_t>(std::min(count, String::max_size + 1.0));
+  warn(Warning::Numeric, std::string(std::isfinite(count) ? "Negative" : "Non-finite") + " repeat count does nothing");
+  return 0;
+}
+
 Value negate_number(const Value& number) {
   return number.is_num() ? Value(-number.as_num()) : narrowed(-*whole(number));
 }

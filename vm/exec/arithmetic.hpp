@@ -11,4 +11,7 @@ Value negate_number(const Value& number);
 // Abs, Int, Sqrt, Log, Exp, Sin or Cos.
 Value numeric_function(Overload function, const Value& number);
 
+// The right operand of `x`. It warns if that is no count, and then gives zero.
+std::size_t repeat_count(const Value& slot);
+
 }  // namespace skein

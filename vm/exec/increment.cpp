@@ -43,6 +43,9 @@ Value step_number(Overload operation, const Value& number) {
 Value stepped(Overload operation, const Value& value) {
   if (!value.is_defined()) return step_number(operation, 0);
   if (value.is_reference()) return step_number(operation, value.as_uint());
+  if (value.is(Tag::Glob) && !value.referent().has(Referent::IsGlobCopy)) fail_read_only();
+  if (value.is(Tag::Regex) || (value.is(Tag::Dual) && value.as<Dual>().literal))
+    return stepped(operation, to_string(value));
   if (value.is(Tag::Str) && operation == Overload::Increment && is_counter(value.as_string().view()))
     return next_counter(value.as_string().text());
   // Of the strings, only one that has failed to be a counter is warned about.

@@ -58,15 +58,6 @@ Value concatenate(const Value& left, const Value& right) {
   return result.finish();
 }
 
-std::size_t repeat_count(const Value& slot) {
-  const double count = std::trunc(to_double(slot));
-  if (!std::isfinite(count)) warn(Warning::Numeric, "Non-finite repeat count does nothing");
-  else if (count < 0) warn(Warning::Numeric, "Negative repeat count does nothing");
-  else
-    return static_cast<std::size_t>(std::min(count, String::max_size + 1.0));  // Still too many, but cannot overflow.
-  return 0;
-}
-
 Value repeat(const Value& left, const Value& right) {
   const std::size_t count = repeat_count(right);
   const Text unit(left);

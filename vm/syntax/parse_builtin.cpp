@@ -240,7 +240,9 @@ Node* Parser::checked_builtin(const Builtin& entry, Nodes arguments) {
   if (error_count_) return nothing();
   if (name == "glob") arguments.push_back(reference_to(lexical(scopes_.hidden_state())));
   if (name == "substr" && arguments.size() == 4) {
-    arguments[0] = builtin_argument(entry, 'L', arguments[0]);
+    // It may also be given a value that is no variable, such as what `delete` returns.
+    arguments[0] =
+        arguments[0]->is(NodeKind::Delete) ? reference_to(arguments[0]) : builtin_argument(entry, 'L', arguments[0]);
     return builtin("substr=", std::move(arguments));
   }
   for (const Overload function : {Overload::Abs, Overload::Int, Overload::Sqrt})

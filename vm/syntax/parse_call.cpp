@@ -61,7 +61,8 @@ Node* Parser::parse_word() {
   while (is_space(in_->at())) in_->advance();
   if (!is_qualified && in_->rest().starts_with("=>")) return constant(in_->make_string(word));
   in_->rewind(start);
-  if (const Glob* glob = word[0] == 'v' ? machine().find_glob(word, site_.package) : nullptr; !glob || !glob->code())
+  if (const Glob* glob = word[0] == 'v' ? machine().find_glob(word, site_.package) : nullptr;
+      !glob || !glob->code() || (in_->at(word.size()) == '.' && is_digit(in_->at(word.size() + 1))))
     if (std::optional<Value> version = in_->read_version_string()) return constant(*version);
   in_->rewind(after_word);
 

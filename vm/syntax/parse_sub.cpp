@@ -291,14 +291,7 @@ Node* Parser::parse_format_line(std::string_view picture) {
       if (in_->peek()) syntax_error();
       return list;
     });
-    std::size_t field = std::string_view::npos;
-    for (Node* value : items_of(values)) {
-      field = picture.find_first_of("@^", field + 1);
-      const bool is_chopped =
-          field < picture.size() && picture[field] == '^' && !is_one_of(picture.substr(field + 1)[0], "#0.");
-      arguments.push_back(is_chopped && (value->is_variable('$') || value->is(NodeKind::Element)) ? reference_to(value)
-                                                                                                  : value);
-    }
+    for (Node* value : items_of(values)) arguments.push_back(value);
   }
   Node* line = builtin("formline", std::move(arguments));
   if (picture.find("~~") == std::string_view::npos) return line;

@@ -1,4 +1,7 @@
 // Numeric literals and version strings.
+#include <algorithm>
+#include <bit>
+#include <cfloat>
 #include <cmath>
 
 #include "vm/exec/errors.hpp"
@@ -12,6 +15,22 @@ namespace {
 unsigned digit_value(char c) {
   if (is_digit(c)) return c - '0';
   return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : 16;
+}
+
+// `digits` is how the mantissa was written, in a base of so many bits.
+double scaled_literal(double mantissa, std::string_view digits, unsigned bits_per_digit, double exponent) {
+  std::size_t bits = 0;
+  unsigned last = 0;
+  for (const char digit : digits) {
+    if (digit == '_' || digit == '.') continue;
+    last = digit_value(digit);
+    bits += bits ? bits_per_digit : std::bit_width(last);
+  }
+  if (last) bits -= std::countr_zero(last);
+  if (bits > DBL_MANT_DIG) warn(Warning::Overflow, "Hexadecimal float: mantissa overflow");
+  if (exponent < DBL_MIN_EXP - 1) warn(Warning::Overflow, "Hexadecimal float: exponent underflow");
+  if (exponent >= DBL_MAX_EXP) warn(Warning::Overflow, "Hexadecimal float: exponent overflow");
+  return std::ldexp(mantissa, static_cast<int>(std::clamp(exponent, -1e6, 1e6)));
 }
 
 }  // namespace
@@ -31,6 +50,7 @@ Value Scanner::read_radix_number(unsigned bits_per_digit) {
   std::uint64_t exact = 0;
   double approximate = 0;
   bool overflowed = false;
+  const std::size_t start = position_;
   for (; at() == '_' || digit_value(at()) < std::max(radix, 10U); advance()) {
     if (at() == '_') continue;
     if (digit_value(at()) >= radix) fail("Illegal " + base + " digit '" + at() + "'");
@@ -45,9 +65,11 @@ Value Scanner::read_radix_number(unsigned bits_per_digit) {
     for (advance(); at() == '_' || digit_value(at()) < radix; advance())
       if (at() != '_') fraction += digit_value(at()) * (weight /= radix);
   if ((at() | 0x20) == 'p' && is_digit(at(is_one_of(at(1), "+-") ? 2 : 1))) {
+    const std::string digits = text_.substr(start, position_ - start);
     const double sign = at(1) == '-' ? -1 : 1;
     advance(is_digit(at(1)) ? 1 : 2);
-    return (approximate + fraction) * std::exp2(sign * number_to_double(parse_number(read_digits()).value));
+    return scaled_literal(approximate + fraction, digits, bits_per_digit,
+                          sign * number_to_double(parse_number(read_digits()).value));
   }
   position_ = after_integer;
   if (!overflowed) return exact;

@@ -5,6 +5,7 @@
 #include "vm/exec/errors.hpp"
 #include "vm/value/unicode.hpp"
 #include "vm/value/utf8.hpp"
+#include "vm/value/utf8_diagnosis.hpp"
 
 namespace skein {
 namespace {
@@ -34,7 +35,7 @@ Scanner::Scanner(std::string text, std::uint32_t first_line, Site& site, Scanner
 
 Ref<String> Scanner::make_string(std::string_view source_bytes) const {
   const bool is_wide = is_utf8() && !utf8::is_ascii(source_bytes);
-  if (is_wide && !utf8::is_valid(source_bytes)) fail("Malformed UTF-8 character (fatal)");
+  if (is_wide) utf8::require_valid(source_bytes);
   return String::make(source_bytes, is_wide ? Encoding::Utf8 : Encoding::Bytes);
 }
 

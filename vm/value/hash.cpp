@@ -98,6 +98,8 @@ Value& Hash::slot(String& key) {
   } else if (!entries_[position].exists()) {
     entries_[position].slot.clear();
     ++size_;
+  } else if (entries_[position].key->is_utf8() != key.is_utf8()) [[unlikely]] {
+    entries_[position].key = key;  // `keys` gives the form that was last stored.
   }
   return entries_[position].slot;
 }

@@ -14,6 +14,7 @@ vm_sources += files(
   'number.cpp',
   'pack.cpp',
   'pack_template.cpp',
+  'packed_pointers.cpp',
   'scalar.cpp',
   'shared_library.cpp',
   'sprintf.cpp',
@@ -22,4 +23,5 @@ vm_sources += files(
   'unicode.cpp',
   'unpack.cpp',
   'utf8.cpp',
+  'utf8_diagnosis.cpp',
 )

@@ -58,6 +58,15 @@ std::int64_t take_exponent(std::string_view& text) {
   return is_negative ? -exponent : exponent;
 }
 
+// The "(123)" or "(0x7b)" that may follow a NaN.
+void take_payload(std::string_view& text) {
+  std::string_view rest = text;
+  if (!take_word(rest, "(")) return;
+  const char* digits = take_word(rest, "0x") ? "0123456789abcdefABCDEF" : take_word(rest, "0b") ? "01" : "0123456789";
+  const std::size_t end = rest.find_first_not_of(digits);
+  if (end != 0 && end != rest.npos && rest[end] == ')') text = rest.substr(end + 1);
+}
+
 // Inf and NaN as various C libraries write them: "Infinity", "nanq", "nan(123)", "1.#INF", "1.#IND".
 ParsedNumber parse_non_finite(std::string_view text, bool is_negative) {
   const bool is_windows_form = take_word(text, "1.#") || take_word(text, "1#");
@@ -66,8 +75,7 @@ ParsedNumber parse_non_finite(std::string_view text, bool is_negative) {
     value = is_negative ? -infinity : infinity;
   } else if (take_word(text, "nan") || take_word(text, "qnan") || take_word(text, "snan")) {
     if (!take_word(text, "q")) take_word(text, "s");
-    if (const std::size_t close = text.find(')'); text.starts_with('(') && close != text.npos && is_digit(text[1]))
-      text.remove_prefix(close + 1);
+    take_payload(text);
   } else if (!is_windows_form) {
     return {0, false};
   } else if (!take_word(text, "ind")) {

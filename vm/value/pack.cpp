@@ -9,7 +9,9 @@
 
 #include "vm/value/characters.hpp"
 #include "vm/value/pack_template.hpp"
+#include "vm/value/packed_pointers.hpp"
 #include "vm/value/utf8.hpp"
+#include "vm/value/utf8_diagnosis.hpp"
 
 namespace skein {
 namespace {
@@ -59,7 +61,7 @@ class Packer {
   Ref<String> run(Template items) {
     if (items.starts_in_utf8_mode()) enter_utf8_mode();
     pack_items(items);
-    if (out_.string().is_utf8() && !utf8::is_valid(out_.string().view())) fail("Malformed UTF-8 character (fatal)");
+    if (out_.string().is_utf8()) utf8::require_valid(out_.string().view(), " in pack");
     return out_.finish();
   }
 
@@ -286,14 +288,13 @@ class Packer {
     put(compressed(std::move(digits)));
   }
 
-  // The address stays good while a variable holds that same string.
   void pack_pointer(const Item& item) {
     const Value& value = next_value();
     const char* address = nullptr;
     if (value.is_defined()) {
-      const Ref<String> string = to_string(value);
-      if (!value.is_string() || string->refs <= 2) warn(Warning::Pack, "Attempt to pack pointer to temporary value");
-      address = string->data();
+      if (value.is_string() && !value.as_string().is_shared())
+        warn(Warning::Pack, "Attempt to pack pointer to temporary value");
+      address = lend_address(*to_string(value));
     }
     auto bytes = std::bit_cast<std::array<char, sizeof address>>(address);
     reorder(bytes.data(), bytes.size(), item.order);

@@ -83,6 +83,7 @@ class DirectiveParser {
       if (number > largest_count / 10) fail_overflow();
       number = number * 10 + static_cast<std::size_t>(*at_ - '0');
     }
+    if (number > largest_count) fail_overflow();
     return number;
   }
 
@@ -217,7 +218,7 @@ class Formatter {
 
   std::int64_t count_argument(ArgumentIndex index) {
     const Value number = to_number(argument(index));
-    if (std::fabs(number_to_double(number)) > static_cast<double>(largest_count)) fail_overflow();
+    if (std::fabs(number_to_double(number)) >= static_cast<double>(largest_count)) fail_overflow();
     return number_to_int(number);
   }
 
@@ -302,7 +303,7 @@ class Formatter {
 
   void append_float(const Directive& directive, double number) {
     const std::size_t precision = directive.precision.value_or(0);
-    if (precision > INT_MAX / 2) fail("Numeric format result too large");
+    if (precision > INT_MAX / 2 || directive.width > INT_MAX) fail("Numeric format result too large");
     std::string prefix;
     if (std::signbit(number)) prefix += '-';
     else if (directive.positive_sign) prefix += directive.positive_sign;

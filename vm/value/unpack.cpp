@@ -6,7 +6,9 @@
 #include "vm/value/characters.hpp"
 #include "vm/value/pack.hpp"
 #include "vm/value/pack_template.hpp"
+#include "vm/value/packed_pointers.hpp"
 #include "vm/value/utf8.hpp"
+#include "vm/value/utf8_diagnosis.hpp"
 
 namespace skein {
 namespace {
@@ -30,7 +32,7 @@ class Checksum {
     if (!has_fraction_ && bits_ <= 64) return bits_ == 64 ? sum_ : sum_ & ((std::uint64_t{1} << bits_) - 1);
     const double modulus = std::ldexp(1.0, static_cast<int>(std::min<std::size_t>(bits_, 1023)));
     const double remainder = std::fmod(real_sum_, modulus);
-    return remainder < 0 ? remainder + modulus : remainder;
+    return remainder < 0 ? std::fmod(remainder + modulus, modulus) : remainder;
   }
 
  private:
@@ -240,12 +242,21 @@ class Unpacker {
 
   void unpack_utf8(const Item& item, const Template& items) {
     std::array<char, utf8::max_sequence> bytes;
-    for (std::size_t left = repeats(item); left && read(bytes.data(), 1, 'U', items); --left) {
-      const std::string_view sequence(bytes.data(), utf8::sequence_size(bytes[0]));
-      if (!read(bytes.data() + 1, sequence.size() - 1, 'U', items) || !utf8::is_valid(sequence))
-        items.fail("Malformed UTF-8 string");
-      std::size_t at = 0;
-      give_number(utf8::decode(sequence, at));
+    for (std::size_t left = repeats(item); left && !at_end(); --left) {
+      const std::size_t start = at_;
+      std::size_t size = 0, at = 0;
+      do bytes[size++] = static_cast<char>(next_byte('U', items));
+      while (size < utf8::sequence_size(bytes[0]) && !at_end());
+      const std::string_view sequence(bytes.data(), size);
+      if (utf8::is_valid(sequence)) {
+        give_number(utf8::decode(sequence, at));
+        continue;
+      }
+      const utf8::Diagnosis diagnosis = utf8::diagnose(sequence);
+      for (const std::string& problem : diagnosis.problems) warn_by_default(Warning::Utf8, problem + " in unpack");
+      at_ = start;
+      advance(diagnosis.size, decodes_);
+      give_number(0);
     }
   }
 
@@ -271,8 +282,9 @@ class Unpacker {
          left && read(bytes.data(), bytes.size(), item.type, items); --left) {
       reorder(bytes.data(), bytes.size(), item.order);
       const auto* address = std::bit_cast<const char*>(bytes);
-      if (!address) results_.push({});
-      else results_.push(item.type == 'P' ? std::string_view(address, item.count) : std::string_view(address));
+      const std::optional<std::string_view> target = bytes_at(address);
+      if (address && !target) items.fail(quoted(item.type) + " can follow only a pointer made by pack");
+      results_.push(target ? Value(target->substr(0, item.type == 'P' ? item.count : target->find('\0'))) : Value());
     }
   }
 

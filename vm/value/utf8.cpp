@@ -64,6 +64,7 @@ bool is_valid(std::string_view bytes) {
   for (std::size_t at = 0; at < bytes.size();) {
     const std::size_t start = at;
     if (encoded_size(decode(bytes, at)) != at - start) return false;
+    if (at - start == max_sequence && bytes.substr(start + 1, 2) > "\x80\x87") return false;  // More than 63 bits.
   }
   return true;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/exec/arguments.hpp"
+#include "vm/exec/arithmetic.hpp"
 #include "vm/exec/ops/containers.hpp"
 
 namespace skein::op {
@@ -109,11 +110,10 @@ const Op* range(const Op* op, Frame& frame) {
 }
 
 const Op* repeat_list(const Op* op, Frame& frame) {
-  const std::int64_t count = to_int(frame[op->c]);
+  const std::size_t count = repeat_count(frame[op->c]);
   List& list = frame.scratch;
   const std::size_t mark = mark_at(op->b, frame), size = list.size() - mark;
-  if (count < 0) warn(Warning::Numeric, "Negative repeat count does nothing");
-  if (count <= 0 || size == 0) {
+  if (count == 0 || size == 0) {
     list.truncate(mark);
     return op + 1;
   }

@@ -58,7 +58,7 @@ const Op* concat(const Op* op, Frame& frame) {
 
 const Op* join(const Op* op, Frame& frame) {
   const Values run = run_of(op, frame), items = run.subspan(1);
-  const Ref<String> separator = items.size() > 1 ? to_string(run[0]) : nullptr;
+  const Ref<String> separator = items.size() > 1 || !run[0].is_defined() ? to_string(run[0]) : nullptr;
   std::size_t size = separator ? separator->size() * items.size() : 0;
   for (const Value& item : items) size += item.is_string() ? item.as_string().size() : room_for_a_number / 2;
   StringBuilder result(size);
