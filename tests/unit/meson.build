@@ -1,3 +1,6 @@
 unit_sources += files(
+  'interpreter.cpp',
   'main.cpp',
+  'passes.cpp',
+  'values.cpp',
 )
