@@ -8,6 +8,7 @@ namespace skein {
 
 void install_open_builtins();
 void install_output_builtins();
+void install_write_builtin();
 void install_input_builtins();
 void install_unbuffered_builtins();
 void install_control_builtins();

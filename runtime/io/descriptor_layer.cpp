@@ -153,9 +153,11 @@ class DescriptorLayer final : public Layer {
   Buffering buffering_;
 };
 
-// :perlio on top of a layer that is not a descriptor. That one buffers already.
+// :perlio on top of a layer that is not a descriptor.
 class PlainLayer final : public FilterLayer {
  public:
+  PlainLayer() { drain_size = stream_buffer_size; }
+
   std::string_view name() const override { return "perlio"; }
   bool is_binary() override { return true; }
   Ref<Layer> duplicate(Ref<Layer> /*new_below*/) override { return make<PlainLayer>(); }

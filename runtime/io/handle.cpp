@@ -67,7 +67,7 @@ int FileHandle::descriptor_number() const {
   return descriptor ? descriptor->number() : -1;
 }
 
-std::string_view FileHandle::stdio_mode() const {
+std::string_view stdio_mode(Access access) {
   constexpr std::string_view modes[] = {"r", "w", "a", "r+", "a+"};
   return modes[static_cast<std::size_t>(access)];
 }

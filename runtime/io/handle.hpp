@@ -11,6 +11,8 @@ namespace skein {
 
 enum class Access : std::uint8_t { Read, Write, Append, ReadWrite, ReadAppend };
 
+std::string_view stdio_mode(Access access);
+
 // Who closes a handle: the program, or the runtime because the handle is reopened or freed.
 enum class Closing : std::uint8_t { Explicit, Implicit, Freed };
 
@@ -36,7 +38,6 @@ class FileHandle final : public Handle {
   bool can_read() const { return top && access != Access::Write && access != Access::Append; }
   bool can_write() const { return top && access != Access::Read; }
   int descriptor_number() const;  // -1 if it is closed or in memory.
-  std::string_view stdio_mode() const;
 
   // It must be closed.
   void open(Ref<Layer> layers, Access new_access);
@@ -102,8 +103,10 @@ struct HandleArgument {
 // Takes a glob, a reference to a glob or an IO, or an object that overloads *{}. Gives nothing for any other value,
 // which `stat` and its kind then take as a path.
 std::optional<HandleArgument> handle_if_any(const Value& plain);
-// Also takes a name. Fails on undef and on other references, as perl does.
+// Also takes a name, but adds none to a package. Fails on undef and on other references, as perl does.
 HandleArgument to_handle(const Value& plain);
+// The same, for a handle whose settings are to last: a name gets a glob.
+HandleArgument to_lasting_handle(const Value& plain);
 // The same, for a handle that is about to be opened: a name gets a glob, and the glob an Io.
 HandleArgument to_new_handle(const Value& plain);
 

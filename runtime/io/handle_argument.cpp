@@ -32,6 +32,13 @@ bool refuse_direction(const HandleArgument& handle, std::string_view operation, 
   return failed_with(EBADF);
 }
 
+bool is_name(const Value& plain) { return plain.is_defined() && !plain.is_reference() && !plain.is(Tag::Glob); }
+
+std::string symbol_name(const Value& plain) {
+  const std::string name = to_utf8(plain);
+  return name.size() > 1 && name[0] == '*' ? name.substr(1) : name;
+}
+
 }  // namespace
 
 FileHandle& HandleArgument::ensure_file() {
@@ -66,15 +73,16 @@ HandleArgument to_handle(const Value& plain) {
   if (std::optional<HandleArgument> handle = handle_if_any(plain)) return std::move(*handle);
   if (plain.is_reference()) fail("Not a GLOB reference");
   if (!plain.is_defined()) fail("Can't use an undefined value as a symbol reference");
-  std::string name = to_utf8(plain);
-  if (name.size() > 1 && name[0] == '*') name.erase(0, 1);
-  if (Glob* glob = machine().find_glob(name, current_site().package)) return HandleArgument(*glob);
-  return HandleArgument(machine().glob(name, current_site().package));
+  if (Glob* glob = machine().find_glob(symbol_name(plain), current_site().package)) return HandleArgument(*glob);
+  return HandleArgument(*Glob::make(current_site().package, String::make("")));
+}
+
+HandleArgument to_lasting_handle(const Value& plain) {
+  return is_name(plain) ? HandleArgument(machine().glob(symbol_name(plain), current_site().package)) : to_handle(plain);
 }
 
 void refuse_symbolic_handle(const Value& plain) {
-  if (plain.is_reference() || plain.is(Tag::Glob) || !plain.is_defined()) return;
-  if (!current_site().pragmas.has(hint::strict_refs)) return;
+  if (!is_name(plain) || !current_site().pragmas.has(hint::strict_refs)) return;
   const Ref<String> name = to_string(plain);
   const Ref<String> shown = String::make(name->view().substr(0, name->byte_offset(32)), name->encoding());
   fail("Can't use string (\"" + shown->to_utf8() + (shown->size() < name->size() ? "\"..." : "\"") +
@@ -83,7 +91,7 @@ void refuse_symbolic_handle(const Value& plain) {
 
 HandleArgument to_new_handle(const Value& plain) {
   refuse_symbolic_handle(plain);
-  HandleArgument handle = to_handle(plain);
+  HandleArgument handle = to_lasting_handle(plain);
   FileHandle& file = handle.ensure_file();
   if (handle.glob) file.name = handle.glob->name;
   return handle;

@@ -44,6 +44,7 @@ void install_io() {
 
   install_open_builtins();
   install_output_builtins();
+  install_write_builtin();
   install_input_builtins();
   install_unbuffered_builtins();
   install_control_builtins();

@@ -41,6 +41,10 @@ class Layer : public Object {
   virtual bool finish() { return drain(); }
   virtual bool close();  // Finishes this layer and closes those below.
 
+  // For a layer that is made before its file is opened: whether it could open the file itself, and so is the bottom
+  // one. Nothing if it leaves that to the layers below.
+  virtual std::optional<bool> open(const Value& /*path*/) { return std::nullopt; }
+
   virtual Descriptor* descriptor() { return below ? below->descriptor() : nullptr; }
   // A layer like this one, for a duplicate of its handle. Null if there can be none.
   virtual Ref<Layer> duplicate(Ref<Layer> new_below) = 0;
@@ -95,18 +99,16 @@ class FilterLayer : public Layer {
 };
 
 struct LayerRequest {
-  enum class Occasion : std::uint8_t { Open, Binmode };
-
-  Ref<Layer> below;
+  Ref<Layer> below;                     // Null if the file is not open yet.
   std::optional<std::string> argument;  // What was in parentheses.
   std::string_view mode;                // As for fopen: "r", "w", "a", "r+"...
-  Occasion occasion;
 };
 // Gives the new layer, whose `below` the caller sets; or null, with $! set and any warning given.
 using LayerFactory = Ref<Layer> (*)(const LayerRequest& request);
 
 // Makes ":name" available. A name that is unknown is first looked for by loading PerlIO::name. :encoding(UTF-8) and
 // :encoding(utf8) are built in; a layer defined as "encoding" gets all the other encodings.
-void define_layer(std::string_view name, LayerFactory factory);
+enum class LayerTiming : std::uint8_t { AfterOpen, BeforeOpen };
+void define_layer(std::string_view name, LayerFactory factory, LayerTiming timing = LayerTiming::AfterOpen);
 
 }  // namespace skein

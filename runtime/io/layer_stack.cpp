@@ -16,7 +16,6 @@ namespace {
 constexpr int can_write_flag = 0x200, can_read_flag = 0x400, crlf_flag = 0x4000, utf8_flag = 0x8000;
 constexpr int open_flag = 0x200000;
 
-using Occasion = LayerRequest::Occasion;
 enum class Loading : std::uint8_t { Allowed, Forbidden };
 
 bool is_builtin(std::string_view name) {
@@ -26,14 +25,14 @@ bool is_builtin(std::string_view name) {
   return false;
 }
 
-LayerFactory defined_layer(std::string_view name) {
+const IoState::NamedLayer* defined_layer(std::string_view name) {
   for (const IoState::NamedLayer& layer : io_state().layers)
-    if (layer.name == name) return layer.factory;
+    if (layer.name == name) return &layer;
   return nullptr;
 }
 
-LayerFactory load_layer(std::string_view name) {
-  if (const LayerFactory factory = defined_layer(name)) return factory;
+const IoState::NamedLayer* load_layer(std::string_view name) {
+  if (const IoState::NamedLayer* layer = defined_layer(name)) return layer;
   const Value die_hook = std::exchange(thread_variables().die_hook, Value());
   attempt([&] { require_module("PerlIO::" + std::string(name)); });
   thread_variables().die_hook = die_hook;
@@ -89,17 +88,18 @@ void make_raw(FileHandle& file) {
 }
 
 Ref<Layer> make_layer(const LayerName& wanted, const LayerRequest& request) {
+  if (wanted.prepared) return wanted.prepared;
   if (wanted.name == "crlf") return make_crlf_layer(request);
   if (wanted.name == "unix") return make_unix_layer(request);
   if (wanted.name == "perlio" || wanted.name == "stdio") return make_perlio_layer(request);
   if (wanted.name == "encoding" && wanted.argument)
     if (Ref<Layer> layer = make_utf8_layer(*wanted.argument)) return layer;
-  if (const LayerFactory factory = load_layer(wanted.name)) return factory(request);
+  if (const IoState::NamedLayer* layer = load_layer(wanted.name)) return layer->factory(request);
   refuse("Unknown PerlIO layer \"" + wanted.name + "\"", ENOENT);
   return nullptr;
 }
 
-bool push_layer(FileHandle& file, const LayerName& wanted, Occasion occasion) {
+bool push_layer(FileHandle& file, const LayerName& wanted) {
   if (!file.is_open()) return failed_with(EBADF);
   if (wanted.name == "utf8" || wanted.name == "bytes") {
     file.top->is_utf8 = wanted.name == "utf8";
@@ -111,7 +111,7 @@ bool push_layer(FileHandle& file, const LayerName& wanted, Occasion occasion) {
   } else if (wanted.name == "scalar") {
     return file.top->name() == "scalar" || failed_with(EINVAL);
   } else if (wanted.name != "crlf" || file.top->name() != "crlf") {
-    const LayerRequest request{file.top, wanted.argument, file.stdio_mode(), occasion};
+    const LayerRequest request{file.top, wanted.argument, stdio_mode(file.access)};
     const Ref<Layer> layer = make_layer(wanted, request);
     if (!layer) return false;
     if (!file.is_open()) return failed_with(EBADF);
@@ -120,10 +120,9 @@ bool push_layer(FileHandle& file, const LayerName& wanted, Occasion occasion) {
   return true;
 }
 
-bool push_layers(FileHandle& file, const LayerNames& names, Occasion occasion) {
+bool push_layers(FileHandle& file, const LayerNames& names) {
   const Ref<FileHandle> kept(file);
-  return std::all_of(names.begin(), names.end(),
-                     [&](const LayerName& name) { return push_layer(file, name, occasion); });
+  return std::all_of(names.begin(), names.end(), [&](const LayerName& name) { return push_layer(file, name); });
 }
 
 void describe(Layer& layer, const FileHandle& file, bool in_detail, List& out) {
@@ -171,9 +170,9 @@ Value find_layer(Values arguments) {
 
 }  // namespace
 
-void define_layer(std::string_view name, LayerFactory factory) {
+void define_layer(std::string_view name, LayerFactory factory, LayerTiming timing) {
   auto& layers = io_state().layers;
-  layers.insert(layers.begin(), {std::string(name), factory});
+  layers.insert(layers.begin(), {std::string(name), factory, timing});
 }
 
 std::optional<LayerNames> parse_layers(std::string_view text) {
@@ -183,8 +182,8 @@ std::optional<LayerNames> parse_layers(std::string_view text) {
     if (text.empty()) return names;
     if (!is_word_character(text[0]) || std::isdigit(static_cast<unsigned char>(text[0]))) {
       const char quote = text[0] == '\'' ? '"' : '\'';
-      return refuse("Invalid separator character " + std::string{quote, text[0], quote} + " in PerlIO layer spec " +
-                        std::string(text),
+      return refuse("Invalid separator character " + std::string{quote, text[0], quote} +
+                        " in PerlIO layer specification " + std::string(text),
                     EINVAL);
     }
     std::size_t end = 0;
@@ -216,17 +215,27 @@ std::string default_layers(Access access) {
   return is_input ? io_state().default_input_layers : io_state().default_output_layers;
 }
 
+bool prepare_layers(LayerNames& names, Access access) {
+  for (LayerName& name : names) {
+    const IoState::NamedLayer* layer = defined_layer(name.name);
+    if (!layer || layer->timing != LayerTiming::BeforeOpen) continue;
+    name.prepared = layer->factory({nullptr, name.argument, stdio_mode(access)});
+    if (!name.prepared) return false;
+  }
+  return true;
+}
+
 bool push_opening_layers(FileHandle& file, const LayerNames& names) {
   const auto last_unix = std::find_if(names.rbegin(), names.rend(), [](auto& layer) { return layer.name == "unix"; });
-  if (last_unix == names.rend() || !file.top->descriptor()) return push_layers(file, names, Occasion::Open);
+  if (last_unix == names.rend() || !file.top->descriptor()) return push_layers(file, names);
   while (file.top->below) remove_layer(file.top);
-  return push_layers(file, LayerNames(last_unix.base(), names.end()), Occasion::Open);
+  return push_layers(file, LayerNames(last_unix.base(), names.end()));
 }
 
 bool apply_layers(FileHandle& file, std::string_view layers) {
   const Ref<FileHandle> kept(file);
   const std::optional<LayerNames> names = parse_layers(layers);
-  return names && push_layers(file, *names, Occasion::Binmode);
+  return names && push_layers(file, *names);
 }
 
 Ref<Layer> duplicate_layers(Layer& original, Ref<Descriptor> descriptor) {

@@ -8,6 +8,7 @@ namespace skein {
 struct LayerName {
   std::string name;
   std::optional<std::string> argument;
+  Ref<Layer> prepared = nullptr;  // The layer, if it has been made already.
 };
 using LayerNames = std::vector<LayerName>;
 
@@ -17,6 +18,8 @@ std::optional<LayerNames> parse_layers(std::string_view text);
 // What `use open` asks for at the running statement.
 std::string default_layers(Access access);
 
+// Makes the layers that want to be there before the file is opened. False, with $! set, if one refuses.
+bool prepare_layers(LayerNames& names, Access access);
 // For a file that has just been opened, where :unix takes the place of the stack rather than covering it.
 bool push_opening_layers(FileHandle& file, const LayerNames& names);
 // Builds the layers of `original` on a new descriptor, or on none if it is in memory. Null if one cannot be copied.

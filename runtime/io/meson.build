@@ -22,4 +22,5 @@ runtime_sources += files(
   'unbuffered.cpp',
   'utf8_layer.cpp',
   'variables.cpp',
+  'write.cpp',
 )

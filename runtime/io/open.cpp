@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cstdlib>
 
@@ -25,6 +26,7 @@ struct Stream {
   bool is_forked_child = false;  // This process is now the other end of the pipe.
   bool has_own_layers = false;   // Those of `use open` do not apply.
   bool is_borrowed = false;
+  Ref<FileHandle> aliased = nullptr;  // The handle whose very descriptor this is.
 };
 
 Stream refused(int error) {
@@ -131,7 +133,9 @@ Stream copy_handle(const HandleArgument& source, OpenMode::Target target) {
     descriptor = copy_descriptor(original->descriptor()->number(), target);
     if (!descriptor) return {};
   }
-  return {.layers = duplicate_layers(*original, std::move(descriptor)), .has_own_layers = true};
+  return {.layers = duplicate_layers(*original, std::move(descriptor)),
+          .has_own_layers = true,
+          .aliased = target == OpenMode::Target::Alias ? source.file() : nullptr};
 }
 
 std::optional<int> descriptor_named(std::string_view name) {
@@ -143,7 +147,10 @@ std::optional<int> descriptor_named(std::string_view name) {
 enum class UnknownName : std::uint8_t { Fails, Dies };
 
 Stream open_copy(const Value& source, OpenMode::Target target, UnknownName unknown) {
-  if (const std::optional<HandleArgument> handle = handle_if_any(source)) return copy_handle(*handle, target);
+  if (const std::optional<HandleArgument> handle = handle_if_any(source)) {
+    if (!handle->io && unknown == UnknownName::Dies) fail("Bad filehandle: " + handle->name());
+    return copy_handle(*handle, target);
+  }
   if (!source.is_defined() || source.is_reference()) fail("Can't use an undefined value as filehandle reference");
   std::string name = to_utf8(source);
   if (const std::optional<int> number = descriptor_named(name)) {
@@ -192,6 +199,20 @@ Stream open_operands(const OpenMode& mode, Values operands) {
   return open_file(std::string(to_string(first)->view()), flags_for(mode), 0666, "open");
 }
 
+// A layer that opens the file itself takes the place of those before it, and leaves the list with them.
+Stream open_through(LayerNames& layers, const OpenMode& mode, Values operands) {
+  if (mode.target != OpenMode::Target::Path) return open_operands(mode, operands);
+  if (!prepare_layers(layers, mode.access)) return {};
+  for (std::size_t count = layers.size(); count > 0; --count) {
+    const Ref<Layer> layer = layers[count - 1].prepared;
+    const std::optional<bool> is_open = layer ? layer->open(operands[0]) : std::nullopt;
+    if (!is_open) continue;
+    layers.erase(layers.begin(), layers.begin() + static_cast<std::ptrdiff_t>(count));
+    return {*is_open ? layer : nullptr};
+  }
+  return open_operands(mode, operands);
+}
+
 // Gives a handle its new file. A handle on a system descriptor keeps that descriptor, and stays as it was on failure.
 class Reopening {
  public:
@@ -232,7 +253,7 @@ class Reopening {
     }
     file_->clear_error();
     file_->open(file_->top, access);
-    file_->child = stream.child;
+    file_->child = stream.aliased ? std::exchange(stream.aliased->child, 0) : stream.child;
     return true;
   }
 
@@ -283,8 +304,10 @@ Value open_handle(Values arguments) {
 
   Reopening reopening(handle);
   const OpenMode mode = OpenMode::from_mode(text->view());
-  const std::optional<LayerNames> layers = parse_layers(mode.rest);
-  const Stream stream = layers ? open_operands(mode, arguments.subspan(2)) : Stream();
+  std::optional<LayerNames> layers = parse_layers(mode.rest);
+  if (!layers && mode.rest[0] != ':' && !std::isalpha(static_cast<unsigned char>(mode.rest[0])))
+    fail_unknown_mode(text->view());
+  const Stream stream = layers ? open_through(*layers, mode, arguments.subspan(2)) : Stream();
   const LayerNames wanted = layers && !mode.rest.empty() ? *layers : layers_by_default(stream, mode.access);
   return result_of(stream, reopening.finish(stream, mode.access, wanted));
 }

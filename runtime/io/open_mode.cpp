@@ -68,10 +68,12 @@ OpenMode OpenMode::from_mode(std::string_view text) {
     mode.target = Target::Command;
     mode.access = rest[0] == '|' ? Access::Write : Access::Read;
     mode.rest = trimmed(rest.substr(2));
-  } else if (!parse_redirection(rest, mode) || (!mode.rest.empty() && mode.rest[0] != ':')) {
-    fail("Unknown open() mode '" + std::string(text) + "'");
+  } else if (!parse_redirection(rest, mode)) {
+    fail_unknown_mode(text);
   }
   return mode;
 }
+
+void fail_unknown_mode(std::string_view text) { fail("Unknown open() mode '" + std::string(text) + "'"); }
 
 }  // namespace skein

@@ -25,4 +25,6 @@ struct OpenMode {
   std::string rest;  // What follows the mode's own characters.
 };
 
+[[noreturn]] void fail_unknown_mode(std::string_view text);
+
 }  // namespace skein

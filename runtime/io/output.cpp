@@ -42,8 +42,9 @@ bool append_downgraded(ByteQueue& out, std::string_view text) {
   char* const start = out.room(text.size());
   char* next = start;
   for (std::size_t at = 0; at < text.size();) {
+    const bool is_overlong = (text[at] & 0xFE) == 0xC0;
     const std::uint64_t character = utf8::decode(text, at);
-    if (character > 0xFF) return false;
+    if (character > 0xFF || is_overlong) return false;
     *next++ = static_cast<char>(character);
   }
   out.commit(static_cast<std::size_t>(next - start));

@@ -20,7 +20,7 @@ Value describe_selected(Glob& glob) {
 Value select_output(Values arguments) {
   Value previous = describe_selected(selected_output());
   if (arguments.empty()) return previous;
-  HandleArgument handle = to_handle(arguments[0]);
+  HandleArgument handle = to_lasting_handle(arguments[0]);
   if (!handle.glob) {
     handle.glob = Glob::make(machine().main_stash, String::make("__ANONIO__"));
     handle.glob->body->io = handle.io;

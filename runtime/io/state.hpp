@@ -11,6 +11,7 @@ struct IoState : Object {
   struct NamedLayer {
     std::string name;
     LayerFactory factory;
+    LayerTiming timing;
   };
 
   Ref<Glob> standard_input, standard_output, standard_error, argv;
