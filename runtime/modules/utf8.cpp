@@ -30,7 +30,7 @@ void recode(Scalar& variable, const String& before, Ref<String> after) {
         old.literal ? vstring(std::move(after), old.literal->view()) : dualvar(old.number, std::move(after));
   } else if (variable.value.is_string()) {
     variable.value = std::move(after);
-  } else if (!variable.has(Referent::ReadOnly) && !variable.value.is(Tag::Glob)) {
+  } else if (!variable.has(Referent::ReadOnly) && !variable.value.is(Tag::Glob) && !variable.value.is(Tag::Regex)) {
     variable.set(std::move(after));
   }
 }

@@ -258,12 +258,8 @@ Emitter::Source Emitter::pattern(Node& node) {
   const Run pieces = run(node.children);
   const Operand previous = constant({});
   constant(node.value);
-  const bool has_code = std::any_of(node.children.begin(), node.children.end(),
-                                    [](const Node* piece) { return piece->is(NodeKind::CodeBlock); });
   return consume_run(OpCode::pattern, anywhere, pieces, previous,
-                     (node.has(Node::Optional) ? Op::Alternate : 0) | (node.has(Node::Once) ? Op::KeepsPosition
-                                                                       : has_code           ? Op::Deferred
-                                                                                            : 0));
+                     (node.has(Node::Optional) ? Op::Alternate : 0) | (node.has(Node::Once) ? Op::KeepsPosition : 0));
 }
 
 // In list context it pushes its results.

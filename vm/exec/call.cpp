@@ -119,10 +119,14 @@ RepeatedCall::~RepeatedCall() = default;
 
 Value RepeatedCall::operator()() {
   if (!code_->is_defined() || code_->routine->form != Routine::Form::Compiled) return call_scalar(*code_);
-  Ref<Frame> frame = Frame::make(*code_, Want::Scalar);
+  return call_scalar(*callback_, *code_);
+}
+
+Value call_scalar(Callback& callback, Code& code) {
+  Ref<Frame> frame = Frame::make(code, Want::Scalar);
   frame->pass({});
-  run_chain(*callback_, std::move(frame));
-  return callback_->results.pop();
+  run_chain(callback, std::move(frame));
+  return callback.results.pop();
 }
 
 void require_module(std::string_view name) {

@@ -16,9 +16,20 @@ class Callback final : public Continuation {
   void land(const Handler& /*handler*/) override { was_unwound = true; }
   bool is_barrier() const override { return true; }
 
+  // A pattern's code block is not a sub to __SUB__, and is one to `caller` only if it came from a qr//.
+  enum class Callee : std::uint8_t { Sub, InlineBlock, QuotedBlock };
+  static Callee kind_of(Continuation& called) {
+    const auto* callback = dynamic_cast<const Callback*>(called.back());
+    return callback ? callback->callee : Callee::Sub;
+  }
+
+  Callee callee = Callee::Sub;
   List results;
   bool was_unwound = false;
   const Site* compiling = nullptr;  // If it was the parser that called: where it stands.
 };
+
+// Calls compiled code with no arguments, through a callback that can be used again.
+Value call_scalar(Callback& callback, Code& code);
 
 }  // namespace skein

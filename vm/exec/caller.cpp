@@ -44,6 +44,7 @@ Level find_level(const Visit& visit) {
       if (const Level level{&frame.body.sites[region.site], nullptr, want}; visit(level)) return level;
     }
     if (frame.body.role == Body::Role::Program || !frame.caller()) continue;
+    if (Callback::kind_of(frame) == Callback::Callee::InlineBlock) continue;
     const Site* site = site_of(frame.caller());
     const Level level{site ? site : &frame.body.sites[0], &frame, frame.want};
     if (visit(level)) return level;

@@ -25,6 +25,9 @@ struct SourceUnit {
   Frame* frame = nullptr;
   const Variable* visible = nullptr;  // The newest of them; each points to the one before.
 
+  // For a code block that a pattern has got as text: the text starts with it, and the unit gives a closure for it.
+  std::size_t* code_block_size = nullptr;  // Where to say how much of the text that was.
+
   // For the program: code to put before and after it, once the switches of its #! line are known.
   std::string (*prologue)(void* context) = nullptr;
   std::string (*epilogue)(void* context) = nullptr;

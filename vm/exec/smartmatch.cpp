@@ -42,8 +42,9 @@ auto is_key_of(const Value& hash) {
 }
 auto is_matched_by(Regex& regex) {
   return [&regex](const Value& subject) {
-    Value match_slot;
-    return match(regex, subject, match_slot);
+    Value unused;
+    Value* match_slot = innermost_match_slot();
+    return match(regex, subject, match_slot ? *match_slot : unused);
   };
 }
 

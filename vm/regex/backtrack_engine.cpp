@@ -68,7 +68,10 @@ class Execution {
 
   // Sets the variables that outlast the search.
   void publish(bool matched) {
-    if (search_.code) search_.code->set_last_result(results_[matched ? registers_[result_register] : 0]);
+    if (search_.code) {
+      search_.code->keep_records(1);
+      search_.code->set_last_result(results_[matched ? registers_[result_register] : 0]);
+    }
     if (!top_.has_verbs) return;
     const auto name_or_true = [](std::string_view name) {
       return name.empty() ? Value(true) : Value(String::from_utf8(name));
@@ -91,7 +94,7 @@ class Execution {
 
  private:
   // These belong to no frame.
-  static constexpr std::size_t start_register = 0, result_register = 1, mark_register = 2;
+  static constexpr std::size_t start_register = 0, result_register = 1, mark_register = 2, locals_register = 3;
 
   // The subject
 
@@ -172,7 +175,7 @@ class Execution {
     choices_.clear();
     trail_.clear();
     frames_.clear();
-    registers_.assign({start, 0, unset});
+    registers_.assign({start, 0, unset, 1});
     at_ = start;
     frame_ = 0;
     enter(top_, search_.code ? &search_.code->pattern : nullptr, Instruction::none);
@@ -350,8 +353,12 @@ class Execution {
   // Code blocks
 
   Value run_block(std::uint32_t block) {
-    search_.code->set_last_result(results_[registers_[result_register]]);
-    return search_.code->run(*frames_[frame_].pattern, block, groups_so_far(block_offsets_));
+    CodeRunner& runner = *search_.code;
+    runner.keep_records(registers_[locals_register]);
+    runner.set_last_result(results_[registers_[result_register]]);
+    Value result = runner.run(*frames_[frame_].pattern, block, groups_so_far(block_offsets_));
+    write_shared(locals_register, runner.record_count());
+    return result;
   }
 
   // What comes after the current result belongs to paths that have been given up.

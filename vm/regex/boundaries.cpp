@@ -2,10 +2,14 @@
 // deciding. A class is one bit, so that a rule can name several.
 #include "vm/regex/boundaries.hpp"
 
+#include <unicode/ubrk.h>
+
+#include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/regex/named_classes.hpp"
 #include "vm/regex/text_units.hpp"
 #include "vm/regex/unicode_tables.hpp"
+#include "vm/value/shared_library.hpp"
 #include "vm/value/utf8.hpp"
 
 namespace skein::regex {
@@ -157,13 +161,51 @@ bool is_between_graphemes(TextView text, std::size_t offset) {
   return at == offset;
 }
 
+// Perl does not tailor these rules, so ICU's serve.
+class LineBreaker : public Object {
+ public:
+  ~LineBreaker() override { ubrk_close(iterator_); }
+
+  bool breaks(TextView text, std::size_t offset) {
+    // No rule looks past a line feed.
+    const std::size_t start = text.bytes.rfind('\n', offset - 1) + 1;
+    const auto in_utf8 = [&](std::size_t from, std::size_t to) {
+      return String::make(text.bytes.substr(from, to - from), text.encoding)->to_utf8();
+    };
+    std::string line = in_utf8(start, offset);
+    const auto place = static_cast<std::int32_t>(line.size());
+    line += in_utf8(offset, std::min(text.bytes.find('\n', offset), text.bytes.size() - 1) + 1);
+    UErrorCode status = U_ZERO_ERROR;
+    if (!iterator_) iterator_ = ubrk_open(UBRK_LINE, "", nullptr, 0, &status);
+    UText units = UTEXT_INITIALIZER;
+    utext_openUTF8(&units, line.data(), static_cast<std::int64_t>(line.size()), &status);
+    if (U_SUCCESS(status)) ubrk_setUText(iterator_, &units, &status);
+    const bool result = U_SUCCESS(status) && ubrk_isBoundary(iterator_, place);
+    utext_close(&units);
+    if (U_FAILURE(status)) fail("Can't load Unicode's rules for breaking lines");
+    return result;
+  }
+
+ private:
+  SharedLibrary library_{"libicuuc.so." U_ICU_VERSION_SHORT};
+  SKEIN_IMPORT(library_, ubrk_open);
+  SKEIN_IMPORT(library_, ubrk_setUText);
+  SKEIN_IMPORT(library_, ubrk_isBoundary);
+  SKEIN_IMPORT(library_, ubrk_close);
+  SKEIN_IMPORT(library_, utext_openUTF8);
+  SKEIN_IMPORT(library_, utext_close);
+  UBreakIterator* iterator_ = nullptr;
+};
+
 }  // namespace
 
 bool is_boundary(Segment segment, TextView text, std::size_t offset) {
+  if (offset == 0 && segment == Segment::Line) return false;
   if (offset == 0 || offset == text.bytes.size()) return !text.bytes.empty();
   switch (segment) {
     case Segment::Word: return breaks_by<WordRules>(text, offset);
     case Segment::Sentence: return breaks_by<SentenceRules>(text, offset);
+    case Segment::Line: return machine().state<LineBreaker>().breaks(text, offset);
     case Segment::Grapheme: break;
   }
   return is_between_graphemes(text, offset);

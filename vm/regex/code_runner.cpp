@@ -1,17 +1,40 @@
 // A block is a closure that is called with no arguments. For the length of the call, the match slot holds the match
 // so far, and the subject's pos() is the engine's position; both are put back when the search is over.
+//
+// What a block localizes belongs to the frame that is matching, as does the hold on $_. The search undoes those
+// records itself, and if a block dies, that frame's unwinding does.
 #include "vm/regex/code_runner.hpp"
 
-#include "vm/exec/machine.hpp"
+#include "vm/exec/errors.hpp"
+#include "vm/exec/frame.hpp"
+#include "vm/exec/native.hpp"
+#include "vm/exec/saved.hpp"
 #include "vm/regex/match.hpp"
+#include "vm/regex/position.hpp"
 
-namespace skein::regex {
+namespace skein {
 
 namespace {
 
 constexpr unsigned position_flags = Referent::HasPos | Referent::MatchedEmpty;
 
+void hand_locals_to_matcher(Call& call) {
+  const Frame* block = current_frame();
+  Continuation* below = block->caller();
+  while (!below->is_frame()) below = below->back();
+  const auto* matcher = static_cast<Frame*>(below);
+  for (Saved* record = thread_state().saves; record && record->owner == block; record = record->older) {
+    record->owner = matcher;
+    record->op = matcher->pc;
+  }
+  call.give(call[0]);
+}
+
 }  // namespace
+
+Ref<Code> local_keeper() { return Code::make(make<Native>(hand_locals_to_matcher, Native::Arguments::Copied)); }
+
+namespace regex {
 
 CodeRunner::CodeRunner(Pattern& searched_for, String& subject, SubjectForm subject_form, const Value& variable,
                        Value& match_slot)
@@ -24,8 +47,11 @@ CodeRunner::CodeRunner(Pattern& searched_for, String& subject, SubjectForm subje
       outer_position_(topic_->pos),
       outer_position_flags_(topic_->flags & position_flags),
       last_result_(machine().glob("\x12")),
-      local_topic_(*machine().topic) {
-  local_topic_.bind(alias(*topic_));
+      callback_(make<Callback>()) {
+  Frame* frame = current_frame();
+  if (!frame) fail("A pattern with code blocks can only be matched from Perl");
+  local_scalar(*frame, *machine().topic, Localizing::ToBind);
+  topic_slot() = alias(*topic_);
 }
 
 CodeRunner::~CodeRunner() {
@@ -35,16 +61,27 @@ CodeRunner::~CodeRunner() {
   topic_->flags |= outer_position_flags_;
 }
 
-Value CodeRunner::run(Pattern& owner, std::uint32_t block, const Groups& so_far) {
+Value CodeRunner::run(Pattern& owner, std::uint32_t number, const Groups& so_far) {
   Match::record(match_slot_, owner, subject_, so_far);
-  topic_->pos = static_cast<std::uint32_t>(so_far.end());
-  topic_->set(Referent::HasPos);
-  topic_->unset(Referent::MatchedEmpty);
-  return call_scalar(*owner.blocks[block]);
+  set_position(*topic_, subject_, so_far.end());
+  const Pattern::Block& block = owner.blocks[number];
+  callback_->callee = block.callee;
+  const Saved* before = thread_state().saves;
+  Value result = call_scalar(*callback_, *block.closure);
+  for (const Saved* record = thread_state().saves; record != before; record = record->older) ++record_count_;
+  return result;
+}
+
+void CodeRunner::keep_records(std::size_t count) {
+  for (; record_count_ > count; --record_count_) {
+    ThreadState& thread = thread_state();
+    Ref<Saved>::adopt(std::exchange(thread.saves, thread.saves->older))->restore();
+  }
 }
 
 Value CodeRunner::last_result() const { return load(last_result_->body->scalar); }
 
 void CodeRunner::set_last_result(Value result) { assign(last_result_->body->scalar, std::move(result)); }
 
-}  // namespace skein::regex
+}  // namespace regex
+}  // namespace skein

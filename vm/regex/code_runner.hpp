@@ -1,7 +1,7 @@
 // Runs a pattern's code blocks during one search, with $_, pos(), $1 and $^R as perlre describes them.
 #pragma once
 
-#include "vm/exec/call.hpp"
+#include "vm/exec/callback.hpp"
 #include "vm/regex/program.hpp"
 
 namespace skein::regex {
@@ -16,7 +16,11 @@ class CodeRunner {
   CodeRunner& operator=(const CodeRunner&) = delete;
 
   // Group 0 of `so_far` ends at the current position.
-  Value run(Pattern& owner, std::uint32_t block, const Groups& so_far);
+  Value run(Pattern& owner, std::uint32_t number, const Groups& so_far);
+
+  // A block's `local` lasts until the engine backtracks past it. The first record is the runner's own, for $_.
+  std::size_t record_count() const { return record_count_; }
+  void keep_records(std::size_t count);  // Undoes the rest, which may run Perl. A search ends by keeping none.
 
   Value last_result() const;  // $^R
   void set_last_result(Value result);
@@ -32,7 +36,8 @@ class CodeRunner {
   std::uint32_t outer_position_;
   unsigned outer_position_flags_;
   Ref<Glob> last_result_;
-  LocalScalar local_topic_;
+  Ref<Callback> callback_;
+  std::size_t record_count_ = 1;
 };
 
 }  // namespace skein::regex

@@ -1,12 +1,15 @@
 // From text, or the pieces of an interpolation, to a Pattern. A machine remembers the patterns that it has compiled.
 #include <algorithm>
+#include <map>
 #include <unordered_map>
 
 #include "vm/exec/call.hpp"
+#include "vm/exec/compiler_interface.hpp"
 #include "vm/exec/errors.hpp"
-#include "vm/exec/machine.hpp"
+#include "vm/exec/frame.hpp"
 #include "vm/exec/overload.hpp"
 #include "vm/regex/program.hpp"
+#include "vm/value/containers.hpp"
 #include "vm/value/convert.hpp"
 
 namespace skein {
@@ -20,6 +23,10 @@ struct CodeBlock : Object {
 
   Ref<Code> closure;
 };
+
+struct ListMarker : Object {};
+
+using Blocks = std::vector<Pattern::Block>;
 
 bool is_under_re_strict(const Pragmas& pragmas) {
   constexpr std::int64_t strict_bit = 1 << 10;  // As re.pm sets it.
@@ -92,43 +99,87 @@ Value resolve_overloading(const Value& piece) {
   return resolve_overloading(*text);
 }
 
+struct CompiledBlock {
+  Ref<Code> closure;
+  std::size_t size = 0;
+};
+
 // A block that came as text is compiled now, in the scope of the running statement.
-Ref<Code> compile_block(const PatternSource& source, CodeSpan span) {
-  const std::size_t brace = source.text.find('{', span.offset);
-  const std::string code = "sub " + source.text.substr(brace, span.offset + span.size - 1 - brace);
-  return to_code(evaluate(*String::make(code, source.is_unicode ? Encoding::Utf8 : Encoding::Bytes)));
+CompiledBlock compile_block(const String& pattern, std::size_t utf8_offset, const Variable* visible) {
+  Ref<String> rest = String::make(pattern.to_utf8().substr(utf8_offset), Encoding::Utf8);
+  if (!pattern.is_utf8()) rest = downgraded(*rest);
+  std::size_t size = 0;
+  SourceUnit unit;
+  unit.origin = SourceUnit::Origin::Eval;
+  unit.name = String::make("(eval " + std::to_string(++machine().eval_count) + ")");
+  unit.text = rest->view();
+  unit.is_characters = rest->is_utf8();
+  unit.ignores_utf8_pragma = true;
+  unit.site = &current_site();
+  unit.frame = visible ? current_frame() : nullptr;
+  unit.visible = visible;
+  unit.code_block_size = &size;
+  Ref<Code> closure = to_code(call_scalar(*machine().compiler.compile(std::move(unit))));
+  return {std::move(closure), String::make(rest->view().substr(0, size), rest->encoding())->to_utf8().size()};
 }
 
 // `closures` go with the setting's `compiled_code`.
-Ref<Pattern> compile_in(PatternSource source, const String& text, const std::vector<Ref<Code>>& closures = {}) {
+Ref<Pattern> compile_in(PatternSource source, const String& written, const Variable* visible = nullptr,
+                        const Blocks& closures = {}) {
   auto& cache = machine().state<PatternCache>();
-  if (Ref<Pattern> known = closures.empty() ? cache.find(text, source) : nullptr) {
+  if (Ref<Pattern> known = closures.empty() ? cache.find(written, source) : nullptr) {
     known->program->emit_warnings();
     return known;
   }
-  source.text = text.to_utf8();
-  source.is_unicode = text.is_utf8();
   // The program has a copy, so that the variable that the text came from can still be changed in place.
-  const Ref<Program> program = make<Program>(String::make(text.text()), std::move(source));
+  const Ref<String> text = String::make(written.text());
+  source.text = text->to_utf8();
+  source.is_unicode = text->is_utf8();
+  const std::vector<CodeSpan> compiled = source.compiled_code;
+  std::map<std::size_t, CompiledBlock> late_blocks;  // By offset.
+  const Ref<Program> program = make<Program>(text, std::move(source), [&](std::size_t offset) {
+    if (!late_blocks.contains(offset)) late_blocks[offset] = compile_block(*text, offset, visible);
+    return late_blocks[offset].size;
+  });
   program->emit_warnings();
-  const std::vector<CodeSpan>& compiled = program->source.compiled_code;
-  std::vector<Ref<Code>> blocks;
+  Ref<Pattern> pattern = make<Pattern>(program);
+  pattern->stands_for_last = text->size() == 0;
   for (const CodeSpan& span : program->code) {
     const auto found = std::find(compiled.begin(), compiled.end(), span);
-    blocks.push_back(found != compiled.end() ? closures[found - compiled.begin()]
-                                             : compile_block(program->source, span));
+    if (found != compiled.end()) pattern->blocks.push_back(closures[found - compiled.begin()]);
+    else pattern->blocks.push_back({late_blocks[span.offset].closure, Callback::Callee::QuotedBlock});
   }
-  Ref<Pattern> pattern = make<Pattern>(program, std::move(blocks));
   if (program->code.empty()) cache.add(*pattern);
   return pattern;
 }
 
-Ref<Regex> compile_unless_same(String& text, PatternFlags flags, Regex* previous) {
-  if (previous) {
-    const Program& program = *pattern_of(*previous).program;
-    if (program.code.empty() && is_written_as(program, text, flags)) return previous;
+// Whether `previous` can serve again for the same text and flags.
+bool is_reusable(Regex& previous) {
+  const Pattern& pattern = pattern_of(previous);
+  return pattern.program->code.empty() && (pattern.stands_for_last || pattern.program->text->size() > 0);
+}
+
+Ref<Regex> compile_unless_same(String& text, PatternFlags flags, Regex* previous, const Variable* visible) {
+  if (previous && is_reusable(*previous) && is_written_as(*pattern_of(*previous).program, text, flags)) return previous;
+  return compile_in(setting_here(flags), text, visible);
+}
+
+// The common case, which needs no joining: the pieces are plain, and the same as last time.
+bool spell_the_same(Values pieces, PatternFlags flags, Regex& previous) {
+  const Program& program = *pattern_of(previous).program;
+  if (!is_reusable(previous) || program.source.flags != flags) return false;
+  std::string_view rest = program.text->view();
+  bool is_utf8 = false;
+  for (const Value& piece : pieces) {
+    const String* text = piece.is_string() ? &piece.as_string() : nullptr;
+    if (Regex* regex = text ? nullptr : regex_of(piece); regex && !is_overloaded(piece))
+      text = pattern_of(*regex).program->stringified().get();
+    if (!text || !rest.starts_with(text->view())) return false;
+    if (text->encoding() != program.text->encoding() && !text->is_ascii()) return false;
+    is_utf8 |= text->is_utf8();
+    rest.remove_prefix(text->size());
   }
-  return compile_pattern(text, flags);
+  return rest.empty() && is_utf8 == program.text->is_utf8();
 }
 
 // Joins the pieces of a pattern, and keeps track of the code blocks in them that are already compiled.
@@ -137,13 +188,14 @@ class Interpolation {
   explicit Interpolation(Values pieces) {
     for (std::size_t index = 0; index < pieces.size(); ++index) {
       if (const CodeBlock* block = pieces[index].object_if<CodeBlock>()) add_block(*block, pieces[++index]);
+      else if (pieces[index].object_if<ListMarker>()) add_list(pieces.subspan(std::exchange(index, index + 2) + 1));
       else add(pieces[index]);
     }
     if (concatenated_.is_defined()) append(resolve_overloading(concatenated_));
   }
 
-  Ref<Regex> compile(PatternFlags flags, Regex* previous) {
-    if (closures_.empty()) return compile_unless_same(text_.string(), flags, previous);
+  Ref<Regex> compile(PatternFlags flags, Regex* previous, const Variable* visible) {
+    if (closures_.empty()) return compile_unless_same(text_.string(), flags, previous, visible);
     if (previous) {
       const Ref<Program>& program = pattern_of(*previous).program;
       if (is_written_as(*program, text_.string(), flags) && program->code == spans_)
@@ -151,7 +203,7 @@ class Interpolation {
     }
     PatternSource source = setting_here(flags);
     source.compiled_code = spans_;
-    return compile_in(std::move(source), text_.string(), closures_);
+    return compile_in(std::move(source), text_.string(), visible, closures_);
   }
 
  private:
@@ -165,12 +217,21 @@ class Interpolation {
     else append(piece);
   }
 
+  void add_list(Values separator_and_elements) {
+    List elements;
+    copy_elements(separator_and_elements[1].as<Array>(), elements);
+    for (std::size_t index = 0; index < elements.size(); ++index) {
+      if (index > 0) add(separator_and_elements[0]);
+      add(elements[index]);
+    }
+  }
+
   void add_block(const CodeBlock& block, const Value& written) {
     const std::size_t start = utf8_size_;
     add(written);
     if (concatenated_.is_defined()) return;
     spans_.push_back({start, utf8_size_ - start});
-    closures_.push_back(block.closure);
+    closures_.push_back({block.closure, Callback::Callee::InlineBlock});
   }
 
   void append(const Value& piece) {
@@ -209,7 +270,7 @@ class Interpolation {
   StringBuilder text_;
   std::size_t utf8_size_ = 0;
   std::vector<CodeSpan> spans_;
-  std::vector<Ref<Code>> closures_;
+  Blocks closures_;
   Value concatenated_;  // In place of the text, from the first piece that overloads "." on.
 };
 
@@ -222,15 +283,37 @@ Regex* regex_of(const Value& plain) {
 
 Value code_block(Code& closure) { return Value::object(make<CodeBlock>(closure)); }
 
+Value list_marker() { return Value::object(make<ListMarker>()); }
+
+Ref<Regex> without_closures(Regex& regex) {
+  Pattern& pattern = pattern_of(regex);
+  return pattern.blocks.empty() ? Ref<Pattern>(pattern) : make<Pattern>(pattern.program);
+}
+
+Ref<Regex> quoted(Regex& regex) {
+  Pattern& pattern = pattern_of(regex);
+  if (pattern.blocks.empty() && !pattern.stands_for_last) return regex;
+  Ref<Pattern> copy = make<Pattern>(pattern.program, pattern.blocks);
+  for (Pattern::Block& block : copy->blocks) block.callee = Callback::Callee::QuotedBlock;
+  return copy;
+}
+
 Ref<Regex> compile_pattern(String& source, PatternFlags flags) { return compile_in(setting_here(flags), source); }
 
 Ref<Regex> compile_pattern(Values pieces, PatternFlags flags, Regex* previous) {
-  if (pieces.size() != 1) return Interpolation(pieces).compile(flags, previous);
+  const Variable* visible = pieces.back().object_if<Variable>();
+  if (visible) pieces = pieces.first(pieces.size() - 1);
+  if (pieces.size() != 1)
+    return previous && spell_the_same(pieces, flags, *previous)
+               ? Ref<Regex>(previous)
+               : Interpolation(pieces).compile(flags, previous, visible);
   const Value only = resolve_overloading(pieces[0]);
   Regex* regex = regex_of(only);
-  // An empty qr// is not the empty pattern, which stands for the last one that matched.
-  if (regex && pattern_of(*regex).program->text->size() > 0) return regex;
-  return compile_unless_same(*to_string(only.is_defined() ? only : pieces[0]), flags, previous);
+  if (!regex) return compile_unless_same(*to_string(only.is_defined() ? only : pieces[0]), flags, previous, visible);
+  if (!flags.keep_copy || pattern_of(*regex).keeps_copy) return regex;
+  Ref<Pattern> keeping = make<Pattern>(pattern_of(*regex).program, pattern_of(*regex).blocks);
+  keeping->keeps_copy = true;
+  return keeping;
 }
 
 Ref<Regex> regex::compile_postponed(Value result, PatternFlags flags, const PatternSource& outer) {

@@ -6,6 +6,7 @@
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/regex/code_runner.hpp"
+#include "vm/regex/position.hpp"
 #include "vm/regex/text_units.hpp"
 #include "vm/value/utf8.hpp"
 
@@ -19,15 +20,6 @@ struct SubjectPolicy : Object {
   bool keeps_whole = false;
 };
 
-// The string may have changed since pos() was set: behind a tie, or in place.
-[[gnu::always_inline]] inline std::size_t position_in(const String& subject, const Scalar& variable) {
-  if (!variable.has(Referent::HasPos)) return 0;
-  std::size_t position = std::min<std::size_t>(variable.pos, subject.size());
-  if (subject.is_utf8())
-    while (position > 0 && utf8::is_continuation(subject.data()[position])) --position;
-  return position;
-}
-
 [[gnu::always_inline]] inline bool find_from_position(Searcher& searcher, Scalar& variable, Value& match_slot) {
   const bool was_empty = variable.has(Referent::HasPos) && variable.has(Referent::MatchedEmpty);
   return searcher.find_from(position_in(searcher.subject(), variable),
@@ -35,13 +27,9 @@ struct SubjectPolicy : Object {
 }
 
 [[gnu::always_inline]] inline void move_position(Scalar& variable, const Searcher& searcher) {
-  variable.pos = static_cast<std::uint32_t>(searcher.end());
-  variable.set(Referent::HasPos);
+  set_position(variable, searcher.subject(), searcher.end());
   if (searcher.start() == searcher.end()) variable.set(Referent::MatchedEmpty);
-  else variable.unset(Referent::MatchedEmpty);
 }
-
-void reset_position(Scalar& variable) { variable.unset(Referent::HasPos | Referent::MatchedEmpty); }
 
 }  // namespace
 
@@ -54,7 +42,7 @@ void regex::keep_whole_subjects() { machine().state<SubjectPolicy>().keeps_whole
 
 void Match::keep_excerpt() {
   if (text_->is_utf8() && !text_->knows(String::Fact::Ascii)) return;
-  if (pattern->program->keeps_copy || machine().state<SubjectPolicy>().keeps_whole) return;
+  if (pattern->keeps_copy || machine().state<SubjectPolicy>().keeps_whole) return;
   std::uint32_t first = unset, last = 0;
   for (std::size_t index = 0; index < 2 * count_; ++index) {
     if (!has(index / 2)) continue;
@@ -109,7 +97,9 @@ std::size_t Match::last_closed_group() const {
 bool Searcher::search_with_code(Search search, Value& match_slot) {
   CodeRunner runner(*pattern_, *subject_, form_, *variable_, match_slot);
   search.code = &runner;
-  return pattern_->program->backtracker(form_).search(search, groups_) == Engine::Result::Found;
+  const bool found = pattern_->program->backtracker(form_).search(search, groups_) == Engine::Result::Found;
+  runner.keep_records(0);
+  return found;
 }
 
 void Searcher::examine_utf8() {
@@ -156,8 +146,8 @@ Value capture(const Value& match, std::size_t group) {
 }
 
 bool needs_position(const Regex& regex) {
-  const Program& program = *static_cast<const Pattern&>(regex).program;
-  return program.has_anchor || !program.code.empty() || program.text->size() == 0;
+  const auto& pattern = static_cast<const Pattern&>(regex);
+  return pattern.program->has_anchor || !pattern.blocks.empty() || pattern.stands_for_last;
 }
 
 bool match(Regex& regex, const Value& subject, Value& match_slot) {

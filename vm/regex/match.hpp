@@ -105,9 +105,11 @@ class Searcher {
     const std::size_t start = pattern_->program->before_anchor.most > 0 ? start_for_anchor(position) : position;
     return search({subject_->view(), start, position, position + (progress == Progress::Required)}, match_slot);
   }
-  // After a match: the one that follows it. An empty match may not follow an empty one.
+  // After a match: the one that follows it. An empty match may not follow an empty one, and what comes before \G in
+  // the pattern may not reach back into the last match.
   bool find_next(Value& match_slot) {
-    return find_from(end_, start_ == end_ ? Progress::Required : Progress::Optional, match_slot);
+    const std::size_t last_end = end_;
+    return find_from(end_, start_ == end_ ? Progress::Required : Progress::Optional, match_slot) && start_ >= last_end;
   }
 
   // Of the last match that was found. The groups are good only until any other search.
@@ -150,7 +152,7 @@ class Searcher {
 Pattern& last_successful_or(Pattern& empty);
 inline Pattern& effective_pattern(Regex& regex) {
   Pattern& pattern = pattern_of(regex);
-  return pattern.program->text->size() > 0 ? pattern : last_successful_or(pattern);
+  return pattern.stands_for_last ? last_successful_or(pattern) : pattern;
 }
 
 }  // namespace skein::regex

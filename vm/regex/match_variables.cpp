@@ -33,6 +33,11 @@ class MatchScalar : public Magic {
 Value read_group(const Match& match, std::size_t group) { return match.group(group); }
 Value read_before(const Match& match, std::size_t /*group*/) { return match.before(); }
 Value read_after(const Match& match, std::size_t /*group*/) { return match.after(); }
+// ${^MATCH} and its neighbours are only for a pattern with /p.
+template <MatchScalar::Reader read>
+Value read_if_kept(const Match& match, std::size_t group) {
+  return match.pattern->keeps_copy ? read(match, group) : Value();
+}
 Value read_highest(const Match& match, std::size_t /*group*/) {
   const std::size_t group = match.highest_group();
   return group ? match.group(group) : Value();
@@ -90,12 +95,18 @@ void attach_match_variables(Glob& glob) {
     return;
   }
   const std::string name = written_name(stored);
-  if (name == "&" || name == "^MATCH") {
+  if (name == "&") {
     attach_scalar(glob, read_group);
-  } else if (name == "`" || name == "^PREMATCH") {
+  } else if (name == "`") {
     attach_scalar(glob, read_before);
-  } else if (name == "'" || name == "^POSTMATCH") {
+  } else if (name == "'") {
     attach_scalar(glob, read_after);
+  } else if (name == "^MATCH") {
+    attach_scalar(glob, read_if_kept<read_group>);
+  } else if (name == "^PREMATCH") {
+    attach_scalar(glob, read_if_kept<read_before>);
+  } else if (name == "^POSTMATCH") {
+    attach_scalar(glob, read_if_kept<read_after>);
   } else if (name == "^N" || name == "^LAST_SUBMATCH_RESULT") {
     attach_scalar(glob, read_last_closed);
   } else if (name == "+") {

@@ -91,7 +91,7 @@ Node PatternParser::parse_boundary(char letter) {
     if (type != "g" && type != "gcb" && type != "lb" && type != "sb" && type != "wb")
       error_at(at_ + type.size(), "'" + type + "' is an unknown bound type");
     at_ = close + 1;
-    if (type == "lb") error(escape + "{lb} is not supported");
+
     require_unicode();
     if (flags_.charset == Charset::Ascii || flags_.charset == Charset::AsciiStrict)
       warning("Using /u for '" + escape + "{" + type + "}' instead of /" +
@@ -100,6 +100,7 @@ Node PatternParser::parse_boundary(char letter) {
     boundary.negated = letter == 'B';
     boundary.number = static_cast<std::uint32_t>(type == "wb"   ? Segment::Word
                                                  : type == "sb" ? Segment::Sentence
+                                                 : type == "lb" ? Segment::Line
                                                                 : Segment::Grapheme);
     return boundary;
   }

@@ -53,17 +53,6 @@ const Construct* find_construct(std::span<const Construct> constructs, std::stri
   return nullptr;
 }
 
-// The end of a block of Perl that starts at `brace`: the first "})" at which braces balance, or else the first of all.
-std::size_t find_code_end(std::string_view text, std::size_t brace) {
-  int depth = 0;
-  for (std::size_t at = brace; at < text.size(); ++at) {
-    if (text[at] == '\\') ++at;
-    else if (text[at] == '{') ++depth;
-    else if (text[at] == '}' && --depth <= 0 && text.substr(at).starts_with("})")) return at;
-  }
-  return text.find("})", brace);
-}
-
 }  // namespace
 
 std::optional<Node> PatternParser::parse_group() {
@@ -237,11 +226,7 @@ Node PatternParser::parse_code(std::size_t open, Kind kind) {
     at_ = start + compiled->size;
   } else {
     if (!source_.allows_run_time_code) error_unmarked("Eval-group not allowed at runtime, use re 'eval'");
-    const std::size_t end = find_code_end(text_, text_.find('{', at_));
-    if (end == std::string_view::npos)
-      fail(text_.find('}', at_) == std::string_view::npos ? "Missing right curly or square bracket"
-                                                          : "Sequence (?{...}) not terminated with ')'");
-    at_ = end + 2;
+    at_ = start + compile_block_(start);
   }
   Node code(kind);
   code.number = static_cast<std::uint32_t>(result_.code.size());

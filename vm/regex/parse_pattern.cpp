@@ -25,8 +25,9 @@ Node only_child_or_all(Node node) {
 
 }  // namespace
 
-ParsedPattern parse_pattern(const PatternSource& source, Encoding subject, Occasion occasion) {
-  return PatternParser(source, subject, occasion).parse();
+ParsedPattern parse_pattern(const PatternSource& source, Encoding subject, Occasion occasion,
+                            const BlockCompiler& compile_block) {
+  return PatternParser(source, subject, occasion, compile_block).parse();
 }
 
 ParsedPattern PatternParser::parse() {
@@ -36,7 +37,7 @@ ParsedPattern PatternParser::parse() {
   if (!at_end()) error_after_next("Unmatched )");
   if (is_unicode_ && relied_on_depends_) {
     // Unicode rules hold for the whole pattern, wherever it is that something asks for them.
-    PatternParser again(source_, subject_, occasion_);
+    PatternParser again(source_, subject_, occasion_, compile_block_);
     again.is_unicode_ = true;
     again.result_.shows_unicode = true;
     return again.parse();
@@ -335,9 +336,8 @@ void PatternParser::check_lookbehinds(const Node& node) {
   if (width.most > longest_lookbehind) error_unmarked("Lookbehind longer than 255 not implemented");
   if (width.least != width.most && node.contains([](const Node& inner) { return inner.kind == Kind::Capture; })) {
     const std::string sense = node.negated ? "negative" : "positive";
-    result_.warnings.push_back(
-        {Warning::ExperimentalVlb, true,
-         "Variable length " + sense + " lookbehind with capturing is experimental in regex m/" + source_.text + "/"});
+    result_.warnings.push_back({Warning::ExperimentalVlb, true,
+                                marked("Variable length " + sense + " lookbehind with capturing is experimental")});
   }
 }
 

@@ -9,8 +9,9 @@ namespace skein::regex {
 
 class PatternParser {
  public:
-  PatternParser(const PatternSource& source, Encoding subject, Occasion occasion)
+  PatternParser(const PatternSource& source, Encoding subject, Occasion occasion, const BlockCompiler& compile_block)
       : source_(source),
+        compile_block_(compile_block),
         text_(source.text),
         subject_(subject),
         occasion_(occasion),
@@ -140,6 +141,7 @@ class PatternParser {
   CodeSet read_interpolated_set();
 
   const PatternSource& source_;
+  const BlockCompiler& compile_block_;
   const std::string_view text_;
   const Encoding subject_;
   const Occasion occasion_;

@@ -1,6 +1,8 @@
 // Reading a pattern: from Perl's syntax to a Tree.
 #pragma once
 
+#include <functional>
+
 #include "vm/exec/pragmas.hpp"
 #include "vm/regex/regex.hpp"
 #include "vm/regex/tree.hpp"
@@ -46,7 +48,11 @@ struct ParsedPattern {
 // A user-defined property need not exist until the pattern is used.
 enum class Occasion : std::uint8_t { Compiling, Matching };
 
-// Fails with perl's message if the pattern is wrong.
-ParsedPattern parse_pattern(const PatternSource& source, Encoding subject, Occasion occasion);
+// Only Perl's parser can tell where a code block ends. This has it read the one at an offset, and gives its size.
+using BlockCompiler = std::function<std::size_t(std::size_t offset)>;
+
+// Fails with perl's message if the pattern is wrong. `compile_block` is for blocks that are not in `compiled_code`.
+ParsedPattern parse_pattern(const PatternSource& source, Encoding subject, Occasion occasion,
+                            const BlockCompiler& compile_block = {});
 
 }  // namespace skein::regex

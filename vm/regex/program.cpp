@@ -21,14 +21,14 @@ std::string_view charset_letters(PatternFlags::Charset charset) {
 
 }  // namespace
 
-Program::Program(Ref<String> written, PatternSource pattern_source)
+Program::Program(Ref<String> written, PatternSource pattern_source, const BlockCompiler& compile_block)
     : text(std::move(written)), source(std::move(pattern_source)) {
-  ParsedPattern parsed = parse_pattern(source, Encoding::Bytes, Occasion::Compiling);
+  ParsedPattern parsed = parse_pattern(source, Encoding::Bytes, Occasion::Compiling, compile_block);
   const Tree& tree = parsed.tree;
   group_count = tree.group_count;
   names = tree.names;
   list_closings(tree.root, closing_order);
-  code = std::move(parsed.code);
+  source.compiled_code = code = std::move(parsed.code);
   code_flags = std::move(parsed.code_flags);
   // With a class or /i, what is one character among the bytes may be several beyond them.
   if (!source.flags.ignore_case && source.text.find_first_of("[(") == std::string::npos)

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "vm/exec/callback.hpp"
 #include "vm/regex/backtrack_code.hpp"
 #include "vm/regex/pattern_syntax.hpp"
 
@@ -18,7 +19,7 @@ enum class SubjectForm : std::uint8_t {
 class Program : public Object {
  public:
   // Fails with perl's message if the pattern is wrong.
-  Program(Ref<String> written, PatternSource pattern_source);
+  Program(Ref<String> written, PatternSource pattern_source, const BlockCompiler& compile_block);
 
   [[gnu::always_inline]] bool search(SubjectForm form, const Search& search, Groups& found) {
     Variant& variant = variants_[static_cast<std::size_t>(form)];
@@ -42,7 +43,7 @@ class Program : public Object {
   std::string modifiers() const;  // "uix"
 
   const Ref<String> text;
-  const PatternSource source;
+  PatternSource source;
   std::uint32_t group_count = 0;
   std::vector<GroupName> names;
   std::vector<std::uint32_t> closing_order;  // The groups, by their closing parentheses.
@@ -79,15 +80,22 @@ class Program : public Object {
 // What a Regex really is: a program, and the closures for its code blocks.
 class Pattern : public Regex {
  public:
-  explicit Pattern(Ref<Program> shared, std::vector<Ref<Code>> closures = {})
-      : program(std::move(shared)), blocks(std::move(closures)) {}
+  struct Block {
+    Ref<Code> closure;
+    Callback::Callee callee;
+  };
+
+  explicit Pattern(Ref<Program> shared, std::vector<Block> closures = {})
+      : program(std::move(shared)), blocks(std::move(closures)), keeps_copy(program->keeps_copy) {}
 
   Ref<String> source() const override { return program->text; }
   Ref<String> to_string() const override { return program->stringified(); }
   PatternFlags flags() const override { return program->source.flags; }
 
   const Ref<Program> program;
-  const std::vector<Ref<Code>> blocks;  // One for each of the program's `code`.
+  std::vector<Block> blocks;     // One for each of the program's `code`.
+  bool keeps_copy;               // /p, which m/$qr/p adds to a pattern that was compiled without it.
+  bool stands_for_last = false;  // The empty pattern of m// and s///.
 };
 
 // The pattern for what a (??{ }) in `outer` has returned.

@@ -60,10 +60,20 @@ std::optional<NamedClass> posix_class(std::string_view name, Casing casing) {
   return found;
 }
 
+CodeSet words_having(std::string_view property, CodeSet others) {
+  others.add(unicode_table(property, "Y")->intersection(unicode_members(NamedClass::Word)));
+  return others;
+}
+
 Table perl_extension(std::string_view name, Casing casing) {
   if (name == "all") return CodeSet::everything();
   if (name == "any" || name == "unicode") return CodeSet::between(0, last_unicode);
   if (name == "assigned") return unicode_table("gc", "Cn")->complement();
+  // The standard library uses these four.
+  if (name == "perlidstart") return words_having("XID_Start", CodeSet::between('_', '_'));
+  if (name == "perlidcont") return words_having("XID_Continue", {});
+  if (name == "perlcharnamebegin") return words_having("XID_Start", {});
+  if (name == "perlcharnamecontinue") return words_having("XID_Continue", {{' ', ' '}, {'(', ')'}, {'-', '-'}});
   if (name == "horizspace") return unicode_members(NamedClass::Blank);
   if (name == "vertspace") return unicode_members(NamedClass::Vertical);
   if (name == "spaceperl" || name == "xperlspace") return unicode_members(NamedClass::Space);

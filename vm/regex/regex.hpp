@@ -4,7 +4,7 @@
 // that block, which is what makes $1 and its kind dynamically scoped, and private to a thread.
 #pragma once
 
-#include "vm/value/list.hpp"
+#include "vm/value/code.hpp"
 
 namespace skein {
 
@@ -36,14 +36,24 @@ Regex* regex_of(const Value& plain);
 
 // Fails with perl's message if the pattern is wrong, and refuses what is not supported.
 Ref<Regex> compile_pattern(String& source, PatternFlags flags);
-// From the pieces of an interpolated pattern, as plain values. A literal code block arrives as two pieces: a Value
-// made by `code_block`, then its source text "(?{...})". `previous` is what this op compiled last time, or null.
+// From the pieces of an interpolated pattern, as plain values. `previous` is what this op compiled last time, or null.
+// - A literal code block is two pieces: a Value made by `code_block`, then its source text "(?{...})".
+// - An array is three: a `list_marker`, the separator, and a reference to the elements.
+// - Under `use re 'eval'`, the last piece is the newest Variable in scope.
 Ref<Regex> compile_pattern(Values pieces, PatternFlags flags, Regex* previous);
 Value code_block(Code& closure);
+Value list_marker();
+// What to keep as `previous`: it does not keep alive the variables that the code blocks have closed over.
+Ref<Regex> without_closures(Regex& regex);
+// As qr// gives it. If it is empty, it does not stand for the last successful pattern.
+Ref<Regex> quoted(Regex& regex);
+// A code block that has a `local` passes its result through this sub, which makes that last as long as the match.
+Ref<Code> local_keeper();
 
 // The last successful match that is in scope, looking through the callers too; undef if there is none.
-// The executor defines this.
+// The executor defines these two.
 const Value& current_match();
+Value* innermost_match_slot();  // Of the running op. Null if no block round it has one.
 // $1, $2...: undef if the group did not take part. `match` is what a match slot holds.
 Value capture(const Value& match, std::size_t group);
 

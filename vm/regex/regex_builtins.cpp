@@ -4,6 +4,7 @@
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/regex/match_variables.hpp"
+#include "vm/regex/position.hpp"
 #include "vm/regex/program.hpp"
 
 namespace skein {
@@ -27,21 +28,19 @@ Ref<String> text_of(const Scalar& variable) {
 
 Value position_of(const Scalar& variable) {
   if (!variable.has(Referent::HasPos)) return {};
-  if (variable.value.is_string() && !variable.value.as_string().is_utf8()) return variable.pos;
+  if (!variable.value.is_string() || !variable.value.as_string().is_utf8()) return variable.pos;
   const Ref<String> text = text_of(variable);
   return text->is_utf8() ? text->character_offset(variable.pos) : variable.pos;
 }
 
-void set_position(Scalar& variable, const Value& value) {
-  if (!value.is_defined()) return variable.unset(Referent::HasPos | Referent::MatchedEmpty);
+void assign_position(Scalar& variable, const Value& value) {
+  if (!value.is_defined()) return reset_position(variable);
   const Value number = to_number(value);
   const Ref<String> text = text_of(variable);
   const auto length = static_cast<std::int64_t>(text->length());
   const std::int64_t wanted = number.is(Tag::UInt) ? length : to_int(number);
   const std::int64_t position = std::clamp<std::int64_t>(wanted < 0 ? wanted + length : wanted, 0, length);
-  variable.pos = static_cast<std::uint32_t>(text->is_utf8() ? text->byte_offset(position) : position);
-  variable.set(Referent::HasPos);
-  variable.unset(Referent::MatchedEmpty);
+  set_position(variable, *text, text->is_utf8() ? text->byte_offset(position) : position);
 }
 
 class PositionMagic : public Magic {
@@ -49,7 +48,7 @@ class PositionMagic : public Magic {
   explicit PositionMagic(Scalar& variable) : variable_(variable) {}
 
   Value get() override { return position_of(*variable_); }
-  void set(const Value& value) override { set_position(*variable_, value); }
+  void set(const Value& value) override { assign_position(*variable_, value); }
 
  private:
   Ref<Scalar> variable_;
@@ -59,7 +58,7 @@ void define_builtins() {
   Package builtins = Package::builtins();
   builtins.define("pos", [](const Value& variable) { return position_of(variable_of(variable)); });
   builtins.define("pos=", [](Call& call, const Value& variable, const Value& value) {
-    set_position(variable_of(variable), value);
+    assign_position(variable_of(variable), value);
     if (call.want != Want::Void) call.give(position_of(variable_of(variable)));
   });
   builtins.define("\\pos", [](const Value& variable) {

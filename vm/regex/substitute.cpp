@@ -1,6 +1,7 @@
 // s///. The result is built beside the subject, which stays as it is until the end, whatever a replacement does.
 #include "vm/exec/errors.hpp"
 #include "vm/regex/match.hpp"
+#include "vm/regex/position.hpp"
 
 namespace skein {
 
@@ -52,9 +53,7 @@ struct Substitution : Object {
   // While the replacement is computed, pos() is where the match starts.
   void show_position() const {
     if (!variable.is_box() || !mode.global || mode.returns_copy) return;
-    auto& scalar = variable.as<Scalar>();
-    scalar.pos = static_cast<std::uint32_t>(searcher.start());
-    scalar.set(Referent::HasPos);
+    set_position(variable.as<Scalar>(), searcher.subject(), searcher.start());
   }
 
   Value variable;  // Undef unless the subject is boxed.
@@ -113,7 +112,10 @@ Value finish_substitution(const Value& state, Value& subject, SubstitutionMode m
 Value substitute(Regex& regex, Value& subject, const Value& replacement, SubstitutionMode mode, Value& match_slot) {
   check_writable(subject, mode);
   Searcher searcher(effective_pattern(regex), subject);
-  if (!searcher.find_first(match_slot)) return mode.returns_copy ? Value(searcher.take_subject()) : Value(false);
+  if (!searcher.find_first(match_slot)) {
+    if (!mode.returns_copy) return false;
+    return peek(subject).is(Tag::Magic) ? Value(searcher.take_subject()) : load(subject);
+  }
   searcher.record(match_slot);
   const Text text(replacement);
   if (!mode.global && !mode.returns_copy && text.bytes().empty() && cut_front_in_place(searcher, subject, match_slot))

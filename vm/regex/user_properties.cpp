@@ -75,6 +75,8 @@ class Expander {
     }
     expanding_.push_back(name);
     if (result.outcome == Outcome::Found) result = read_lines(std::string(texts[{name, casing_}]));
+    // While the program is being compiled, the sub may not have its data yet.
+    if (result.members.empty()) texts.erase({name, casing_});
     expanding_.pop_back();
     if (result.outcome != Outcome::Found) result.message += " in expansion of " + name;
     return result;

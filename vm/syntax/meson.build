@@ -8,6 +8,7 @@ vm_sources += files(
   'parse_statement.cpp',
   'parse_string.cpp',
   'parse_sub.cpp',
+  'parse_transliteration.cpp',
   'parse_variable.cpp',
   'parser.cpp',
   'scan_number.cpp',

@@ -234,6 +234,7 @@ Node* Parser::combine(std::string_view token, Overload which, Node* left, Node* 
   if (which == Overload::SmartMatch) {
     here();
     warn_by_default(Warning::ExperimentalSmartmatch, "Smartmatch is experimental");
+    scopes_.note_match();
     for (Node** operand : {&left, &right}) {
       if ((*operand)->is_container())
         *operand = make(NodeKind::Reference, {*operand}), (**operand)[0].flags &= ~Node::Parenthesized;

@@ -151,7 +151,7 @@ Parser::Nodes Parser::parse_pieces(Quoting quoting) {
     in_->advance(size);
   };
   const bool is_pattern = quoting == Quoting::Pattern;
-  bool is_in_class = false;
+
   while (!in_->at_end() && !in_->rest().starts_with("\\E")) {
     const std::string_view rest = in_->rest();
     if (rest[0] == '\\' && is_one_of(in_->at(1), "QULFul")) {
@@ -164,18 +164,8 @@ Parser::Nodes Parser::parse_pieces(Quoting quoting) {
         Node* variable = parse_variable(quoting);
         return variable->sigil == '@' ? builtin("join", {global('$', "\""), variable}) : variable;
       });
-    } else if (!is_pattern) {
-      copy(std::min(rest.find_first_of("\\$@", 1), rest.size()));
-    } else if (!is_in_class && (rest.starts_with("(?{") || rest.starts_with("(??{"))) {
-      add([&] { return parse_code_block(); });
-      const std::size_t start = in_->position() - (rest.size() - in_->rest().size());
-      literal.append(in_->make_string(std::string_view(in_->text()).substr(start, in_->position() - start))->text());
-      add(nullptr);
-    } else if (!is_in_class && (rest.starts_with("(?#") || (rest[0] == '#' && extended_pattern_))) {
-      copy(std::min(rest.find(rest[0] == '#' ? '\n' : ')'), rest.size()));
     } else {
-      is_in_class = rest[0] == '[' || (is_in_class && rest[0] != ']');
-      copy(1);
+      copy(std::min(rest.find_first_of("\\$@", 1), rest.size()));
     }
   }
   add(nullptr);

@@ -83,6 +83,11 @@ Ref<Code> Parser::parse_unit() {
   Ref<Code> code = compile_sub(SubTree::Role::TopLevel, [this] {
     scopes_.sub().is_eval = unit_.origin == SourceUnit::Origin::Eval;
     scopes_.sub().is_program = unit_.origin == SourceUnit::Origin::Program;
+    if (unit_.code_block_size) {
+      Node* block = parse_code_block();
+      *unit_.code_block_size = in_->position();
+      return Nodes{statement(block, here())};
+    }
     Nodes statements = parse_statements();
     if (in_->peek() == '}') {
       errors_ += "Unmatched right curly bracket at " + site_.file->to_utf8() + " line " + std::to_string(in_->line()) +

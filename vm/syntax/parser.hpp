@@ -209,12 +209,18 @@ class Parser {
   PatternFlags default_pattern_flags() const;
   Node* parse_match(NodeKind kind);
   Node* parse_substitution();
-  Node* parse_transliteration();
-  std::vector<Transliteration::Range> read_ranges(const Quoted& quoted);
+
   Quoted read_second_part(const Quoted& first, std::string_view unterminated_message);
-  Node* parse_code_block();
+  Nodes parse_pattern_pieces(char delimiter, const PatternFlags& flags);
+  Node* read_pattern_text(char delimiter, const PatternFlags& flags, bool& is_in_class);
+  Node* parse_code_block();  // Gives its closure.
+  Node* pattern_of_pieces(Nodes pieces, const PatternFlags& flags);
   Node* bind(Node* subject, Node* operation);
   Node* runtime_pattern(Node* expression);
+
+  // parse_transliteration.cpp
+  Node* parse_transliteration();
+  std::vector<Transliteration::Range> read_ranges(const Quoted& quoted);
 
   SourceUnit unit_;
   Backend backend_;
@@ -227,7 +233,6 @@ class Parser {
   std::size_t error_count_ = 0;
   std::vector<std::pair<Node*, std::uint32_t>> barewords_;  // Of the open subs, with their lines.
   List unit_checks_;
-  bool extended_pattern_ = false;  // In /x, nothing is interpolated in a comment.
 
   // The compilation that this one interrupts.
   Site* outer_site_;

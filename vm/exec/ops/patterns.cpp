@@ -1,5 +1,6 @@
 // The ops of m//, s///, split and tr///, which hand their work to vm/regex.
 #include "vm/exec/ops/handler.hpp"
+#include "vm/regex/position.hpp"
 #include "vm/regex/regex.hpp"
 
 namespace skein {
@@ -15,6 +16,15 @@ const Value& current_match() {
     }
   }
   return none;
+}
+
+Value* innermost_match_slot() {
+  Frame* frame = current_frame();
+  if (!frame) return nullptr;
+  for (std::uint32_t index = frame->site().region; index != Region::none; index = frame->body.regions[index].parent)
+    if (const std::uint32_t slot = frame->body.regions[index].match_slot; slot != Region::none)
+      return &frame->slots()[slot];
+  return nullptr;
 }
 
 namespace op {
@@ -36,23 +46,21 @@ const Op* pattern(const Op* op, Frame& frame) {
   Value& previous = frame[op->d];
   const Values pieces = run_of(op, frame);
   const bool is_space = op->has(Op::Alternate) && pieces[0].is_string() && pieces[0].as_string().view() == " ";
-  if (!is_space && !(op->has(Op::KeepsPosition) && previous.is_defined())) {  // That flag is /o here.
-    const auto flags = std::bit_cast<PatternFlags>((&previous)[1].as_int());
-    Ref<Regex> compiled = compile_pattern(pieces, flags, previous.is_defined() ? &previous.as<Regex>() : nullptr);
-    if (op->has(Op::Deferred)) {  // It has code blocks, which must not outlive this use.
-      drop_run(op, frame);
-      return put(op, frame, Value::owning(Tag::Regex, std::move(compiled)));
-    }
-    previous = Value::owning(Tag::Regex, std::move(compiled));
+  const bool is_once = op->has(Op::KeepsPosition);  // That flag is /o here.
+  Ref<Regex> compiled = previous.is_defined() ? &previous.as<Regex>() : nullptr;
+  if (!is_space && !(is_once && compiled)) {
+    compiled = compile_pattern(pieces, std::bit_cast<PatternFlags>((&previous)[1].as_int()), compiled.get());
+    if (!previous.is_defined() || previous.counted() != compiled.get())
+      previous = Value::owning(Tag::Regex, is_once ? compiled : without_closures(*compiled));
   }
   drop_run(op, frame);
-  return put(op, frame, is_space ? Value() : previous);
+  return put(op, frame, is_space ? Value() : Value::owning(Tag::Regex, std::move(compiled)));
 }
 
 const Op* code_block(const Op* op, Frame& frame) { return put(op, frame, skein::code_block(frame[op->b].as<Code>())); }
 
 const Op* quote_regex(const Op* op, Frame& frame) {
-  const Ref<Scalar> scalar = Scalar::make(frame[op->b]);
+  const Ref<Scalar> scalar = Scalar::make(Value::owning(Tag::Regex, quoted(frame[op->b].as<Regex>())));
   bless(*scalar, machine().stash("Regexp"));
   return put(op, frame, Value::reference(*scalar));
 }
@@ -71,6 +79,8 @@ const Op* match(const Op* op, Frame& frame) {
     else if (wants_list) match_list(regex, positioned(op, frame, regex), frame[op->d], frame.scratch);
     else matched = skein::match(regex, positioned(op, frame, regex), frame[op->d]);
     if (op->has(Op::Alternate) && (matched || frame.scratch.size() > mark)) op->hint = machine().match_once_round;
+  } else if (op->has(Op::Global) && on_failure == OnFailure::ResetPosition) {
+    regex::reset_position(skein::box(frame[op->b]));
   }
   return wants_list ? op + 1 : put(op, frame, matched);
 }
