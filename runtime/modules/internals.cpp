@@ -46,7 +46,9 @@ void install_internals() {
   });
   Package("mro").define("method_changed_in", "$", [](Call& call) {
     expect_arguments(call, 1, "classname");
-    if (!machine().find_stash(*to_string(call[0]))) fail("No such class: '" + to_utf8(call[0]) + "'!");
+    Stash* package = machine().find_stash(*to_string(call[0]));
+    if (!package) fail("No such class: '" + to_utf8(call[0]) + "'!");
+    ++package->revision;
     machine().methods_changed();
   });
 }

@@ -27,8 +27,8 @@ Value linear_isa(const Call& call) {
     names->push(call[0]);
     return Value::reference(*names);
   }
-  for (const Ref<String>& name : call.size() == 2 ? package->linearize(order_named(call[1])) : package->linear_isa())
-    names->push(alias(*Scalar::make_read_only(name)));
+  for (const Ancestor& ancestor : package->lineage(call.size() == 2 ? order_named(call[1]) : package->order))
+    names->push(alias(*Scalar::make_read_only(ancestor.name)));
   names->set(Referent::ReadOnly);
   return Value::reference(*names);
 }
@@ -38,10 +38,11 @@ Value descendants(String& ancestor) {
   const Stash* ancestor_stash = machine().find_stash(ancestor);
   const std::vector<Stash*> packages = machine().side_tables->stashes;
   for (Stash* package : packages) {
-    if (package == ancestor_stash || machine().find_stash(*package->name) != package) continue;
+    const Ref<String> name = package == ancestor_stash ? nullptr : package->effective_name();
+    if (!name) continue;
     bool inherits = false;
     attempt([&] { inherits = package->isa(ancestor); });  // A class with a broken hierarchy has no ancestors.
-    if (inherits) names->push(package->name);
+    if (inherits) names->push(name);
   }
   return Value::reference(*names);
 }
@@ -57,14 +58,15 @@ Code& enclosing_method() {
 
 Code* search_after(Stash& object_class, const Code& method) {
   bool has_passed = false;
-  for (const Ref<String>& name : object_class.linearize(MethodOrder::C3)) {
-    Stash* package = machine().find_stash(*name);
+  const Ref<String> wanted = method.name;
+  note_method_search(*wanted);
+  for (const auto& [name, package] : Lineage(object_class.lineage(MethodOrder::C3))) {
     if (!has_passed) {
       has_passed = package && package == method.package;
     } else if (!package) {
       warn(Warning::Syntax,
            "Can't locate package " + name->to_utf8() + " for @" + object_class.name->to_utf8() + "::ISA");
-    } else if (const Glob* glob = package->find_glob(*method.name); glob && glob->code()) {
+    } else if (const Glob* glob = package->find_glob(*wanted); glob && glob->code()) {
       return glob->code();
     }
   }
@@ -119,9 +121,10 @@ void boot_mro() {
   });
   mro.define("get_isarev", "$", [](const Ref<String>& name) { return descendants(*name); });
   mro.define("is_universal", "$", [](const Ref<String>& name) { return machine().stash("UNIVERSAL").isa(*name); });
-  // One count serves all packages, so it also advances when another package changes.
-  mro.define("get_pkg_gen", "$",
-             [](const Value& name) { return existing_class(name) ? machine().method_generation : 0; });
+  mro.define("get_pkg_gen", "$", [](const Value& name) {
+    const Stash* package = existing_class(name);
+    return package ? package->revision : 0;
+  });
   mro.define("invalidate_all_method_caches", "", [] { machine().methods_changed(); });
   mro.define("_nextcan", [](const Value& invocant, bool is_required) { return next_method(invocant, is_required); });
 }

@@ -1,5 +1,7 @@
 // The methods that every class has: isa, can and DOES. VERSION is in version.cpp.
 #include "runtime/modules/core_packages.hpp"
+#include "vm/exec/methods.hpp"
+#include "vm/value/array.hpp"
 #include "vm/value/io.hpp"
 
 namespace skein {
@@ -7,21 +9,13 @@ namespace {
 
 bool is_empty(const Value& value) { return !value.is_defined() || (value.is_string() && !value.as_string().size()); }
 
-Stash* class_of_handle(Glob& glob) { return glob.body->io ? glob.body->io->blessed_into : nullptr; }
-
 // Where a method call on `invocant` would start to search. Null if the call would fail without searching.
 Stash* class_for_methods(const Value& invocant) {
   if (Stash* object_class = invocant.blessed()) return object_class;
-  if (invocant.is(Tag::Glob) || invocant.is(Tag::GlobRef)) return class_of_handle(invocant.as<Glob>());
-  if (invocant.is_reference()) {
-    const Value* target = invocant.is(Tag::ScalarRef) ? &invocant.as<Scalar>().value : nullptr;
-    return target && target->is(Tag::Glob) ? class_of_handle(target->as<Glob>()) : nullptr;
-  }
-  const Ref<String> name = to_string(invocant);
-  if (Stash* package = machine().find_stash(*name)) return package;
-  Glob* handle = machine().find_glob(name->to_utf8(), current_site().package);
-  if (Stash* handle_class = handle ? class_of_handle(*handle) : nullptr) return handle_class;
-  return &machine().stash("UNIVERSAL");
+  if (const Glob* handle = handle_invocant(invocant)) return handle->body->io->blessed_into;
+  if (invocant.is_reference()) return nullptr;
+  Stash* package = machine().find_stash(*to_string(invocant));
+  return package ? package : &machine().stash("UNIVERSAL");
 }
 
 bool derives_from(const Value& invocant, String& wanted) {
@@ -31,27 +25,21 @@ bool derives_from(const Value& invocant, String& wanted) {
   return (start && start->isa(wanted)) || machine().stash("UNIVERSAL").isa(wanted);
 }
 
-// The name may say where to start: "Other::method", "SUPER::method" or "Other::SUPER::method".
 Code* find_named_method(Stash& start, String& name) {
-  const std::string_view text = name.view();
-  const std::size_t last = text.find_last_of(":'");
-  const bool has_colons = last != std::string_view::npos && last > 0 && text.substr(last - 1, 2) == "::";
-  if (last == std::string_view::npos || (text[last] == ':' && !has_colons)) return start.find_method(name);
+  const MethodQuery query(&start, name);
+  return query.find(*query.method);
+}
 
-  const Ref<String> method = String::make(text.substr(last + 1), name.encoding());
-  std::string_view qualifier = text.substr(0, has_colons ? last - 1 : last);
-  if (qualifier == "SUPER") return current_site().package->find_super_method(*method);
-  constexpr std::string_view super = "::SUPER";
-  const bool is_super = qualifier.ends_with(super);
-  if (is_super) qualifier.remove_suffix(super.size());
-  Stash* package = machine().find_stash(*String::make(qualifier, name.encoding()));
-  if (!package) return machine().stash("UNIVERSAL").find_method(*method);
-  return is_super ? package->find_super_method(*method) : package->find_method(*method);
+// Handles are objects of this class, and inherit from these before any of them is loaded.
+void declare_handle_classes() {
+  for (const char* parent : {"IO::Handle", "IO::Seekable", "Exporter"})
+    machine().glob("IO::File::ISA").array().push(machine().stash(parent).name);
 }
 
 }  // namespace
 
 void install_universal() {
+  declare_handle_classes();
   Package universal("UNIVERSAL");
   universal.define("isa", [](Call& call) {
     expect_arguments(call, 2, "reference, kind");

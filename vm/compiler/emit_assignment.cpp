@@ -28,8 +28,9 @@ Emitter::Source Emitter::assignment(Node& node) {
     return source;
   }
   if (target.is_variable('*')) {
-    const Operand glob = target.has(Node::Localized) ? localize(target, 0).operand : glob_of(target);
-    op(OpCode::assign_glob, 0, glob, source.operand);
+    const Operand glob = glob_of(target);
+    op(OpCode::assign_glob, 0, glob, source.operand, 0, target.has(Node::Localized) ? Op::Localizes : 0).hint =
+        declared_slots_;
     return node.context == Context::Void ? Source{undef_} : result(OpCode::glob_value, anywhere, Holds::Anything, glob);
   }
   const Operand variable =

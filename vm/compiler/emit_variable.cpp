@@ -84,6 +84,12 @@ Emitter::Source Emitter::scalar_variable(Node& node, Operand into, Timing timing
     return result(node.sigil == '@' ? OpCode::array_size : OpCode::hash_size, into, Holds::NoReference, from.operand, 0,
                   0, from.flags);
   }
+  if (node.is(NodeKind::Dereference) && node.has(Node::Optional) && node.access == Access::Read) {  // Under `defined`.
+    const Source probed =
+        result(OpCode::dereference, into, Holds::Anything, followed(node[0], node.sigil), 0, 0, Op::Deferred);
+    last_op().sigil = node.sigil;
+    return probed;
+  }
   if (node.sigil == '*')
     return result(OpCode::glob_value, into, Holds::Anything,
                   node.has(Node::Localized) ? localize(node, 0).operand : glob_of(node));

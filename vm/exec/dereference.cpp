@@ -7,6 +7,7 @@
 #include "vm/exec/variable.hpp"
 #include "vm/value/array.hpp"
 #include "vm/value/convert.hpp"
+#include "vm/value/glob_scalar.hpp"
 #include "vm/value/io.hpp"
 
 namespace skein {
@@ -68,30 +69,30 @@ std::string symbol_name(const Value& value) {
   return name.size() > 1 && name[0] == '*' ? name.substr(1) : name;
 }
 
-class GlobProxy : public Magic {
- public:
-  explicit GlobProxy(Glob& glob) : glob_(glob) {}
-  Value get() override { return glob_->copy(); }
-  void set(const Value& value) override { glob_->assign(value); }
-
- private:
-  Ref<Glob> glob_;
-};
+// A special variable exists before it is first named.
+Glob* probe_glob(const std::string& name) {
+  const bool may_be_special = is_always_in_main(name) && (name.size() == 1 || !std::isdigit(name[0] & 0x7F) ||
+                                                          name.find_first_not_of("0123456789") == std::string::npos);
+  return may_be_special ? &machine().glob(name) : machine().find_glob(name, current_site().package);
+}
 
 // A sub that is only declared may since have been defined under its name, or be left to AUTOLOAD.
 Ref<Code> stand_in(Stash* package, String& name) {
   if (!package) return nullptr;
   if (const Glob* own = package->find_glob(name); own && own->code() && own->code()->is_defined()) return own->code();
   const Glob* fallback = package->find_glob("AUTOLOAD");
-  return autoload(fallback ? fallback->code() : nullptr, package->name->to_utf8(), name);
+  if (fallback && fallback->code()) return autoload(fallback->code(), package->name->to_utf8(), name);
+  if (const Code* inherited = package->find_method("AUTOLOAD"); inherited && inherited->is_defined())
+    fail("Use of inherited AUTOLOAD for non-method " + package->name->to_utf8() + "::" + name.to_utf8() +
+         "() is no longer allowed");
+  return nullptr;
 }
 
 }  // namespace
 
-Ref<Scalar> glob_as_scalar(Glob& glob) { return Scalar::make_magical(make<GlobProxy>(glob)); }
-
 Ref<Referent> dereference(Value& slot, char sigil, Missing missing) {
   const Target target = target_of(sigil);
+  if (Glob* glob = glob_behind(slot)) return variable_of(*glob, sigil);
   Value value = load(slot);
   apply_overloading(value, target.conversion);
   if (value.is(target.tag)) return value.referent();
@@ -99,16 +100,18 @@ Ref<Referent> dereference(Value& slot, char sigil, Missing missing) {
   if (value.is(Tag::GlobRef) && sigil == '$') return glob_as_scalar(value.as<Glob>());
   if (value.is(Tag::GlobRef) && sigil != '@' && sigil != '%') return variable_of(value.as<Glob>(), sigil);
   if (value.is(Tag::IoRef) && sigil == '*') {
-    Ref<Glob> glob = Glob::make(machine().main_stash, String::make("$__ANONIO__"));
+    Ref<Glob> glob = Glob::make(nullptr, String::make("__ANONIO__"));
     glob->body->io = value.as<Io>();
     return glob;
   }
   if (value.is_reference()) fail("Not " + std::string(sigil == '*' ? "a GLOB" : target.name) + " reference");
   if (value.is_defined()) {
     refuse_if_strict(value, target);
-    return variable_of(machine().glob(symbol_name(value), current_site().package), sigil);
+    const std::string name = symbol_name(value);
+    Glob* named = missing == Missing::Probe ? probe_glob(name) : &machine().glob(name, current_site().package);
+    return named ? variable_of(*named, sigil) : nullptr;
   }
-  if (sigil == '*' || (missing == Missing::Fail && current_site().pragmas.has(hint::strict_refs)))
+  if (sigil == '*' || (missing != Missing::Create && current_site().pragmas.has(hint::strict_refs)))
     fail("Can't use an undefined value as " + std::string(target.name) + " reference");
   Ref<Referent> fresh = new_cell(sigil).referent();
   if (missing == Missing::Create) assign(slot, Value::reference(*fresh));

@@ -8,6 +8,7 @@ namespace skein {
 enum class Missing : std::uint8_t {
   Fail,    // Or, without `strict refs`, stand for an empty variable.
   Create,  // An undefined slot is given a reference to a new variable.
+  Probe,   // For `defined`: like Fail, but a name that has no glob gives null rather than making one.
 };
 
 // `sigil` is $ @ % or *. It may run Perl.
@@ -20,8 +21,5 @@ Ref<Code> declared_code(const Value& plain);
 Ref<Code> callable(const Value& plain);
 // The AUTOLOAD that stands in for `name` of that package, with $AUTOLOAD set; or null.
 Code* autoload(Code* found, std::string_view package, const String& name);
-
-// A scalar whose value is the glob, and assigning to which assigns to the glob: `${\*name}`.
-Ref<Scalar> glob_as_scalar(Glob& glob);
 
 }  // namespace skein

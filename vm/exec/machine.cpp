@@ -25,13 +25,32 @@ std::string with_colons(std::string_view name) {
   return spelled;
 }
 
-// Splits "Foo::bar" into a package and a name. A stash's own glob keeps its colons: "Foo::Bar::" is "Bar::" in Foo.
-std::pair<std::optional<std::string_view>, std::string_view> split_name(std::string_view name) {
-  const std::size_t searched = name.ends_with("::") ? name.size() - 2 : name.size();
-  const std::size_t separator = name.substr(0, searched).rfind("::");
-  if (separator != std::string_view::npos) return {name.substr(0, separator), name.substr(separator + 2)};
+// Where the "::" is that ends the package part of a name, or npos. Colons pair up from the left, and a stash's own
+// glob keeps its colons: "Foo::Bar::" is "Bar::" in Foo, and "Foo:::" is ":" in Foo.
+std::size_t last_separator(std::string_view name) {
+  std::size_t last = std::string_view::npos;
+  for (std::size_t at = name.find("::"); at != std::string_view::npos && at + 2 < name.size();
+       at = name.find("::", at + 2))
+    last = at;
+  return last;
+}
+
+struct SplitName {
+  std::optional<std::string_view> qualifier;
+  std::string_view own;
+};
+SplitName split_name(std::string_view name) {
+  if (const std::size_t separator = last_separator(name); separator != std::string_view::npos)
+    return {name.substr(0, separator), name.substr(separator + 2)};
   if (name.ends_with("::")) return {"", name == "::" ? "main::" : name};
   return {std::nullopt, name};
+}
+
+// "::Foo" and "main::Foo" are both called Foo.
+Ref<String> package_name(std::string_view path) {
+  if (path.size() > 2 && path.starts_with("::")) path.remove_prefix(2);
+  while (path.size() > 6 && path.starts_with("main::")) path.remove_prefix(6);
+  return String::from_utf8(path);
 }
 
 }  // namespace
@@ -75,18 +94,27 @@ bool is_always_in_main(std::string_view name) {
          name == "STDOUT" || name == "STDERR";
 }
 
-Stash& Machine::adopt_stash(Ref<String> name) { return *side_tables->stashes.emplace_back(new Stash(std::move(name))); }
+Stash& Machine::adopt_stash(Ref<String> name) {
+  methods_changed();  // It may be somebody's missing parent.
+  return *side_tables->stashes.emplace_back(new Stash(std::move(name)));
+}
 
 Stash* Machine::walk_to_stash(std::string_view name, bool create) {
   const std::string path = with_colons(name) + "::";
   Stash* package = main_stash;
-  for (std::size_t start = 0, end = 0; (end = path.find("::", start)) != std::string::npos; start = end + 2) {
-    if (end == 0) continue;
-    const std::string_view part = std::string_view(path).substr(start, end + 2 - start);
+  for (std::size_t start = path.starts_with("::") ? 2 : 0, end = 0; start < path.size(); start = end) {
+    end = std::min(path.find("::", start), path.size() - 2) + 2;
+    const std::string_view part = std::string_view(path).substr(start, end - start);
     Glob* entry = create ? &package->glob(part) : package->find_glob(part);
-    if (!entry || (!create && !(entry->body->hash && entry->body->hash->has(Referent::IsStash)))) return nullptr;
-    if (!entry->hash().has(Referent::IsStash)) entry->body->hash = nullptr;
-    package = static_cast<Stash*>(&entry->hash());
+    if (!entry) return nullptr;
+    Ref<Hash>& table = entry->body->hash;
+    const auto spelling = [&] { return package_name(std::string_view(path).substr(0, end - 2)); };
+    if (!table || !table->has(Referent::IsStash)) {
+      if (!create) return nullptr;
+      table = adopt_stash(spelling());
+    }
+    package = static_cast<Stash*>(table.get());
+    if (package->is_nameless()) package->take_name(spelling());
   }
   return package;
 }
@@ -102,7 +130,6 @@ Stash* Machine::find_stash(std::string_view name) { return find_stash(*String::f
 
 Stash& Machine::stash(std::string_view name) {
   if (Stash* found = find_stash(name)) return *found;
-  methods_changed();  // It may be somebody's missing parent.
   return *walk_to_stash(name, true);
 }
 

@@ -1,4 +1,6 @@
 // Finding the sub that a method call runs, when the call site's cache does not know.
+#include "vm/exec/methods.hpp"
+
 #include "vm/exec/call.hpp"
 #include "vm/exec/dereference.hpp"
 #include "vm/exec/errors.hpp"
@@ -18,57 +20,85 @@ namespace {
 Stash* class_of(const Value& invocant, const String& method) {
   if (Stash* package = invocant.blessed()) return package;
   if (!invocant.is_defined()) fail_call(method, "on an undefined value");
-  const Value& target = invocant.is(Tag::ScalarRef) ? invocant.as<Scalar>().value : invocant;
-  if (target.is(Tag::Glob) || invocant.is(Tag::GlobRef)) {
-    if (const Ref<Io>& io = target.as<Glob>().body->io) return io->blessed_into;
-    fail_call(method, invocant.is_reference() ? "on unblessed reference" : "without a package or object reference");
-  }
+  if (const Glob* handle = handle_invocant(invocant))
+    return handle->blessed_into ? handle->blessed_into : handle->body->io->blessed_into;
   if (invocant.is_reference()) fail_call(method, "on unblessed reference");
   const Ref<String> name = to_string(invocant);
-  if (name->size() == 0) fail_call(method, "without a package or object reference");
-  if (Stash* package = machine().find_stash(*name)) return package;
-  const Glob* handle = machine().find_glob(name->to_utf8(), current_site().package);
-  return handle && handle->body->io ? handle->body->io->blessed_into : nullptr;
+  if (name->size() == 0 || invocant.is(Tag::Glob)) fail_call(method, "without a package or object reference");
+  return machine().find_stash(*name);
+}
+
+// A method that is only declared is its own package's to autoload.
+Ref<Code> stand_in_for(Code& declared) {
+  const Ref<Code> held = declared;
+  if (const Ref<String> name = declared.name; declared.package && name)
+    if (Code* loader = autoload(declared.package->find_method("AUTOLOAD"), declared.package->name->to_utf8(), *name))
+      return loader;
+  return to_code(Value::reference(declared));
 }
 
 }  // namespace
 
-Ref<Code> resolve_method(const Value& invocant, String& name) {
-  Stash* package = class_of(invocant, name);
-  if (Code* found = package ? package->find_method(name) : nullptr; found && found->is_defined()) return found;
+Glob* handle_invocant(const Value& invocant) {
+  const Value& target = invocant.is(Tag::ScalarRef) ? invocant.as<Scalar>().value : invocant;
+  Glob* glob = target.is(Tag::Glob) || invocant.is(Tag::GlobRef) ? &target.as<Glob>() : nullptr;
+  if (invocant.is_string() && invocant.as_string().size() > 0) {
+    // Looking at an entry that is not a glob would make it one.
+    const std::string name = invocant.as_string().to_utf8();
+    const Value* entry = current_site().package->find(invocant.as_string());
+    if (!entry || peek(*entry).is(Tag::Glob)) glob = machine().find_glob(name, current_site().package);
+  }
+  return glob && glob->body->io ? glob : nullptr;
+}
 
-  // The name may say where to look: Other::name, SUPER::name or Other::SUPER::name.
-  std::string own = name.to_utf8(), class_name = package ? package->name->to_utf8() : to_utf8(invocant);
-  bool is_super = false;
-  if (const std::size_t separator = own.rfind("::"); separator != std::string::npos) {
-    class_name = own.substr(0, separator);
-    own.erase(0, separator + 2);
-    is_super = class_name == "SUPER" || class_name.ends_with("::SUPER");
-    package = class_name == "SUPER" ? current_site().package
-                                    : machine().find_stash(class_name.substr(0, separator - (is_super ? 7 : 0)));
-    if (class_name == "SUPER") class_name = package->name->to_utf8() + "::SUPER";
+MethodQuery::MethodQuery(Stash* start, String& spelled) : package(start), method(spelled) {
+  if (spelled.view().find_first_of(":'") == std::string_view::npos) return;
+  const std::string name = spelled.to_utf8();
+  std::size_t qualifier_end = std::string::npos, own_start = 0;
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    if (name[at] != '\'' && name.compare(at, 2, "::") != 0) continue;
+    qualifier_end = at;
+    at += name[at] == ':';
+    own_start = at + 1;
   }
-  Stash& searched = package ? *package : machine().stash("UNIVERSAL");
-  const auto find = [&](String& method) {
-    return is_super ? searched.find_super_method(method) : searched.find_method(method);
-  };
-  const Ref<String> method = String::from_utf8(own);
-  Code* found = find(*method);
-  if (found && found->is_defined()) return found;
-  if (found && found->package && found->name) {  // Only declared: it is its own package's to autoload.
-    if (Code* loader = autoload(found->package->find_method("AUTOLOAD"), found->package->name->to_utf8(), *found->name))
-      return loader;
-    return to_code(Value::reference(*found));
+  if (qualifier_end == std::string::npos) return;
+  method = String::from_utf8(name.substr(own_start));
+  qualifier = name.substr(0, qualifier_end);
+  constexpr std::string_view super = "::SUPER";
+  if (qualifier == "SUPER") {
+    package = current_site().package;
+    qualifier = package->name->to_utf8() + std::string(super);
+  } else {
+    const std::size_t suffix = qualifier.ends_with(super) ? super.size() : 0;
+    package = machine().find_stash(std::string_view(qualifier).substr(0, qualifier.size() - suffix));
   }
-  if (own == "import" || own == "unimport") return Code::make(make<Native>([](Call&) {}, Native::Arguments::Copied));
-  if (Code* loader = autoload(find(*String::make("AUTOLOAD")), class_name, *method)) return loader;
+  is_super = package && qualifier.ends_with(super);
+}
+
+Code* MethodQuery::find(String& wanted) const {
+  if (!package) return machine().stash("UNIVERSAL").find_method(wanted);
+  return is_super ? package->find_super_method(wanted) : package->find_method(wanted);
+}
+
+Ref<Code> resolve_method(const Value& invocant, String& name) {
+  const MethodQuery query(class_of(invocant, name), name);
+  if (Code* found = query.find(*query.method)) return found->is_defined() ? Ref<Code>(found) : stand_in_for(*found);
+  const std::string method = query.method->to_utf8();
+  if (method == "import" || method == "unimport")
+    return Code::make(make<Native>([](Call&) {}, Native::Arguments::Copied));
+
+  const std::string class_name = query.package             ? query.package->name->to_utf8()
+                                 : query.qualifier.empty() ? to_utf8(invocant)
+                                                           : query.qualifier;
+  if (Code* loader =
+          autoload(query.find(*String::make("AUTOLOAD")), query.is_super ? query.qualifier : class_name, *query.method))
+    return loader;
   if (class_name == "IO::File" && !machine().glob("INC").hash().find("IO/File.pm")) {
     require_module("IO::File");
-    return resolve_method(invocant, name);
+    if (Code* found = query.find(*query.method)) return to_code(Value::reference(*found));
   }
-  if (is_super && package) class_name = package->name->to_utf8();
-  fail("Can't locate object method \"" + own + "\" via package \"" + class_name + "\"" +
-       (package ? "" : " (perhaps you forgot to load \"" + class_name + "\"?)"));
+  fail("Can't locate object method \"" + method + "\" via package \"" + class_name + "\"" +
+       (query.package ? "" : " (perhaps you forgot to load \"" + class_name + "\"?)"));
 }
 
 }  // namespace skein

@@ -49,23 +49,26 @@ class SavedMagic : public Saved {
   Value old_;
 };
 
-template <class Container>
-class SavedContainer : public Swappable {
+// One of a glob's variables other than its scalar.
+template <class Variable>
+class SavedMember : public Swappable {
  public:
-  SavedContainer(Glob& glob, Ref<Container> GlobBody::* member)
-      : body_(glob.body), member_(member), other_(Container::make()) {
-    if ((*body_).*member_ && ((*body_).*member_)->has(Referent::Watched)) other_->set(Referent::Watched);
-    SavedContainer::swap();
+  SavedMember(Glob& glob, Ref<Variable> GlobBody::* member, Ref<Variable> fresh = nullptr)
+      : glob_(glob), body_(glob.body), member_(member), other_(std::move(fresh)) {
+    SavedMember::swap();
   }
   void swap() override {
-    if (other_ && other_->has(Referent::Watched)) machine().methods_changed();
     std::swap((*body_).*member_, other_);
+    if (glob_->body != body_ || (other_ && other_->has(Referent::Watched))) machine().methods_changed();
+    if constexpr (std::is_same_v<Variable, Code>) note_sub_change(*glob_);
+    else glob_->containers_changed();
   }
 
  private:
+  Ref<Glob> glob_;
   Ref<GlobBody> body_;
-  Ref<Container> GlobBody::* member_;
-  Ref<Container> other_;
+  Ref<Variable> GlobBody::* member_;
+  Ref<Variable> other_;
 };
 
 class SavedGlob : public Swappable {
@@ -94,7 +97,7 @@ class SavedHashElement : public Saved {
   SavedHashElement(Hash& hash, String& key) : hash_(hash), key_(key) { SavedHashElement::swap(); }
   // A hidden entry keeps the key's place in the order for as long as the `local` lasts.
   void swap() override {
-    if (hash_->has(Referent::Watched)) machine().methods_changed();
+    if (hash_->has(Referent::IsStash)) static_cast<Stash&>(*hash_).entry_changed(*key_);
     Value current = hash_->hide(*key_);
     if (!other_.is(Tag::Absent)) hash_->slot(*key_) = std::move(other_);
     other_ = std::move(current);
@@ -212,8 +215,32 @@ void local_scalar(Frame& frame, Glob& glob, Localizing purpose) {
   if (purpose == Localizing::Plain) magic->localize();
 }
 
-void local_array(Frame& frame, Glob& glob) { save(frame, make<SavedContainer<Array>>(glob, &GlobBody::array)); }
-void local_hash(Frame& frame, Glob& glob) { save(frame, make<SavedContainer<Hash>>(glob, &GlobBody::hash)); }
+void local_array(Frame& frame, Glob& glob) {
+  save(frame, make<SavedMember<Array>>(glob, &GlobBody::array, Array::make()));
+}
+
+// Glob::hash makes the new one, which may have to be a package.
+void local_hash(Frame& frame, Glob& glob) {
+  save(frame, make<SavedMember<Hash>>(glob, &GlobBody::hash));
+  glob.hash();
+}
+
+void local_glob_for(Frame& frame, Glob& glob, const Value& value) {
+  switch (value.tag()) {
+    case Tag::Undef: return;
+    case Tag::ArrayRef: return local_array(frame, glob);
+    case Tag::HashRef: return save(frame, make<SavedMember<Hash>>(glob, &GlobBody::hash));
+    case Tag::IoRef: return save(frame, make<SavedMember<Io>>(glob, &GlobBody::io));
+    case Tag::CodeRef:
+      return save(frame, make<SavedMember<Code>>(
+                             glob, value.referent().has(Referent::IsFormat) ? &GlobBody::format : &GlobBody::code));
+    case Tag::ScalarRef:
+      if (!value.as<Scalar>().value.is(Tag::Glob)) return local_scalar(frame, glob, Localizing::ToBind);
+      [[fallthrough]];
+    default: return local_glob(frame, glob);
+  }
+}
+
 void local_glob(Frame& frame, Glob& glob) { save(frame, make<SavedGlob>(glob)); }
 void local_slot(Frame& frame, Value& slot) { save(frame, make<SavedSlot>(slot)); }
 void defer(Frame& frame, Code& block) { save(frame, make<Deferred>(block)); }

@@ -272,6 +272,8 @@ Node* Parser::parse_inspection(std::string_view word) {
     if (operand->is_container())
       fail(std::string("Can't use 'defined(") + (operand->sigil == '@' ? "@array" : "%hash") +
            ")' (Maybe you should just omit the defined()?)");
+    if (operand->is(NodeKind::Dereference) && is_one_of(operand->sigil, "$*") && !operand->has(Node::Localized))
+      operand->flags |= Node::Optional;
     return make(NodeKind::Defined, {operand});
   }
   if (word == "exists") {

@@ -60,7 +60,7 @@ struct Node {
     Postfix = 1 << 5,          // Step: the operator comes after. Loop: the test comes after.
     SharesArguments = 1 << 6,  // Call: `&name` without parentheses.
     Ampersand = 1 << 7,        // Call: written with & or ->. Match and its kind: has an =~.
-    Optional = 1 << 8,         // Dereference of *: undef is given a new glob. List: applies attributes.
+    Optional = 1 << 8,         // Dereference: read by `defined`, or a handle to be opened. List: applies attributes.
     Exclusive = 1 << 9,        // FlipFlop: three dots. Require: `no VERSION`. A file test: can be stacked on.
     Once = 1 << 10,            // Loop: a bare block. Pattern: /o. Match: m?...?. Folded: still read-only.
     Global = 1 << 11,          // /g

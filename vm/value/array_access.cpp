@@ -2,6 +2,7 @@
 #include "vm/exec/errors.hpp"
 #include "vm/value/containers.hpp"
 #include "vm/value/element_proxy.hpp"
+#include "vm/value/stash.hpp"
 
 namespace skein {
 namespace {
@@ -30,6 +31,11 @@ Value& writable_slot(Array& array, std::int64_t index) {
   return array.slot(index);
 }
 
+void finish_adding(Array& array) {
+  if (array.has(Referent::Watched)) [[unlikely]]
+    parents_changed(array);
+}
+
 Value perform_for_one(ArrayMagic& magic, std::string_view method) {
   List results = magic.perform(method, {}, false);
   return results.empty() ? Value() : results.pop();
@@ -53,6 +59,7 @@ void store(Array& array, std::int64_t index, Value value) {
   index = creatable(array, index);
   if (const Ref<ArrayMagic> magic = magic_of(array)) return magic->store(index, value);
   assign(writable_slot(array, index), std::move(value));
+  finish_adding(array);
 }
 
 bool exists(Array& array, std::int64_t index) {
@@ -90,6 +97,7 @@ void push(Array& array, Values moved) {
   }
   if (!moved.empty()) prepare_to_change(array);
   array.append(moved);
+  finish_adding(array);
 }
 
 void unshift(Array& array, Values moved) {
@@ -100,6 +108,7 @@ void unshift(Array& array, Values moved) {
   if (!moved.empty()) prepare_to_change(array);
   array.splice(0, 0, moved.size());
   std::move(moved.begin(), moved.end(), array.begin());
+  finish_adding(array);
 }
 
 Value pop(Array& array) {
@@ -130,7 +139,10 @@ void clear(Array& array) {
 void replace_contents(Array& array, Values moved) {
   clear(array);
   const Ref<ArrayMagic> magic = magic_of(array);
-  if (!magic) return array.append(moved);
+  if (!magic) {
+    array.append(moved);
+    return finish_adding(array);
+  }
   if (!moved.empty()) magic->reserve(static_cast<std::int64_t>(moved.size()));
   std::int64_t index = 0;
   for (const Value& value : moved) magic->store(index++, value);

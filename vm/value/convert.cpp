@@ -74,7 +74,7 @@ Ref<String> to_string_slow(const Value& slot) {
     case Tag::Num: return String::make(format_number(value, digits.data()));
     case Tag::Bool: return String::make(value.as_int() ? "1" : "");
     case Tag::Dual: return value.as<Dual>().string;
-    case Tag::Glob: return String::from_utf8("*" + value.as<Glob>().full_name());
+    case Tag::Glob: return String::from_utf8("*" + value.as<Glob>().effective_name());
     case Tag::Regex: return value.as<Regex>().to_string();
     case Tag::Object: return String::make("OBJECT(0x" + hexadecimal(value.as_uint()) + ")");
     case Tag::Undef: warn_uninitialized(slot); return String::make("");

@@ -13,17 +13,19 @@ namespace {
 
 bool names_package(const Glob& glob) { return glob.name->view().ends_with("::"); }
 
-// Tells the caches about a glob that matters to method look-up.
-void note_change(Glob& glob) {
-  if (glob.name->view() == "ISA" && glob.body->array) glob.body->array->set(Referent::Watched);
-  else if (names_package(glob)) machine().side_tables->stashes_by_name->clear();
-  else return;
-  machine().methods_changed();
+// A handle hides a class of the same name from method calls. Those that `open my $fh` makes are named with a sigil.
+void note_handle_change(const Glob& glob) {
+  if (glob.name->view().starts_with('$')) return;
+  if (machine().find_stash(*glob.name) || machine().find_stash(glob.full_name())) machine().methods_changed();
+}
+
+std::string qualified(const Stash* home, const String& name) {
+  return (home ? home->name->to_utf8() : "__ANON__") + "::" + name.to_utf8();
 }
 
 void warn_if_redefined(const Glob& glob, const Code& replacement) {
-  const Code* old = glob.code();
-  if (!old || old == &replacement) return;
+  const Ref<Code> old = glob.code();
+  if (!old || old.get() == &replacement) return;
   if (old->is_defined()) warn_redefined(*old, &replacement, glob.full_name());
   warn_if_prototypes_differ(*old, replacement.prototype.get(), glob.full_name());
 }
@@ -39,6 +41,14 @@ Ref<Glob> Glob::make(Stash* home, Ref<String> name) {
   return Ref<Glob>::adopt(new (heap().allocate_referent(Kind::Glob)) Glob(home, std::move(name), GlobBody::make()));
 }
 
+// As in perl, a sub that outlives the glob it was named after is anonymous.
+Glob::~Glob() {
+  Code* own = body->code.get();
+  if (!own || has(IsGlobCopy)) return;
+  machine().methods_changed();
+  if (own->package == home && own->name == name) own->name = nullptr;
+}
+
 Value Glob::copy() const {
   auto duplicate = Ref<Glob>::adopt(new (heap().allocate_referent(Kind::Glob)) Glob(home, name, body));
   duplicate->set(IsGlobCopy);
@@ -48,7 +58,7 @@ Value Glob::copy() const {
 Array& Glob::array() {
   if (!body->array) {
     body->array = Array::make();
-    note_change(*this);
+    containers_changed();
   }
   return *body->array;
 }
@@ -62,19 +72,29 @@ Hash& Glob::hash() {
 }
 
 Io& Glob::io() {
-  if (!body->io) body->io = Io::make();
-  return *body->io;
+  if (body->io) return *body->io;
+  note_handle_change(*this);
+  return *(body->io = Io::make());
 }
 
 Code* Glob::code() const { return body->code.get(); }
 
 void Glob::set_code(Ref<Code> code) {
   body->code = std::move(code);
-  machine().methods_changed();
+  note_sub_change(*this);
+}
+
+void Glob::containers_changed() {
+  if (name->view() == "ISA" || (body->array && body->array->has(Watched))) {
+    if (body->array && home) watch_parents(*body->array, *home);
+    machine().methods_changed();
+  }
+  if (name->view().ends_with(':') || (body->hash && body->hash->has(IsStash))) packages_changed();
 }
 
 void Glob::set_body(Ref<GlobBody> new_body) {
-  if (body->code || new_body->code) machine().methods_changed();
+  if (body->code || new_body->code) note_sub_change(*this);
+  if (body->io || new_body->io) note_handle_change(*this);
   if (this == machine().topic.get()) {  // Running frames point into its body.
     box(new_body->scalar);
     body->scalar = new_body->scalar;
@@ -85,7 +105,7 @@ void Glob::set_body(Ref<GlobBody> new_body) {
     return;
   }
   body = std::move(new_body);
-  note_change(*this);
+  containers_changed();
 }
 
 void Glob::assign(const Value& value) {
@@ -93,8 +113,14 @@ void Glob::assign(const Value& value) {
     if (current_site().package != home) imported |= slots;
   };
   const auto become = [&](const Glob& other) {
-    if (other.code() && code() && other.body != body) warn_if_redefined(*this, *other.code());
     mark(ImportedScalar | ImportedArray | ImportedHash | ImportedCode);
+    if (other.body == body) return;
+    other.body->mark_shared();
+    if (body->origin_name == name && body->origin_home == home) body->origin_name = nullptr;
+    if (!other.body->origin_name) {
+      other.body->origin_name = other.name;
+      other.body->origin_home = other.home;
+    }
     set_body(other.body);
   };
   switch (value.tag()) {
@@ -106,12 +132,14 @@ void Glob::assign(const Value& value) {
       body->scalar = alias(value.as<Scalar>());
       return mark(ImportedScalar);
     case Tag::ArrayRef:
+      containers_changed();  // Another glob may know the old array as its @ISA.
       body->array = value.as<Array>();
-      note_change(*this);
+      containers_changed();
+      if (body->array->has(Watched)) parents_changed(value.as<Array>());
       return mark(ImportedArray);
     case Tag::HashRef:
       body->hash = value.as<Hash>();
-      note_change(*this);
+      containers_changed();
       return mark(ImportedHash);
     case Tag::CodeRef:
       if (value.referent().has(IsFormat)) {
@@ -121,7 +149,7 @@ void Glob::assign(const Value& value) {
       warn_if_redefined(*this, value.as<Code>());
       set_code(value.as<Code>());
       return mark(ImportedCode);
-    case Tag::IoRef: body->io = value.as<Io>(); return;
+    case Tag::IoRef: body->io = value.as<Io>(); return note_handle_change(*this);
     default: {
       const std::string target = to_utf8(value);
       return become(machine().glob(std::string_view(target).substr(target.starts_with('*')), current_site().package));
@@ -129,7 +157,11 @@ void Glob::assign(const Value& value) {
   }
 }
 
-std::string Glob::full_name() const { return (home ? home->name->to_utf8() : "__ANON__") + "::" + name->to_utf8(); }
+std::string Glob::full_name() const { return qualified(home, *name); }
+
+std::string Glob::effective_name() const {
+  return body->origin_name ? qualified(body->origin_home, *body->origin_name) : full_name();
+}
 
 Ref<Io> Io::make() {
   Stash& package = machine().stash("IO::File");

@@ -9,12 +9,18 @@ namespace skein {
 struct GlobBody : Counted {
   static Ref<GlobBody> make();
 
+  bool is_shared() const { return flags; }  // Whether it has ever belonged to globs of different names.
+  void mark_shared() { flags = 1; }
+
   Value scalar;  // A slot, like a register: boxed on demand.
   Ref<Array> array;
   Ref<Hash> hash;
   Ref<Code> code;
   Ref<Io> io;
   Ref<Code> format;
+  // Once it is shared, the name of the glob that it came from, which is how they all print. Else null.
+  Ref<String> origin_name;
+  Stash* origin_home = nullptr;
 
  private:
   GlobBody() : Counted(Kind::GlobBody) {}
@@ -24,6 +30,7 @@ class Glob : public Referent {
  public:
   // A glob that is in no stash yet. `home` is only part of its name.
   static Ref<Glob> make(Stash* home, Ref<String> name);
+  ~Glob();
   // What `my $x = *foo` stores: a glob of the same name that keeps today's body.
   Value copy() const;
 
@@ -38,7 +45,10 @@ class Glob : public Referent {
   // Perl's `*glob = value`: a reference fills one slot; a glob or a name makes this an alias.
   void assign(const Value& value);
   void set_body(Ref<GlobBody> new_body);
-  std::string full_name() const;  // "main::foo", in UTF-8.
+  // Call it after replacing the body's array or hash, which may be an @ISA or a package.
+  void containers_changed();
+  std::string full_name() const;       // "main::foo", in UTF-8.
+  std::string effective_name() const;  // The same, but after `*foo = *bar` it is "main::bar".
 
   // What has been assigned from another package: `use strict 'vars'` accepts it, and it can override a builtin.
   enum Imported : std::uint8_t { ImportedScalar = 1, ImportedArray = 2, ImportedHash = 4, ImportedCode = 8 };

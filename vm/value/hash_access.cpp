@@ -4,7 +4,7 @@
 #include "vm/value/containers.hpp"
 #include "vm/value/convert.hpp"
 #include "vm/value/element_proxy.hpp"
-#include "vm/value/side_tables.hpp"
+#include "vm/value/glob_scalar.hpp"
 
 namespace skein {
 namespace {
@@ -18,15 +18,18 @@ void check_allowed(const Hash& hash, const String& key) {
 
 bool is_read_only(const Value& slot) { return slot.is_box() && slot.as<Scalar>().has(Referent::ReadOnly); }
 
-void note_change(Hash& hash) {
-  if (!hash.has(Referent::IsStash)) return;
-  machine().methods_changed();
-  machine().side_tables->stashes_by_name->clear();
+void note_change(Hash& hash, const String& key) {
+  if (hash.has(Referent::IsStash)) static_cast<Stash&>(hash).entry_changed(key);
+}
+
+// The variable that an element's slot is. In a stash that may be a glob.
+Ref<Scalar> variable_in(const Hash& hash, Value& slot) {
+  return slot.is(Tag::Glob) && hash.has(Referent::IsStash) ? glob_as_scalar(slot.as<Glob>()) : box(slot);
 }
 
 Value& writable_slot(Hash& hash, String& key) {
   check_allowed(hash, key);
-  note_change(hash);
+  note_change(hash, key);
   return hash.slot(key);
 }
 
@@ -50,7 +53,8 @@ void flatten(Hash& hash, HashPart part, Passing passing, List& out) {
   for (Hash::Entry& entry : hash.entries()) {
     if (!entry.exists()) continue;
     if (part != HashPart::Values) out.push(entry.key);
-    if (part != HashPart::Keys) out.push(passing == Passing::Aliases ? alias(box(entry.slot)) : entry.slot);
+    if (part != HashPart::Keys)
+      out.push(passing == Passing::Aliases ? alias(*variable_in(hash, entry.slot)) : entry.slot);
   }
   // Only now, since reading a tied element could change the hash.
   if (passing == Passing::Copies && part != HashPart::Keys)
@@ -99,7 +103,7 @@ bool exists(Hash& hash, const Value& key) {
 Value remove(Hash& hash, const Value& key) {
   if (const Ref<HashMagic> magic = magic_of(hash)) return magic->remove(load(key));
   const Ref<String> name = to_string(key);
-  note_change(hash);
+  note_change(hash, *name);
   if (!is_locked(hash)) return load(hash.remove(*name));
   if (!hash.has_entry(*name)) fail("Attempt to delete disallowed key '" + name->to_utf8() + "' from a restricted hash");
   if (const Value* slot = hash.find(*name); slot && is_read_only(*slot))
@@ -110,15 +114,19 @@ Value remove(Hash& hash, const Value& key) {
 Ref<Scalar> element(Hash& hash, const Value& key) {
   if (hash.has(Referent::Magical)) return ElementProxy::scalar(hash, load(key));
   const Ref<String> name = to_string(key);
+  if (!hash.has(Referent::IsStash)) return box(writable_slot(hash, *name));
+  Value* existing = hash.find(*name);
+  if (existing && existing->is(Tag::Glob)) return variable_in(hash, *existing);
   Value& slot = writable_slot(hash, *name);
-  return hash.has(Referent::IsStash) && slot.is(Tag::Glob) ? ElementProxy::scalar(hash, name) : box(slot);
+  return slot.is_defined() ? box(slot) : ElementProxy::scalar(hash, name);
 }
 
 Ref<Scalar> deferred_element(Hash& hash, const Value& key) {
   if (hash.has(Referent::Magical)) return ElementProxy::scalar(hash, load(key));
   const Ref<String> name = to_string(key);
-  Value* slot = hash.has(Referent::IsStash) ? nullptr : hash.find(*name);
-  return slot ? box(*slot) : ElementProxy::scalar(hash, name);
+  Value* slot = hash.find(*name);
+  return slot && (slot->is(Tag::Glob) || !hash.has(Referent::IsStash)) ? variable_in(hash, *slot)
+                                                                       : ElementProxy::scalar(hash, name);
 }
 
 void clear(Hash& hash) {
@@ -126,7 +134,7 @@ void clear(Hash& hash) {
     hash.reset_iterator();
     return magic->clear();
   }
-  note_change(hash);
+  if (hash.has(Referent::IsStash)) packages_changed();
   if (!is_locked(hash)) return hash.clear();
   for (Hash::Entry& entry : hash.entries()) {
     if (is_read_only(entry.slot))

@@ -10,6 +10,7 @@ vm_sources += files(
   'hash.cpp',
   'hash_access.cpp',
   'heap.cpp',
+  'inheritance.cpp',
   'list.cpp',
   'number.cpp',
   'pack.cpp',

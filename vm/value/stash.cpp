@@ -1,22 +1,30 @@
+// A package's entries and name, and its caches of methods. inheritance.cpp has the rest of stash.hpp.
 #include "vm/value/stash.hpp"
 
-#include <algorithm>
+#include <unordered_set>
 
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/overload.hpp"
 #include "vm/value/containers.hpp"
 #include "vm/value/convert.hpp"
+#include "vm/value/side_tables.hpp"
 
 namespace skein {
 namespace {
 
-using Names = std::vector<Ref<String>>;
-constexpr int deepest_inheritance = 100;
+// The names that methods have been looked up by since the caches were last made void.
+class SearchedNames : public Object {
+ public:
+  Hash& current() {
+    if (std::exchange(generation_, machine().method_generation) != machine().method_generation) names_->clear();
+    return *names_;
+  }
 
-auto same_as(const String& name) {
-  return [&name](const Ref<String>& other) { return equal(other->text(), name.text()); };
-}
+ private:
+  std::uint32_t generation_ = 0;
+  const Ref<Hash> names_ = Hash::make();
+};
 
 // The sub that an entry which is not a glob stands for.
 Ref<Code> code_for_entry(const Value& entry) {
@@ -27,38 +35,43 @@ Ref<Code> code_for_entry(const Value& entry) {
     copy_elements(entry.as<Array>(), values);
     return Code::make_constant_list(std::move(values));
   }
+  if (entry.is(Tag::GlobRef)) return Code::make_constant(entry.as<Glob>().copy());
   if (!entry.is_string() && !entry.is_int()) return nullptr;
   Ref<Code> declared = Code::make();
   if (entry.is_string()) declared->prototype = entry.as_string();
   return declared;
 }
 
-void merge_depth_first(const std::vector<Names>& parents, Names& merged) {
-  for (const Names& line : parents)
-    for (const Ref<String>& name : line)
-      if (std::none_of(merged.begin(), merged.end(), same_as(*name))) merged.push_back(name);
+bool can_become_glob(const Value& entry) {
+  return !entry.is(Tag::HashRef) && !entry.is(Tag::IoRef) &&
+         !(entry.is(Tag::CodeRef) && entry.referent().has(Referent::IsFormat));
 }
 
-// Repeatedly takes the first head that is in no list's tail.
-void merge_c3(std::vector<Names> lists, Names& merged) {
-  const auto is_blocked = [&](const String& head) {
-    return std::any_of(lists.begin(), lists.end(),
-                       [&](const Names& list) { return std::any_of(list.begin() + 1, list.end(), same_as(head)); });
-  };
-  for (;;) {
-    std::erase_if(lists, [](const Names& list) { return list.empty(); });
-    if (lists.empty()) return;
-    const auto chosen =
-        std::find_if(lists.begin(), lists.end(), [&](const Names& list) { return !is_blocked(*list[0]); });
-    if (chosen == lists.end()) {
-      std::string message =
-          "Inconsistent hierarchy during C3 merge of class '" + merged[0]->to_utf8() + "'\n\tcurrent merge results [\n";
-      for (const Ref<String>& name : merged) message += "\t\t" + name->to_utf8() + ",\n";
-      fail(message + "\t]\n\tmerging failed on '" + lists.back()[0]->to_utf8() + "'");
+// Searches all the packages that can be reached from main, nearest first.
+Ref<String> path_to(const Stash& wanted) {
+  std::vector<std::pair<const Hash*, std::string>> queue{{machine().main_stash, ""}};
+  std::unordered_set<const Hash*> seen{machine().main_stash};
+  for (std::size_t next = 0; next < queue.size(); ++next) {
+    for (const Hash::Entry& entry : queue[next].first->entries()) {
+      if (!peek(entry.slot).is(Tag::Glob) || !entry.key->view().ends_with("::")) continue;
+      const Hash* inner = peek(entry.slot).as<Glob>().body->hash.get();
+      if (!inner || !inner->has(Referent::IsStash) || !seen.insert(inner).second) continue;
+      const std::string path = queue[next].second + entry.key->to_utf8();
+      if (inner == &wanted) return String::from_utf8(std::string_view(path).substr(0, path.size() - 2));
+      queue.emplace_back(inner, path);
     }
-    merged.push_back(chosen->front());
-    for (Names& list : lists) std::erase_if(list, same_as(*merged.back()));
   }
+  return nullptr;
+}
+
+void warn_of_missing_parent(const Stash& heir, const String& method, const String& parent) {
+  // Perl makes these searches of its own accord.
+  if (method.view().starts_with('(') || method.view() == "DESTROY" || method.view() == "AUTOLOAD") return;
+  if (!warning_enabled(Warning::Syntax)) return;
+  const std::string class_name = heir.name->to_utf8(), quoted = '"' + parent.to_utf8() + '"';
+  warn(Warning::Syntax, "While trying to resolve method call " + class_name + "->" + method.to_utf8() +
+                            "() can not locate package " + quoted + " yet it is mentioned in @" + class_name +
+                            "::ISA (perhaps you forgot to load " + quoted + "?)");
 }
 
 }  // namespace
@@ -82,6 +95,8 @@ Glob& Stash::glob(std::string_view utf8_name) { return glob(*String::from_utf8(u
 Glob& Stash::glob(String& key) {
   Value& entry = slot(key);
   if (peek(entry).is(Tag::Glob)) return peek(entry).as<Glob>();
+  if (!can_become_glob(peek(entry)))
+    fail("Cannot convert a reference to " + std::string(reference_type(peek(entry).referent())) + " to typeglob");
   const Ref<Glob> made = Glob::make(this, key);
   const Value old = std::exchange(entry, Value::sharing(Tag::Glob, *made));
   if (Ref<Code> code = code_for_entry(peek(old))) {
@@ -97,59 +112,46 @@ Glob& Stash::glob(String& key) {
   return *made;
 }
 
+void Stash::entry_changed(const String& key) {
+  ++revision;
+  if (key.view().ends_with(':')) packages_changed();
+  else machine().methods_changed();
+}
+
+void Stash::forget_name() {
+  name = String::make("__ANON__");
+  is_nameless_ = true;
+  revision = 1;
+  order = MethodOrder::DepthFirst;
+  packages_changed();
+}
+
+void Stash::take_name(Ref<String> new_name) {
+  name = std::move(new_name);
+  is_nameless_ = false;
+}
+
+Ref<String> Stash::effective_name() {
+  if (machine().find_stash(*name) == this) return name;
+  return refs > 1 ? path_to(*this) : nullptr;  // With one, only the machine knows of it.
+}
+
 void Stash::refresh() {
   if (generation_ == machine().method_generation) return;
   generation_ = machine().method_generation;
-  linear_isa_.clear();
+  for (Lineage& stale : lineages_) stale.clear();
   methods_->clear();
   knows_destructor_ = knows_overloads_ = false;
 }
 
-std::vector<Ref<String>> Stash::linearize(MethodOrder wanted, int depth) {
-  if (depth > deepest_inheritance) fail("Recursive inheritance detected in package '" + name->to_utf8() + "'");
-  Names merged{name};
-  const Glob* isa = find_glob("ISA");
-  if (!isa || !isa->body->array) return merged;
-  isa->body->array->set(Watched);
-  List parents;
-  copy_elements(*isa->body->array, parents);
-  std::vector<Names> lines;
-  Names direct;
-  for (const Value& parent : parents) {
-    const Ref<String> parent_name = parent.is_defined() ? to_string(parent) : machine().main_stash->name;
-    Stash* package = machine().find_stash(*parent_name);
-    lines.push_back(package ? package->linearize(wanted, depth + 1) : Names{parent_name});
-    direct.push_back(lines.back().front());
-  }
-  if (wanted == MethodOrder::DepthFirst) {
-    merge_depth_first(lines, merged);
-  } else {
-    lines.push_back(std::move(direct));
-    merge_c3(std::move(lines), merged);
-  }
-  return merged;
-}
-
-const std::vector<Ref<String>>& Stash::linear_isa() {
-  refresh();
-  if (linear_isa_.empty()) linear_isa_ = linearize(order);
-  return linear_isa_;
-}
-
-bool Stash::isa(String& class_name) {
-  const Names& classes = linear_isa();
-  if (std::any_of(classes.begin(), classes.end(), same_as(class_name))) return true;
-  const Stash* named = machine().find_stash(class_name);  // "main::Foo" and "::Foo" are Foo too.
-  return named && std::any_of(classes.begin(), classes.end(), same_as(*named->name));
-}
-
 Code* Stash::search(String& method, std::size_t skipped_classes) {
   for (Stash* root : {this, &machine().stash("UNIVERSAL")}) {
-    const Names classes = root->linear_isa();
-    for (std::size_t index = std::exchange(skipped_classes, 0); index < classes.size(); ++index) {
-      Stash* package = index == 0 ? root : machine().find_stash(*classes[index]);
-      const Glob* candidate = package ? package->find_glob(method) : nullptr;
-      if (candidate && candidate->code()) return candidate->code();
+    const Lineage classes = root->lineage();
+    note_method_search(method);
+    for (const Ancestor& ancestor : std::span(classes).subspan(std::exchange(skipped_classes, 0))) {
+      if (!ancestor.package) warn_of_missing_parent(*root, method, *ancestor.name);
+      else if (const Glob* candidate = ancestor.package->find_glob(method); candidate && candidate->code())
+        return candidate->code();
     }
   }
   return nullptr;
@@ -157,9 +159,10 @@ Code* Stash::search(String& method, std::size_t skipped_classes) {
 
 Code* Stash::find_method(String& method) {
   refresh();
-  if (const Value* known = methods_->find(method)) return known->is_defined() ? &known->as<Code>() : nullptr;
+  if (const Value* known = methods_->find(method)) return std::bit_cast<Code*>(known->as_uint());
+  const Ref<String> held = method;
   Code* found = search(method, 0);
-  methods_->slot(method) = found ? Value::reference(*found) : Value();
+  methods_->slot(method) = std::bit_cast<std::uint64_t>(found);
   return found;
 }
 
@@ -188,6 +191,19 @@ const OverloadTable* Stash::overloads() {
     knows_overloads_ = true;
   }
   return overloads_.get();
+}
+
+void note_method_search(String& method) { machine().state<SearchedNames>().current().slot(method); }
+
+void note_sub_change(const Glob& glob) {
+  if (glob.home) ++glob.home->revision;
+  if (glob.body->is_shared() || machine().state<SearchedNames>().current().find(*glob.name))
+    machine().methods_changed();
+}
+
+void packages_changed() {
+  machine().methods_changed();
+  machine().side_tables->stashes_by_name->clear();
 }
 
 }  // namespace skein

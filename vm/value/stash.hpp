@@ -1,7 +1,8 @@
 // A package: a hash from names to globs, and what method calls have learnt about it as a class.
-// Whatever is cached is good for one Machine::method_generation, which any change to a sub or an @ISA advances.
+// Whatever is cached is good for one Machine::method_generation, which a change to a method or an @ISA advances.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <vector>
 
@@ -14,6 +15,13 @@ struct OverloadTable;
 
 enum class MethodOrder : std::uint8_t { DepthFirst, C3 };
 
+// A class and its ancestors, in the order that methods are searched.
+struct Ancestor {
+  Ref<String> name;
+  Stash* package;  // Null if an @ISA names a package that does not exist.
+};
+using Lineage = std::vector<Ancestor>;
+
 class Stash : public Hash {
  public:
   explicit Stash(Ref<String> package_name);
@@ -24,10 +32,20 @@ class Stash : public Hash {
   Glob* find_glob(std::string_view utf8_name);
   Glob& glob(String& key);
   Glob& glob(std::string_view utf8_name);
+  // Call it when an entry is added, replaced or removed other than through its glob.
+  void entry_changed(const String& key);
 
-  // The names of this class and its ancestors, in the order that methods are searched. Fails on a cycle.
-  const std::vector<Ref<String>>& linear_isa();
-  std::vector<Ref<String>> linearize(MethodOrder wanted, int depth = 0);
+  // `undef %Name::` leaves a package called __ANON__ until it is next looked up by name.
+  void forget_name();
+  void take_name(Ref<String> new_name);
+  bool is_nameless() const { return is_nameless_; }
+  // A name that leads to it now: its own, unless it has been moved. Null if it has been deleted.
+  Ref<String> effective_name();
+
+  // These fail on a cycle. The result lasts until Perl next runs.
+  const Lineage& lineage(MethodOrder wanted, int depth = 0);
+  const Lineage& lineage() { return lineage(order); }
+  std::vector<Ref<String>> linear_isa();
   bool isa(String& class_name);
 
   // Searches the ancestors and UNIVERSAL, but not AUTOLOAD. Null if there is no such method.
@@ -40,20 +58,35 @@ class Stash : public Hash {
   // Null if the class overloads nothing. See exec/overload.hpp.
   const OverloadTable* overloads();
 
-  const Ref<String> name;
+  Ref<String> name;                             // What `ref` and __PACKAGE__ give. Never null.
   MethodOrder order = MethodOrder::DepthFirst;  // After changing it, call Machine::methods_changed.
+  std::uint32_t revision = 1;                   // Counts the changes to its own subs and @ISA.
 
  private:
   void refresh();
   Code* search(String& method, std::size_t skipped_classes);
 
   std::uint32_t generation_ = 0;
-  std::vector<Ref<String>> linear_isa_;  // Empty until asked for.
-  Ref<Hash> methods_;                    // A code reference, or undef for a known miss.
+  std::array<Lineage, 2> lineages_;  // By MethodOrder. Empty until asked for.
+  Ref<Hash> methods_;                // The address of a Code, or zero for a known miss. The globs own them.
   Code* destructor_ = nullptr;
   Ref<OverloadTable> overloads_;
   bool knows_destructor_ = false;
   bool knows_overloads_ = false;
+  bool is_nameless_ = false;
 };
+
+// A new sub voids the caches only if one of them could hold its name, so that `local *name = sub {...}` is cheap.
+// Whoever caches a method look-up calls the first; whoever changes a glob's sub calls the second.
+void note_method_search(String& method);
+void note_sub_change(const Glob& glob);
+
+// A package has been moved or deleted.
+void packages_changed();
+
+// Makes `parents` the @ISA of `heir`, as far as the caches are concerned.
+void watch_parents(Array& parents, Stash& heir);
+// Call it after changing an array that is Watched. Fails if that has made a hierarchy circular or inconsistent.
+void parents_changed(Array& parents);
 
 }  // namespace skein

@@ -2,6 +2,7 @@
 
 #include "vm/exec/dereference.hpp"
 #include "vm/exec/host_call.hpp"
+#include "vm/exec/methods.hpp"
 #include "vm/exec/native.hpp"
 #include "vm/exec/saved.hpp"
 
@@ -64,17 +65,16 @@ const Op* call_method_slow(const Op* op, Frame& frame) {
     Body::MethodCache& cache = frame.body.method_caches[op->hint];
     const bool is_cached =
         (cache.package == package || op->has(Op::Alternate)) && cache.generation == machine().method_generation;
-    if (Code* found = is_cached ? cache.code : find_cacheable(op, frame, *package, *name)) {
+    Code* found = is_cached ? cache.code : nullptr;
+    if (!found && (invocant.is_reference() || !handle_invocant(invocant)))
+      found = find_cacheable(op, frame, *package, *name);
+    if (found) {
       cache = {package, found, machine().method_generation};
       return invoke(*found, op, frame);
     }
   }
   // A handle's methods get a reference to its glob, however it was named.
-  if (invocant.is(Tag::Glob)) first = Value::reference(invocant.referent());
-  if (const Glob* glob =
-          invocant.is_string() && !package ? machine().find_glob(to_utf8(invocant), frame.site().package) : nullptr;
-      glob && glob->body->io)
-    first = Value::reference(const_cast<Glob&>(*glob));
+  if (Glob* handle = invocant.is_reference() ? nullptr : handle_invocant(invocant)) first = Value::reference(*handle);
   return invoke(*resolve_method(invocant, *name), op, frame);
 }
 

@@ -1,12 +1,22 @@
 // References, globs and closures.
 #include "vm/exec/dereference.hpp"
 #include "vm/exec/ops/handler.hpp"
+#include "vm/exec/saved.hpp"
+#include "vm/value/glob_scalar.hpp"
 #include "vm/value/io.hpp"
 
 namespace skein::op {
 namespace {
 
 Missing missing_of(const Op* op) { return op->has(Op::Vivifies) ? Missing::Create : Missing::Fail; }
+
+// The operand of `defined`, which must not bring a name into being.
+Value probed_variable(Value& operand, char sigil) {
+  const Ref<Referent> variable = skein::dereference(operand, sigil, Missing::Probe);
+  return !variable      ? Value()
+         : sigil == '$' ? static_cast<Scalar&>(*variable).get()
+                        : static_cast<Glob&>(*variable).copy();
+}
 
 Ref<Referent> variable_operand(const Op* op, Value& operand, char sigil) {
   if (!op->has(Op::Direct)) return skein::dereference(operand, sigil, missing_of(op));
@@ -61,11 +71,15 @@ const Op* dereference(const Op* op, Frame& frame) {
       assign(operand, handle = Value::reference(*Glob::make(frame.site().package, frame[op->c].as_string())));
     return put(op, frame, std::move(handle));
   }
+  if (op->has(Op::Deferred)) return put(op, frame, probed_variable(operand, op->sigil));
   const Ref<Referent> variable = variable_operand(op, operand, op->sigil);
   return put(op, frame, op->sigil == '$' ? alias(static_cast<Scalar&>(*variable)) : Value::reference(*variable));
 }
 
-const Op* reference(const Op* op, Frame& frame) { return put(op, frame, Value::reference(skein::box(frame[op->b]))); }
+const Op* reference(const Op* op, Frame& frame) {
+  if (Glob* glob = glob_behind(frame[op->b])) return put(op, frame, Value::reference(*glob));
+  return put(op, frame, Value::reference(skein::box(frame[op->b])));
+}
 
 const Op* bind(const Op* op, Frame& frame) {
   Value target = load(frame[op->b]);
@@ -105,7 +119,10 @@ const Op* glob_slot(const Op* op, Frame& frame) {
 }
 
 const Op* assign_glob(const Op* op, Frame& frame) {
-  frame[op->b].as<Glob>().assign(load(frame[op->c]));
+  const Ref<Glob> glob = frame[op->b].as<Glob>();
+  const Value value = load(frame[op->c]);
+  if (op->has(Op::Localizes)) local_glob_for(frame, *glob, value);
+  glob->assign(value);
   return op + 1;
 }
 
@@ -117,6 +134,10 @@ const Op* undefine(const Op* op, Frame& frame) {
     target.as<Array>().release_storage();
   } else if (target.is(Tag::HashRef)) {
     skein::clear(target.as<Hash>());
+    if (target.referent().has(Referent::IsStash)) {
+      run_destructors();  // They could look the package up, and so give it its name again.
+      target.as<Stash>().forget_name();
+    }
   } else if (target.is(Tag::CodeRef)) {
     undefine_code(target.as<Code>());
   } else {
