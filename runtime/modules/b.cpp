@@ -53,6 +53,12 @@ Glob& glob_argument(const Value& reference) {
   return reference.as<Scalar>().value.as<Glob>();
 }
 
+// Unlike a Code& parameter, it may be only declared.
+const Code& code_argument(const Value& reference) {
+  if (!reference.is(Tag::CodeRef)) fail("Not a CODE reference");
+  return reference.as<Code>();
+}
+
 Value reference_or_undef(Referent* target) { return target ? Value::reference(*target) : Value(); }
 
 // The glob that a sub is named after, or for a sub that is in no stash, a glob that just has its name.
@@ -65,7 +71,7 @@ Value glob_of(const Code& code) {
 
 // The stash that a sub was compiled in, its file, and the line of each statement.
 List source_of(const Code& code) {
-  if (!has_form(code, Routine::Form::Compiled)) return {Value(), "(built in)"};
+  if (!has_form(code, Routine::Form::Compiled)) return {reference_or_undef(code.package), "(built in)"};
   const auto& sites = static_cast<const Body&>(*code.routine).sites;
   List source{reference_or_undef(sites[0].package), sites[0].file};
   for (const Site& site : std::span(sites).subspan(sites.size() > 1 ? 1 : 0))
@@ -124,9 +130,9 @@ void boot_b() {
     Glob& glob = glob_argument(reference);
     return glob.body->scalar.is_defined() ? Value::reference(glob.scalar()) : Value();  // A box counts as defined.
   });
-  package.define("_glob_of", [](Code& code) { return glob_of(code); });
-  package.define("_sub_flags", [](Code& code) { return sub_flags(code); });
-  package.define("_source_of", [](Code& code) { return source_of(code); });
+  package.define("_glob_of", [](const Value& code) { return glob_of(code_argument(code)); });
+  package.define("_sub_flags", [](const Value& code) { return sub_flags(code_argument(code)); });
+  package.define("_source_of", [](const Value& code) { return source_of(code_argument(code)); });
 }
 
 }  // namespace skein

@@ -1,10 +1,11 @@
-// The functions of `builtin`, which `use builtin` makes into lexical subs. The parser warns that they are experimental.
+// The functions of `builtin`, which `use builtin` makes into lexical subs.
 #include <cmath>
 
 #include "runtime/modules/core_packages.hpp"
 #include "runtime/modules/registry.hpp"
 #include "runtime/modules/scalar_util.hpp"
 #include "vm/exec/compiler_interface.hpp"
+#include "vm/value/containers.hpp"
 #include "vm/value/unicode.hpp"
 #include "vm/value/utf8.hpp"
 
@@ -50,13 +51,28 @@ void indexed(Call& call) {
   }
 }
 
+void warn_and_call(Call& call) {
+  warn(Warning::ExperimentalBuiltin, "Built-in function '" + call.code.full_name() + "' is experimental");
+  call.results = skein::call(call.data().as<Code>(), call.arguments, call.want);
+}
+
+// Puts a sub that warns in the place of each function. The parser, which warns just once, calls the function itself.
+void mark_experimental(Package& builtin) {
+  List globs;
+  copy_elements(builtin.stash(), HashPart::Values, globs);
+  for (const Value& glob : globs) {
+    const Ref<Code> function = glob.as<Glob>().code();
+    Code& wrapper = builtin.define_native(function->name->view(), warn_and_call, Native::Arguments::Aliased,
+                                          Value::reference(*function));
+    wrapper.prototype = function->prototype;
+  }
+}
+
 }  // namespace
 
 void install_builtin() {
   Package builtin("builtin");
-  builtin.define("import", [](Values arguments) { import_functions(after_invocant(arguments)); });
-  builtin.constant("true", true);
-  builtin.constant("false", false);
+
   builtin.define("is_bool", "$", [](const Value& value) { return value.is(Tag::Bool); });
   builtin.define("weaken", "$", [](Scalar& variable) { weaken_variable(variable); });
   builtin.define("unweaken", "$", [](Scalar& variable) { unweaken_variable(variable); });
@@ -68,8 +84,12 @@ void install_builtin() {
   builtin.define("created_as_number", "$", [](const Value& value) { return value.is_number(); });
   builtin.define("ceil", "$", [](double number) { return std::ceil(number); });
   builtin.define("floor", "$", [](double number) { return std::floor(number); });
-  builtin.define("trim", [](TextView text) { return Value(trimmed(text)); });
-  builtin.define_native("indexed", indexed);
+  builtin.define("trim", "$", [](TextView text) { return Value(trimmed(text)); });
+  builtin.define_native("indexed", indexed).prototype = String::make("@");
+  mark_experimental(builtin);
+  builtin.constant("true", true);
+  builtin.constant("false", false);
+  builtin.define("import", [](Values arguments) { import_functions(after_invocant(arguments)); });
 }
 
 void boot_builtin() { machine().glob("builtin::VERSION").scalar().set("0.006"); }

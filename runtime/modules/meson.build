@@ -2,6 +2,7 @@ runtime_sources += files(
   'attributes.cpp',
   'b.cpp',
   'builtin.cpp',
+  'class_xsaccessor.cpp',
   'compress_raw_zlib.cpp',
   'config.cpp',
   'constants.cpp',

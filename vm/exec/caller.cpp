@@ -98,8 +98,7 @@ void caller(Call& call) {
   if (is_sub && current_site().package->name->view() == "DB") set_debugger_arguments(*frame);
   const bool is_sharing =
       is_sub && frame->caller()->is_frame() && static_cast<Frame*>(frame->caller())->pc->code == OpCode::call_sharing;
-  Value text = is_unit && frame->body.source ? Value(frame->body.source) : Value();
-  if (is_unit && frame->body.role == Body::Role::Eval && text.is_defined()) append(text, {"\n;"});
+  const Value text = is_unit && frame->body.source ? Value(frame->body.source) : Value();
   List rest{is_sub ? Value(String::from_utf8(frame->code().full_name())) : Value("(eval)"),
             is_sub ? Value(!is_sharing) : Value(0),
             want == Want::Void ? Value() : Value(want == Want::List),

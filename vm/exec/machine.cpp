@@ -144,7 +144,10 @@ Glob* Machine::find_glob(std::string_view name, Stash* package) {
 Glob& Machine::glob(std::string_view name, Stash* package) {
   if (name.substr(0, name.size() - 1).find('\'') != std::string_view::npos) return glob(with_colons(name), package);
   const auto [qualifier, own] = split_name(name);
-  return (qualifier ? stash(*qualifier) : package && !is_always_in_main(name) ? *package : *main_stash).glob(own);
+  Stash& home = qualifier ? stash(*qualifier) : package && !is_always_in_main(name) ? *package : *main_stash;
+  Glob& found = home.glob(own);
+  if (own.ends_with("::")) found.hash();  // To mention a package's glob is to make the package.
+  return found;
 }
 
 String& Machine::intern(String& text) {

@@ -187,10 +187,12 @@ Node* Parser::parse_declared_variable(std::string_view declarator) {
 }
 
 Node* Parser::parse_declaration(std::string_view declarator) {
+  Stash* owner = site_.package;  // Whose handlers are given the attributes.
   if (!in_->peek_word().empty()) {
     const std::string type = in_->read_name();
     if (type != "__PACKAGE__" && !machine().find_stash(type) && !machine().find_glob(type, site_.package))
       error_near("No such class " + type);
+    if (Stash* named = machine().find_stash(type)) owner = named;
   }
   Node* declared = parse_declared_variable(declarator);
   if (declarator == "state") declared->flags |= Node::Once;
@@ -200,11 +202,20 @@ Node* Parser::parse_declaration(std::string_view declarator) {
   Node* steps = make(NodeKind::List);
   for (Node* variable : declared->is(NodeKind::List) ? declared->children : Nodes{declared}) {
     if (!variable->is_variable()) continue;
-    Node* plain = scopes_.sub().clone(*variable);
-    plain->flags = 0;
-    Node* call = attribute_call(reference_to(plain), attributes);
+    const auto make_call = [&] {
+      Node* plain = scopes_.sub().clone(*variable);
+      plain->flags = 0;
+      return attribute_call(reference_to(plain), attributes, *owner);
+    };
+    if (declarator == "our") {
+      run_special_block("BEGIN",
+                        *compile_sub(SubTree::Role::Named, [&] { return Nodes{statement(make_call(), here())}; }));
+      continue;
+    }
+    Node* call = make_call();
     steps->children.push_back(make(NodeKind::ListSlice, {make(NodeKind::Scalar, {call}), make(NodeKind::List)}));
   }
+  if (steps->size() == 0) return declared;
   steps->children.push_back(declared);
   steps->flags |= Node::Declares | Node::Optional;
   return steps;

@@ -1,6 +1,7 @@
 // Words that are not keywords: calls of named subs, with their prototypes, class names and barewords.
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/exec/native.hpp"
 #include "vm/syntax/parser.hpp"
 #include "vm/value/convert.hpp"
 
@@ -24,6 +25,21 @@ std::string expected_type(std::string_view sigils) {
          : sigils == "&" ? "subroutine"
          : sigils == "*" ? "symbol"
                          : "scalar";
+}
+
+// `method {@list} ...`, whose invocant is whatever comes first.
+void call_method_on_list(Call& call) {
+  const Ref<Code> method = resolve_method(call.size() > 0 ? call[0] : Value(""), call.data().as_string());
+  call.results = skein::call(*method, call.arguments, call.want);
+}
+
+// A function of `builtin` warns each time that it is called, unless the call was seen here. Gives its silent twin.
+Value warn_if_experimental(const Code& code) {
+  if (!code.routine || !code.package || code.package->name->view() != "builtin" || !code.name) return {};
+  if (code.routine->form == Routine::Form::Compiled || code.name->view() == "import") return {};
+  const Value twin = code.routine->form == Routine::Form::Native ? static_cast<Native&>(*code.routine).data : Value();
+  warn(Warning::ExperimentalBuiltin, "Built-in function '" + code.full_name() + "' is experimental");
+  return twin;
 }
 
 }  // namespace
@@ -128,6 +144,13 @@ Node* Parser::parse_indirect_call(const std::string& method, const Code* known) 
     if (is_marked || (!is_sub && !is_operator && (is_class || !known) && !in_->sees("=>") && !in_->sees("->")))
       invocant = constant(String::from_utf8(name));
   }
+  if (invocant && (invocant->is_container() || (invocant->is(NodeKind::Block) && invocant->size() == 0))) {
+    const auto native = skein::make<Native>(call_method_on_list, Native::Arguments::Copied);
+    native->data = String::from_utf8(method);
+    Nodes children = parse_arguments();
+    children.insert(children.begin(), {dereference('&', constant(Value::reference(*Code::make(native)))), invocant});
+    return make(NodeKind::Call, std::move(children));
+  }
   if (invocant) return method_call(invocant, constant(String::from_utf8(method)), parse_arguments());
   in_->rewind(start);
   return nullptr;
@@ -167,6 +190,9 @@ Node* Parser::parse_named_call(const std::string& name, Node* callee, Code* know
   } else if (!prototype.empty() || in_->sees("(")) {
     arguments = is_unary ? parse_unary_argument() : parse_arguments();
   }
+  here();
+  if (const Value twin = code ? warn_if_experimental(*code) : Value(); twin.is_defined())
+    callee = dereference('&', constant(twin));
   if (prototype != "@") apply_prototype(code->is_lexical ? name : code->full_name(), prototype, arguments);
 
   if (prototype.empty() && code->is_defined() && code->routine->form == Routine::Form::Constant) {

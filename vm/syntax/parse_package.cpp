@@ -68,7 +68,7 @@ void Parser::parse_use(bool is_no) {
     return steps;
   });
   if (!in_->sees("}") && !in_->at_end()) expect(";");
-  block->name = String::make("BEGIN");
+  block->name = site_.package->glob("BEGIN").name;  // `base` takes a package with no entries for one not yet loaded.
   if (block->is_defined()) bind_captures_now(*block);
   run_special_block("BEGIN", *block);
   if (module.empty() && !is_no) site_.pragmas.use_version(PerlVersion::of(perl_version).minor);

@@ -28,6 +28,11 @@ bool is_special_block(std::string_view name) {
   return name == "BEGIN" || name == "END" || name == "INIT" || name == "CHECK" || name == "UNITCHECK";
 }
 
+bool ends_attributes(std::string_view word) {
+  return word == "or" || word == "and" || word == "for" || word == "foreach" || word == "if" || word == "unless" ||
+         word == "while" || word == "until";
+}
+
 void check_prototype(const std::string& name, const std::string& text) {
   const std::size_t slurpy = text.find_first_of("@%");
   const bool is_escaped = slurpy != std::string::npos && text.find('\\') < slurpy;
@@ -74,35 +79,52 @@ std::vector<std::string> Parser::parse_attributes() {
   std::vector<std::string> attributes;
   if (in_->peek() != ':' || in_->at(1) == ':') return attributes;
   const std::size_t start = in_->position();
+  if (in_->at(1) == '=') fail("Use of := for an empty attribute list is not allowed");
   in_->advance();
   while (!in_->peek_word().empty()) {
     std::string attribute(in_->peek_word());
-    if (is_keyword(attribute) && attribute != "prototype" && in_->at(attribute.size()) != '(') break;
+    if (ends_attributes(attribute) && in_->at(attribute.size()) != '(') return attributes;
     in_->advance(attribute.size());
     if (in_->at() == '(')
       attribute += "(" + in_->read_delimited("Unterminated attribute parameter in attribute list").text + ")";
     attributes.push_back(attribute);
-    in_->accept(":");
+    if (in_->peek() != ':') continue;
+    if (in_->at(1) == ':') break;
+    in_->advance();
   }
-  if (attributes.empty() && !is_one_of(in_->peek(), ";={}()")) in_->rewind(start);  // The colon of a ?: instead.
-  return attributes;
+  if (!in_->peek() || is_one_of(in_->at(), ";={}()")) return attributes;
+  if (attributes.empty()) {  // The colon of a ?: instead.
+    in_->rewind(start);
+    return attributes;
+  }
+  error_near(std::string("Invalid separator character '") + in_->at() + "' in attribute list");
+  abort_compilation();
 }
 
 Parser::SubHeader Parser::parse_sub_header(const std::string& name) {
   SubHeader header;
   if (in_->peek() == '(' && !has(Feature::Signatures))
     header.prototype = in_->make_string(in_->read_delimited("Prototype not terminated").text);
+  Ref<String> from_attribute;
+  here();
+  if (header.prototype) check_prototype(name, header.prototype->to_utf8());
   for (const std::string& attribute : parse_attributes()) {
     if (attribute == "lvalue") header.is_lvalue = true;
     else if (attribute == "method") header.is_method = true;
     else if (attribute == "const") header.is_const = true;
-    else if (attribute.starts_with("prototype("))
-      header.prototype = in_->make_string(attribute.substr(10, attribute.size() - 11));
-    else header.attributes.push_back(attribute);
+    else if (!attribute.starts_with("prototype(")) header.attributes.push_back(attribute);
+    else if (std::exchange(from_attribute, in_->make_string(attribute.substr(10, attribute.size() - 11))))
+      warn(Warning::Misc, "Attribute " + attribute + " discards earlier prototype attribute in same sub");
   }
   here();
   if (header.is_const) warn_by_default(Warning::ExperimentalConstAttr, ":const is experimental");
-  if (header.prototype) check_prototype(name, header.prototype->to_utf8());
+  if (!from_attribute) return header;
+  const std::string owner = name == "?" ? site_.package->name->to_utf8() + "::__ANON__" : name;
+  check_prototype(owner, from_attribute->to_utf8());
+  if (header.prototype)
+    warn(Warning::Prototype, "Prototype '" + header.prototype->to_utf8() + "' overridden by attribute 'prototype(" +
+                                 from_attribute->to_utf8() + ")' in " + owner);
+  header.prototype = from_attribute;
   return header;
 }
 
@@ -170,26 +192,28 @@ Ref<Code> Parser::parse_sub_body(SubTree::Role role, const SubHeader& header) {
   return code;
 }
 
-// attributes->import(__PACKAGE__, reference, attributes...)
-Node* Parser::attribute_call(Node* reference, const std::vector<std::string>& attributes) {
+// attributes->import(owner, reference, attributes...)
+Node* Parser::attribute_call(Node* reference, const std::vector<std::string>& attributes, Stash& owner) {
   require_module("attributes");
-  Nodes arguments{constant(site_.package->name), reference};
+  Nodes arguments{constant(owner.name), reference};
   for (const std::string& attribute : attributes) arguments.push_back(constant(in_->make_string(attribute)));
   return method_call(constant("attributes"), constant("import"), std::move(arguments));
 }
 
 void Parser::apply_attributes(Code& code, const SubHeader& header) {
   if (header.attributes.empty() || error_count_) return;
-  run_special_block(
-      "BEGIN", *compile_sub(SubTree::Role::Named, [&] {
-        return Nodes{statement(attribute_call(constant(Value::reference(code)), header.attributes), here())};
-      }));
+  run_special_block("BEGIN", *compile_sub(SubTree::Role::Named, [&] {
+                      Node* call = attribute_call(constant(Value::reference(code)), header.attributes, *code.package);
+                      return Nodes{statement(call, here())};
+                    }));
 }
 
 Node* Parser::parse_anonymous_sub() {
   const SubHeader header = parse_sub_header("?");
   if (!in_->sees("{") && !in_->sees("(")) fail("Illegal declaration of anonymous subroutine");
   const Ref<Code> code = parse_sub_body(SubTree::Role::Anonymous, header);
+  site_.package->glob("__ANON__");
+  if (!header.attributes.empty() && code->is_defined()) bind_captures_now(*code);  // A handler may call it.
   apply_attributes(*code, header);
   Node* node = closure(*code);
   if (!header.is_const) return node;
@@ -217,7 +241,8 @@ Node* Parser::parse_named_sub(std::string_view declarator) {
   const Site start = here();
   const std::string name = in_->read_name();
   if (name.empty()) fail("Missing name in \"" + std::string(declarator) + " sub\"");
-  SubHeader header = parse_sub_header(name);
+  const bool is_bare = declarator == "my" || declarator == "state" || name.find("::") != std::string::npos;
+  SubHeader header = parse_sub_header(is_bare ? name : site_.package->name->to_utf8() + "::" + name);
   const bool has_body = in_->sees("{") || in_->sees("(");
   if (!has_body && !in_->accept(";") && !in_->sees("}") && !in_->at_end())
     fail("Illegal declaration of subroutine " + name);
@@ -254,7 +279,12 @@ Node* Parser::parse_named_sub(std::string_view declarator) {
   site_.line = start.line;
   if (code->is_defined() || !glob->code() || !glob->code()->is_defined()) install_sub(*glob, *code);
   else if (!has_body) warn_if_prototypes_differ(*glob->code(), code->prototype.get(), glob->full_name());
-  apply_attributes(*glob->code(), header);
+  if (!glob->code()) return nothing();  // A warning's handler has taken it away.
+  const Ref<Code> installed = glob->code();
+  installed->is_method |= header.is_method;
+  if (header.is_lvalue && !installed->is_lvalue)
+    warn(Warning::Misc, "lvalue attribute ignored after the subroutine has been defined");
+  apply_attributes(*installed, header);
   return nothing();
 }
 

@@ -111,7 +111,7 @@ class Parser {
   Ref<Code> parse_sub_body(SubTree::Role role, const SubHeader& header);
   Nodes parse_signature();
   std::vector<std::string> parse_attributes();
-  Node* attribute_call(Node* reference, const std::vector<std::string>& attributes);
+  Node* attribute_call(Node* reference, const std::vector<std::string>& attributes, Stash& owner);
   void apply_attributes(Code& code, const SubHeader& header);
   void install_sub(Glob& glob, Code& code);
   void run_special_block(std::string_view name, Code& code);
