@@ -1,6 +1,7 @@
 // The special variables that belong to input and output.
 #include "runtime/io/builtins.hpp"
 #include "vm/exec/binding.hpp"
+#include "vm/exec/saved.hpp"
 
 namespace skein {
 namespace {
@@ -18,19 +19,33 @@ Value last_read_reference() {
   return glob && glob->body->io ? Value::reference(*glob) : Value();
 }
 
-// $. is a view of the handle that was last read.
-class LineNumber final : public Magic {
+class SavedLastRead final : public Saved {
+ public:
+  SavedLastRead() {
+    Glob* glob = last_read_glob(thread_variables());
+    last_read_ = std::move(thread_variables().last_read);
+    set_last_read(glob);
+  }
+  void restore() override { thread_variables().last_read = std::move(last_read_); }
+
+ private:
+  Ref<Scalar> last_read_;
+};
+
+// $. is a view of the handle that was last read, and `local` keeps which one that is.
+class LineNumber final : public SelfSavingMagic {
  public:
   Value get() override {
     if (const FileHandle* file = last_read_file()) io_state().last_line_number = file->line_number;
-    return io_state().last_line_number;
+    return thread_variables().last_read ? io_state().last_line_number : Value();
   }
   void set(const Value& value) override {
     const Value number = value.is_defined() ? Value(to_int(value)) : Value();
     io_state().last_line_number = number;
+    if (!thread_variables().last_read) thread_variables().last_read = Scalar::make();
     if (FileHandle* file = last_read_file(); file && number.is_defined()) file->line_number = number.as_int();
   }
-  bool is_restorable() const override { return false; }
+  Ref<Saved> save() override { return make<SavedLastRead>(); }
 };
 
 void set_input_separator(const Value& value) {

@@ -3,6 +3,7 @@
 
 #include "runtime/io/builtins.hpp"
 #include "vm/exec/binding.hpp"
+#include "vm/exec/format.hpp"
 
 namespace skein {
 namespace {
@@ -23,15 +24,14 @@ Ref<String> text_of(const Value& slot) {
 
 std::int64_t count_lines(const String& text) { return std::count(text.data(), text.data() + text.size(), '\n'); }
 
-// Runs a format, and gives what has gathered in $^A.
+// Runs a format, and gives what has gathered in $^A. Null if the format left with `return`.
 Ref<String> run_format(Glob& glob, std::string_view kind) {
   const Ref<Code> format = glob.body->format;
   if (!format || !format->is_defined()) {
     const std::string name = glob.home == machine().main_stash ? glob.name->to_utf8() : glob.full_name();
     fail("Undefined " + std::string(kind) + " \"" + name + "\" called");
   }
-  call(*format, {}, Want::Void);
-  return text_of(accumulator());
+  return truth(call_scalar(*close_format(*format))) ? text_of(accumulator()) : nullptr;
 }
 
 // NAME_TOP, or else `top`. Null if there is neither.
@@ -91,7 +91,7 @@ class PageWriter {
     page_->lines_left = page_->length;
     ++page_->number;
     assign(accumulator(), "");
-    write_lines(*run_format(*Ref<Glob>(page_->top), "top format"));
+    if (const Ref<String> header = run_format(*Ref<Glob>(page_->top), "top format")) write_lines(*header);
   }
 
   const HandleArgument& handle_;
@@ -105,7 +105,8 @@ bool write_record(Values arguments) {
   const Ref<Glob> format = page.format ? page.format : handle.glob;
   if (!format) fail("Undefined format \"" + handle.name() + "\" called");
   PageWriter writer(handle, page);
-  return writer.write(run_format(*format, "format"));
+  const Ref<String> body = run_format(*format, "format");
+  return body && writer.write(body);
 }
 
 template <std::int64_t Page::* field>

@@ -52,6 +52,7 @@ Field take_field(std::string_view& picture) {
                             : field.style == Field::Style::Centred ? '|'
                                                                    : '<');
     field.has_ellipsis = take("...");
+    if (field.has_ellipsis) field.width += 3;
   }
   return field;
 }
@@ -86,7 +87,7 @@ Portion words_within(const String& text, std::size_t width, std::string_view bre
   std::size_t at = 0, length = 0;
   for (; at < bytes.size(); at += character_size(text, at), ++length) {
     const char byte = bytes[at];
-    if (byte == '\r' || byte == '\n') {
+    if (byte == '\r') {
       best = {at, length, at + 1};
       break;
     }
@@ -99,9 +100,24 @@ Portion words_within(const String& text, std::size_t width, std::string_view bre
   return portion;
 }
 
+// The dots follow the text if there is room, and else cover the end of it.
+void add_ellipsis(std::string& field, Encoding encoding) {
+  constexpr std::string_view dots = "...";
+  if (field.ends_with("   ")) {
+    field.replace(field.find_last_not_of(' ') + 1, dots.size(), dots);
+    return;
+  }
+  for (std::size_t dropped = 0; dropped < dots.size() && !field.empty(); field.pop_back())
+    dropped += encoding == Encoding::Bytes || !utf8::is_continuation(field.back());
+  field += dots;
+}
+
+// Who fills in a line with ~~ again: a format does, since it must evaluate the arguments afresh.
+enum class Repeater : std::uint8_t { Formatter, Caller };
+
 class LineFormatter {
  public:
-  explicit LineFormatter(Values arguments) : arguments_(arguments) {}
+  LineFormatter(Values arguments, Repeater repeater) : arguments_(arguments), repeater_(repeater) {}
 
   // Whether the picture asks to be filled in again.
   bool run(const String& picture) {
@@ -110,7 +126,11 @@ class LineFormatter {
     for (std::string_view rest = picture.view(); !rest.empty();) {
       const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
       rest.remove_prefix(line.size());
-      repeats |= format_line({line, picture.encoding()});
+      const std::size_t first_argument = next_;
+      while ((repeats = format_line({line, picture.encoding()})) && repeater_ == Repeater::Formatter) {
+        if (!has_used_text_) fail("Repeated format line will never terminate (~~ and @<)");
+        next_ = first_argument;
+      }
     }
     return repeats;
   }
@@ -123,7 +143,8 @@ class LineFormatter {
     picture.remove_suffix(ends_line);
 
     out_ = StringBuilder();
-    has_content_ = false;
+    has_content_ = has_used_text_ = false;
+    std::size_t numbers_end = 0;  // Short of a newline, even a blank number keeps its place.
     while (!picture.empty()) {
       std::string literal(picture.substr(0, picture.find_first_of("@^")));
       picture.remove_prefix(literal.size());
@@ -134,10 +155,11 @@ class LineFormatter {
       if (repeats && field.style == Field::Style::Number && !field.is_filled)
         fail("Repeated format line will never terminate (~~ and @#)");
       fill(field);
+      if (field.style == Field::Style::Number && !ends_line) numbers_end = out_.string().size();
     }
     if (is_optional && !has_content_) return false;
 
-    out_.string().set_size(out_.string().view().find_last_not_of(' ') + 1);
+    out_.string().set_size(std::max(out_.string().view().find_last_not_of(' ') + 1, numbers_end));
     if (ends_line) out_.append(1, '\n');
     Scalar& accumulator = machine().glob(accumulator_name).scalar();
     if (!accumulator.value.is_defined()) accumulator.set("");
@@ -155,6 +177,7 @@ class LineFormatter {
     if (field.style == Field::Style::Number) return fill_number(field, value);
     const Ref<String> text = to_string(value);
     const std::size_t rest = field.style == Field::Style::Lines ? fill_lines(field, *text) : fill_text(field, *text);
+    has_used_text_ |= field.is_filled && rest > 0;
     if (field.is_filled && (rest || value.is_defined()))
       assign(slot, TextView{text->view().substr(rest), text->encoding()});
   }
@@ -198,33 +221,33 @@ class LineFormatter {
     const std::size_t before = field.style == Field::Style::Right     ? padding
                                : field.style == Field::Style::Centred ? padding / 2
                                                                       : 0;
-    out_.append(before, ' ');
+    shown = std::string(before, ' ') + shown + std::string(padding - before, ' ');
+    const std::string_view rest = text.view().substr(portion.rest);
+    if (field.has_ellipsis && !std::all_of(rest.begin(), rest.end(), is_blank)) add_ellipsis(shown, text.encoding());
     out_.append(TextView{shown, text.encoding()});
-    out_.append(padding - before, ' ');
-    if (field.has_ellipsis) {
-      const std::string_view rest = text.view().substr(portion.rest);
-      out_.append(3, std::all_of(rest.begin(), rest.end(), is_blank) ? ' ' : '.');
-    }
     return portion.rest;
   }
 
   const Values arguments_;
+  const Repeater repeater_;
   std::size_t next_ = 0;
-  StringBuilder out_;         // The line that is being filled in.
-  bool has_content_ = false;  // Some field of it is not empty.
+  bool has_used_text_ = false;  // The line has shortened a variable.
+  StringBuilder out_;           // The line that is being filled in.
+  bool has_content_ = false;    // Some field of it is not empty.
 };
 
-// For a picture with ~~ the result says whether to call it again, with its arguments evaluated afresh.
+template <Repeater repeater>
 void formline(Call& call) {
   const Ref<String> picture = to_string(call[0]);
-  const bool repeats = LineFormatter(call.arguments.subspan(1)).run(*picture);
-  call.give(repeats || picture->view().find("~~") == std::string_view::npos);
+  const bool repeats = LineFormatter(call.arguments.subspan(1), repeater).run(*picture);
+  call.give(repeats || repeater == Repeater::Formatter);
 }
 
 }  // namespace
 
 void install_formline() {
-  Package::builtins().define_native("formline", formline, Native::Arguments::Aliased);
+  Package::builtins().define_native("formline", formline<Repeater::Formatter>, Native::Arguments::Aliased);
+  Package::builtins().define_native("formline~~", formline<Repeater::Caller>, Native::Arguments::Aliased);
   machine().glob(accumulator_name).body->scalar = "";
   machine().glob(break_characters_name).body->scalar = " \n-";
   machine().glob(form_feed_name).body->scalar = "\f";

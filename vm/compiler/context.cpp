@@ -154,7 +154,7 @@ class Propagation {
     const std::size_t scalars = list == std::string_view::npos ? node.size() : list - (codes.find(';') < list);
     for (std::size_t index = 0; index < node.size(); ++index)
       visit(node.children[index], index < scalars ? Context::Scalar : Context::List,
-            index >= scalars && node.is_builtin("formline") ? Access::Argument : Access::Read);
+            index >= scalars && node.builtin->name.starts_with("formline") ? Access::Argument : Access::Read);
   }
 
   void visit(Node*& link, Context context, Access access = Access::Read) {

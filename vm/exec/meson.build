@@ -8,6 +8,7 @@ vm_sources += files(
   'dereference.cpp',
   'destructors.cpp',
   'errors.cpp',
+  'format.cpp',
   'frame.cpp',
   'host_call.cpp',
   'increment.cpp',

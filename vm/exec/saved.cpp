@@ -211,6 +211,7 @@ void local_scalar(Frame& frame, Glob& glob, Localizing purpose) {
   const Ref<Magic> magic =
       slot.is_box() && purpose != Localizing::ToBind && &slot != &topic_slot() ? slot.as<Scalar>().magic() : nullptr;
   if (!magic) return save(frame, make<SavedScalar>(glob));
+  if (auto* special = dynamic_cast<SelfSavingMagic*>(magic.get())) return save(frame, special->save());
   if (magic->is_restorable()) save(frame, make<SavedMagic>(slot.as<Scalar>()));
   if (purpose == Localizing::Plain) magic->localize();
 }

@@ -21,6 +21,12 @@ class Saved : public Object {
   const Op* op = nullptr;
 };
 
+// A special variable for which `local` keeps something other than its value.
+class SelfSavingMagic : public Magic {
+ public:
+  virtual Ref<Saved> save() = 0;
+};
+
 // Pushes a record for the op that `frame` is running.
 void save(Frame& frame, Ref<Saved> record);
 

@@ -3,6 +3,7 @@ vm_sources += files(
   'parse_builtin.cpp',
   'parse_call.cpp',
   'parse_expression.cpp',
+  'parse_format.cpp',
   'parse_package.cpp',
   'parse_pattern.cpp',
   'parse_statement.cpp',

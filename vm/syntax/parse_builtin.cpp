@@ -29,6 +29,20 @@ bool is_sub_itself(const Node& node) { return node.is(NodeKind::Call) && node.ha
 
 bool is_scalar_variable(const Node& node) { return node.is_variable('$') || node.is(NodeKind::Element); }
 
+// What messages call the handle that `open` puts into a variable: "$fh" or "$handles{...}".
+std::string name_for_handle_in(const Node& variable) {
+  const Node& named = variable.is(NodeKind::Element) ? variable[0] : variable;
+  const char* subscript = &named == &variable ? "" : named.sigil == '@' ? "[...]" : "{...}";
+  if (named.is(NodeKind::Lexical)) return "$" + named.variable->name.substr(1) + subscript;
+  return named.is(NodeKind::Global) ? "$" + named.value.as<Glob>().name->to_utf8() + subscript : "_GEN_0";
+}
+
+// In `open my $copy, '>&', STDOUT` the bareword names a handle.
+bool is_duplicating_mode(const Node& mode) {
+  return mode.is(NodeKind::Constant) && mode.value.is_string() &&
+         mode.value.as_string().view().find('&') != std::string_view::npos;
+}
+
 }  // namespace
 
 Value prototype_of_builtin(std::string_view name) {
@@ -151,8 +165,8 @@ Node* Parser::parse_builtin(const Builtin& entry) {
     arguments = is_unary ? parse_unary_argument() : parse_arguments();
     if (entry.name == "eof" && has_parentheses && arguments.empty()) return builtin("eof()", {});
   }
-  return checked_builtin(entry.name == "select" && arguments.size() > 1 ? *find_builtin("sselect") : entry,
-                         std::move(arguments));
+  const Builtin& form = entry.name == "select" && arguments.size() > 1 ? *find_builtin("sselect") : entry;
+  return checked_builtin(form, std::move(arguments));
 }
 
 Node* Parser::handle_argument(Node* argument) {
@@ -175,13 +189,7 @@ Node* Parser::builtin_argument(const Builtin& entry, char code, Node* argument) 
       if (is_scalar_variable(*argument)) {
         Node* glob = dereference('*', argument);
         glob->flags |= Node::Optional;
-        const Node& named = argument->is(NodeKind::Element) ? (*argument)[0] : *argument;
-        glob->value = String::from_utf8(named.is(NodeKind::Lexical) ? "$" + named.variable->name.substr(1) +
-                                                                          (&named == argument   ? ""
-                                                                           : named.sigil == '@' ? "[...]"
-                                                                                                : "{...}")
-                                        : named.is(NodeKind::Global) ? "$" + named.value.as<Glob>().name->to_utf8()
-                                                                     : "_GEN_0");
+        glob->value = String::from_utf8(name_for_handle_in(*argument));
         return reference_to(glob);
       }
       [[fallthrough]];
@@ -214,6 +222,8 @@ Node* Parser::checked_builtin(const Builtin& entry, Nodes arguments) {
   } else if (arguments.empty() && (name == "pos" || name == "stat" || name == "lstat")) {
     arguments.push_back(topic());
   }
+  if (name == "open" && arguments.size() == 3 && is_duplicating_mode(*arguments[1]))
+    arguments[2]->flags &= ~Node::Forbidden;
   if (name == "tie" && arguments.size() > 1) arguments[1]->flags &= ~Node::Forbidden;
   std::size_t index = 0;
   bool is_optional = false;

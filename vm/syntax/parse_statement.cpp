@@ -339,6 +339,10 @@ Node* Parser::parse_try() {
 // scalar is followed by a comma or an arrow.
 bool Parser::brace_starts_hash() {
   const std::size_t start = in_->position();
+  const std::string_view before = std::string_view(in_->text()).substr(0, start);
+  const std::size_t outer = before.find_last_not_of(" \t\n");
+  if (outer != before.npos && outer > 0 && before[outer] == '{' && is_one_of(before[outer - 1], "$@%"))
+    return true;  // The operand of a dereference, as in %{{ @pairs }}.
   in_->advance();
   const char first = in_->peek();
   bool is_hash = first == '}';

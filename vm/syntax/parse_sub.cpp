@@ -1,4 +1,4 @@
-// Subroutines: their headers and bodies, installing them, the special blocks, and formats.
+// Subroutines: their headers and bodies, installing them, and the special blocks.
 #include <algorithm>
 
 #include "vm/exec/call.hpp"
@@ -305,54 +305,6 @@ void Parser::run_special_block(std::string_view name, Code& code) {
   if (name != "END" && vm.phase > (name == "INIT" ? Phase::Init : Phase::Check))
     return warn(Warning::Void, "Too late to run " + std::string(name) + " block");
   (name == "END" ? vm.end_blocks : name == "INIT" ? vm.init_blocks : vm.check_blocks)->push(Value::reference(code));
-}
-
-// A picture line, and the line of arguments after it if it has fields, become a call of formline.
-Node* Parser::parse_format_line(std::string_view picture) {
-  Nodes arguments{constant(in_->make_string(picture))};
-  if (picture.find_first_of("@^") != std::string_view::npos) {
-    while (is_one_of(in_->at(), " \t")) in_->advance();
-    const std::uint32_t line = in_->line();
-    Quoted text = in_->at() == '{' ? in_->read_delimited() : Quoted{{}, 0, 0, line};
-    text.text += in_->read_line();
-    Node* values = parse_text(text, [this] {
-      Node* list = starts_term() ? parse_expression() : make(NodeKind::List);
-      while (in_->accept(";")) {}
-      if (in_->peek()) syntax_error();
-      return list;
-    });
-    for (Node* value : items_of(values)) arguments.push_back(value);
-  }
-  Node* line = builtin("formline", std::move(arguments));
-  if (picture.find("~~") == std::string_view::npos) return line;
-  Node* loop = make(NodeKind::Loop, {line, nothing(), nothing()});
-  loop->flags |= Node::Modifier;
-  return loop;
-}
-
-void Parser::parse_format() {
-  const std::string name = in_->peek() == '=' ? "STDOUT" : in_->read_name();
-  expect("=");
-  in_->read_line();
-  const Ref<Code> code = compile_sub(SubTree::Role::Named, [this] {
-    Nodes statements;
-    for (;;) {
-      const Site site = here();
-      if (in_->at_end()) fail("Format not terminated");
-      std::string line(in_->read_line());
-      if (line[0] == '.' && line.find_first_not_of(" \t\r\n", 1) == std::string::npos) return statements;
-      if (line[0] != '#')
-        statements.push_back(statement(parse_format_line(line.ends_with('\n') ? line : line + "\n"), site));
-      scopes_.introduce();
-    }
-  });
-  if (!code->is_defined()) return;
-  bind_captures_now(*code);
-  Glob& glob = machine().glob(name, site_.package);
-  if (glob.body->format) warn(Warning::Redefine, "Format " + name + " redefined");
-  code->set(Referent::IsFormat);
-  code->name = glob.name;
-  glob.body->format = code;
 }
 
 }  // namespace skein

@@ -115,8 +115,10 @@ class Parser {
   void apply_attributes(Code& code, const SubHeader& header);
   void install_sub(Glob& glob, Code& code);
   void run_special_block(std::string_view name, Code& code);
+
+  // parse_format.cpp
   void parse_format();
-  Node* parse_format_line(std::string_view picture);
+  Nodes parse_format_line(std::string_view picture);
 
   // parse_package.cpp
   Node* parse_package();
