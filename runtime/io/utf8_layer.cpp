@@ -7,6 +7,7 @@
 
 #include "runtime/io/builtin_layers.hpp"
 #include "vm/exec/errors.hpp"
+#include "vm/exec/machine.hpp"
 #include "vm/value/utf8.hpp"
 
 namespace skein {
@@ -103,9 +104,18 @@ class Utf8Layer final : public FilterLayer {
   Strictness strictness_;
 };
 
+// What this layer does about bad text is what Encode does with the first value of $PerlIO::encoding::fallback.
+bool has_usual_fallback() {
+  constexpr std::int64_t usual = 0x112, stop_at_partial = 0x800;
+  const Glob* glob = machine().find_glob("PerlIO::encoding::fallback");
+  const Value fallback = glob ? load(glob->body->scalar) : Value();
+  return !fallback.is_defined() || (fallback.is_int() && (fallback.as_int() & ~stop_at_partial) == usual);
+}
+
 }  // namespace
 
 Ref<Layer> make_utf8_layer(std::string_view encoding) {
+  if (!has_usual_fallback()) return nullptr;
   const auto is = [&](std::string_view name) {
     return encoding.size() == name.size() && ::strncasecmp(encoding.data(), name.data(), name.size()) == 0;
   };

@@ -1,9 +1,14 @@
 // Installs the families of this folder.
 #include "runtime/os/os.hpp"
 
+#include "runtime/os/locale.hpp"
+#include "vm/builtins/character_locale.hpp"
+#include "vm/exec/machine.hpp"
+
 namespace skein {
 
 void install_os() {
+  machine().state<CharacterLocale>().current = current_locale;
   install_environment();
   install_error_variables();
   install_process_variables();

@@ -1,9 +1,15 @@
 // lc, uc, lcfirst, ucfirst, fc and quotemeta. They follow Unicode's rules for a UTF-8 string, or for any string under
 // `use feature 'unicode_strings'`; otherwise only ASCII characters have a case or count as word characters.
-#include <algorithm>
+// Under `use locale`, a locale that is not UTF-8 decides for the characters below 256.
+#include <langinfo.h>
 
+#include <algorithm>
+#include <cctype>
+
+#include "vm/builtins/character_locale.hpp"
 #include "vm/builtins/text_builtins.hpp"
 #include "vm/exec/binding.hpp"
+#include "vm/exec/machine.hpp"
 #include "vm/value/characters.hpp"
 #include "vm/value/utf8.hpp"
 
@@ -14,10 +20,38 @@ using unicode::Case;
 
 enum class Extent : std::uint8_t { First, All };
 
-bool follows_unicode_rules(const String& string) {
-  if (string.is_ascii()) return false;
+enum class Rules : std::uint8_t { Ascii, Unicode, Locale };
+
+locale_t chosen_locale() {
+  const auto current = machine().state<CharacterLocale>().current;
+  return current ? current() : nullptr;
+}
+
+Rules rules_for(const String& string) {
+  if (string.is_ascii()) return Rules::Ascii;
   const Pragmas& pragmas = current_site().pragmas;
-  return !pragmas.has(hint::bytes) && (string.is_utf8() || pragmas.has(Feature::UnicodeStrings));
+  if (pragmas.has(hint::bytes)) return Rules::Ascii;
+  if (pragmas.has(hint::locale)) {
+    const locale_t locale = chosen_locale();
+    return locale && std::string_view(::nl_langinfo_l(CODESET, locale)) == "UTF-8" ? Rules::Unicode : Rules::Locale;
+  }
+  return string.is_utf8() || pragmas.has(Feature::UnicodeStrings) ? Rules::Unicode : Rules::Ascii;
+}
+
+// No mapping may cross from Unicode's characters to the locale's.
+unicode::CaseMapping map_in_locale(Case wanted, std::uint64_t character) {
+  if (character > 0xFF) {
+    const unicode::CaseMapping mapping = unicode::map_case(wanted, character);
+    if (std::ranges::all_of(mapping, [](std::uint64_t mapped) { return mapped > 0xFF; })) return mapping;
+    // The sharp s and the ligature of long s and t have substitutes that do not cross.
+    constexpr std::uint64_t long_s = 0x17F, capital_sharp_s = 0x1E9E, long_s_t = 0xFB05, s_t = 0xFB06;
+    if (wanted == Case::Fold && character == capital_sharp_s) return {{long_s, long_s}, 2};
+    return {{wanted == Case::Fold && character == long_s_t ? s_t : character}, 1};
+  }
+  const locale_t locale = chosen_locale();
+  if (!locale) return character < 0x80 ? unicode::map_case(wanted, character) : unicode::CaseMapping{{character}, 1};
+  const auto convert = wanted == Case::Lower || wanted == Case::Fold ? ::tolower_l : ::toupper_l;
+  return {{static_cast<std::uint64_t>(convert(static_cast<int>(character), locale))}, 1};
 }
 
 std::uint64_t next_character(const String& string, std::size_t& at) {
@@ -38,7 +72,7 @@ void warn_if_caseless(std::uint64_t character) {
   else warn_by_default(Warning::NonUnicode, start + "non-Unicode code point 0x" + unicode::hexadecimal(character));
 }
 
-Ref<String> map_unicode(const String& string, Case wanted, Extent extent) {
+Ref<String> map_unicode(const String& string, Case wanted, Extent extent, Rules rules) {
   // The iota subscript becomes a letter in upper case, so it has to move behind the marks that follow it.
   constexpr std::uint64_t iota_subscript = 0x345, capital_iota = 0x399;
   bool owes_iota = false;
@@ -56,7 +90,8 @@ Ref<String> map_unicode(const String& string, Case wanted, Extent extent) {
       continue;
     }
     warn_if_caseless(character);
-    for (const std::uint64_t mapped : unicode::map_case(wanted, character)) out.append_character(mapped);
+    const auto map = rules == Rules::Locale ? map_in_locale : unicode::map_case;
+    for (const std::uint64_t mapped : map(wanted, character)) out.append_character(mapped);
   }
   if (owes_iota) out.append_character(capital_iota);
   out.append(TextView{string.view().substr(at), string.encoding()});
@@ -66,7 +101,8 @@ Ref<String> map_unicode(const String& string, Case wanted, Extent extent) {
 template <Case Wanted, Extent Changed>
 void change_case(Call& call) {
   const Ref<String> string = to_string(call[0]);
-  if (follows_unicode_rules(*string)) return call.give(map_unicode(*string, Wanted, Changed));
+  if (const Rules rules = rules_for(*string); rules != Rules::Ascii)
+    return call.give(map_unicode(*string, Wanted, Changed, rules));
   Ref<String> result = String::make(string->view(), visible_encoding(string->encoding()));
   char* bytes = result->writable_data();
   const std::size_t size = Changed == Extent::All ? result->size() : std::min<std::size_t>(result->size(), 1);
@@ -77,12 +113,15 @@ void change_case(Call& call) {
 void quotemeta(Call& call) {
   const Ref<String> string = to_string(call[0]);
   StringBuilder out(string->size() + 8, visible_encoding(string->encoding()));
-  const bool is_unicode = follows_unicode_rules(*string);
+  const bool is_unicode = rules_for(*string) != Rules::Ascii;
+  // Any locale may have a use for the upper half of Latin-1.
+  const bool quotes_latin1 = !is_unicode || current_site().pragmas.has(hint::locale);
   for (std::size_t at = 0; at < string->size();) {
     const std::size_t start = at;
     const std::uint64_t character =
         is_unicode ? next_character(*string, at) : static_cast<unsigned char>(string->data()[at++]);
-    if ((character >= 0x80 && !is_unicode) || unicode::needs_quoting(character)) out.append(1, '\\');
+    if ((character >= 0x80 && character <= 0xFF && quotes_latin1) || unicode::needs_quoting(character))
+      out.append(1, '\\');
     out.append_raw(string->view().substr(start, at - start));
   }
   call.give(out.finish());

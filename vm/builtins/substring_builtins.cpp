@@ -135,9 +135,7 @@ class SubstringMagic : public Magic {
 };
 
 // From the arguments of "substr=" and "\substr".
-Selection lvalue_selection(const Call& call) {
-  return {to_position(call[1]), call[2].is_defined() ? to_position(call[2]) : far_away};
-}
+Selection lvalue_selection(const Call& call) { return {to_position(call[1]), to_position(call[2])}; }
 
 void substr(Call& call) {
   if (call.size() > 3) fail_read_only();

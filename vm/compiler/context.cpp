@@ -97,7 +97,7 @@ class Propagation {
   std::vector<Node*> lvalue_arguments(const Node& node) {
     std::vector<Node*> arguments = node.children;
     if (!node.is_builtin("pos")) arguments[0] = wrap(NodeKind::Reference, arguments[0]);
-    if (node.is_builtin("substr") && arguments.size() == 2) arguments.push_back(tree_.constant({}));
+    if (node.is_builtin("substr") && arguments.size() == 2) arguments.push_back(tree_.constant(INT64_MAX));
     return arguments;
   }
 

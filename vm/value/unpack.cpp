@@ -128,7 +128,7 @@ class Unpacker {
   // Items.
 
   void unpack_items(Template items) {
-    for (Item item; !has_enough() && items.next(item);) {
+    for (Item item; items.next(item) && !has_enough();) {
       if (item.type == '%') {
         const std::size_t bits = item.repeat == Item::Repeat::Counted ? item.count : 16;
         checksum_ = bits ? std::optional(Checksum(bits)) : std::nullopt;

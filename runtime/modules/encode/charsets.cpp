@@ -1,8 +1,10 @@
 // The legacy encodings. Each is converted a character at a time, so that Encode's rules for bad input apply; one with
-// a byte to a character asks iconv for its whole table at the start.
+// a byte to a character asks the library for its whole table at the start.
 #include "runtime/modules/encode/charsets.hpp"
 
+#define U_SHOW_CPLUSPLUS_API 0
 #include <iconv.h>
+#include <unicode/ucnv.h>
 
 #include <cerrno>
 #include <memory>
@@ -13,6 +15,7 @@
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/value/convert.hpp"
+#include "vm/value/shared_library.hpp"
 #include "vm/value/unicode.hpp"
 #include "vm/value/utf8.hpp"
 
@@ -26,8 +29,11 @@ enum class Form : std::uint8_t {
   Ascii,
   Latin1,
   SingleByte,
+  IcuSingleByte,
   MultiByte,      // ASCII, and longer sequences that start with a high byte.
   RawDoubleByte,  // The two-byte sequences of an EUC encoding, with their high bits cleared.
+  RawThirdSet,    // The same for those that follow the byte 0x8F.
+  RawIsoIr165,    // The pairs that follow that set's escape sequence in ISO 2022.
   Missing,
 };
 
@@ -35,17 +41,45 @@ struct Charset {
   CharsetModule module;
   const char* name;
   Form form;
-  const char* iconv_name;
+  const char* library_name;
 };
 
 constexpr Charset charsets[] = {
-#define CHARSET(module, name, form, iconv_name) {CharsetModule::module, name, Form::form, iconv_name},
+#define CHARSET(module, name, form, library_name) {CharsetModule::module, name, Form::form, library_name},
 #include "runtime/modules/encode/charsets.def"
 #undef CHARSET
 };
 
+struct TableRow {
+  std::string_view name;
+  unsigned first_byte;
+  std::u16string_view characters;
+};
+
+constexpr TableRow table_rows[] = {
+#define CHARACTERS(name, first_byte, characters) {name, first_byte, characters},
+#include "runtime/modules/encode/charset_tables.def"
+#undef CHARACTERS
+};
+
 [[noreturn]] void fail_missing(const Charset& charset) {
-  fail(std::string("The encoding ") + charset.name + " is not supported, as this system's iconv does not have it");
+  fail(std::string("The encoding ") + charset.name + " is not supported, as no library on this system has it");
+}
+
+struct IcuConverters : Object {
+  SharedLibrary library{"libicuuc.so." U_ICU_VERSION_SHORT};
+  SKEIN_IMPORT(library, ucnv_convert);
+};
+
+// In UTF-8; empty if the byte has no meaning.
+std::string decoded_by_icu(const Charset& charset, char byte) {
+  std::array<char, 8> buffer;
+  UErrorCode status = U_ZERO_ERROR;
+  const std::int32_t size = machine().state<IcuConverters>().ucnv_convert("UTF-8", charset.library_name, buffer.data(),
+                                                                          buffer.size(), &byte, 1, &status);
+  if (U_FAILURE(status)) fail_missing(charset);
+  const std::string character(buffer.data(), static_cast<std::size_t>(size));
+  return character == "\uFFFD" || (character == "\x1A" && byte != '\x1A') ? "" : character;
 }
 
 enum class Outcome : std::uint8_t { Converted, Invalid, Incomplete };
@@ -123,7 +157,7 @@ class SingleByteCodec final : public CharsetCodec {
  public:
   explicit SingleByteCodec(const Charset& charset) : CharsetCodec(charset) {
     std::optional<Iconv> decoder;
-    if (charset.form == Form::SingleByte) decoder.emplace("UTF-8", charset.iconv_name, charset);
+    if (charset.form == Form::SingleByte) decoder.emplace("UTF-8", charset.library_name, charset);
     const unsigned own_limit = charset.form == Form::Latin1     ? 0x100
                                : charset.form == Form::Ascii    ? 0x80
                                : charset.form == Form::Controls ? 0x20
@@ -132,14 +166,32 @@ class SingleByteCodec final : public CharsetCodec {
       const auto byte = static_cast<char>(code);
       std::string& character = characters_[code];
       if (decoder) decoder->convert({&byte, 1}, character);
+      else if (charset.form == Form::IcuSingleByte) character = decoded_by_icu(charset, byte);
       else if (code < own_limit) utf8::append(character, code);
+    }
+    apply_rows(charset.library_name);
+    apply_rows(charset.name);
+    index_characters();
+  }
+
+ private:
+  void apply_rows(std::string_view name) {
+    for (const TableRow& row : table_rows) {
+      if (row.name != name) continue;
+      unsigned code = row.first_byte;
+      for (const char16_t character : row.characters) utf8::append(characters_[code++] = "", character);
+    }
+  }
+
+  void index_characters() {
+    for (unsigned code = 0; code < characters_.size(); ++code) {
+      const auto byte = static_cast<char>(code);
+      const std::string& character = characters_[code];
       std::size_t at = 0;
       if (!character.empty()) bytes_.emplace(utf8::decode(character, at), byte);
       if (code < 0x80 && character != std::string_view(&byte, 1)) has_ascii_ = false;
     }
   }
-
- private:
   bool encode_one(std::uint64_t character, std::string& out) override {
     const auto found = bytes_.find(character);
     if (found != bytes_.end()) out += found->second;
@@ -160,37 +212,82 @@ class MultiByteCodec final : public CharsetCodec {
  public:
   explicit MultiByteCodec(const Charset& charset)
       : CharsetCodec(charset),
-        is_raw_(charset.form == Form::RawDoubleByte),
-        encoder_(charset.iconv_name, "UTF-8", charset),
-        decoder_("UTF-8", charset.iconv_name, charset) {
-    has_ascii_ = !is_raw_;
-  }
+        encoder_(charset.library_name, "UTF-8", charset),
+        decoder_("UTF-8", charset.library_name, charset) {}
 
  private:
-  static std::string with_high_bits_flipped(std::string_view pair) {
-    return {static_cast<char>(pair[0] ^ 0x80), static_cast<char>(pair[1] ^ 0x80)};
-  }
-  static bool is_raw_pair(std::string_view pair) {
-    return pair[0] > ' ' && pair[0] <= '~' && pair[1] > ' ' && pair[1] <= '~';
-  }
+  // iconv lets the upper control characters through some of these encodings, which Encode does not.
+  static bool is_upper_control(std::uint64_t character) { return character >= 0x80 && character < 0xA0; }
 
   bool encode_one(std::uint64_t character, std::string& out) override {
-    std::string source, bytes;
+    std::string source;
     utf8::append(source, character);
-    if (encoder_.convert(source, bytes) != Outcome::Converted) return false;
-    if (is_raw_ && (bytes.size() != 2 || !is_raw_pair(bytes = with_high_bits_flipped(bytes)))) return false;
-    out += bytes;
-    return true;
+    return !is_upper_control(character) && encoder_.convert(source, out) == Outcome::Converted;
   }
 
   Outcome decode_one(std::string_view sequence, std::string& out) override {
-    if (!is_raw_) return decoder_.convert(sequence, out);
-    if (sequence.size() < 2) return Outcome::Incomplete;
-    return is_raw_pair(sequence) ? decoder_.convert(with_high_bits_flipped(sequence), out) : Outcome::Invalid;
+    std::size_t at = out.size();
+    const std::size_t start = at;
+    const Outcome outcome = decoder_.convert(sequence, out);
+    if (outcome != Outcome::Converted || !is_upper_control(utf8::decode(out, at))) return outcome;
+    out.resize(start);
+    return Outcome::Invalid;
   }
 
-  bool is_raw_;
   Iconv encoder_, decoder_;
+};
+
+// A set of 94 by 94 characters by itself, which iconv knows only as a part of some other encoding.
+class RawCodec final : public CharsetCodec {
+ public:
+  explicit RawCodec(const Charset& charset)
+      : CharsetCodec(charset), form_(charset.form), decoder_("UTF-8", charset.library_name, charset) {
+    has_ascii_ = false;
+  }
+
+ private:
+  static constexpr char first_byte = '!', last_byte = '~';
+
+  void index_characters() {
+    for (char row = first_byte; row <= last_byte; ++row) {
+      for (char cell = first_byte; cell <= last_byte; ++cell) {
+        const std::string pair{row, cell};
+        std::string character;
+        std::size_t at = 0;
+        if (decode_one(pair, character) == Outcome::Converted) pairs_.emplace(utf8::decode(character, at), pair);
+      }
+    }
+  }
+
+  bool encode_one(std::uint64_t character, std::string& out) override {
+    if (pairs_.empty()) index_characters();
+    const auto found = pairs_.find(character);
+    if (found != pairs_.end()) out += found->second;
+    return found != pairs_.end();
+  }
+
+  Outcome decode_one(std::string_view sequence, std::string& out) override {
+    if (sequence.back() < first_byte || sequence.back() > last_byte) return Outcome::Invalid;
+    if (sequence.size() < 2) return Outcome::Incomplete;
+    std::string embedded = form_ == Form::RawThirdSet ? "\x8F" : form_ == Form::RawIsoIr165 ? "\x1B$)E\x0E" : "";
+    for (const char byte : sequence) embedded += form_ == Form::RawIsoIr165 ? byte : static_cast<char>(byte | 0x80);
+    return decoder_.convert(embedded, out) == Outcome::Converted ? Outcome::Converted : Outcome::Invalid;
+  }
+
+  Form form_;
+  Iconv decoder_;
+  std::unordered_map<std::uint64_t, std::string> pairs_;  // Made on first use.
+};
+
+class MissingCodec final : public Codec {
+ public:
+  explicit MissingCodec(const Charset& charset) : charset_(charset) {}
+
+  std::size_t encode(const String& /*text*/, Conversion& /*conversion*/) override { fail_missing(charset_); }
+  std::size_t decode(std::string_view /*bytes*/, Conversion& /*conversion*/) override { fail_missing(charset_); }
+
+ private:
+  const Charset& charset_;
 };
 
 struct OpenCodecs : Object {
@@ -222,8 +319,9 @@ Codec& charset_codec(const Value& object) {
   std::unique_ptr<Codec>& codec = machine().state<OpenCodecs>().by_index[index];
   if (codec) return *codec;
   const Charset& charset = charsets[index];
-  if (charset.form == Form::Missing) fail_missing(charset);
-  if (charset.form >= Form::MultiByte) codec = std::make_unique<MultiByteCodec>(charset);
+  if (charset.form == Form::Missing) codec = std::make_unique<MissingCodec>(charset);
+  else if (charset.form > Form::MultiByte) codec = std::make_unique<RawCodec>(charset);
+  else if (charset.form == Form::MultiByte) codec = std::make_unique<MultiByteCodec>(charset);
   else codec = std::make_unique<SingleByteCodec>(charset);
   return *codec;
 }

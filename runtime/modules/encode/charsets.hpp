@@ -1,4 +1,4 @@
-// The legacy encodings that charsets.def lists. All but ASCII and Latin-1 come from the C library's iconv.
+// The legacy encodings that charsets.def lists. Nearly all come from the C library's iconv.
 #pragma once
 
 #include "runtime/modules/encode/conversion.hpp"
