@@ -53,7 +53,7 @@ bool reverses_in_place(const Node& node) {
 
 class Propagation {
  public:
-  explicit Propagation(SubTree& tree) : tree_(tree), return_access_(tree.is_lvalue ? Access::Alias : Access::Read) {}
+  explicit Propagation(SubTree& tree) : tree_(tree), return_access_(tree.is_lvalue ? Access::Returned : Access::Read) {}
 
   void run() {
     const bool is_void = tree_.is_program;
@@ -176,7 +176,8 @@ class Propagation {
     const Access result_access = context == Context::Caller ? access : Access::Read;
     switch (node.kind) {
       case Dereference: {
-        const bool is_variable = node[0].is_variable('$') || node[0].is(Element);
+        const bool is_variable =
+            node[0].is_variable('$') || node[0].is(Element) || node[0].is(Call) || node[0].is(Method);
         const bool creates =
             (access != Access::Read && node.sigil != '&' && node.sigil != '*' && !node.has(Node::Localized));
         return child(0, Context::Scalar,
@@ -188,6 +189,8 @@ class Propagation {
       case Element: child(0, Context::Scalar, Access::Vivify); return child(1, Context::Scalar);
       case Slice: child(0, Context::Scalar, Access::Vivify); return child(1, Context::List);
       case ListSlice:
+        child(0, Context::List, access >= Access::Alias ? Access::Alias : Access::Read);
+        return child(1, Context::List);
       case AnonArray:
       case AnonHash: return visit_from(node, 0, Context::List);
       case List:
@@ -196,9 +199,13 @@ class Propagation {
       case Scalar: return child(0, Context::Scalar, access == Access::Vivify ? Access::Read : access);
       case And:
       case Or:
-      case DefinedOr:
-        child(0, Context::Scalar);
-        return child(1, context, access == Access::Argument ? Access::Read : access);
+      case DefinedOr: {
+        // A subscript here is not created just because the result could be written to.
+        const bool aliases = access >= Access::Alias;
+        child(0, Context::Scalar, aliases && !node[0].is(Element) ? Access::Alias : Access::Read);
+        const bool reads = access == Access::Argument || (access == Access::Alias && node[1].is(Element));
+        return child(1, context, reads ? Access::Read : access);
+      }
       case Conditional: child(0, Context::Scalar); return visit_from(node, 1, context, access);
       case RepeatList:
         child(0, Context::List, access >= Access::Alias ? access : Access::Read);

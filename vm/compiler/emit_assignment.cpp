@@ -36,6 +36,7 @@ Emitter::Source Emitter::assignment(Node& node) {
   const Operand variable =
       (target.has(Node::Localized) && !target.is(NodeKind::Builtin) ? localize(target, Op::Modifies) : value(target))
           .operand;
+  if (variable == source.operand) return {variable};  // `$x = $x` does nothing, even if $x is read-only.
   op(takes(source) ? OpCode::take : OpCode::move, variable, source.operand, 0, 0, Op::Assigns);
   set_dirty(variable, true);
   return {variable};

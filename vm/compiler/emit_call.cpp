@@ -5,10 +5,22 @@
 
 namespace skein {
 
+unsigned Emitter::assignment_flags(const Node& node) {
+  return node.access == Access::Modify     ? Op::Modifies
+         : node.access == Access::Returned ? Op::Modifies | Op::Returned
+                                           : 0;
+}
+
+// An argument is as good to pass on whether or not an lvalue sub has made it a box.
 Emitter::Source Emitter::call(Node& node, Operand into) {
+  const Source source = call_op(node, into);
+  return {source.operand, source.is_temporary || node.access == Access::Argument};
+}
+
+Emitter::Source Emitter::call_op(Node& node, Operand into) {
   if (node.context != Context::Scalar) into = sink_;
-  const unsigned flags = want_flags(node.context) | (node.access >= Access::Alias ? Op::Aliases : 0) |
-                         (node.access == Access::Modify ? Op::Modifies : 0);
+  const unsigned flags =
+      want_flags(node.context) | (node.access != Access::Read ? Op::Aliases : 0) | assignment_flags(node);
   if (node.has(Node::SharesArguments)) {
     const Operand code = callee(node[0]);
     return result(OpCode::call_sharing, into, Holds::Anything, operand_at(Space::Slot, body_->arguments_slot()), 0,
@@ -53,8 +65,11 @@ std::optional<Emitter::Source> Emitter::container_builtin(Node& node, Operand in
   if (name == "push" || name == "unshift")
     return consume_run(OpCode::append, into, run(Nodes(node.children).subspan(1)), from.operand,
                        flags | (name == "unshift" ? Op::Alternate : 0));
+  // An lvalue sub may return `keys` as a variable: what is assigned to it is only a hint of the size to come.
   if (node.context != Context::List)
-    return result(OpCode::hash_size, into, Holds::NoReference, from.operand, 0, 0, flags | Op::Alternate);
+    return Source{
+        result(OpCode::hash_size, into, Holds::NoReference, from.operand, 0, 0, flags | Op::Alternate).operand,
+        node.access != Access::Returned};
   push_container(node, from, name[0], Timing::Late);
   return Source{undef_};
 }

@@ -1,4 +1,6 @@
 // Statements, blocks, conditions, `eval` and `return`: the nodes that hand their target on to a child.
+#include <algorithm>
+
 #include "vm/compiler/emitter.hpp"
 #include "vm/exec/machine.hpp"
 
@@ -24,6 +26,13 @@ void Emitter::deliver(Node& node, Target target) {
 void Emitter::deliver_nothing(Target target) {
   if (target.context == Context::Scalar) op(OpCode::move, target.slot, undef_);
   if (target.context == Context::Caller) op(OpCode::return_list, 0, current_mark());
+}
+
+// `box` is a temporary, which holds a plain value if there was no variable to be had.
+void Emitter::deliver_variable(Operand box, Target target) {
+  const Operand mark = target.context == Context::Caller ? current_mark() : zero_;
+  op(OpCode::push, 0, box, 0, 0, Op::Takes);
+  if (target.context == Context::Caller) op(OpCode::return_list, 0, mark);
 }
 
 void Emitter::deliver_source(Source source, Target target, Access access) {
@@ -55,10 +64,7 @@ bool Emitter::control(Node& node, Target target) {
     case DefinedOr: logical(node, target); break;
     case Conditional: conditional(node, target); break;
     case Loop: loop(node, target); break;
-    case Foreach:
-      foreach_loop(node);
-      deliver_nothing(target);
-      break;
+    case Foreach: foreach_loop(node, target); break;
     case Given: given(node, target); break;
     case When:
       when(node);
@@ -115,7 +121,7 @@ void Emitter::statement(Node& node, Target target) {
   const Site* outer = std::exchange(site_, node.site);
   const std::uint32_t base = top_;
   if (node.value.is_defined()) {
-    const Operand mark = current_mark();
+    const Operand mark = list_depth_ == 0 ? zero_ : region().mark;
     body_->labels.push_back({node.value.as_string(), static_cast<std::uint32_t>(body_->ops.size()), top_, mark});
     op(OpCode::clear);  // Clears nothing: it is here for its site, which tells the label's region.
   }
@@ -130,8 +136,16 @@ void Emitter::statement(Node& node, Target target) {
 void Emitter::block(Node& node, Target target) {
   const BlockScope& scope = *node.scope;
   const bool is_root = &node == tree_.root;
-  const bool has_region = !is_root && (scope.end_slot > 0 || scope.has_local || scope.match >= 0);
-  if (has_region) enter_region(Region::Role::Block);
+  const bool has_label = std::any_of(node.children.begin(), node.children.end(), [](const Node* child) {
+    return child->is(NodeKind::Statement) && child->value.is_defined();
+  });
+  const bool has_region = !is_root && (scope.end_slot > 0 || scope.has_local || scope.match >= 0 || has_label);
+  const Operand mark = has_label ? current_mark() : zero_;
+  if (has_region) {
+    enter_region(Region::Role::Block);
+    region().mark = mark;
+    region().has_state = has_label && list_depth_ > 1;  // The outer lists would have no marks.
+  }
   if (has_region || is_root) {
     region().first_slot = scope.first_slot;
     region().end_slot = scope.end_slot;
@@ -185,7 +199,7 @@ void Emitter::logical(Node& node, Target target) {
   } else {
     const Label go_on = new_label();
     op(test, 0, slot, 0, static_cast<Operand>(go_on), node.is(NodeKind::And) ? 0 : Op::Negated);
-    deliver_source({slot}, target);
+    node.access >= Access::Alias ? deliver_variable(slot, target) : deliver_source({slot}, target);
     jump(done);
     bind(go_on);
     if (is_statement) release_temporaries(base);

@@ -102,9 +102,10 @@ Emitter::Source Emitter::consume_run(OpCode code, Operand into, Run run, Operand
 void Emitter::push_container(Node& node, Container from, char part, Timing timing) {
   const bool aliases = node.access >= Access::Alias || (node.access == Access::Argument && timing == Timing::Late);
   op(OpCode::push_container, 0, from.operand, 0, 0,
-     from.flags | (aliases                           ? Op::Aliases
-                   : node.access == Access::Argument ? Op::Deferred
-                                                     : 0))
+     from.flags | assignment_flags(node) |
+         (aliases                           ? Op::Aliases
+          : node.access == Access::Argument ? Op::Deferred
+                                            : 0))
       .sigil = part;
 }
 
@@ -141,6 +142,7 @@ void Emitter::push(Node& node, Timing timing) {
     op(OpCode::push, 0, source.operand, 0, 0, Op::Deferred);
     return;
   }
+  set_dirty(source.operand, true);
   source = result(OpCode::box, anywhere, Holds::Anything, source.operand);
   deliver_source({source.operand, true}, {Context::List});
 }
@@ -168,6 +170,7 @@ void Emitter::push_many(Node& node, Timing timing) {
       }
       return close_list();
     case Slice:
+      if (node.access == Access::Returned) return slice(node, Op::Deferred | assignment_flags(node));
       return slice(node, node.access >= Access::Alias      ? Op::Aliases
                          : node.access == Access::Argument ? Op::Deferred
                                                            : 0);

@@ -1,5 +1,6 @@
 // Loops, `map`, `grep`, `given`, and the jumps out of them.
 #include "vm/compiler/emitter.hpp"
+#include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/thread_state.hpp"
 
@@ -30,10 +31,13 @@ void Emitter::loop(Node& node, Target target) {
   if (node.value.is_defined()) region().label = node.value.as_string();
   const std::uint32_t base = top_;
   Range cleared;
+  // As in perl, a loop whose test has failed gives the value that failed it, and one that `last` has left gives none.
+  const bool gives_test = !is_once && target.context != Context::Void;
+  const Label ended = gives_test ? new_label() : last;
   if (node.has(Node::Postfix)) jump(redo);
   bind(test);
   if (!is_once) {
-    branch(node[0], false, last);
+    branch(node[0], false, ended);
     cleared = release_temporaries(base);
   }
   bind(redo);
@@ -45,6 +49,13 @@ void Emitter::loop(Node& node, Target target) {
     if (node.scope) clear({node.scope->first_slot, node.scope->end_slot - node.scope->first_slot});
     if (is_simple_test(node[0]) && cleared.count == 0) branch(node[0], true, redo);
     else jump(test);
+  }
+  if (gives_test) {
+    const bool is_until = node[0].is(NodeKind::Unary) && node[0].operation == Overload::Not;
+    bind(ended);
+    clear(cleared);
+    deliver_source({constant(node[0].is(NodeKind::Constant) ? node[0].value : Value(is_until))}, target);
+    jump(done);
   }
   bind(last);
   clear(cleared);
@@ -82,7 +93,7 @@ void Emitter::localize_for_loop(Operand glob) {
   local.hint = tree_.slot_count;
 }
 
-void Emitter::foreach_loop(Node& node) {
+void Emitter::foreach_loop(Node& node, Target target) {
   Node& variables = node[0];
   Node& first = variables[0];
   const Operand state = begin_iteration({&node.children[1], 1}, variables.size() > 1 ? Op::Negated : 0);
@@ -110,7 +121,14 @@ void Emitter::foreach_loop(Node& node) {
   deliver(node[3], {Context::Void});
   bind(test);
   op(OpCode::iterate, variable, state, 0, static_cast<Operand>(body), Op::Aliases);
+  const Label done = new_label();
+  if (target.context != Context::Void) {
+    deliver_source({constant(false)}, target);
+    jump(done);
+  }
   bind(open.last);
+  deliver_nothing(target);
+  bind(done);
   leave_region();
 }
 
@@ -179,7 +197,8 @@ void Emitter::when(Node& node) {
     exit_to(*owner);
     jump(owner->next);
   } else {
-    op(OpCode::jump_out, 0, undef_, static_cast<Operand>(PendingUnwind::Reason::Break));
+    op(OpCode::jump_out, 0, undef_, static_cast<Operand>(PendingUnwind::Reason::Break), 0,
+       Op::Alternate | (node[0].is(NodeKind::Constant) ? Op::Negated : 0));
   }
   leave_region();
   bind(skip);
@@ -192,6 +211,7 @@ void Emitter::loop_jump(Node& node) {
   for (std::size_t depth = open_.size(); is_fixed && reason < Reason::Goto && depth-- > 0;) {
     const Open& loop = open_[depth];
     const Region& candidate = body_->regions[loop.region];
+    if (candidate.role == Region::Role::Eval && warning_enabled(Warning::Exiting, *site_)) break;  // jump_out warns.
     if (candidate.role != Region::Role::Loop) continue;
     if (!node[0].is(NodeKind::Nothing) &&
         !(candidate.label && equal(candidate.label->text(), node[0].value.as_string().text())))

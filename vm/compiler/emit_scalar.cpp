@@ -57,7 +57,8 @@ Emitter::Source Emitter::value(Node& node, Operand into, Timing timing) {
     case LastIndex: {
       const Container array = container(node[0]);
       if (node.access >= Access::Alias)
-        return result(OpCode::last_index_box, into, Holds::Anything, array.operand, 0, 0, array.flags);
+        return result(OpCode::last_index_box, into, Holds::Anything, array.operand, 0, 0,
+                      array.flags | (node.access == Access::Modify ? 0 : Op::Deferred));
       return result(OpCode::array_size, into, Holds::NoReference, array.operand, 0, 0, array.flags | Op::Alternate);
     }
     case GlobSlot: {
@@ -137,9 +138,9 @@ Emitter::Source Emitter::value(Node& node, Operand into, Timing timing) {
 // Whether a node is a literal that someone could try to write to. What has been computed is a new value each time.
 bool Emitter::is_read_only(const Node& node) {
   if (node.is(NodeKind::Undefine))
-    return node.size() == 0 && (node.access == Access::Argument || node.access == Access::Alias);
+    return node.size() == 0 && node.access >= Access::Argument && node.access != Access::Modify;
   return node.is(NodeKind::Constant) && node.access >= Access::Argument &&
-         (!node.has(Node::Folded) || node.has(Node::Once));
+         (!node.has(Node::Folded) || node.has(Node::Once) || node.access == Access::Returned);
 }
 
 Operand Emitter::read_only_variable(const Node& literal) {

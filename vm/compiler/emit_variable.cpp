@@ -14,9 +14,30 @@ bool Emitter::is_viewed(const Node& node) const {
 Operand Emitter::glob_of(Node& node) {
   if (!node.is(NodeKind::Dereference)) return constant(node.value);
   const Operand name = value(node[0]).operand;
-  const Source glob = result(OpCode::dereference, anywhere, Holds::Anything, name);
-  last_op().sigil = '*';
+  const bool is_local = node.has(Node::Localized) && node.sigil != '*';
+  const Source glob = result(OpCode::dereference, anywhere, Holds::Anything, name, 0, 0, is_local ? Op::Localizes : 0);
+  last_op().sigil = is_local ? node.sigil : '*';
   return glob.operand;
+}
+
+// The flags that say what to do if the reference is undefined.
+unsigned Emitter::vivification(const Node& dereference) {
+  using enum NodeKind;
+  if (dereference.access == Access::Read) return 0;
+  const Node* reference = &dereference[0];
+  while (reference->is(List) && reference->size() == 1) reference = reference->children[0];
+  switch (reference->kind) {
+    case Call:
+    case Method:
+    case Builtin:
+    case ListSlice:
+    case Delete:
+    case Eval:
+    case Or:
+    case DefinedOr:
+    case Undefine: return Op::Vivifies | Op::OnlyBoxes;
+    default: return Op::Vivifies;
+  }
 }
 
 // What a call of an & variable goes by: a glob, or a value that should be a code reference.
@@ -62,8 +83,7 @@ Operand Emitter::followed(Node& reference, char sigil) {
 Emitter::Container Emitter::container(Node& node) {
   const unsigned type = node.sigil == '%' ? Op::OfHash : 0;
   if (node.has(Node::Localized)) return {localize(node, 0).operand, type | Op::Direct};
-  if (node.is(NodeKind::Dereference))
-    return {followed(node[0], node.sigil), type | (node.access == Access::Read ? 0 : Op::Vivifies)};
+  if (node.is(NodeKind::Dereference)) return {followed(node[0], node.sigil), type | vivification(node)};
   if (node.is(NodeKind::Arguments)) return {operand_at(Space::Slot, body_->arguments_slot()), Op::Direct};
   if (node.is(NodeKind::Global)) {
     const Source source = result(OpCode::global_variable, anywhere, Holds::Anything, constant(node.value));
@@ -90,6 +110,11 @@ Emitter::Source Emitter::scalar_variable(Node& node, Operand into, Timing timing
     last_op().sigil = node.sigil;
     return probed;
   }
+  if (node.sigil == '*' && node.access == Access::Returned) {
+    const Source glob = result(OpCode::dereference, into, Holds::Anything, reference(node, anywhere).operand);
+    last_op().sigil = '$';
+    return glob;
+  }
   if (node.sigil == '*')
     return result(OpCode::glob_value, into, Holds::Anything,
                   node.has(Node::Localized) ? localize(node, 0).operand : glob_of(node));
@@ -99,8 +124,7 @@ Emitter::Source Emitter::scalar_variable(Node& node, Operand into, Timing timing
     return result(OpCode::capture, into, Holds::NoReference, match_slot(), static_cast<Operand>(node.value.as_int()));
   Source source{};
   if (node.is(NodeKind::Dereference)) {
-    source = result(OpCode::dereference, anywhere, Holds::Anything, followed(node[0], '$'), 0, 0,
-                    node.access == Access::Read ? 0 : Op::Vivifies);
+    source = result(OpCode::dereference, anywhere, Holds::Anything, followed(node[0], '$'), 0, 0, vivification(node));
   } else {
     Glob& glob =
         node.is(NodeKind::Capture) ? machine().glob(std::to_string(node.value.as_int())) : node.value.as<Glob>();
@@ -131,7 +155,7 @@ Emitter::Source Emitter::element(Node& node, Operand into, Timing timing) {
   const Operand key = key_of(node);
   if (node.access >= Access::Alias || timing == Timing::Late)
     return result(OpCode::element_box, anywhere, Holds::Anything, from.operand, key, 0,
-                  from.flags | (node.access >= Access::Alias ? 0 : Op::Deferred));
+                  from.flags | (node.access == Access::Alias || node.access == Access::Modify ? 0 : Op::Deferred));
   if (node.access == Access::Argument) {
     const Operand pair = temporary();
     temporary();

@@ -1,5 +1,7 @@
 #include "vm/compiler/emitter.hpp"
 
+#include <algorithm>
+
 namespace skein {
 
 Ref<Body> emit(SubTree& tree, Body::Arguments arguments) { return Emitter(tree, arguments).finish(); }
@@ -37,6 +39,10 @@ Ref<Body> Emitter::finish() {
     each.next = labels_[open.next];
     each.redo = labels_[open.redo];
   }
+  // Of the labels with one name that a `goto` could reach, it takes the first.
+  std::ranges::stable_sort(body_->labels, {}, [this](const Body::Label& label) {
+    return body_->regions[body_->sites[body_->ops[label.op].site].region].depth;
+  });
   body_->slot_count = static_cast<std::uint32_t>(dirty_.size());
   return body_;
 }
@@ -128,8 +134,9 @@ Operand Emitter::open_list() {
 Emitter::Open& Emitter::enter_region(Region::Role role) {
   Region fresh;
   fresh.role = role;
+  fresh.mark = zero_;
   if (!open_.empty()) {
-    fresh.mark = role == Region::Role::Block ? zero_ : current_mark();
+    if (role != Region::Role::Block) fresh.mark = current_mark();
     fresh.parent = open_.back().region;
     fresh.depth = region().depth + 1;
     fresh.site = site_index();

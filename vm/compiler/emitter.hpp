@@ -83,6 +83,7 @@ class Emitter {
   // emit_control.cpp
   void deliver(Node& node, Target target);
   void deliver_nothing(Target target);
+  void deliver_variable(Operand box, Target target);
   void deliver_source(Source source, Target target, Access access = Access::Read);
   bool control(Node& node, Target target);
   void statement(Node& node, Target target);
@@ -97,7 +98,7 @@ class Emitter {
 
   // emit_loop.cpp
   void loop(Node& node, Target target);
-  void foreach_loop(Node& node);
+  void foreach_loop(Node& node, Target target);
   Operand begin_iteration(Nodes items, unsigned flags);
   void localize_for_loop(Operand glob);
   void map_or_grep(Node& node);
@@ -127,6 +128,7 @@ class Emitter {
   Source element(Node& node, Operand into, Timing timing);
   Container container(Node& node);
   Operand followed(Node& reference, char sigil);
+  static unsigned vivification(const Node& dereference);
   Operand glob_of(Node& node);
   Operand callee(Node& node);
   Operand key_of(Node& element);
@@ -157,7 +159,9 @@ class Emitter {
   Source list_as_scalar(Node& node, Operand into, unsigned flags);
 
   // emit_call.cpp
+  static unsigned assignment_flags(const Node& node);
   Source call(Node& node, Operand into);
+  Source call_op(Node& node, Operand into);
   Source builtin(Node& node, Operand into);
   std::optional<Source> container_builtin(Node& node, Operand into);
 

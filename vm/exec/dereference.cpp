@@ -69,6 +69,11 @@ std::string symbol_name(const Value& value) {
   return name.size() > 1 && name[0] == '*' ? name.substr(1) : name;
 }
 
+Glob& glob_for(const Value& name) {
+  Glob* glob = glob_in(name);
+  return glob ? *glob : machine().glob(symbol_name(name), current_site().package);
+}
+
 // A special variable exists before it is first named.
 Glob* probe_glob(const std::string& name) {
   const bool may_be_special = is_always_in_main(name) && (name.size() == 1 || !std::isdigit(name[0] & 0x7F) ||
@@ -111,7 +116,8 @@ Ref<Referent> dereference(Value& slot, char sigil, Missing missing) {
     Glob* named = missing == Missing::Probe ? probe_glob(name) : &machine().glob(name, current_site().package);
     return named ? variable_of(*named, sigil) : nullptr;
   }
-  if (sigil == '*' || (missing != Missing::Create && current_site().pragmas.has(hint::strict_refs)))
+  if (sigil == '*' || missing == Missing::Refuse ||
+      (missing != Missing::Create && current_site().pragmas.has(hint::strict_refs)))
     fail("Can't use an undefined value as " + std::string(target.name) + " reference");
   Ref<Referent> fresh = new_cell(sigil).referent();
   if (missing == Missing::Create) assign(slot, Value::reference(*fresh));
@@ -122,7 +128,7 @@ Ref<Referent> dereference(Value& slot, char sigil, Missing missing) {
 Ref<Code> find_code(const Value& plain) {
   Value value = plain;
   apply_overloading(value, Overload::ToCode);
-  if (value.is(Tag::CodeRef)) return value.as<Code>();
+  if (value.is(Tag::CodeRef) && !value.referent().has(Referent::IsFormat)) return value.as<Code>();
   if (const Glob* glob = glob_in(value)) return glob->code();
   if (value.is_reference()) fail("Not a CODE reference");
   const Glob* named = value.is_defined() ? machine().find_glob(symbol_name(value), current_site().package) : nullptr;
@@ -131,7 +137,7 @@ Ref<Code> find_code(const Value& plain) {
 
 Ref<Code> declared_code(const Value& plain) {
   if (Ref<Code> found = find_code(plain)) return found;
-  Glob& glob = glob_in(plain) ? *glob_in(plain) : machine().glob(symbol_name(plain), current_site().package);
+  Glob& glob = glob_for(plain);
   Ref<Code> declared = Code::make();
   declared->package = glob.home;
   declared->name = glob.name;
@@ -152,16 +158,19 @@ Ref<Code> callable(const Value& plain) {
   return to_code(plain);
 }
 
-Ref<Code> to_code(const Value& value) {
-  const Ref<Code> code = find_code(value);
+Ref<Code> runnable_code(const Value& plain) {
+  const Ref<Code> code = find_code(plain);
   if (code && code->is_defined()) return code;
-  if (code && !code->name) fail("Undefined subroutine called");
-  if (code && !code->is_lexical)
-    if (Ref<Code> other = stand_in(code->package, *code->name)) return other;
-  if (code) fail("Undefined subroutine &" + code->full_name() + " called");
-  Glob& glob = glob_in(value) ? *glob_in(value) : machine().glob(symbol_name(value), current_site().package);
-  if (Ref<Code> other = stand_in(glob.home, *glob.name)) return other;
-  fail("Undefined subroutine &" + glob.full_name() + " called");
+  if (code) return code->name && !code->is_lexical ? stand_in(code->package, *code->name) : nullptr;
+  Glob& glob = glob_for(plain);
+  return stand_in(glob.home, *glob.name);
+}
+
+Ref<Code> to_code(const Value& value) {
+  if (Ref<Code> code = runnable_code(value)) return code;
+  const Ref<Code> declared = find_code(value);
+  if (declared && !declared->name) fail("Undefined subroutine called");
+  fail("Undefined subroutine &" + (declared ? declared->full_name() : glob_for(value).full_name()) + " called");
 }
 
 }  // namespace skein

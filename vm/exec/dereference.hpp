@@ -8,6 +8,7 @@ namespace skein {
 enum class Missing : std::uint8_t {
   Fail,    // Or, without `strict refs`, stand for an empty variable.
   Create,  // An undefined slot is given a reference to a new variable.
+  Refuse,  // Fail, whatever `strict refs` says.
   Probe,   // For `defined`: like Fail, but a name that has no glob gives null rather than making one.
 };
 
@@ -19,6 +20,8 @@ Ref<Code> find_code(const Value& plain);
 Ref<Code> declared_code(const Value& plain);
 // What to run for a call of that value: a defined sub, perhaps an AUTOLOAD. Fails if there is none.
 Ref<Code> callable(const Value& plain);
+// The same without regard to `strict refs`; null if there is none.
+Ref<Code> runnable_code(const Value& plain);
 // The AUTOLOAD that stands in for `name` of that package, with $AUTOLOAD set; or null.
 Code* autoload(Code* found, std::string_view package, const String& name);
 

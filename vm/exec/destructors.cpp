@@ -1,15 +1,27 @@
 // Calling DESTROY: for the objects that a thread has let go of, and for all that are left at the end.
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "vm/exec/builtins.hpp"
 #include "vm/exec/call.hpp"
 #include "vm/exec/dereference.hpp"
 #include "vm/exec/errors.hpp"
+#include "vm/exec/failure.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/value/convert.hpp"
 
 namespace skein {
 namespace {
+
+struct CleanupWarning : Object {
+  std::optional<bool> is_enabled;  // At the `die`, if there was one.
+};
+
+void warn_of_failure(const Value& error) {
+  const std::optional<bool> is_enabled = std::exchange(machine().state<CleanupWarning>().is_enabled, std::nullopt);
+  if (is_enabled.value_or(warning_enabled(Warning::Misc))) warn("\t(in cleanup) " + to_utf8(error));
+}
 
 // A failure in a destructor is only a warning.
 void call_destructor(const Value& object) {
@@ -25,10 +37,12 @@ void call_destructor(const Value& object) {
       call(*destructor, {&argument, 1}, Want::Void);
     }
   });
-  if (outcome.failed) warn(Warning::Misc, "\t(in cleanup) " + to_utf8(outcome.error));
+  if (outcome.failed) warn_of_failure(outcome.error);
 }
 
 }  // namespace
+
+void note_failure_for_cleanup() { machine().state<CleanupWarning>().is_enabled = warning_enabled(Warning::Misc); }
 
 void run_destructors() {
   ThreadVariables* variables = thread_state().variables_if_any();

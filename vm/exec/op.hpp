@@ -45,6 +45,9 @@ struct Op {
     Alternate = 1 << 13,  // The table says what this means for each op.
     Global = 1 << 14,     // /g
     KeepsPosition = 1 << 15,
+    // Only the ops of patterns need those two, so these share their bits.
+    Returned = Global,          // With Modifies: only if the result of the running lvalue sub is assigned to.
+    OnlyBoxes = KeepsPosition,  // With Vivifies: the reference has been computed, and is a variable only if boxed.
   };
   bool has(unsigned any_of) const { return flags & any_of; }
 

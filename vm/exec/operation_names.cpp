@@ -56,6 +56,14 @@ std::string_view operation_name(Overload operation) {
   return "operator";
 }
 
+std::string integer_operation_name(Overload operation) {
+  using enum Overload;
+  constexpr std::string_view numeric = "numeric ";
+  const std::string_view name = operation_name(operation);
+  if (name.starts_with(numeric)) return "integer " + std::string(name.substr(numeric.size()));
+  return (operation == Negate || (operation >= Add && operation <= Modulo) ? "integer " : "") + std::string(name);
+}
+
 std::string builtin_description(std::string_view name) {
   static constexpr std::pair<std::string_view, std::string_view> names[] = {
       {"join", "join or string"},

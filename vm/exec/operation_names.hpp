@@ -6,6 +6,7 @@
 namespace skein {
 
 std::string_view operation_name(Overload operation);
+std::string integer_operation_name(Overload operation);  // Under `use integer`.
 std::string builtin_description(std::string_view name);
 
 }  // namespace skein

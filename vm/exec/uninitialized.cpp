@@ -1,85 +1,267 @@
 // Naming the variable in "Use of uninitialized value $x". The address of the undefined operand says which slot it is;
-// for a temporary, the op that last wrote it says where it came from.
+// for a temporary or an item of a list, the op that put it there says where it came from.
+//
+// Perl names an element that does not exist only if nothing else in the expression could have been the undefined one,
+// and never names what is reached through a reference. The same is done here, so that the messages are perl's.
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "vm/exec/errors.hpp"
 #include "vm/exec/frame.hpp"
+#include "vm/value/array.hpp"
 #include "vm/value/convert.hpp"
+#include "vm/value/glob.hpp"
+#include "vm/value/hash.hpp"
+#include "vm/value/stash.hpp"
+#include "vm/value/utf8.hpp"
 
 namespace skein {
 namespace {
 
 constexpr std::ptrdiff_t most_ops_searched = 64;
 
-std::string global_name(const Glob& glob) {
+std::string global_name(char sigil, const Glob& glob) {
   const std::string name = glob.name->to_utf8();
-  if (name[0] > 0 && name[0] < ' ')
-    return name.size() == 1 ? std::string{'^', static_cast<char>(name[0] ^ 64)}
-                            : "{^" + (static_cast<char>(name[0] ^ 64) + name.substr(1)) + "}";
-  return glob.home == machine().main_stash &&
-                 (is_always_in_main(name) || !current_site().pragmas.has(hint::strict_vars) || name == "a" ||
-                  name == "b")
-             ? name
-             : glob.full_name();
+  if (name[0] > 0 && name[0] < ' ') return std::string{sigil, '^', static_cast<char>(name[0] ^ 64)} + name.substr(1);
+  return sigil + (glob.home == machine().main_stash ? name : glob.full_name());
 }
 
-// With its sigil; empty if it has no name.
-std::string name_of(Frame& frame, Operand operand, const Op* before);
-
-std::string element_name(Frame& frame, const Op& op, bool of_hash) {
-  const std::string container = name_of(frame, op.b, &op);
-  const Value& key = peek(frame[op.c]);
-  const bool is_named_key = space_of(op.c) != Space::Slot || index_of(op.c) < frame.body.slots.size();
-  if (container.empty() || container.back() == '}' || container.back() == ']') return "";
-  if (!is_named_key || !(key.is_string() || key.is_number())) return op.has(Op::Direct) ? "within " + container : "";
-  const std::string start = op.has(Op::Direct) ? "$" + container.substr(1) : "$" + container;
-  return of_hash ? start + "{\"" + to_utf8(key) + "\"}" : start + "[" + std::to_string(to_int(key)) + "]";
+std::string escaped(std::uint64_t character, bool is_before_digit) {
+  constexpr std::string_view special = "\"\\\n\r\t\f\v", letters = "\"\\nrtfv";
+  if (const std::size_t index = character < 0x80 ? special.find(static_cast<char>(character)) : special.npos;
+      index != special.npos)
+    return {'\\', letters[index]};
+  if (character >= ' ' && character < 0x7F) return {static_cast<char>(character)};
+  std::array<char, 24> text{};
+  std::snprintf(text.data(), text.size(),
+                character > 0xFF  ? "\\x{%llx}"
+                : is_before_digit ? "\\%03llo"
+                                  : "\\%llo",
+                static_cast<unsigned long long>(character));
+  return text.data();
 }
 
-std::string name_of(Frame& frame, Operand operand, const Op* before) {
-  const Body& body = frame.body;
-  const std::uint32_t index = index_of(operand);
-  if (space_of(operand) == Space::Topic) return "$_";
-  if (space_of(operand) == Space::Capture) return body.captures[index]->name;
-  if (space_of(operand) == Space::Constant) return "";
-  if (index <= body.slots.size()) return index == body.arguments_slot() ? "@_" : body.slots[index]->name;
-  for (const Op* op = before; op != body.ops.data() && before - op < most_ops_searched;) {
-    --op;
-    if (op->a != operand || info_of(op->code).operands[0] == '-') continue;
-    switch (op->code) {
+std::string quoted_key(const String& key) {
+  constexpr std::size_t longest = 32;
+  std::string shown;
+  for (std::size_t at = 0; at < key.size();) {
+    const std::uint64_t character =
+        key.is_utf8() ? utf8::decode(key.view(), at) : static_cast<unsigned char>(key.data()[at++]);
+    const std::string piece = escaped(character, key.data()[at] >= '0' && key.data()[at] <= '9');
+    if (shown.size() + piece.size() > longest) return "\"" + shown + "\"...";
+    shown += piece;
+  }
+  return "\"" + shown + "\"";
+}
+
+std::string element_name(const std::string& array, std::int64_t index) {
+  return "$" + array.substr(1) + "[" + std::to_string(index) + "]";
+}
+
+std::string element_name(const std::string& hash, const String& key) {
+  return "$" + hash.substr(1) + "{" + quoted_key(key) + "}";
+}
+
+bool may_be_undefined(const Value& slot) { return !peek(slot).is_defined() || peek(slot).is(Tag::Magic); }
+
+bool reads_element(const Op& op) {
+  using enum OpCode;
+  return op.code == array_element || op.code == hash_element || op.code == hash_field || op.code == element_box ||
+         op.code == element_modify;
+}
+
+// Whether an op adds to the scratch list or takes from it, or may not be the one that ran before the next.
+bool hides_earlier_items(const Op& op) {
+  using enum OpCode;
+  return op.has(Op::InScratch) || (op.flags & Op::WantMask) >= static_cast<unsigned>(Want::List) ||
+         info_of(op.code).operands[3] == 'j' || op.code == slice || op.code == push_arguments || op.code == drop ||
+         op.code == last_item || op.code == range || op.code == repeat_list || op.code == list_slice ||
+         op.code == assign_list || op.code == sort || op.code == split || op.code == restore;
+}
+
+// All names come with their sigils, and are empty if there is none to give.
+class Blame {
+ public:
+  explicit Blame(Frame& frame) : frame_(frame), body_(frame.body), op_(*frame.pc) {
+    const std::string_view roles = info_of(op_.code).operands;
+    if (op_.code == OpCode::concat) {
+      inputs_.assign(body_.operand_lists.begin() + op_.b, body_.operand_lists.begin() + op_.b + op_.c);
+    } else if (roles[1] != '*') {
+      const std::array operands{op_.a, op_.b, op_.c, op_.d};
+      for (std::size_t position = reads_element(op_) ? 2 : 1; position < operands.size(); ++position)
+        if (roles[position] == 'r' || roles[position] == 'm') inputs_.push_back(operands[position]);
+    } else if (!op_.has(Op::InScratch)) {
+      for (Operand index = 0; index < op_.c; ++index) inputs_.push_back(op_.b + operand_at(Space::Slot, index));
+    }
+    std::erase_if(inputs_, [this](Operand input) { return is_constant(input); });
+    is_only_suspect_ = inputs_.size() == 1 && !is_printing();
+  }
+
+  std::string name(const Value& slot) const {
+    const auto is_it = [&](const Value& candidate) { return &candidate == &slot || &peek(candidate) == &slot; };
+    for (const Operand input : inputs_)
+      if (is_it(frame_[input])) return operand_name(input, op_);
+    for (std::size_t index = 0; index < frame_.scratch.size(); ++index)
+      if (is_it(frame_.scratch[index])) return item_name(frame_.scratch.size() - 1 - index);
+    if (op_.code == OpCode::element_modify) return subscripted_name(op_, true).value_or("");
+    // The handler had made a copy.
+    std::string found;
+    for (const Operand input : inputs_) {
+      const Value& value = frame_[input];
+      if (!may_be_undefined(value.is(Tag::ScalarRef) ? value.as<Scalar>().value : value)) continue;
+      const std::string candidate = operand_name(input, op_);
+      if (!found.empty() && candidate != found) return "";
+      found = candidate;
+    }
+    return found;
+  }
+
+ private:
+  bool is_printing() const {
+    const std::string_view name = op_.code == OpCode::call_builtin ? frame_[op_.d].as<Code>().name->view() : "";
+    return name == "print" || name == "printf" || name == "say";
+  }
+
+  bool is_temporary(Operand operand) const {
+    return space_of(operand) == Space::Slot && index_of(operand) > body_.arguments_slot();
+  }
+
+  // The op before this one, if it belongs to the same statement.
+  const Op* previous(const Op& op) const {
+    return &op != body_.ops.data() && &op_ - &op < most_ops_searched && (&op)[-1].site == op.site ? &op - 1 : nullptr;
+  }
+
+  const Op* writer_of(Operand temporary, const Op& before) const {
+    const Op* op = previous(before);
+    while (op && (op->a != temporary || info_of(op->code).operands[0] == '-')) op = previous(*op);
+    return op;
+  }
+
+  bool is_constant(Operand operand) const {
+    const Op* writer = is_temporary(operand) ? writer_of(operand, op_) : nullptr;
+    return space_of(writer && writer->code == OpCode::move ? writer->b : operand) == Space::Constant;
+  }
+
+  std::string variable_name(Operand operand, const Op& before) const {
+    const std::uint32_t index = index_of(operand);
+    if (space_of(operand) == Space::Topic) return "$_";
+    if (space_of(operand) == Space::Capture) return body_.captures[index]->name;
+    if (space_of(operand) == Space::Constant) return "";
+    if (!is_temporary(operand)) return index == body_.arguments_slot() ? "@_" : body_.slots[index]->name;
+    const Op* writer = writer_of(operand, before);
+    return writer && writer->code == OpCode::global_variable ? global_name(writer->sigil, frame_[writer->b].as<Glob>())
+                                                             : "";
+  }
+
+  // Each branch of a conditional has a writer of its own, and the one that ran is told by what it would give now.
+  std::string operand_name(Operand operand, const Op& before) const {
+    if (!is_temporary(operand)) return variable_name(operand, before);
+    for (const Op* op = writer_of(operand, before); op; op = writer_of(operand, *op))
+      if (std::optional<std::string> found = source_name(*op)) return *found;
+    return "";
+  }
+
+  // Nothing if the op would give a defined value.
+  std::optional<std::string> source_name(const Op& op) const {
+    if (reads_element(op)) return subscripted_name(op, is_only_suspect_);
+    switch (op.code) {
       case OpCode::move:
       case OpCode::box:
-      case OpCode::place: return name_of(frame, op->b, op);
+      case OpCode::place:
+      case OpCode::reference:
+        if (!may_be_undefined(frame_[op.b])) return std::nullopt;
+        return operand_name(op.b, op);
       case OpCode::global:
-      case OpCode::global_variable: return (op->sigil ? op->sigil : '$') + global_name(frame[op->b].as<Glob>());
-      case OpCode::capture: return "$" + std::to_string(op->c);
-      case OpCode::argument: return "$_[" + std::to_string(op->b) + "]";
-      case OpCode::array_element: return element_name(frame, *op, false);
-      case OpCode::hash_element:
-      case OpCode::hash_field: return element_name(frame, *op, true);
-      case OpCode::element_box: return element_name(frame, *op, op->has(Op::OfHash));
+      case OpCode::global_variable:
+        if (!may_be_undefined(frame_[op.b].as<Glob>().body->scalar)) return std::nullopt;
+        return global_name('$', frame_[op.b].as<Glob>());
+      case OpCode::capture: return "$" + std::to_string(op.c);
+      case OpCode::argument: return element_name("@_", op.b);
       default: return "";
     }
   }
-  return "";
-}
 
-std::string name_of(Frame& frame, const Value& slot) {
-  const auto is_it = [&](const Value& candidate) { return &candidate == &slot || &peek(candidate) == &slot; };
-  if (is_it(topic_slot())) return "$_";
-  for (std::uint32_t index = 0; index < frame.body.slot_count; ++index)
-    if (is_it(frame.slots()[index])) return name_of(frame, operand_at(Space::Slot, index), frame.pc);
-  for (const Ref<Variable>& capture : frame.body.captures)
-    if (is_it(frame.code().captures()[capture->index])) return capture->name;
-  return "";
-}
+  // A constant, or a variable that can be read without running Perl.
+  bool is_simple_key(const Op& element) const {
+    const Op* writer = is_temporary(element.c) ? writer_of(element.c, element) : nullptr;
+    if (!writer) return !peek(frame_[element.c]).is(Tag::Magic);
+    return writer->code == OpCode::global && !peek(frame_[writer->b].as<Glob>().body->scalar).is(Tag::Magic);
+  }
+
+  std::optional<std::string> subscripted_name(const Op& op, bool is_certain) const {
+    const std::string container = op.has(Op::Direct) ? variable_name(op.b, op) : "";
+    if (container.size() < 2) return "";
+    const Value &variable = frame_[op.b], &key = peek(frame_[op.c]);
+    const bool of_hash = op.has(Op::OfHash);
+    const bool is_plain =
+        variable.is(of_hash ? Tag::HashRef : Tag::ArrayRef) && !variable.referent().has(Referent::Magical);
+    const std::string vague = is_certain ? "within " + container : "";
+    if (key.is_defined() && !key.is_number() && !key.is_string()) return vague;
+    const Ref<String> text = key.is_defined() ? to_string(key) : String::make("");
+    const std::int64_t index = number_to_int(parse_number(text->view()).value);
+    const Value* element = nullptr;
+    if (is_plain && of_hash) {
+      element = variable.as<Hash>().find(*text);
+    } else if (is_plain) {
+      const Array& array = variable.as<Array>();
+      const std::size_t position = index < 0 ? index + array.size() : index;
+      if (position < array.size() && !array[position].is(Tag::Absent)) element = &array[position];
+    }
+    if (element && !may_be_undefined(*element)) return std::nullopt;
+    const bool is_spelled_out =
+        space_of(op.c) == Space::Constant || ((is_plain || !variable.is_defined()) && is_simple_key(op));
+    if (!element && !(is_certain && is_spelled_out)) return vague;
+    return of_hash ? element_name(container, *text) : element_name(container, index);
+  }
+
+  // Goes back over the ops that built the scratch list, to the one that pushed the item with `later` others after it.
+  std::string item_name(std::size_t later) const {
+    for (const Op* op = previous(op_); op; op = previous(*op)) {
+      if (op->code == OpCode::resolve) continue;
+      if (hides_earlier_items(*op)) return "";
+      if (op->code == OpCode::push && later-- == 0) return operand_name(op->b, *op);
+      if (op->code != OpCode::push_container) continue;
+      const Value& variable = peek(frame_[op->b]);
+      if (!variable.is(op->has(Op::OfHash) ? Tag::HashRef : Tag::ArrayRef) ||
+          variable.referent().has(Referent::Magical))
+        return "";
+      const std::size_t width = op->has(Op::OfHash) && !op->sigil ? 2 : 1;
+      const std::size_t count =
+          width * (op->has(Op::OfHash) ? variable.as<Hash>().size() : variable.as<Array>().size());
+      if (later < count) return member_name(*op, (count - 1 - later) / width);
+      later -= count;
+    }
+    return "";
+  }
+
+  std::string member_name(const Op& op, std::size_t position) const {
+    const std::string container = op.has(Op::Direct) ? variable_name(op.b, op) : "";
+    if (container.size() < 2) return "";
+    if (!op.has(Op::OfHash)) return element_name(container, static_cast<std::int64_t>(position));
+    for (const Hash::Entry& entry : peek(frame_[op.b]).as<Hash>().entries())
+      if (entry.exists() && position-- == 0) return element_name(container, *entry.key);
+    return "";
+  }
+
+  Frame& frame_;
+  const Body& body_;
+  const Op& op_;
+  std::vector<Operand> inputs_;  // Those of the running op that are not constants.
+  bool is_only_suspect_ = false;
+};
 
 }  // namespace
 
 void warn_uninitialized(const Value& slot) {
   if (!warning_enabled(Warning::Uninitialized)) return;
   Frame* frame = current_frame();
-  const std::string name = frame ? name_of(*frame, slot) : "";
+  const std::string name = frame ? Blame(*frame).name(slot) : "";
   warn(Warning::Uninitialized,
-       "Use of uninitialized value " + name + (name.size() > 0 ? " in " : "in ") + current_operation());
+       "Use of uninitialized value " + name + (name.empty() ? "in " : " in ") + current_operation());
 }
 
 }  // namespace skein

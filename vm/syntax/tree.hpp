@@ -28,7 +28,8 @@ enum class Access : std::uint8_t {
   Vivify,    // A reference that is to be followed: if undefined, it is given something to point to.
   Argument,  // Passed to a sub, which may or may not write to it.
   Alias,     // The variable itself is needed, and is created if it does not exist.
-  Modify,    // The same, and it is about to be written to.
+  Returned,  // From an lvalue sub, whose caller may want any of these.
+  Modify,    // The variable itself, which is about to be written to.
 };
 
 struct Builtin {

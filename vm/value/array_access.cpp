@@ -105,7 +105,7 @@ void unshift(Array& array, Values moved) {
     magic->perform("UNSHIFT", moved, false);
     return;
   }
-  if (!moved.empty()) prepare_to_change(array);
+  prepare_to_change(array);
   array.splice(0, 0, moved.size());
   std::move(moved.begin(), moved.end(), array.begin());
   finish_adding(array);

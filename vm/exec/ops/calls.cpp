@@ -4,6 +4,7 @@
 #include "vm/exec/host_call.hpp"
 #include "vm/exec/methods.hpp"
 #include "vm/exec/native.hpp"
+#include "vm/exec/ops/lvalues.hpp"
 #include "vm/exec/saved.hpp"
 
 namespace skein {
@@ -17,17 +18,6 @@ void expand(const Op* op, Frame& frame, Passing passing) {
   if (op->has(Op::InScratch) && op->has(Op::Deferred)) expand_spreads(frame.scratch, mark_at(op->b, frame), passing);
 }
 
-[[noreturn]] void fail_not_lvalue(const Code& code) {
-  fail("Can't modify non-lvalue subroutine call of &" + code.full_name());
-}
-
-// A call with the array `arguments` as @_, of something that is not compiled Perl.
-List call_with_array(Code& code, Array& arguments, Want want) {
-  List aliases;
-  alias_elements(arguments, aliases);
-  return skein::call(code, aliases, want);
-}
-
 Code* find_cacheable(const Op* op, Frame& frame, Stash& package, String& name) {
   // The compiler leaves Alternate for SUPER::name, with the bare name in the next constant.
   Code* found = op->has(Op::Alternate) ? frame.site().package->find_super_method((&frame[op->d])[1].as_string())
@@ -36,6 +26,24 @@ Code* find_cacheable(const Op* op, Frame& frame, Stash& package, String& name) {
 }
 
 }  // namespace
+
+List call_with_array(Code& code, Array& arguments, Want want) {
+  List aliases;
+  alias_elements(arguments, aliases);
+  return skein::call(code, aliases, want);
+}
+
+// Closures and threads share a Body, so its count of frames only says when the calls are worth counting.
+void check_recursion(Code& code) {
+  constexpr std::uint32_t deep = 100;
+  if (static_cast<Body&>(*code.routine).frames_made != deep - 1 || !warning_enabled(Warning::Recursion)) return;
+  std::uint32_t depth = 1;
+  for (Continuation* current = thread_state().interpreter->continuation(); current; current = current->back())
+    depth += current->is_frame() && &static_cast<Frame*>(current)->code() == &code;
+  if (depth < deep) return;
+  warn(Warning::Recursion, code.name ? "Deep recursion on subroutine \"" + code.full_name() + "\""
+                                     : "Deep recursion on anonymous subroutine");
+}
 
 const Op* receive(Frame& frame, Values results) {
   const Op* op = frame.pc;
@@ -48,7 +56,7 @@ const Op* receive(Frame& frame, Values results) {
 const Op* invoke_unusual(Code& code, const Op* op, Frame& frame) {
   const Ref<Code> held = code;  // Reading a tied array runs Perl.
   const auto& body = static_cast<Body&>(*code.routine);
-  if (op->has(Op::Modifies) && !body.is_lvalue) fail_not_lvalue(code);
+  if (op->has(Op::Modifies) && !body.is_lvalue) check_lvalue_call(code, op, frame);
   expand(op, frame, body.arguments >= Body::Arguments::Forwarded ? Passing::Aliases : Passing::Copies);
   return code.routine ? enter(code, op, frame) : call_slow(op, frame);
 }
@@ -80,7 +88,7 @@ const Op* call_method_slow(const Op* op, Frame& frame) {
 
 const Op* call_native(Code& code, const Op* op, Frame& frame) {
   const Ref<Code> held = code;
-  if (op->has(Op::Modifies) && !code.is_lvalue) fail_not_lvalue(code);
+  if (op->has(Op::Modifies)) check_lvalue_call(code, op, frame);
   if (code.routine->form == Routine::Form::Constant) return receive(frame, skein::call(code, {}, want_of(op, frame)));
   const auto& native = static_cast<const Native&>(*code.routine);
   if (op->code != OpCode::call_builtin || native.arguments == Native::Arguments::Aliased) {
@@ -104,43 +112,15 @@ const Op* call_native(Code& code, const Op* op, Frame& frame) {
 const Op* call_sharing(const Op* op, Frame& frame) {
   const Ref<Code> code = callable(load(frame[op->d]));
   const Ref<Array> arguments = array_operand(op, frame[op->b]);
+  if (op->has(Op::Modifies)) check_lvalue_call(*code, op, frame);
   if (code->routine->form != Routine::Form::Compiled)
     return receive(frame, call_with_array(*code, *arguments, want_of(op, frame)));
+  before_new_frame(*code);
   Ref<Frame> callee = Frame::make(*code, want_of(op, frame), *arguments);
   callee->gives_boxes = op->has(Op::Aliases);
   if (callee->body.arguments != Body::Arguments::Array) share_shifts(*callee, *arguments);
   tick();
   return frame.enter(std::move(callee));
-}
-
-// `goto EXPRESSION`: if it is not a sub, the next op takes it as a label.
-const Op* tail_call(const Op* op, Frame& frame) {
-  const Value target = load(frame[op->d]);
-  if (!target.is(Tag::CodeRef)) return op + 1;
-  if (frame.body.role != Body::Role::Sub)
-    fail(frame.body.role == Body::Role::Eval ? "Can't goto subroutine from an eval-string"
-                                             : "Can't goto subroutine outside a subroutine");
-  if (frame.catcher()) fail("Can't goto subroutine from an eval-block");
-  Ref<Code> code;
-  if (attempt([&] { code = to_code(target); }).failed)
-    fail(target.as<Code>().name ? "Goto undefined subroutine &" + target.as<Code>().full_name()
-                                : "Goto undefined subroutine");
-  const Ref<Array> arguments = array_operand(op, frame[op->b]);
-  frame.finish();
-  frame.scratch.truncate(0);
-  if (code->routine->form != Routine::Form::Compiled) {
-    // It runs as if the caller had called it.
-    const Ref<Continuation> self = thread_state().interpreter->go_to(frame.caller());
-    List results = call_with_array(*code, *arguments, frame.want);
-    thread_state().interpreter->continuation()->setr(results);
-    return resume();
-  }
-  Ref<Frame> callee = Frame::make(*code, frame.want, *arguments);
-  callee->gives_boxes = frame.gives_boxes;
-  callee->set_back(frame.caller());
-  thread_state().interpreter->go_to(std::move(callee));
-  tick();
-  return resume();
 }
 
 const Op* return_to_other(Frame& frame, Value&& result) {
@@ -153,7 +133,7 @@ const Op* return_to_other(Frame& frame, Value&& result) {
 
 const Op* return_values(Frame& frame, std::size_t mark) {
   List& results = frame.scratch;
-  if (frame.body.is_lvalue && !frame.gives_boxes) resolve_arguments(results.from(mark), Passing::Copies);
+  if (frame.body.is_lvalue) prepare_lvalue_results(frame, mark);
   if (frame.want == Want::Scalar && results.size() == mark) results.push({});
   frame.finish();
   const Ref<Frame> self = frame;

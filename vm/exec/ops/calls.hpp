@@ -13,6 +13,15 @@ const Op* invoke_unusual(Code& code, const Op* op, Frame& frame);
 const Op* return_values(Frame& frame, std::size_t mark);
 const Op* return_to_other(Frame& frame, Value&& result);
 const Op* vivify_argument(const Op* op, Frame& frame);
+// A call with the array `arguments` as @_, of something that is not compiled Perl.
+List call_with_array(Code& code, Array& arguments, Want want);
+void check_recursion(Code& code);
+
+// Frame::make tests for a spare frame anyway, so this costs an ordinary call nothing.
+[[gnu::always_inline]] inline void before_new_frame(Code& code) {
+  if (!static_cast<Body&>(*code.routine).spare_frames) [[unlikely]]
+    check_recursion(code);
+}
 
 // Completes the call op that `frame` is waiting at with one value.
 [[gnu::always_inline]] inline const Op* receive(Frame& frame, Value&& result) {
@@ -26,6 +35,7 @@ const Op* vivify_argument(const Op* op, Frame& frame);
 const Op* receive(Frame& frame, Values results);
 
 [[gnu::always_inline]] inline const Op* enter(Code& code, const Op* op, Frame& frame) {
+  before_new_frame(code);
   Ref<Frame> callee = Frame::make(code, want_of(op, frame));
   callee->gives_boxes = op->has(Op::Aliases);
   callee->pass(run_of(op, frame));

@@ -1,5 +1,6 @@
 #include "vm/exec/ops/containers.hpp"
 
+#include "vm/exec/ops/lvalues.hpp"
 #include "vm/exec/saved.hpp"
 
 namespace skein::op {
@@ -8,12 +9,19 @@ namespace {
 // $#array as a variable.
 class LastIndex : public Magic {
  public:
-  explicit LastIndex(Array& array) : array_(array) {}
-  Value get() override { return static_cast<std::int64_t>(size_of(*array_)) - 1; }
-  void set(const Value& index) override { resize(*array_, std::min(to_int(index), std::int64_t{1} << 62) + 1); }
+  explicit LastIndex(Ref<Scalar> reference) : reference_(std::move(reference)) {}
+  Value get() override {
+    const Value array = reference_->get();
+    return array.is_defined() ? Value(static_cast<std::int64_t>(size_of(array.as<Array>())) - 1) : Value();
+  }
+  void set(const Value& index) override {
+    const Value array = reference_->get();
+    if (array.is_defined()) resize(array.as<Array>(), std::min(to_int(index), std::int64_t{1} << 62) + 1);
+    else warn(Warning::Misc, "Attempt to set length of freed array");
+  }
 
  private:
-  Ref<Array> array_;
+  Ref<Scalar> reference_;  // To the array. It may be weak.
 };
 
 template <class Container, class Key>
@@ -51,8 +59,9 @@ const Op* array_size_slow(const Op* op, Frame& frame) {
 }
 
 const Op* last_index_box(const Op* op, Frame& frame) {
-  return put(op, frame,
-             Value::owning(Tag::Box, Scalar::make_magical(make<LastIndex>(*array_operand(op, frame[op->b])))));
+  const Ref<Scalar> reference = Scalar::make(Value::reference(*array_operand(op, frame[op->b])));
+  if (op->has(Op::Deferred)) reference->weaken();
+  return put(op, frame, Value::owning(Tag::Box, Scalar::make_magical(make<LastIndex>(reference))));
 }
 
 const Op* hash_size(const Op* op, Frame& frame) {
@@ -132,6 +141,7 @@ const Op* slice(const Op* op, Frame& frame) {
     for (Value& key : frame.scratch.from(mark)) key = item(key);
     return op + 1;
   }
+  refuse_assignment(op->has(Op::OfHash) ? "key/value hash slice" : "index/value array slice", op, frame);
   List keys;
   keys.take(frame.scratch.from(mark));
   frame.scratch.truncate(mark);

@@ -6,8 +6,6 @@
 namespace skein::op {
 namespace {
 
-using Reason = PendingUnwind::Reason;
-
 const Op* begin_array(const Op* op, Frame& frame, Ref<Array> array, std::int64_t limit) {
   Value* state = &frame[op->a];
   state[0] = Value::owning(Tag::ArrayRef, std::move(array));
@@ -18,16 +16,6 @@ const Op* begin_array(const Op* op, Frame& frame, Ref<Array> array, std::int64_t
 
 constexpr std::int64_t no_limit = std::numeric_limits<std::int64_t>::max();
 constexpr std::int64_t private_items = -1;  // In place of a limit: the array is the loop's own, to take items from.
-
-[[noreturn]] void fail_jump(const PendingUnwind& jump) {
-  constexpr std::string_view names[] = {"next", "last", "redo", "goto", "break", "continue"};
-  const std::string name(names[static_cast<int>(jump.reason) - static_cast<int>(Reason::Next)]);
-  if (jump.reason == Reason::Goto) fail("Can't find label " + to_utf8(jump.payload));
-  if (jump.reason == Reason::Break) fail("Can't \"break\" outside a given block");
-  if (jump.reason == Reason::Continue) fail("Can't \"continue\" outside a when block");
-  if (jump.payload.is_defined()) fail("Label not found for \"" + name + " " + to_utf8(jump.payload) + "\"");
-  fail("Can't \"" + name + "\" outside a loop block");
-}
 
 }  // namespace
 
@@ -71,7 +59,10 @@ const Op* iterate_array(const Op* op, Frame& frame) {
   if (op->has(Op::Aliases) && index > 0 && static_cast<std::size_t>(index) <= array.size())
     unbox_if_unique(array[index - 1]);
   const auto size = static_cast<std::int64_t>(is_tied ? size_of(array) : array.size());
-  if (index >= size || (limit != private_items && index >= limit)) return op + 1;
+  if (index >= size || (limit != private_items && index >= limit)) {
+    if (op->has(Op::Negated)) variable = alias(*Scalar::make_read_only({}));
+    return op + 1;
+  }
   state[1].overwrite(index + 1);
   if (limit == private_items) variable.overwrite(std::move(array[index]));
   else if (is_tied || array[index].is(Tag::Absent)) variable = Value::owning(Tag::Box, deferred_element(array, index));
@@ -91,35 +82,6 @@ const Op* catch_error(const Op* op, Frame& frame) {
   if (!op->has(Op::Alternate)) return put(op, frame, std::move(error));
   variables.error = std::move(error);
   return op + 1;
-}
-
-const Op* die(const Op* op, Frame& frame) {
-  begin_failure(error_from(run_of(op, frame)));
-  unwind(*thread_state().interpreter);
-  return resume();
-}
-
-const Op* jump_out(const Op* op, Frame& frame) {
-  const Value target = load(frame[op->b]);
-  PendingUnwind jump{static_cast<Reason>(op->c), target.is_defined() ? Value(to_string(target)) : Value()};
-  if (jump.reason == Reason::Goto && (!target.is_defined() || jump.payload.as_string().size() == 0))
-    fail("goto must have label");
-  // Nothing is unwound unless there is somewhere to go.
-  for (Continuation* current = &frame;; current = current->back()) {
-    if (!current || current->is_barrier()) fail_jump(jump);
-    if (current->control(jump)) break;
-    if (current->is_frame() && jump.reason < Reason::Goto)
-      warn(Warning::Exiting,
-           std::string(static_cast<Frame*>(current)->body.role == Body::Role::Sub ? "Exiting subroutine via "
-                                                                                  : "Exiting eval via ") +
-               (jump.reason == Reason::Next   ? "next"
-                : jump.reason == Reason::Last ? "last"
-                                              : "redo"));
-  }
-  thread_variables().unwind = std::move(jump);
-  unwind(*thread_state().interpreter);
-  tick();
-  return resume();
 }
 
 }  // namespace skein::op

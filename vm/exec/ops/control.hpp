@@ -64,7 +64,7 @@ template <class Test>
 }
 
 inline const Op* wantarray(const Op* op, Frame& frame) {
-  return put(op, frame, frame.want == Want::Void ? Value() : Value(static_cast<int>(frame.want == Want::List)));
+  return put(op, frame, frame.want == Want::Void ? Value() : Value(frame.want == Want::List));
 }
 
 // The state is a next and a last Int; or an array, a position in it, and for `map` and `grep` where to stop.

@@ -5,6 +5,7 @@
 #include "vm/exec/arguments.hpp"
 #include "vm/exec/arithmetic.hpp"
 #include "vm/exec/ops/containers.hpp"
+#include "vm/exec/ops/lvalues.hpp"
 
 namespace skein::op {
 namespace {
@@ -25,6 +26,13 @@ std::int64_t range_end(const Value& slot) {
   if (!number.is_int() && !(approximate > -0x1p63 && approximate < 0x1p63))
     fail("Range iterator outside integer range");
   return number_to_int(number);
+}
+
+// An lvalue sub that is assigned to gives the array or hash itself, as a target for assign_list.
+const Op* push_target(const Op* op, Frame& frame) {
+  if (op->sigil == 'k') refuse_assignment(op->has(Op::OfHash) ? "keys" : "keys on array", op, frame);
+  frame.scratch.push(Value::reference(*container_operand(op, frame[op->b])));
+  return op + 1;
 }
 
 Value item_of(const Op* op, Value& slot) { return op->has(Op::Aliases) ? alias(skein::box(slot)) : load(slot); }
@@ -65,6 +73,7 @@ void unpack_rest(char sigil, Value& slot, Values moved) {
 }
 
 const Op* push_container(const Op* op, Frame& frame) {
+  if (op->has(Op::Returned) && op->sigil != 'v' && is_assigned_to(op, frame)) return push_target(op, frame);
   List& out = frame.scratch;
   if (op->has(Op::OfHash)) {
     const Ref<Hash> hash = hash_operand(op, frame[op->b]);
@@ -104,8 +113,8 @@ const Op* reference_items(const Op* op, Frame& frame) {
 }
 
 const Op* range(const Op* op, Frame& frame) {
-  const Value from = load(frame[op->b]);
-  push_range(from, load(frame[op->c]), frame.scratch);
+  const RangeEnd from(frame[op->b]), to(frame[op->c]);
+  push_range(*from, *to, frame.scratch);
   return op + 1;
 }
 

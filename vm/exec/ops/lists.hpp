@@ -5,6 +5,19 @@
 
 namespace skein::op {
 
+// A plain value for one end of a range. An undefined one is still the slot's own, so that a warning can name it.
+class RangeEnd {
+ public:
+  explicit RangeEnd(const Value& slot) : copy_(load(slot)), value_(peek(slot).is(Tag::Undef) ? peek(slot) : copy_) {}
+  RangeEnd(const RangeEnd&) = delete;
+  RangeEnd& operator=(const RangeEnd&) = delete;
+  const Value& operator*() const { return value_; }
+
+ private:
+  const Value copy_;
+  const Value& value_;
+};
+
 // The items from..to, which may be strings.
 void push_range(const Value& from, const Value& to, List& out);
 // The bounds of from..to if it counts in integers.

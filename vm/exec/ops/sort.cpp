@@ -70,14 +70,12 @@ void sort_by_operator(const Op* op, List& values, List& out) {
 }
 
 void sort_by_code(const Value& comparator, Stash& package, List& values, List& out) {
-  const Ref<Code> found = find_code(comparator);
-  if (!found || !found->is_defined()) {
-    const Attempt loading = attempt([&] { to_code(comparator); });
-    if (loading.failed)
-      fail(found && found->name ? "Undefined sort subroutine \"" + found->full_name() + "\" called"
-                                : "Undefined subroutine in sort");
+  const Ref<Code> code = runnable_code(comparator);
+  if (!code) {
+    const Ref<Code> declared = find_code(comparator);
+    fail(declared && declared->name ? "Undefined sort subroutine \"" + declared->full_name() + "\" called"
+                                    : "Undefined subroutine in sort");
   }
-  const Ref<Code> code = to_code(comparator);
   if ((code->prototype && code->prototype->view() == "$$") || code->routine->form == Routine::Form::Native)
     return sort_into(values, out, itself, [&](const Value* left, const Value* right) {
       return is_positive(call_scalar(*code, {*left, *right}));

@@ -1,4 +1,6 @@
 // References, globs and closures.
+#include <algorithm>
+
 #include "vm/exec/dereference.hpp"
 #include "vm/exec/ops/handler.hpp"
 #include "vm/exec/saved.hpp"
@@ -8,7 +10,31 @@
 namespace skein::op {
 namespace {
 
-Missing missing_of(const Op* op) { return op->has(Op::Vivifies) ? Missing::Create : Missing::Fail; }
+Missing missing_of(const Op* op, const Value& operand) {
+  if (!op->has(Op::Vivifies)) return Missing::Fail;
+  return op->has(Op::OnlyBoxes) && !operand.is_box() ? Missing::Refuse : Missing::Create;
+}
+
+// For `local @$name`: a name or a glob will do, but a variable that has no name cannot be given a new value.
+Value glob_to_localize(const Value& operand, char sigil) {
+  Value name = load(operand);
+  if (!name.is(Tag::GlobRef)) {
+    skein::dereference(name, sigil, Missing::Refuse);
+    if (name.is_reference()) fail("Can't localize through a reference");
+  }
+  return Value::reference(*skein::dereference(name, '*', Missing::Refuse));
+}
+
+// As in perl, the destructor of each value finds the rest of the hash still there.
+void destroy_one_by_one(Hash& hash) {
+  const auto is_object = [](const Hash::Entry& entry) { return peek(entry.slot).blessed(); };
+  if (std::ranges::none_of(hash.entries(), is_object)) return;
+  while (hash.size() > 0 && !hash.has(unwritable)) {
+    const Ref<String> key = std::ranges::find_if(hash.entries(), &Hash::Entry::exists)->key;
+    hash.remove(*key);
+    run_destructors();
+  }
+}
 
 // The operand of `defined`, which must not bring a name into being.
 Value probed_variable(Value& operand, char sigil) {
@@ -19,7 +45,7 @@ Value probed_variable(Value& operand, char sigil) {
 }
 
 Ref<Referent> variable_operand(const Op* op, Value& operand, char sigil) {
-  if (!op->has(Op::Direct)) return skein::dereference(operand, sigil, missing_of(op));
+  if (!op->has(Op::Direct)) return skein::dereference(operand, sigil, missing_of(op, operand));
   if (!operand.is_defined()) operand = new_cell(sigil);  // `my @a` makes its array on first use.
   return operand.referent();
 }
@@ -71,6 +97,7 @@ const Op* dereference(const Op* op, Frame& frame) {
       assign(operand, handle = Value::reference(*Glob::make(frame.site().package, frame[op->c].as_string())));
     return put(op, frame, std::move(handle));
   }
+  if (op->has(Op::Localizes)) return put(op, frame, glob_to_localize(operand, op->sigil));
   if (op->has(Op::Deferred)) return put(op, frame, probed_variable(operand, op->sigil));
   const Ref<Referent> variable = variable_operand(op, operand, op->sigil);
   return put(op, frame, op->sigil == '$' ? alias(static_cast<Scalar&>(*variable)) : Value::reference(*variable));
@@ -133,6 +160,7 @@ const Op* undefine(const Op* op, Frame& frame) {
     skein::clear(target.as<Array>());
     target.as<Array>().release_storage();
   } else if (target.is(Tag::HashRef)) {
+    destroy_one_by_one(target.as<Hash>());
     skein::clear(target.as<Hash>());
     if (target.referent().has(Referent::IsStash)) {
       run_destructors();  // They could look the package up, and so give it its name again.
