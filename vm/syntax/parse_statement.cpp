@@ -49,6 +49,12 @@ bool is_boolean(const Node& node) {
   }
 }
 
+// Whether the text ends in the `%{` of `%{ { ... } }`, or the like, after which a brace can only start a hash.
+bool opens_dereference(std::string_view before) {
+  before = before.substr(0, before.find_last_not_of(" \t\n") + 1);
+  return before.ends_with("%{") || before.ends_with("@{") || before.ends_with("${");
+}
+
 }  // namespace
 
 Parser::OpenBlock Parser::open_block(Scopes::Matches matches) {
@@ -132,7 +138,7 @@ Node* Parser::parse_compound(std::string_view word, const Value& label) {
     return loop;
   }
   if (word == "if" || word == "unless") {
-    OpenBlock block = open_block();
+    OpenBlock block = open_block(Scopes::Matches::Enclosing);
     const Site site = here();
     Node* chain = statement(parse_if(word == "if" ? NodeKind::And : NodeKind::Or), site);
     return close_block(block, {chain});
@@ -339,6 +345,7 @@ Node* Parser::parse_try() {
 // scalar is followed by a comma or an arrow.
 bool Parser::brace_starts_hash() {
   const std::size_t start = in_->position();
+  if (opens_dereference(std::string_view(in_->text()).substr(0, start))) return true;
   const std::string_view before = std::string_view(in_->text()).substr(0, start);
   const std::size_t outer = before.find_last_not_of(" \t\n");
   if (outer != before.npos && outer > 0 && before[outer] == '{' && is_one_of(before[outer - 1], "$@%"))

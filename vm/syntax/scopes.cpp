@@ -49,7 +49,9 @@ void Scopes::close() {
 }
 
 void Scopes::note_match() {
-  BlockScope& scope = *blocks_[blocks_.size() - (blocks_.back().matches == Matches::Own ? 1 : 2)].scope;
+  std::size_t owner = blocks_.size() - 1;
+  while (blocks_[owner].matches == Matches::Enclosing) --owner;
+  BlockScope& scope = *blocks_[owner].scope;
   if (scope.match < 0) scope.match = static_cast<std::int32_t>(sub_->match_count++);
 }
 
