@@ -5,6 +5,7 @@
 #include "vm/builtins/tied_variables.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/regex/match_variables.hpp"
 
 namespace skein {
 namespace {
@@ -84,7 +85,10 @@ void install_tie_builtins() {
     Value object = construct_and_tie(variable_in(call), call.arguments.subspan(1));
     if (call.want != Want::Void) call.give(std::move(object));
   });
-  builtins.define_native("tied", [](Call& call) { call.give(tied_object(variable_in(call))); });
+  builtins.define_native("tied", [](Call& call) {
+    Value object = tied_object(variable_in(call));
+    call.give(object.is_defined() ? std::move(object) : regex::named_capture_tie_of(variable_in(call)));
+  });
   builtins.define_native("untie", untie);
   builtins.define_native("dbmopen", [](Call& call) { call.give(open_database(variable_in(call), call[1], call[2])); });
   builtins.define_native("dbmclose", untie);

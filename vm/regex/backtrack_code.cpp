@@ -33,6 +33,8 @@ class Emitter {
     emit(tree_.root);
     land(accepts_);
     add({Op::End});
+    for (std::uint32_t index = 0; index < here(); ++index)
+      if (Instruction& span = code_.instructions[index]; span.op == Op::Span) span.next_byte = byte_needed(index + 1);
   }
 
  private:
@@ -62,6 +64,15 @@ class Emitter {
                                                          : node.characters.members()));
   }
 
+  // A group that is recursed into goes on elsewhere when it closes.
+  std::uint32_t byte_needed(std::uint32_t index) const {
+    for (;; ++index) {
+      const Instruction& next = code_.instructions[index];
+      if (next.op == Op::Text) return static_cast<unsigned char>(code_.texts[next.operand][0]);
+      if (next.op != Op::Open && next.op != Op::Code && (next.op != Op::Close || recurses_)) return Instruction::none;
+    }
+  }
+
   void emit(const Node& node) {
     check_stack_headroom();
     switch (node.kind) {
@@ -87,7 +98,7 @@ class Emitter {
       case Kind::Keep: return {Op::Keep};
       case Kind::Fail: return {Op::Fail};
       case Kind::Backreference: return {Op::Backreference, append(code_.nodes, leaf)};
-      case Kind::Recursion: return {Op::Recurse, leaf.number};
+      case Kind::Recursion: recurses_ = true; return {Op::Recurse, leaf.number};
       case Kind::Code: return {Op::Code, leaf.number};
       case Kind::Postponed: return {Op::Postponed, leaf.number};
       default: break;
@@ -220,6 +231,7 @@ class Emitter {
   const Tree& tree_;
   BacktrackCode& code_;
   Scope scope_;
+  bool recurses_ = false;
   Jumps accepts_;
   std::vector<std::uint32_t> open_groups_;
 };
@@ -238,6 +250,7 @@ BacktrackCode::BacktrackCode(const Tree& tree)
       register_count(static_cast<std::uint32_t>(last_closed_register() + 1)),
       group_entries(group_count, Instruction::none),
       first_bytes(tree.first_bytes()),
+      required_text(tree.required_text()),
       shortest_match(tree.width(tree.root).least),
       starts_at_subject_start(tree.starts_with(Kind::SubjectStart)),
       starts_at_anchor(tree.starts_with(Kind::SearchAnchor)) {

@@ -48,6 +48,7 @@ struct Instruction {
   std::uint32_t target = none;
   std::size_t least = 0, most = 0;
   std::uint32_t memo = none;  // Of a loop whose outcome depends on nothing but the position: its number among those.
+  std::uint32_t next_byte = none;  // Of a span: what has to come after it, if that is known.
 };
 
 class ClassTest {
@@ -79,6 +80,7 @@ struct BacktrackCode {
   std::vector<ClassTest> classes;
   std::vector<Node> nodes;  // Without children. A boundary's `number` is its class.
   std::bitset<256> first_bytes;
+  RequiredText required_text;
   std::size_t shortest_match = 0;
   bool starts_at_subject_start = false;
   bool starts_at_anchor = false;

@@ -2,8 +2,10 @@
 // register writes to undo when it does. An atomic group drops choices and leaves the trail. A recursion, or the pattern
 // from a (??{ }), is a frame with registers of its own, which lasts until the engine backtracks out of it.
 #include <algorithm>
+#include <cstring>
 
 #include "vm/exec/errors.hpp"
+#include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/regex/backtrack_code.hpp"
 #include "vm/regex/boundaries.hpp"
@@ -20,6 +22,9 @@ namespace {
 using Kind = Node::Kind;
 using Op = Instruction::Op;
 constexpr std::size_t unset = Groups::unset;
+
+// A long search lets signals, timeouts and other threads in.
+constexpr std::uint32_t backtracks_between_checks = 1 << 14;
 
 struct Frame {
   const BacktrackCode* code;
@@ -56,6 +61,7 @@ class Execution {
   bool find() {
     std::size_t start = top_.starts_at_anchor ? std::max(search_.anchor, search_.start) : search_.start;
     const bool has_one_start = top_.starts_at_anchor || top_.starts_at_subject_start;
+    if (!has_required_text(start)) return false;
     const bool may_be_empty = top_.first_bytes.all();
     for (; start + top_.shortest_match <= subject_.size(); start = next_start_) {
       next_start_ = after(start);
@@ -72,15 +78,9 @@ class Execution {
       search_.code->keep_records(1);
       search_.code->set_last_result(results_[matched ? registers_[result_register] : 0]);
     }
-    if (!top_.has_verbs) return;
-    const auto name_or_true = [](std::string_view name) {
-      return name.empty() ? Value(true) : Value(String::from_utf8(name));
-    };
-    std::string_view mark;
-    if (matched && registers_[mark_register] != unset) mark = marks_[registers_[mark_register]]->name;
-    Stash* package = current_site().package;
-    machine().glob("REGERROR", package).scalar().set(matched ? Value(false) : name_or_true(failed_verb_));
-    machine().glob("REGMARK", package).scalar().set(matched ? name_or_true(mark) : Value(false));
+    if (!has_passed_verb_) return;
+    set_verb_variable("REGERROR", matched ? Value(false) : name_or_true(failed_verb_));
+    set_verb_variable("REGMARK", matched ? current_mark() : Value(false));
   }
 
   Groups groups_so_far(std::vector<std::size_t>& offsets) {
@@ -97,6 +97,15 @@ class Execution {
   static constexpr std::size_t start_register = 0, result_register = 1, mark_register = 2, locals_register = 3;
 
   // The subject
+
+  // As in perl, no code block runs if this rules out a match. A lexer's patterns must not look far ahead.
+  bool has_required_text(std::size_t start) const {
+    const std::string& bytes = top_.required_text.bytes;
+    const std::string_view rest = subject_.substr(start);
+    if (bytes.empty() || top_.starts_at_anchor) return true;
+    if (!top_.required_text.is_at_end) return memmem(rest.data(), rest.size(), bytes.data(), bytes.size());
+    return rest.ends_with(bytes) || (rest.ends_with('\n') && rest.substr(0, rest.size() - 1).ends_with(bytes));
+  }
 
   unsigned char byte_at(std::size_t position) const { return static_cast<unsigned char>(subject_[position]); }
   CodePoint read(std::size_t& position) const {
@@ -189,6 +198,7 @@ class Execution {
 
   bool backtrack() {
     while (!choices_.empty()) {
+      if (++backtracks_ % backtracks_between_checks == 0 && machine().host.async_check()) machine().host.suspend();
       const Choice choice = choices_.back();
       choices_.pop_back();
       restore(choice);
@@ -196,8 +206,8 @@ class Execution {
         case Choice::Way::Resume: return true;
         case Choice::Way::GiveBack:
           at_ = std::max(before(at_), choice.limit);
-          if (at_ > choice.limit) offer(choice.way, next_, choice.limit);
-          return true;
+          if (end_span(choice.limit)) return true;
+          break;
         case Choice::Way::TakeMore:
           if (!take(code_->classes[code_->instructions[next_ - 1].operand])) break;
           if (choice.limit > 1) offer(choice.way, next_, choice.limit - 1);
@@ -270,6 +280,14 @@ class Execution {
     }
     const std::size_t shortest = at_;
     while (optional > 0 && take(members)) --optional;
+    return end_span(shortest);
+  }
+
+  // Gives back characters until what follows the span can start.
+  bool end_span(std::size_t shortest) {
+    if (const std::uint32_t wanted = code_->instructions[next_ - 1].next_byte; wanted != Instruction::none)
+      for (; at_ == subject_.size() || byte_at(at_) != wanted; --at_)
+        if (at_ == shortest) return false;
     if (at_ > shortest) offer(Choice::Way::GiveBack, next_, shortest);
     return true;
   }
@@ -355,6 +373,7 @@ class Execution {
   Value run_block(std::uint32_t block) {
     CodeRunner& runner = *search_.code;
     runner.keep_records(registers_[locals_register]);
+    if (registers_[mark_register] != unset) set_verb_variable("REGMARK", current_mark());
     runner.set_last_result(results_[registers_[result_register]]);
     Value result = runner.run(*frames_[frame_].pattern, block, groups_so_far(block_offsets_));
     write_shared(locals_register, runner.record_count());
@@ -380,7 +399,18 @@ class Execution {
 
   // Verbs
 
+  static Value name_or_true(std::string_view name) {
+    return name.empty() ? Value(true) : Value(String::from_utf8(name));
+  }
+  Value current_mark() const {
+    return registers_[mark_register] == unset ? Value(true) : name_or_true(marks_[registers_[mark_register]]->name);
+  }
+  static void set_verb_variable(std::string_view name, Value value) {
+    machine().glob(name, current_site().package).scalar().set(std::move(value));
+  }
+
   void pass_verb(const Node& verb) {
+    has_passed_verb_ = true;
     if (!verb.name.empty() && verb.kind != Kind::Skip) {
       marks_.resize(registers_[mark_register] + 1);
       marks_.push_back(&verb);
@@ -437,6 +467,8 @@ class Execution {
   std::vector<std::size_t> block_offsets_;
   std::vector<const Node*> marks_;  // Likewise for $REGMARK.
   std::string failed_verb_;
+  bool has_passed_verb_ = top_.has_verbs;  // Or might have.
+  std::uint32_t backtracks_ = 0;
 };
 
 }  // namespace

@@ -52,6 +52,8 @@ CodeRunner::CodeRunner(Pattern& searched_for, String& subject, SubjectForm subje
   if (!frame) fail("A pattern with code blocks can only be matched from Perl");
   local_scalar(*frame, *machine().topic, Localizing::ToBind);
   topic_slot() = alias(*topic_);
+  if (const auto* partial = current_match().object_if<PartialMatch>()) last_successful_ = partial->last_successful;
+  else if (const Match* last = Match::in(current_match())) last_successful_ = last->pattern;
 }
 
 CodeRunner::~CodeRunner() {
@@ -62,6 +64,11 @@ CodeRunner::~CodeRunner() {
 }
 
 Value CodeRunner::run(Pattern& owner, std::uint32_t number, const Groups& so_far) {
+  if (!match_slot_.object_if<PartialMatch>()) {
+    Ref<PartialMatch> partial = make<PartialMatch>();
+    partial->last_successful = last_successful_;
+    match_slot_ = Value::object(std::move(partial));
+  }
   Match::record(match_slot_, owner, subject_, so_far);
   set_position(*topic_, subject_, so_far.end());
   const Pattern::Block& block = owner.blocks[number];

@@ -32,6 +32,7 @@ class CodeRunner {
   String& subject_;
   Value& match_slot_;
   Value outer_match_;
+  Ref<Pattern> last_successful_;
   Ref<Scalar> topic_;
   std::uint32_t outer_position_;
   unsigned outer_position_flags_;

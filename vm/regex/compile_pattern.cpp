@@ -134,7 +134,7 @@ Ref<Pattern> compile_in(PatternSource source, const String& written, const Varia
   // The program has a copy, so that the variable that the text came from can still be changed in place.
   const Ref<String> text = String::make(written.text());
   source.text = text->to_utf8();
-  source.is_unicode = text->is_utf8();
+  source.is_unicode = text->is_utf8() && text->size() > 0;
   const std::vector<CodeSpan> compiled = source.compiled_code;
   std::map<std::size_t, CompiledBlock> late_blocks;  // By offset.
   const Ref<Program> program = make<Program>(text, std::move(source), [&](std::size_t offset) {
@@ -149,7 +149,7 @@ Ref<Pattern> compile_in(PatternSource source, const String& written, const Varia
     if (found != compiled.end()) pattern->blocks.push_back(closures[found - compiled.begin()]);
     else pattern->blocks.push_back({late_blocks[span.offset].closure, Callback::Callee::QuotedBlock});
   }
-  if (program->code.empty()) cache.add(*pattern);
+  if (program->code.empty() && program->source.character_names.empty()) cache.add(*pattern);
   return pattern;
 }
 

@@ -9,6 +9,7 @@
 #include "vm/regex/position.hpp"
 #include "vm/regex/text_units.hpp"
 #include "vm/value/utf8.hpp"
+#include "vm/value/utf8_diagnosis.hpp"
 
 namespace skein {
 
@@ -110,6 +111,7 @@ void Searcher::examine_utf8() {
     subject_->remember(String::Fact::ValidUnicode);
     form_ = SubjectForm::Unicode;
   } else {
+    utf8::require_valid(subject_->view(), " in " + current_operation());
     form_ = SubjectForm::Extended;
   }
 }
@@ -137,7 +139,11 @@ void Searcher::push_groups(List& out) const {
 
 Pattern& regex::last_successful_or(Pattern& empty) {
   const Match* last = Match::in(current_match());
-  return last ? *last->pattern : empty;
+  const auto* partial = dynamic_cast<const PartialMatch*>(last);
+  if (!partial) return last ? *last->pattern : empty;
+  if (!partial->last_successful) return empty;
+  if (partial->last_successful->program == partial->pattern->program) fail("Infinite recursion via empty pattern");
+  return *partial->last_successful;
 }
 
 Value capture(const Value& match, std::size_t group) {

@@ -70,6 +70,11 @@ class Match : public Object {
   std::vector<std::uint32_t> many_offsets_;
 };
 
+// What a code block sees as the last match. To it, the empty pattern stands for what it did before the search began.
+struct PartialMatch : Match {
+  Ref<Pattern> last_successful;  // May be null.
+};
+
 // From now on, every match keeps its whole subject.
 void keep_whole_subjects();
 

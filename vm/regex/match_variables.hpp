@@ -10,6 +10,8 @@ namespace skein::regex {
 void attach_match_variables(Glob& glob);
 
 void define_named_capture_tie();
+// %+ and %- are not tied, but `tied` gives an object for them as if they were. Undef for any other variable.
+Value named_capture_tie_of(Referent& variable);
 
 // %+ has the names that captured something, each with its first capture; %- has every name, with all its groups.
 class NamedCaptures : public HashMagic {
@@ -23,6 +25,7 @@ class NamedCaptures : public HashMagic {
   Value next_key(const Value& last) override;
   Value scalar() override;  // How many names; undef if the pattern has none.
   List names() const;
+  Which which() const { return which_; }
 
  private:
   Which which_;

@@ -3,6 +3,7 @@ vm_sources += files(
   'backtrack_engine.cpp',
   'boundaries.cpp',
   'case_folding.cpp',
+  'character_names.cpp',
   'code_runner.cpp',
   'code_set.cpp',
   'compile_pattern.cpp',

@@ -21,17 +21,29 @@ void answer(Call& call, Reader read) {
   call.give(read(*make<NamedCaptures>(wants_all ? NamedCaptures::Which::All : NamedCaptures::Which::First)));
 }
 
+Value make_object(std::int64_t which, std::string_view package) {
+  const Ref<Scalar> object = Scalar::make(which);
+  bless(*object, machine().stash(package));
+  return Value::reference(*object);
+}
+
 void tie_hash(Call& call) {
   if (call.size() == 0) check_usage(call, 1, "package, ...");
   std::int64_t which = first_capture;
   for (std::size_t index = 1; index < call.size(); index += 2)
     if (to_utf8(call[index]) == "all") which = truth(call[index + 1]) ? all_captures : first_capture;
-  const Ref<Scalar> object = Scalar::make(which);
-  bless(*object, machine().stash(to_utf8(call[0])));
-  call.give(Value::reference(*object));
+  call.give(make_object(which, to_utf8(call[0])));
 }
 
 }  // namespace
+
+Value named_capture_tie_of(Referent& variable) {
+  if (variable.kind != Kind::Hash) return {};
+  const auto* captures = dynamic_cast<NamedCaptures*>(magic_of(static_cast<Hash&>(variable)));
+  if (!captures) return {};
+  return make_object(captures->which() == NamedCaptures::Which::All ? all_captures : first_capture,
+                     "Tie::Hash::NamedCapture");
+}
 
 void define_named_capture_tie() {
   Package tie("Tie::Hash::NamedCapture");

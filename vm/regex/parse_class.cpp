@@ -6,6 +6,28 @@
 
 namespace skein::regex {
 
+namespace {
+
+bool is_printable(CodePoint character) { return character >= ' ' && character <= '~'; }
+
+// How a character is best written in a class; empty if that is as a number.
+std::string plain_spelling(CodePoint character) {
+  constexpr std::string_view controls = "\a\b\x1B\f\n\r\t", letters = "abefnrt";
+  if (character > '~') return {};
+  const auto byte = static_cast<char>(character);
+  if (const std::size_t index = controls.find(byte); index != std::string_view::npos) return {'\\', letters[index]};
+  if (!is_printable(character)) return {};
+  return std::string_view("-[\\]^").find(byte) != std::string_view::npos ? std::string{'\\', byte} : std::string{byte};
+}
+
+bool is_in_one_run_of_ten(CodePoint low, CodePoint high) {
+  for (const CodeSet digits = unicode_members(NamedClass::Digit); const CodeSet::Range& run : digits.ranges())
+    if (low >= run.first && high <= run.last) return (low - run.first) / 10 == (high - run.first) / 10;
+  return false;
+}
+
+}  // namespace
+
 CharacterClass PatternParser::named_class(NamedClass name) {
   if (flags_.ignore_case && (name == NamedClass::Upper || name == NamedClass::Lower)) name = NamedClass::Cased;
   CharacterClass result;
@@ -90,6 +112,8 @@ PatternParser::Bracketed PatternParser::read_bracketed(Place place) {
       } else {
         const CodePoint high = only_character(last);
         if (high < low) error("Invalid [] range \"" + since(start) + "\"");
+        skip_spacing();
+        if (is_strict_) check_strict_range(first, last, start);
         written.add(low, high);
         if (low == high) singles.push_back(low);
       }
@@ -97,6 +121,7 @@ PatternParser::Bracketed PatternParser::read_bracketed(Place place) {
       result.sequences.push_back(first.characters);
     } else {
       singles.push_back(only_character(first));
+      if (is_strict_) check_strict_range(first, first, start);
       written.add(singles.back());
     }
     skip_spacing();
@@ -112,6 +137,29 @@ PatternParser::Bracketed PatternParser::read_bracketed(Place place) {
   }
   result.members.listed.add(written);
   return result;
+}
+
+// The warnings of `use re 'strict'` about a range, or a single character, that starts at `start` and has been read.
+void PatternParser::check_strict_range(const ClassItem& first, const ClassItem& last, std::size_t start) {
+  using enum ClassItem::Spelling;
+  const CodePoint low = first.characters.front(), high = last.characters.front();
+  const auto has = [&](ClassItem::Spelling spelling) {
+    return first.spelling == spelling || last.spelling == spelling;
+  };
+  const auto is_within = [&](CodePoint least, CodePoint most) { return low >= least && high <= most; };
+  if (has(Number) && has(Name) && high <= last_latin1) {
+    warning("Both or neither range ends should be Unicode");
+  } else if (low == high) {
+    if (const std::string plain = plain_spelling(low); has(Number) && !plain.empty())
+      warning("\"" + since(start) + "\" is more clearly written simply as \"" + plain + "\"");
+  } else if (is_printable(low) || is_printable(high)) {
+    if (has(Number) || !(is_within('0', '9') || is_within('a', 'z') || is_within('A', 'Z')))
+      warning(R"(Ranges of ASCII printables should be some subset of "0-9", "A-Z", or "a-z")");
+  } else if (low > last_latin1) {
+    const CodeSet digits = unicode_members(NamedClass::Digit);
+    if ((digits.contains(low) || digits.contains(high)) && !is_in_one_run_of_ten(low, high))
+      warning("Ranges of digits should be from the same group of 10");
+  }
 }
 
 CodePoint PatternParser::only_character(const ClassItem& item) {
@@ -135,7 +183,12 @@ PatternParser::ClassItem PatternParser::read_class_item() {
     if (accept("N")) {
       if (!sees("{") || sees_braced_quantifier()) error("\\N in a character class must be a named character: \\N{...}");
       item.characters = read_named_characters();
+      item.spelling = ClassItem::Spelling::Name;
+      if (item.characters.empty())
+        error_if_strict("Zero length \\N{}", "Ignoring zero length \\N{} in character class");
     } else {
+      if (peek() == 'x' || peek() == 'o' || peek() == 'c' || is_digit(peek()))
+        item.spelling = ClassItem::Spelling::Number;
       item.characters = {read_character_escape(Place::Class)};
     }
   }

@@ -1,9 +1,10 @@
 // The parts of a pattern that start with a backslash. Each method starts just after what selected it.
 #include "vm/exec/errors.hpp"
 #include "vm/regex/boundaries.hpp"
+#include "vm/regex/character_names.hpp"
 #include "vm/regex/pattern_parser.hpp"
 #include "vm/regex/user_properties.hpp"
-#include "vm/value/unicode.hpp"
+#include "vm/value/utf8.hpp"
 
 namespace skein::regex {
 
@@ -279,11 +280,13 @@ PatternParser::Characters PatternParser::read_named_characters() {
     } while (accept("."));
     skip_blanks();
     if (at_ != close) error_after_next("Invalid hexadecimal number in \\N{U+...}");
-  } else {
-    const std::string name(trimmed(text_.substr(at_, close - at_)));
-    const std::optional<CodePoint> character = unicode::character_named(name);
-    if (!character) error_at(close, "Unknown charname '" + name + "'");
-    characters.push_back(*character);
+  } else if (const auto known = result_.character_names.find(at_); known != result_.character_names.end()) {
+    characters = known->second;
+  } else if (!sees("_}")) {  // That is how Perl's parser writes a name that stands for nothing.
+    const NamedCharacters named = characters_named(*String::from_utf8(trimmed(text_.substr(at_, close - at_))));
+    if (!named.text) error_at(close, named.error);
+    for (std::size_t at = 0; at < named.text->size();) characters.push_back(utf8::decode(named.text->view(), at));
+    result_.character_names[at_] = characters;
   }
   at_ = close + 1;
   return characters;
@@ -332,6 +335,8 @@ CodeSet PatternParser::find_property(std::string_view name) {
   const Casing casing = flags_.ignore_case ? Casing::Ignored : Casing::Exact;
   PropertyResult found = find_any_property(name, casing, source_.package);
   if (found.outcome == PropertyResult::Outcome::Wrong) error(found.message);
+  if (found.outcome == PropertyResult::Outcome::NotYetDefined && is_in_set_expression_)
+    error("Unknown user-defined property name \"" + std::string(name) + "\"");
   if (found.outcome == PropertyResult::Outcome::NotYetDefined && occasion_ == Occasion::Matching) fail(found.message);
   return std::move(found.members);
 }

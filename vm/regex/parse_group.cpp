@@ -156,8 +156,10 @@ Node PatternParser::parse_recursion() {
   const char sign = is_digit(peek()) ? '\0' : text_[at_++];
   if (peek() < '1' || peek() > '9') error_after_next("Illegal pattern");
   std::size_t group = read_number();
-  if (group >= Node::unbounded / 2) error("Invalid reference to group");
+  constexpr std::size_t largest_group = Node::unbounded / 2;
+  if (group > largest_group) error("Invalid reference to group");
   if (!accept(")")) error("Expecting close bracket");
+  if (sign == '+' && groups_opened_ + group > largest_group) error("Invalid reference to group");
   if (sign == '-' && group > groups_opened_) error("Reference to nonexistent group");
   if (sign) group = sign == '-' ? groups_opened_ + 1 - group : groups_opened_ + group;
   recursion.number = static_cast<std::uint32_t>(group);
@@ -269,7 +271,10 @@ Node PatternParser::parse_verb(std::size_t open) {
 std::optional<Node> PatternParser::parse_flags(std::size_t open) {
   const PatternFlags outer = flags_;
   read_flags(open);
-  if (text_[at_++] == ')') return std::nullopt;
+  if (text_[at_++] == ')') {
+    if (is_strict_ && at_ == open + 2) warning("Empty (?) without any modifiers");
+    return std::nullopt;
+  }
   Node body = parse_body(open);
   flags_ = outer;
   return body;
@@ -281,6 +286,7 @@ void PatternParser::read_flags(std::size_t open) {
   if (has_caret) flags_ = {};
   bool turns_on = true;
   std::string charset_letters;
+  std::string useless_letters;  // Those that have been warned of.
   unsigned x_count = 0;
   while (peek() != ':' && peek() != ')') {
     if (at_end()) error("Sequence (?... not terminated");
@@ -290,7 +296,10 @@ void PatternParser::read_flags(std::size_t open) {
         std::string_view("-msinxpadluogc").find(letter) == std::string_view::npos)
       error("Sequence (" + since(open) + "...) not recognized");
     switch (letter) {
-      case '-': turns_on = false; break;
+      case '-':
+        turns_on = false;
+        useless_letters.clear();
+        break;
       case 'm': flags_.multiline = turns_on; break;
       case 's': flags_.single_line = turns_on; break;
       case 'i': flags_.ignore_case = turns_on; break;
@@ -306,6 +315,8 @@ void PatternParser::read_flags(std::size_t open) {
       case 'o':
       case 'g':
       case 'c':
+        if (useless_letters.find(letter) != std::string::npos) break;
+        useless_letters += letter == 'c' ? "cg" : std::string(1, letter);
         warning(std::string(turns_on ? "Useless (?" : "Useless (?-") + letter +
                 (turns_on ? ") - use /" : ") - don't use /") + (letter == 'c' ? "g" : "") + letter + " modifier");
         break;

@@ -39,11 +39,13 @@ ParsedPattern PatternParser::parse() {
     // Unicode rules hold for the whole pattern, wherever it is that something asks for them.
     PatternParser again(source_, subject_, occasion_, compile_block_);
     again.is_unicode_ = true;
+    again.result_.character_names = std::move(result_.character_names);
     again.result_.shows_unicode = true;
     return again.parse();
   }
   resolve_references(tree.root);
   check_lookbehinds(tree.root);
+  if (occasion_ == Occasion::Compiling) check_empty_repeats(tree.root);
   return std::move(result_);
 }
 
@@ -168,14 +170,29 @@ Node PatternParser::parse_alternatives(Kind kind) {
 Node PatternParser::parse_sequence() {
   Node sequence;
   for (skip_ignored(); !at_end() && peek() != '|' && peek() != ')'; skip_ignored()) {
+    if (!flags_.ignore_case) read_plain_run(sequence.children);
     const std::size_t start = at_;
-    if (peek() == '{') check_literal_brace(sequence.children.empty() ? nullptr : &sequence.children.back());
+    const Node* previous = sequence.children.empty() ? nullptr : &sequence.children.back();
+    if (peek() == '{') check_literal_brace(previous);
+    if (is_strict_ && (peek() == ']' || peek() == '}') && previous && previous->is_one_character() &&
+        text_[at_ - 1] != ']') {
+      warning(std::string("Unescaped literal '") + text_[at_++] + "'");
+      --at_;
+    }
     std::optional<Node> atom = parse_atom();
     if (!atom) continue;
     skip_ignored();
     sequence.children.push_back(sees_quantifier() ? parse_repeat(std::move(*atom), start) : std::move(*atom));
   }
   return folded(std::move(sequence));
+}
+
+// A short cut for letters and digits, which leaves the last of them for a quantifier to apply to.
+void PatternParser::read_plain_run(std::vector<Node>& out) {
+  std::size_t size = 0;
+  while (is_letter(peek(size)) || is_digit(peek(size))) ++size;
+  if (out.empty()) out.reserve(size + 1);
+  for (; size > 1; --size) out.emplace_back(Kind::Character).character = text_[at_++];
 }
 
 std::optional<Node> PatternParser::parse_atom() {
@@ -327,6 +344,16 @@ void PatternParser::resolve_references(Node& node) {
     node.number = node.groups.front();
   }
   if (must_exist && node.number > tree.group_count) error_at(node.offset, "Reference to nonexistent group");
+}
+
+void PatternParser::check_empty_repeats(const Node& node) {
+  if (node.kind == Kind::Sequence || node.kind == Kind::Capture)
+    for (const Node& child : node.children) check_empty_repeats(child);
+  if (node.kind != Kind::Repeat || node.most > largest_repeat / 3 || (node.least == 0 && node.most == 1)) return;
+  const auto has_effect = [](const Node& inner) { return inner.kind == Kind::Capture || inner.kind >= Kind::Code; };
+  if (result_.tree.width(node.child()).most == 0 && !node.contains(has_effect))
+    result_.warnings.push_back({Warning::Regexp, source_.is_strict,
+                                "Quantifier unexpected on zero-length expression in regex m/" + source_.text + "/"});
 }
 
 void PatternParser::check_lookbehinds(const Node& node) {

@@ -15,6 +15,7 @@ CodeSet PatternParser::read_set_expression() {
   require_unicode();
   const PatternFlags outer = flags_;
   const bool was_strict = std::exchange(is_strict_, true);
+  const bool was_in_set_expression = std::exchange(is_in_set_expression_, true);
   flags_.extended = flags_.extended_more = true;
   CodeSet members = read_set_union();
   if (accept(")")) error("Unexpected ')'");
@@ -22,6 +23,7 @@ CodeSet PatternParser::read_set_expression() {
   if (!accept(")")) error("Unexpected ']' with no following ')' in (?[...");
   flags_ = outer;
   is_strict_ = was_strict;
+  is_in_set_expression_ = was_in_set_expression;
   return members;
 }
 
@@ -56,7 +58,7 @@ CodeSet PatternParser::read_set_operand() {
   if (is_binary_operator(peek()))
     error_after_next(std::string("Unexpected binary operator '") + peek() + "' with no preceding operand");
   if (accept("!")) return read_set_operand().complement();
-  if (sees("(?^")) return read_interpolated_set();
+  if (sees_interpolated_set()) return read_interpolated_set();
   if (accept("(")) {
     skip_ignored();
     if (accept(")")) error(incomplete);
@@ -75,6 +77,10 @@ CodeSet PatternParser::read_set_operand() {
   return members;
 }
 
+bool PatternParser::sees_interpolated_set() const {
+  return sees("(?") && (peek(2) == '^' || peek(2) == '-' || is_letter(peek(2)));
+}
+
 // A qr/(?[ ... ])/ that was interpolated, with the flags that it was compiled under.
 CodeSet PatternParser::read_interpolated_set() {
   const PatternFlags outer = flags_;
@@ -84,7 +90,7 @@ CodeSet PatternParser::read_interpolated_set() {
   const bool has_body = accept(":");
   skip_ignored();
   CodeSet members;
-  if (has_body && sees("(?^")) members = read_interpolated_set();
+  if (has_body && sees_interpolated_set()) members = read_interpolated_set();
   else if (has_body && accept("(?[")) members = read_set_expression();
   else error("Expecting interpolated extended charclass");
   skip_ignored();

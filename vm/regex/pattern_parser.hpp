@@ -19,6 +19,7 @@ class PatternParser {
         is_unicode_(source.is_unicode),
         is_strict_(source.is_strict) {
     flags_.extended |= flags_.extended_more;
+    result_.character_names = source.character_names;
   }
 
   ParsedPattern parse();
@@ -34,8 +35,11 @@ class PatternParser {
   };
   // One item between brackets: a character, a sequence from \N{}, or, if it has no characters, a class.
   struct ClassItem {
+    enum class Spelling : std::uint8_t { Plain, Number, Name };  // a or \t, \x61, \N{U+61}
+
     Characters characters;
     CharacterClass members;
+    Spelling spelling = Spelling::Plain;
   };
   // What is between brackets.
   struct Bracketed {
@@ -86,6 +90,8 @@ class PatternParser {
   Node folded(Node sequence) const;
   void resolve_references(Node& node);
   void check_lookbehinds(const Node& node);
+  void check_empty_repeats(const Node& node);
+  void read_plain_run(std::vector<Node>& out);
 
   // parse_group.cpp: all that starts with a parenthesis. A group that only sets flags gives nothing.
   std::optional<Node> parse_group();
@@ -132,12 +138,14 @@ class PatternParser {
   void warn_of_bare_posix_class();
   void include(CharacterClass& whole, const CharacterClass& part) const;
   CodePoint only_character(const ClassItem& item);
+  void check_strict_range(const ClassItem& first, const ClassItem& last, std::size_t start);
 
   // parse_set_expression.cpp: (?[ ... ]).
   CodeSet read_set_expression();
   CodeSet read_set_union();
   CodeSet read_set_intersection();
   CodeSet read_set_operand();
+  bool sees_interpolated_set() const;
   CodeSet read_interpolated_set();
 
   const PatternSource& source_;
@@ -150,6 +158,7 @@ class PatternParser {
   PatternFlags flags_;
   bool is_unicode_;
   bool is_strict_;
+  bool is_in_set_expression_ = false;
   bool relied_on_depends_ = false;  // Something was read under /d that /u would read differently.
   std::uint32_t groups_opened_ = 0;
   unsigned depth_ = 0;

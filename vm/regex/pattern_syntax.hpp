@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "vm/exec/pragmas.hpp"
 #include "vm/regex/regex.hpp"
@@ -16,6 +17,9 @@ struct CodeSpan {
   bool operator==(const CodeSpan&) const = default;
 };
 
+// What each \N{NAME} stands for, by its offset. A name is looked up once, in the scope that compiles the pattern.
+using CharacterNames = std::map<std::size_t, std::vector<CodePoint>>;
+
 // A pattern, and all about the place where it was compiled that bears on its meaning.
 struct PatternSource {
   std::string text;  // In UTF-8.
@@ -24,7 +28,8 @@ struct PatternSource {
   bool is_strict = false;   // use re 'strict'
   bool allows_run_time_code = false;
   std::vector<CodeSpan> compiled_code;  // The blocks that were compiled with the program, in order.
-  Stash* package = nullptr;             // Where user-defined properties are.
+  CharacterNames character_names;
+  Stash* package = nullptr;  // Where user-defined properties are.
 };
 
 struct PatternWarning {
@@ -37,6 +42,7 @@ struct ParsedPattern {
   Tree tree;
   std::vector<CodeSpan> code;            // All the blocks, by their number in the tree.
   std::vector<PatternFlags> code_flags;  // Those in force at each.
+  CharacterNames character_names;
   std::vector<PatternWarning> warnings;
   bool shows_unicode = false;    // It stringifies with "u", although it was written under /d.
   bool ends_in_comment = false;  // So it needs a newline before anything is put after it.

@@ -29,6 +29,7 @@ Program::Program(Ref<String> written, PatternSource pattern_source, const BlockC
   names = tree.names;
   list_closings(tree.root, closing_order);
   source.compiled_code = code = std::move(parsed.code);
+  source.character_names = std::move(parsed.character_names);
   code_flags = std::move(parsed.code_flags);
   // With a class or /i, what is one character among the bytes may be several beyond them.
   if (!source.flags.ignore_case && source.text.find_first_of("[(") == std::string::npos)

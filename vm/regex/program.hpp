@@ -13,7 +13,7 @@ namespace skein::regex {
 enum class SubjectForm : std::uint8_t {
   Bytes,
   Unicode,
-  Extended,  // UTF-8 that PCRE2 cannot take: surrogates, code points beyond Unicode, or malformed bytes.
+  Extended,  // UTF-8 that PCRE2 cannot take: surrogates, or code points beyond Unicode.
 };
 
 class Program : public Object {

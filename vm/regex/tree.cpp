@@ -5,6 +5,7 @@
 #include <map>
 
 #include "vm/exec/machine.hpp"
+#include "vm/value/utf8.hpp"
 
 namespace skein::regex {
 
@@ -142,7 +143,46 @@ class FirstBytes {
   CodePoint last_single_byte_;
 };
 
+class TextFinder {
+ public:
+  explicit TextFinder(Encoding encoding) : encoding_(encoding) {}
+
+  void add(const Node& node) {
+    switch (node.kind) {
+      case Kind::Character:
+        if (encoding_ == Encoding::Utf8) utf8::append(run_.bytes, node.character);
+        else run_.bytes += static_cast<char>(node.character);
+        return;
+      case Kind::Sequence:
+      case Kind::Capture:
+      case Kind::Atomic:
+        for (const Node& child : node.children) add(child);
+        return;
+      case Kind::Code: return;
+      default: run_.is_at_end = node.kind == Kind::SubjectEnd || node.kind == Kind::FinalLineEnd;
+    }
+    end_run();
+  }
+
+  const RequiredText& end_run() {
+    if (run_.bytes.size() > longest_.bytes.size()) longest_ = run_;
+    run_ = {};
+    return longest_;
+  }
+
+ private:
+  Encoding encoding_;
+  RequiredText run_, longest_;
+};
+
 }  // namespace
+
+RequiredText Tree::required_text() const {
+  if (root.contains([](const Node& node) { return node.kind == Kind::Accept; })) return {};
+  TextFinder finder(encoding);
+  finder.add(root);
+  return finder.end_run();
+}
 
 CodeSet CharacterClass::members() const {
   CodeSet result = listed;

@@ -105,6 +105,12 @@ struct Width {
   std::size_t least = 0, most = 0;
 };
 
+// Bytes that every match has in it.
+struct RequiredText {
+  std::string bytes;
+  bool is_at_end = false;  // Of the subject, but for a last newline.
+};
+
 struct Tree {
   const Node* find_group(std::uint32_t number) const;
   Width width(const Node& node) const;
@@ -116,6 +122,7 @@ struct Tree {
   bool starts_with(Node::Kind kind) const;
   // At least the bytes that a match can start with; all of them if it may be empty.
   std::bitset<256> first_bytes() const;
+  RequiredText required_text() const;  // The longest that is easy to see, which may be empty.
 
   Node root;
   Encoding encoding = Encoding::Bytes;

@@ -32,7 +32,7 @@ bool starts_character_name(std::string_view text) {
   const std::string_view inside = text.substr(3, close - 3);
   const std::size_t first = inside.find_first_not_of("0123456789, \t");
   if (first == std::string_view::npos) return inside.find_first_of("0123456789") == std::string_view::npos;
-  return !inside.substr(first).starts_with("U+");
+  return inside != "_" && !inside.substr(first).starts_with("U+");
 }
 
 std::string as_numbered_characters(const String& characters) {
@@ -41,7 +41,7 @@ std::string as_numbered_characters(const String& characters) {
     const std::string digits = unicode::hexadecimal(utf8::decode(characters.view(), at));
     numbers += (numbers.empty() ? "" : ".") + digits.substr(std::min<std::size_t>(digits.find_first_not_of('0'), 2));
   }
-  return "\\N{U+" + numbers + "}";
+  return numbers.empty() ? "\\N{_}" : "\\N{U+" + numbers + "}";
 }
 
 }  // namespace
@@ -202,6 +202,12 @@ Node* Parser::runtime_pattern(Node* expression) {
 // (?{ ... }) or (??{ ... })
 Node* Parser::parse_code_block() {
   in_->advance(in_->rest().find('{') + 1);
+  // Say first what is most likely wrong, before the rest of the pattern is taken for Perl.
+  if (const std::string_view rest = in_->rest();
+      rest.find("})") == std::string_view::npos && std::ranges::count(rest, '}') <= std::ranges::count(rest, '{')) {
+    in_->advance(rest.size());
+    expect("}");
+  }
   Node* code = closure([this] {
     Nodes statements = parse_statements();
     expect("}");

@@ -2,6 +2,7 @@
 #include "vm/exec/call.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/regex/character_names.hpp"
 #include "vm/syntax/parser.hpp"
 #include "vm/value/convert.hpp"
 #include "vm/value/unicode.hpp"
@@ -220,14 +221,9 @@ void Parser::read_named_character(StringBuilder& out) {
     return;
   }
   here();
-  // `use charnames` leaves its translator in %^H.
-  const Value translator = site_.pragmas.entry("charnames");
-  const std::optional<std::uint64_t> known = unicode::character_named(name);
-  const Value custom =
-      !known && translator.is(Tag::CodeRef) ? call_scalar(translator.as<Code>(), {in_->make_string(name)}) : Value();
-  if (known) out.append_character(*known);
-  else if (custom.is_defined()) out.append(Text(custom));
-  else error_near("Unknown charname '" + name + "'");
+  const NamedCharacters named = characters_named(*in_->make_string(name));
+  if (named.text) out.append(named.text->text());
+  else error_near(named.error);
 }
 
 void Parser::read_escape(StringBuilder& out) {
