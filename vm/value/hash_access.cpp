@@ -5,6 +5,8 @@
 #include "vm/value/convert.hpp"
 #include "vm/value/element_proxy.hpp"
 #include "vm/value/glob_scalar.hpp"
+#include "vm/value/side_tables.hpp"
+#include "vm/value/translated_hash.hpp"
 
 namespace skein {
 namespace {
@@ -38,6 +40,7 @@ enum class Passing : std::uint8_t { Copies, Aliases };
 void flatten(Hash& hash, HashPart part, Passing passing, List& out) {
   hash.reset_iterator();
   if (hash.has(Referent::Magical)) {
+    if (const Ref<TranslatedHash> view = translation_of(hash)) return flatten(*view->storage, part, passing, out);
     List keys;
     for (Value key = next_key(hash); key.is_defined(); key = next_key(hash)) keys.push(key);
     for (const Value& key : keys) {
@@ -66,6 +69,7 @@ void flatten(Hash& hash, HashPart part, Passing passing, List& out) {
 
 std::size_t size_of(Hash& hash) {
   if (!hash.has(Referent::Magical)) return hash.size();
+  if (const TranslatedHash* view = translation_of(hash)) return view->storage->size();
   std::size_t count = 0;
   for (hash.reset_iterator(); next_key(hash).is_defined();) ++count;
   return count;
@@ -112,7 +116,11 @@ Value remove(Hash& hash, const Value& key) {
 }
 
 Ref<Scalar> element(Hash& hash, const Value& key) {
-  if (hash.has(Referent::Magical)) return ElementProxy::scalar(hash, load(key));
+  if (hash.has(Referent::Magical)) {
+    const Ref<TranslatedHash> view = translation_of(hash);
+    if (!view) return ElementProxy::scalar(hash, load(key));
+    return element(*view->storage, view->translate(load(key), TranslatedHash::Use::Create));
+  }
   const Ref<String> name = to_string(key);
   if (!hash.has(Referent::IsStash)) return box(writable_slot(hash, *name));
   Value* existing = hash.find(*name);
@@ -122,7 +130,8 @@ Ref<Scalar> element(Hash& hash, const Value& key) {
 }
 
 Ref<Scalar> deferred_element(Hash& hash, const Value& key) {
-  if (hash.has(Referent::Magical)) return ElementProxy::scalar(hash, load(key));
+  if (hash.has(Referent::Magical))
+    return translation_of(hash) && exists(hash, key) ? element(hash, key) : ElementProxy::scalar(hash, load(key));
   const Ref<String> name = to_string(key);
   Value* slot = hash.find(*name);
   return slot && (slot->is(Tag::Glob) || !hash.has(Referent::IsStash)) ? variable_in(hash, *slot)
