@@ -9,6 +9,7 @@
 #include "vm/exec/machine.hpp"
 #include "vm/value/containers.hpp"
 #include "vm/value/convert.hpp"
+#include "vm/value/element_proxy.hpp"
 #include "vm/value/io.hpp"
 
 namespace skein {
@@ -72,7 +73,7 @@ class TiedScalar : public Tie<Magic> {
   std::vector<const ThreadState*> inside_;  // The threads that are in FETCH or STORE.
 };
 
-class TiedArray : public Tie<ArrayMagic> {
+class TiedArray : public Tie<ArrayMagic>, public FetchesOnce {
  public:
   TiedArray(Value object, Array& array) : Tie(std::move(object), magic_of(array)) {}
 
@@ -100,7 +101,7 @@ class TiedArray : public Tie<ArrayMagic> {
   }
 };
 
-class TiedHash : public Tie<HashMagic> {
+class TiedHash : public Tie<HashMagic>, public FetchesOnce {
  public:
   TiedHash(Value object, Hash& hash) : Tie(std::move(object), magic_of(hash)), hash_(hash) {}
 

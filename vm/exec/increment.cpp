@@ -3,6 +3,7 @@
 
 #include "vm/exec/errors.hpp"
 #include "vm/exec/operators.hpp"
+#include "vm/exec/overload_operand.hpp"
 #include "vm/value/convert.hpp"
 
 namespace skein {
@@ -56,14 +57,12 @@ Value stepped(Overload operation, const Value& value) {
 
 }  // namespace
 
-void step(Overload operation, Value& target) {
-  if (peek(target).is(Tag::Magic)) {  // It is read once and written once.
-    Value value = load(target);
-    step(operation, value);
-    return assign(target, load(value));
-  }
-  if (peek(target).blessed() && overloaded_step(operation, target)) return;
-  assign(target, stepped(operation, load(target)));
+void step_from(Overload operation, Value& slot, Value current) {
+  const OverloadOperand target(slot, std::move(current));
+  if (!target.value.blessed() || !overloaded_step(operation, slot, target))
+    assign(slot, stepped(operation, target.value));
 }
+
+void step(Overload operation, Value& target) { step_from(operation, target, load(target)); }
 
 }  // namespace skein

@@ -11,6 +11,7 @@
 #include "vm/exec/bitwise.hpp"
 #include "vm/exec/comparison.hpp"
 #include "vm/exec/operation_names.hpp"
+#include "vm/exec/overload_operand.hpp"
 #include "vm/exec/smartmatch.hpp"
 #include "vm/value/characters.hpp"
 
@@ -164,7 +165,8 @@ Value binary(Overload operation, const Value& left, const Value& right, Variant 
   const Fetched first(left), second(right);
   if (operation == Overload::SmartMatch) return smartmatch(load(*first), load(*second));
   if (is_object(*first) || is_object(*second))
-    if (std::optional<Value> result = overloaded_binary(operation, load(*first), load(*second)))
+    if (std::optional<Value> result =
+            overloaded_binary(operation, OverloadOperand(left, load(*first)), OverloadOperand(right, load(*second))))
       return std::move(*result);
   return built_in_binary(operation, *first, *second, variant);
 }
@@ -172,7 +174,8 @@ Value binary(Overload operation, const Value& left, const Value& right, Variant 
 Value unary(Overload operation, const Value& operand, Variant variant) {
   const Fetched fetched(operand);
   if (is_object(*fetched))
-    if (std::optional<Value> result = overloaded_unary(operation, load(*fetched))) return std::move(*result);
+    if (std::optional<Value> result = overloaded_unary(operation, OverloadOperand(operand, load(*fetched))))
+      return std::move(*result);
   switch (operation) {
     case Overload::Not: return !truth(*fetched);
     case Overload::Negate: return negate(*fetched, variant);
@@ -183,23 +186,19 @@ Value unary(Overload operation, const Value& operand, Variant variant) {
 }
 
 void modify(Overload operation, Value& target, const Value& right, Variant variant) {
-  if (peek(target).is(Tag::Magic)) {  // It is read once and written once.
-    Value value = load(target);
-    modify(operation, value, right, variant);
-    return assign(target, load(value));
-  }
-  const Fetched operand(right);
-  if (is_object(target) || is_object(*operand))
-    if (std::optional<Value> result = overloaded_assignment(operation, target, load(*operand)))
-      return assign(target, std::move(*result));
-  if (!peek(target).is_defined() && starts_from_nothing(operation)) {
+  const Fetched current(target), operand(right);
+  if ((is_object(*current) || is_object(*operand)) &&
+      overloaded_assignment(operation, target, OverloadOperand(target, load(*current)),
+                            OverloadOperand(right, load(*operand))))
+    return;
+  if (!peek(*current).is_defined() && starts_from_nothing(operation)) {
     // False is both 0 and "", but it would make | and ^ numeric whatever is on their right.
     const bool is_bitwise = operation == Overload::BitOr || operation == Overload::BitXor;
     const Value start = is_bitwise && !uses_numbers(*operand, variant) ? Value("") : Value(false);
     return assign(target, built_in_binary(operation, start, *operand, variant));
   }
   if (operation != Overload::Concat || !peek(target).is_string())
-    return assign(target, built_in_binary(operation, target, *operand, variant));
+    return assign(target, built_in_binary(operation, *current, *operand, variant));
   const Text text(*operand);
   if (!append_in_place(target, text)) assign(target, concatenate(target, TextView(text)));
 }

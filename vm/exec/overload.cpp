@@ -9,6 +9,7 @@
 #include "vm/exec/dereference.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/exec/overload_operand.hpp"
 #include "vm/value/convert.hpp"
 
 namespace skein {
@@ -40,6 +41,15 @@ Value scalar_beside(Stash& package, const std::string& method) {
   return {};
 }
 
+// The name may say in which class the search starts.
+Code* find_named_method(Stash& package, std::string name) {
+  for (std::size_t at; (at = name.find('\'')) != std::string::npos;) name.replace(at, 1, "::");
+  const std::size_t last = name.rfind("::");
+  if (last == std::string::npos) return package.find_method(name);
+  Stash* start = machine().find_stash(name.substr(0, last));
+  return start ? start->find_method(name.substr(last + 2)) : nullptr;
+}
+
 // A name that resolves to nothing is an error only once it is used. Until then a Code with no package stands for it.
 Ref<Code> find_overload(Stash& package, Overload operation) {
   const std::string method = "(" + key_of(operation);
@@ -50,7 +60,7 @@ Ref<Code> find_overload(Stash& package, Overload operation) {
   const Value name = scalar_beside(package, method);
   const Ref<Code> unresolved = Code::make();
   unresolved->name = name.is_defined() ? to_string(name) : String::make("???");
-  Code* named = package.find_method(*unresolved->name);
+  Code* named = find_named_method(package, unresolved->name->to_utf8());
   return named ? Ref<Code>(named) : unresolved;
 }
 
@@ -66,8 +76,8 @@ bool is_switched_off(Overload operation) {
 // An operand and what its class overloads. It keeps the table, which Perl code could otherwise replace meanwhile.
 class Side {
  public:
-  Side(const Value& operand, Overload operation) : value(operand) {
-    const OverloadTable* table = operand.blessed() ? operand.blessed()->overloads() : nullptr;
+  Side(const OverloadOperand& given, Overload operation) : operand(given), value(given.value) {
+    const OverloadTable* table = value.blessed() ? value.blessed()->overloads() : nullptr;
     if (table && !is_switched_off(operation)) table_ = const_cast<OverloadTable*>(table);
   }
 
@@ -82,7 +92,7 @@ class Side {
 
   // Calls the method for `used` on behalf of `wanted`. `swapped` is undef for an assignment.
   Value call(Overload used, Overload wanted, const Value& other, Value swapped) const {
-    return call_on(value, used, wanted, other, std::move(swapped));
+    return call_on(operand.argument(), used, wanted, other, std::move(swapped));
   }
   // The same with `self`, which may be a Box, as the first argument.
   Value call_on(Value self, Overload used, Overload wanted, const Value& other, Value swapped) const {
@@ -96,6 +106,7 @@ class Side {
     return call_scalar(*runnable(used), Values(arguments.data(), count));
   }
 
+  const OverloadOperand& operand;
   const Value& value;
 
  private:
@@ -126,8 +137,8 @@ std::optional<Value> last_resort(Overload operation, const Side& operand, const 
 }
 
 std::optional<Value> last_resort(Overload operation, const Side& left, const Side& right) {
-  if (left.has(Overload::NoMethod)) return left.call(Overload::NoMethod, operation, right.value, false);
-  if (right.has(Overload::NoMethod)) return right.call(Overload::NoMethod, operation, left.value, true);
+  if (left.has(Overload::NoMethod)) return left.call(Overload::NoMethod, operation, right.operand.argument(), false);
+  if (right.has(Overload::NoMethod)) return right.call(Overload::NoMethod, operation, left.operand.argument(), true);
   if (left.allows_built_in() && right.allows_built_in()) return std::nullopt;
   fail("Operation \"" + key_of(operation) + "\": no method found,\n\tleft argument " + left.description() +
        ",\n\tright argument " + right.description());
@@ -142,9 +153,9 @@ std::optional<Value> derive_comparison(Overload operation, const Side& left, con
   if (operation < Overload::Less || operation > Overload::StringNotEqual) return std::nullopt;
   const Overload order = operation <= Overload::NotEqual ? Overload::Compare : Overload::StringCompare;
   if (left.may_derive() && left.has(order))
-    return order_satisfies(operation, to_int(left.call(order, operation, right.value, false)));
+    return order_satisfies(operation, to_int(left.call(order, operation, right.operand.argument(), false)));
   if (right.may_derive() && right.has(order))
-    return order_satisfies(operation, to_int(right.call(order, operation, left.value, true)));
+    return order_satisfies(operation, to_int(right.call(order, operation, left.operand.argument(), true)));
   return std::nullopt;
 }
 
@@ -187,19 +198,35 @@ std::optional<Value> copy_object(const Side& object) {
 }
 
 // Calls a method that changes its object, which must therefore be the slot's alone. The method may assign to $_[0].
-Value mutate(Value& slot, const Side& object, Overload used, Overload wanted, const Value& other, Value swapped) {
-  const bool is_passed_twice = other.is_reference() && other.counted() == object.value.counted();
+Value mutate(Value& slot, const Side& object, Overload used, Overload wanted, const OverloadOperand& other,
+             Value swapped) {
+  const bool is_passed_twice = other.value.is_reference() && other.value.counted() == object.value.counted();
   const std::uint32_t own_references = 2 + is_passed_twice;  // The slot, and the copies made for this operation.
-  if (object.value.counted()->refs > own_references) {
-    if (std::optional<Value> copy = copy_object(object)) {
-      if (!copy->is_reference()) fail("Copy method did not return a reference");
-      assign(slot, std::move(*copy));
-    }
+  const bool is_magical = peek(slot).is(Tag::Magic);
+  Value changed;  // Only for a magical slot.
+  if (is_magical || object.value.counted()->refs > own_references) {
+    std::optional<Value> copy = copy_object(object);
+    if (copy && !copy->is_reference()) fail("Copy method did not return a reference");
+    if (is_magical) changed = copy.value_or(object.value);
+    if (copy) assign(slot, std::move(*copy));
   }
   const bool was_boxed = slot.is_box();
-  Value result = object.call_on(alias(box(slot)), used, wanted, other, std::move(swapped));
+  Value result = object.call_on(alias(box(slot)), used, wanted, other.argument(), std::move(swapped));
   if (!was_boxed) unbox_if_unique(slot);
+  // The result of ++ or -- is not assigned, yet a tie must hear of the change.
+  const bool is_step = used == wanted || used == Overload::NoMethod;
+  if (is_magical && is_step && wanted <= Overload::Decrement) assign(slot, std::move(changed));
   return result;
+}
+
+std::optional<Value> assigned_value(Overload operation, Value& slot, const Side& left, const Side& right) {
+  const Overload assignment = assigning(operation);
+  if (left.has(assignment)) return mutate(slot, left, assignment, assignment, right.operand, {});
+  if (left.may_derive() && left.has(operation)) return left.call(operation, assignment, right.operand.argument(), {});
+  if (right.has(operation)) return right.call(operation, assignment, left.operand.argument(), true);
+  if (derives_from_string(operation, left, right)) return std::nullopt;
+  if (left.has(Overload::NoMethod)) return mutate(slot, left, Overload::NoMethod, assignment, right.operand, {});
+  return last_resort(assignment, left, right);
 }
 
 }  // namespace
@@ -214,7 +241,7 @@ Ref<OverloadTable> OverloadTable::build(Stash& package) {
     table->methods[index] = find_overload(package, static_cast<Overload>(index));
     if (table->methods[index]) has_method = true;
   }
-  return has_method || table->fallback == Fallback::No ? table : nullptr;
+  return has_method || (package.find_method("()") && table->fallback != Fallback::Yes) ? table : nullptr;
 }
 
 bool OverloadTable::overloads_dereference() const {
@@ -224,32 +251,38 @@ bool OverloadTable::overloads_dereference() const {
 
 bool is_overloaded(const Value& value) { return value.blessed() && value.blessed()->overloads(); }
 
-Code* overload_method(Overload operation, const Value& operand) { return Side(operand, operation).method(operation); }
+Code* overload_method(Overload operation, const Value& operand) {
+  return Side(OverloadOperand(operand), operation).method(operation);
+}
 
 std::optional<Value> overloaded_binary(Overload operation, const Value& left, const Value& right) {
+  return overloaded_binary(operation, OverloadOperand(left), OverloadOperand(right));
+}
+
+std::optional<Value> overloaded_binary(Overload operation, const OverloadOperand& left, const OverloadOperand& right) {
   const Side first(left, operation), second(right, operation);
   if (!first && !second) return std::nullopt;
-  if (first.has(operation)) return first.call(operation, operation, right, false);
-  if (second.has(operation)) return second.call(operation, operation, left, true);
+  if (first.has(operation)) return first.call(operation, operation, right.argument(), false);
+  if (second.has(operation)) return second.call(operation, operation, left.argument(), true);
   if (std::optional<Value> derived = derive_comparison(operation, first, second)) return derived;
   if (derives_from_string(operation, first, second)) return std::nullopt;
   return last_resort(operation, first, second);
 }
 
-std::optional<Value> overloaded_assignment(Overload operation, Value& left, const Value& right) {
-  const Overload assignment = assigning(operation);
-  const Value current = load(left);
-  const Side first(current, operation), second(right, operation);
-  if (!first && !second) return std::nullopt;
-  if (first.has(assignment)) return mutate(left, first, assignment, assignment, right, {});
-  if (first.may_derive() && first.has(operation)) return first.call(operation, assignment, right, {});
-  if (second.has(operation)) return second.call(operation, assignment, current, true);
-  if (derives_from_string(operation, first, second)) return std::nullopt;
-  if (first.has(Overload::NoMethod)) return mutate(left, first, Overload::NoMethod, assignment, right, {});
-  return last_resort(assignment, first, second);
+bool overloaded_assignment(Overload operation, Value& slot, const OverloadOperand& target,
+                           const OverloadOperand& right) {
+  const Side first(target, operation), second(right, operation);
+  std::optional<Value> result = first || second ? assigned_value(operation, slot, first, second) : std::nullopt;
+  if (result) assign(slot, std::move(*result));
+  return result.has_value();
 }
 
 std::optional<Value> overloaded_unary(Overload operation, const Value& operand, const Value& argument) {
+  if (!is_overloaded(operand)) return std::nullopt;
+  return overloaded_unary(operation, OverloadOperand(operand), argument);
+}
+
+std::optional<Value> overloaded_unary(Overload operation, const OverloadOperand& operand, const Value& argument) {
   using enum Overload;
   const Side side(operand, operation);
   if (!side) return std::nullopt;
@@ -264,16 +297,16 @@ std::optional<Value> overloaded_unary(Overload operation, const Value& operand, 
   return last_resort(operation, side, argument);
 }
 
-bool overloaded_step(Overload operation, Value& slot) {
-  const Value current = load(slot);
-  const Side side(current, operation);
+bool overloaded_step(Overload operation, Value& slot, const OverloadOperand& target) {
+  const Side side(target, operation);
   if (!side) return false;
   const Overload sum = operation == Overload::Increment ? Overload::Add : Overload::Subtract;
-  if (side.has(operation)) mutate(slot, side, operation, operation, {}, false);
+  if (side.has(operation)) mutate(slot, side, operation, operation, OverloadOperand(Value()), false);
   else if (side.may_derive() && side.has(assigning(sum)))
-    assign(slot, mutate(slot, side, assigning(sum), operation, 1, {}));
+    assign(slot, mutate(slot, side, assigning(sum), operation, OverloadOperand(1), {}));
   else if (side.may_derive() && side.has(sum)) assign(slot, side.call(sum, operation, 1, {}));
-  else if (side.has(Overload::NoMethod)) mutate(slot, side, Overload::NoMethod, operation, {}, false);
+  else if (side.has(Overload::NoMethod))
+    mutate(slot, side, Overload::NoMethod, operation, OverloadOperand(Value()), false);
   else return last_resort(operation, side).has_value();
   return true;
 }

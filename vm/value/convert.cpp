@@ -4,7 +4,7 @@
 
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/exec/overload.hpp"
+#include "vm/exec/overload_operand.hpp"
 #include "vm/regex/regex.hpp"
 #include "vm/value/utf8.hpp"
 
@@ -17,9 +17,9 @@ std::string hexadecimal(std::uint64_t number) {
 }
 
 // Replaces an object by what its class converts it to, for as long as that gives another object.
-void apply_conversion(Overload conversion, Value& value) {
-  while (value.blessed()) {
-    std::optional<Value> converted = overloaded_unary(conversion, value);
+void apply_conversion(Overload conversion, const Value& slot, Value& value) {
+  for (const Value* source = &slot; is_overloaded(value); source = &value) {
+    std::optional<Value> converted = overloaded_unary(conversion, OverloadOperand(*source, value));
     if (!converted || (converted->is_reference() && converted->counted() == value.counted())) return;
     value = std::move(*converted);
   }
@@ -64,7 +64,7 @@ bool string_truth(const String& string) { return string.size() > 1 || (string.si
 
 Ref<String> to_string_slow(const Value& slot) {
   Value value = load(slot);
-  apply_conversion(Overload::String, value);
+  apply_conversion(Overload::String, slot, value);
   std::array<char, number_text_size> digits;
   switch (value.tag()) {
     case Tag::Str:
@@ -87,7 +87,7 @@ Ref<String> to_string_slow(const Value& slot) {
 
 Value to_number_slow(const Value& slot) {
   Value value = load(slot);
-  apply_conversion(Overload::Number, value);
+  apply_conversion(Overload::Number, slot, value);
   if (value.is_number()) return value;
   if (value.is(Tag::Bool)) return value.as_int();
   if (value.is_reference() || value.is(Tag::Object)) return value.as_uint();
@@ -103,7 +103,7 @@ Value to_number_slow(const Value& slot) {
 bool truth_slow(const Value& slot) {
   if (peek(slot).is_string()) return string_truth(peek(slot).as_string());
   Value value = load(slot);
-  apply_conversion(Overload::Bool, value);
+  apply_conversion(Overload::Bool, slot, value);
   if (value.tag() <= Tag::UInt) return truth(value);
   if (value.is_num()) return value.as_num() != 0;
   if (value.is_string()) return string_truth(value.as_string());

@@ -1,9 +1,14 @@
 // Stands in for an element that has no box of its own: it is tied, does not exist yet, or is a glob in a stash.
 #pragma once
 
+#include <optional>
+
 #include "vm/value/containers.hpp"
 
 namespace skein {
+
+// Marks the magic of a tied container. As in perl, one of its elements is fetched once, until it is next assigned to.
+class FetchesOnce {};
 
 class ElementProxy : public Magic {
  public:
@@ -13,16 +18,28 @@ class ElementProxy : public Magic {
   }
 
   Value get() override {
-    if (container->kind == Kind::Hash) return fetch(static_cast<Hash&>(*container), key);
-    return fetch(static_cast<Array&>(*container), key.as_int());
+    if (fetched_) return *fetched_;
+    return container->kind == Kind::Hash ? fetch_from(static_cast<Hash&>(*container), key)
+                                         : fetch_from(static_cast<Array&>(*container), key.as_int());
   }
   void set(const Value& value) override {
+    fetched_.reset();
     if (container->kind == Kind::Hash) store(static_cast<Hash&>(*container), key, value);
     else store(static_cast<Array&>(*container), key.as_int(), value);
   }
 
   const Ref<Referent> container;
   const Value key;  // In an array, an Int.
+
+ private:
+  template <class Container, class Key>
+  Value fetch_from(Container& from, const Key& at) {
+    Value value = fetch(from, at);
+    if (dynamic_cast<FetchesOnce*>(magic_of(from))) fetched_ = value;
+    return value;
+  }
+
+  std::optional<Value> fetched_;
 };
 
 }  // namespace skein

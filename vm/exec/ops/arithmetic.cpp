@@ -1,5 +1,7 @@
 #include "vm/exec/ops/arithmetic.hpp"
 
+#include "vm/exec/overload_operand.hpp"
+
 namespace skein::op {
 
 const Op* binary(const Op* op, Frame& frame) {
@@ -27,13 +29,7 @@ const Op* unary(const Op* op, Frame& frame) {
 const Op* post_step_slow(const Op* op, Frame& frame) {
   Value& variable = frame[op->b];
   Value old = load(variable);
-  if (peek(variable).is(Tag::Magic)) {  // It is read only once.
-    Value stepped = old;
-    skein::step(op->operation, stepped);
-    assign(variable, std::move(stepped));
-  } else {
-    skein::step(op->operation, variable);
-  }
+  step_from(op->operation, variable, old);
   return put(op, frame, old.is_defined() || op->operation == Overload::Decrement ? std::move(old) : Value(0));
 }
 

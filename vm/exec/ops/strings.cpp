@@ -17,10 +17,7 @@ const Op* concat_slow(const Op* op, Frame& frame, std::span<const Operand> opera
     return op + 1;
   }
   Value result = skein::binary(Overload::Concat, frame[operands[0]], frame[operands[1]]);
-  for (const Operand next : operands.subspan(2)) {
-    if (result.is_string() && !peek(frame[next]).blessed()) modify(Overload::Concat, result, frame[next]);
-    else result = skein::binary(Overload::Concat, result, frame[next]);
-  }
+  for (const Operand next : operands.subspan(2)) modify(Overload::Concat, result, frame[next]);
   if (!op->has(Op::Modifies)) return put(op, frame, std::move(result));
   modify(Overload::Concat, frame[op->a], result);
   return op + 1;
