@@ -84,8 +84,10 @@ Node* Parser::parse_require() {
     const bool is_operator = is_keyword(word) && in_->at(word.size()) != ':' && !is_one_of(in_->at(word.size()), ";)");
     const std::string name = in_->read_name();
     if (name.starts_with("::")) fail("Bareword in require must not start with a double-colon: \"" + name + "\"");
-    if (!is_operator && !in_->sees("(") && !in_->sees("->") && !in_->sees("."))
+    if (!is_operator && !in_->sees("(") && !in_->sees("->") && !in_->sees(".")) {
       operand = constant(String::make(module_file(name)));
+      machine().stash(name);  // From here on, `new Name` is a method call.
+    }
   }
   if (!operand || (has_parentheses && !in_->accept(")"))) {
     in_->rewind(start);
