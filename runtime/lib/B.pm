@@ -109,6 +109,7 @@ sub B::SV::IOK           { $_[0]->FLAGS & SVf_IOK }
 sub B::SV::NOK           { $_[0]->FLAGS & SVf_NOK }
 sub B::SV::POK           { $_[0]->FLAGS & SVf_POK }
 sub B::SV::ROK           { $_[0]->FLAGS & SVf_ROK }
+sub B::SV::TRUE          { !!${ ${ $_[0] } } }
 sub B::PVMG::SvSTASH     { _object_or_null( _class_of( ${ $_[0] } ) ) }
 
 {
@@ -134,6 +135,8 @@ sub B::GV::STASH    { _object_or_null( _home_of( ${ $_[0] } ) ) }
 sub B::GV::SAFENAME { $_[0]->NAME =~ s/\A([\0-\x1f])/'^' . chr( 64 + ord $1 )/er }
 sub B::GV::GvFLAGS  { _glob_flags( ${ $_[0] } ) }
 sub B::GV::EGV      { $_[0] }
+sub B::GV::FILE     { $_[0]->CV->isa('B::CV') ? $_[0]->CV->FILE : undef }
+sub B::GV::LINE     { $_[0]->CV->isa('B::CV') && ( _source_of( ${ $_[0]->CV } ) )[2] || 0 }
 sub B::GV::is_empty { !!0 }
 sub B::CV::GV       { svref_2object( _glob_of( ${ $_[0] } ) ) }
 sub B::CV::STASH    { _object_or_null( ( _source_of( ${ $_[0] } ) )[0] ) }
@@ -152,6 +155,7 @@ sub B::CV::START {
     }
     return $op;
 }
+sub B::CV::ROOT     { $_[0]->START }
 sub B::COP::name    {'nextstate'}
 sub B::COP::file    { ${ $_[0] }->{file} }
 sub B::COP::line    { ${ $_[0] }->{line} }

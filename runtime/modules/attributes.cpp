@@ -14,7 +14,7 @@ void set_prototype(Code& code, std::string_view text) {
   const std::string name = code.name ? code.name->to_utf8() : "__ANON__";
   if (text.find_first_not_of("$@%*;[]&\\_+ \t\n") != std::string_view::npos)
     warn(Warning::Illegalproto, "Illegal character in prototype for " + name + " : " + std::string(text));
-  warn_if_prototypes_differ(code, prototype.get(), name);
+  if (code.is_defined() || code.prototype) warn_if_prototypes_differ(code, prototype.get(), code.full_name());
   code.prototype = prototype;
 }
 

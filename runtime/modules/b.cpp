@@ -74,7 +74,7 @@ List source_of(const Code& code) {
   if (!has_form(code, Routine::Form::Compiled)) return {reference_or_undef(code.package), "(built in)"};
   const auto& sites = static_cast<const Body&>(*code.routine).sites;
   List source{reference_or_undef(sites[0].package), sites[0].file};
-  for (const Site& site : std::span(sites).subspan(sites.size() > 1 ? 1 : 0))
+  for (const Site& site : sites)
     if (source.size() == 2 || source.back().as_int() != site.line) source.push(site.line);
   return source;
 }

@@ -181,9 +181,9 @@ class Propagation {
         const bool creates =
             (access != Access::Read && node.sigil != '&' && node.sigil != '*' && !node.has(Node::Localized));
         return child(0, Context::Scalar,
-                     node.has(Node::Optional) ? Access::Modify
-                     : creates && is_variable ? Access::Vivify
-                                              : Access::Read);
+                     node.has(Node::Optional) && access != Access::Read ? Access::Modify
+                     : creates && is_variable                           ? Access::Vivify
+                                                                        : Access::Read);
       }
       case LastIndex: return child(0, Context::Scalar, Access::Vivify);
       case Element: child(0, Context::Scalar, Access::Vivify); return child(1, Context::Scalar);

@@ -197,6 +197,7 @@ void Emitter::push_many(Node& node, Timing timing) {
       const Operand mark = push_all(Nodes(node.children).subspan(1));
       Op& sort =
           op(OpCode::sort, 0, mark, 0, comparator, node[0].is(Nothing) && node[0].has(Node::Postfix) ? Op::Negated : 0);
+      if (node.has(Node::SharesArguments)) sort.flags |= Op::Alternate;
       if (node[0].is(Nothing))
         sort.operation = node[0].operation == Overload::Fallback ? Overload::StringCompare : node[0].operation;
       return close_list();

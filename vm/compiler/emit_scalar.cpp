@@ -130,7 +130,9 @@ Emitter::Source Emitter::value(Node& node, Operand into, Timing timing) {
     default: {
       const Operand slot = into == anywhere ? temporary() : into;
       control(node, {Context::Scalar, slot});
-      return {slot, node.access == Access::Read};
+      // What these leave for an argument may be a place already, which must be passed on as it is.
+      const bool passes_place = node.access == Access::Argument && (node.is(Conditional) || node.is(List));
+      return {slot, node.access == Access::Read || passes_place};
     }
   }
 }

@@ -87,6 +87,7 @@ Ref<Code> resolve_method(const Value& invocant, String& name) {
   if (method == "import" || method == "unimport")
     return Code::make(make<Native>([](Call&) {}, Native::Arguments::Copied));
 
+  if (query.package && query.package->is_nameless()) fail("Can't use anonymous symbol table for method lookup");
   const std::string class_name = query.package             ? query.package->name->to_utf8()
                                  : query.qualifier.empty() ? to_utf8(invocant)
                                                            : query.qualifier;

@@ -1,6 +1,7 @@
 // Keywords that start a term: the builtins of builtins.def, and those with a syntax of their own.
 #include <algorithm>
 
+#include "vm/exec/body.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/operation_names.hpp"
@@ -343,6 +344,7 @@ Node* Parser::parse_sort() {
   const bool has_parentheses = in_->accept("(");
   const std::size_t start = in_->position();
   Node* comparator = nothing();
+  bool shares_arguments = false;
   if (in_->sees("{")) {
     // The four plain comparisons of $a with $b are kept as a Binary with no operands; sort does them itself.
     std::optional<Node> plain;
@@ -363,6 +365,10 @@ Node* Parser::parse_sort() {
       }
       return Nodes{block};
     });
+    // The block is compiled as a sub, so one that reads @_ has to be given it.
+    const Ref<Routine> routine = comparator->value.as<Code>().routine;
+    shares_arguments = routine && static_cast<const Body&>(*routine).arguments != Body::Arguments::Unused;
+    if (shares_arguments) comparator = make(NodeKind::AnonArray, {comparator, global('@', "_")});
     if (plain) *(comparator = nothing()) = *plain;
     in_->accept(",");
   } else if (in_->sees("$") && in_->starts_word(1)) {
@@ -382,7 +388,9 @@ Node* Parser::parse_sort() {
     for (Node* item : items_of(has_parentheses ? parse_expression() : parse_list())) children.push_back(item);
   else if (!has_parentheses && comparator->is(NodeKind::Nothing)) error_near("Not enough arguments for sort");
   if (has_parentheses) expect(")");
-  return make(NodeKind::Sort, std::move(children));
+  Node* sort = make(NodeKind::Sort, std::move(children));
+  if (shares_arguments) sort->flags |= Node::SharesArguments;
+  return sort;
 }
 
 Node* Parser::parse_split() {

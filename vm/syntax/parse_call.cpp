@@ -96,7 +96,8 @@ Node* Parser::parse_word() {
                             declaration.glob ? declaration.glob->code() : declaration.code.get());
   } else if (!is_qualified && is_keyword(word)) {
     const Builtin* entry = find_builtin(word);
-    const bool can_override = (entry && !entry->arguments.starts_with("BT") && word != "pos") || word == "require" ||
+    const bool is_fixed = word == "pos" || word == "prototype" || word == "study";
+    const bool can_override = (entry && !entry->arguments.starts_with("BT") && !is_fixed) || word == "require" ||
                               (word == "do" && !in_->sees("{"));
     Code* custom = can_override ? override_of(word) : nullptr;
     if (!custom) {

@@ -49,10 +49,19 @@ bool is_boolean(const Node& node) {
   }
 }
 
-// Whether the text ends in the `%{` of `%{ { ... } }`, or the like, after which a brace can only start a hash.
-bool opens_dereference(std::string_view before) {
-  before = before.substr(0, before.find_last_not_of(" \t\n") + 1);
-  return before.ends_with("%{") || before.ends_with("@{") || before.ends_with("${");
+// Whether the text ends in the `%{` of `%{ { ... } }` or the `map {` of `map { { ... } }`, after which a brace can only
+// start a hash.
+bool expects_term(std::string_view before) {
+  const auto drop = [&](std::string_view ignored) { before = before.substr(0, before.find_last_not_of(ignored) + 1); };
+  drop(" \t\n");
+  if (!before.ends_with('{')) return false;
+  before.remove_suffix(1);
+  if (!before.empty() && is_one_of(before.back(), "$@%")) return true;
+  drop(" \t\n(");
+  std::size_t start = before.size();
+  while (start > 0 && (is_word(before[start - 1]) || is_one_of(before[start - 1], "$@%&"))) --start;
+  if (before.substr(0, start).ends_with("sub ")) return false;
+  return before.substr(start) == "map" || before.substr(start) == "grep";
 }
 
 }  // namespace
@@ -345,11 +354,7 @@ Node* Parser::parse_try() {
 // scalar is followed by a comma or an arrow.
 bool Parser::brace_starts_hash() {
   const std::size_t start = in_->position();
-  if (opens_dereference(std::string_view(in_->text()).substr(0, start))) return true;
-  const std::string_view before = std::string_view(in_->text()).substr(0, start);
-  const std::size_t outer = before.find_last_not_of(" \t\n");
-  if (outer != before.npos && outer > 0 && before[outer] == '{' && is_one_of(before[outer - 1], "$@%"))
-    return true;  // The operand of a dereference, as in %{{ @pairs }}.
+  if (expects_term(std::string_view(in_->text()).substr(0, start))) return true;
   in_->advance();
   const char first = in_->peek();
   bool is_hash = first == '}';

@@ -223,7 +223,8 @@ Node* Parser::parse_anonymous_sub() {
 
 void Parser::install_sub(Glob& glob, Code& code) {
   Code* old = glob.code();
-  if (old) warn_if_prototypes_differ(*old, code.prototype.get(), glob.full_name());
+  if (old && (old->is_defined() || old->prototype))
+    warn_if_prototypes_differ(*old, code.prototype.get(), glob.full_name());
   if (!old || old->is_defined()) {
     if (old) warn_redefined(*old, &code, glob.name->to_utf8());
     return glob.set_code(code);
@@ -269,8 +270,9 @@ Node* Parser::parse_named_sub(std::string_view declarator) {
   if (glob->code() && !glob->code()->is_defined()) header.is_lvalue |= glob->code()->is_lvalue;
   const Ref<Code> code = has_body ? parse_sub_body(SubTree::Role::Named, header) : Code::make();
   header.describe(*code);
-  code->package = glob->home;
-  code->name = glob->name;
+  const bool is_alias = static_cast<bool>(glob->body->origin_name);
+  code->package = is_alias ? glob->body->origin_home : glob->home;
+  code->name = is_alias ? glob->body->origin_name : glob->name;
   if (code->is_defined()) bind_captures_now(*code);
   if (has_body && is_special_block(glob->name->view())) {
     run_special_block(glob->name->view(), *code);
@@ -284,7 +286,7 @@ Node* Parser::parse_named_sub(std::string_view declarator) {
   installed->is_method |= header.is_method;
   if (header.is_lvalue && !installed->is_lvalue)
     warn(Warning::Misc, "lvalue attribute ignored after the subroutine has been defined");
-  apply_attributes(*installed, header);
+  if (installed->package) apply_attributes(*installed, header);
   return nothing();
 }
 

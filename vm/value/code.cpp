@@ -70,6 +70,9 @@ void Code::swap_definition(Code& other) {
 }
 
 std::string Code::full_name() const {
+  // `local *__ANON__ = "name"` names a package's anonymous subs for a while.
+  if (const Value* entry = !name && package ? package->find("__ANON__") : nullptr; entry && entry->is(Tag::Glob))
+    return entry->as<Glob>().effective_name();
   std::string own = name ? name->to_utf8() : "__ANON__";
   return is_lexical ? own : (package ? package->name->to_utf8() : "main") + "::" + own;
 }
@@ -85,7 +88,6 @@ void warn_redefined(const Code& old, const Code* replacement, std::string_view n
 }
 
 void warn_if_prototypes_differ(const Code& old, const String* prototype, std::string_view name) {
-  if (!old.prototype && (!prototype || !old.is_defined())) return;
   const std::string before = without_spaces(old.prototype.get()), after = without_spaces(prototype);
   if (before == after) return;
   warn_by_default(Warning::Prototype, "Prototype mismatch: sub " + std::string(name) + (old.prototype ? " " : ": ") +

@@ -1,5 +1,6 @@
 // The functions of List::Util that call a block for each element.
 #include "runtime/modules/list_util/list_util.hpp"
+#include "vm/exec/dereference.hpp"
 
 namespace skein::list_util {
 namespace {
@@ -40,10 +41,8 @@ Value reduce(const Call& call, List* steps) {
 Ref<Code> block_argument(const Call& call) {
   if (call.size() == 0) fail("Usage: " + call.code.full_name() + "(block, ...)");
   const Value block = load(call[0]);
-  Ref<Code> code;
-  if (block.is(Tag::CodeRef) || block.is(Tag::Glob) || block.is(Tag::GlobRef) || block.blessed()) code = to_code(block);
-  else if (Glob* glob = block.is_reference() ? nullptr : machine().find_glob(to_utf8(block), current_site().package))
-    code = glob->code();
+  const bool can_be_code = !block.is_reference() || block.is(Tag::CodeRef) || block.is(Tag::GlobRef) || block.blessed();
+  const Ref<Code> code = can_be_code ? find_code(block) : nullptr;
   if (!code) fail("Not a subroutine reference");
   if (!code->is_defined()) fail("Undefined subroutine in " + call.code.name->to_utf8());
   return code;

@@ -89,6 +89,16 @@ void sort_by_code(const Value& comparator, Stash& package, List& values, List& o
   });
 }
 
+// `call` holds the block, and then the @_ that it reads.
+void sort_with_arguments(const Array& call, Stash& package, List& values, List& out) {
+  LocalScalar first(package.glob("a")), second(package.glob("b"));
+  sort_into(values, out, itself, [&](const Value* left, const Value* right) {
+    first.bind(*left);
+    second.bind(*right);
+    return is_positive(call_scalar(call[0].as<Code>(), Values(call.begin() + 1, call.end())));
+  });
+}
+
 }  // namespace
 
 const Op* sort(const Op* op, Frame& frame) {
@@ -96,6 +106,8 @@ const Op* sort(const Op* op, Frame& frame) {
   values.take(frame.scratch.from(mark_at(op->b, frame)));
   frame.scratch.truncate(mark_at(op->b, frame));
   if (op->operation != Overload::Fallback) sort_by_operator(op, values, frame.scratch);
+  else if (op->has(Op::Alternate))
+    sort_with_arguments(frame[op->d].as<Array>(), *frame.site().package, values, frame.scratch);
   else sort_by_code(load(frame[op->d]), *frame.site().package, values, frame.scratch);
   return op + 1;
 }
