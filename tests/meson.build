@@ -1,3 +1,4 @@
 # For `meson test`. scripts/test runs these too, and the acceptance cases that are known to pass.
 test('unit', unit_tests, timeout: 300)
+test('command', find_program('command/run'), args: [skein], timeout: 120)
 test('lang', find_program('acceptance/run'), args: [skein, meson.current_source_dir() / 'lang'], timeout: 300)

@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "runtime/io/handle.hpp"
-#include "runtime/io/io.hpp"
 #include "runtime/os/environment.hpp"
 #include "runtime/os/process_variables.hpp"
 #include "vm/exec/errors.hpp"
@@ -48,16 +47,27 @@ bool has_utf8_locale() {
   return false;
 }
 
+unsigned in_effect(unsigned unicode_flags) {
+  return (unicode_flags & unicode_switch::only_in_utf8_locale) && !has_utf8_locale() ? 0 : unicode_flags;
+}
+
+// -Ci and -Co are a `use open` for the script's own file.
+std::string default_layers(unsigned flags) {
+  using namespace unicode_switch;
+  if (!(flags & (opened_input | opened_output))) return {};
+  const auto layer = [&](unsigned flag) { return std::string(flags & flag ? ":utf8" : ""); };
+  return "BEGIN { ${^OPEN} = \"" + layer(opened_input) + "\\0" + layer(opened_output) + "\" }";
+}
+
 void apply_unicode(unsigned flags) {
   using namespace unicode_switch;
   set_read_only_variable("\025NICODE", flags);
-  if ((flags & only_in_utf8_locale) && !has_utf8_locale()) return;
+  flags = in_effect(flags);
 
   for (const auto& [flag, name] :
        {std::pair{standard_input, "STDIN"}, {standard_output, "STDOUT"}, {standard_error, "STDERR"}})
     if (FileHandle* file = HandleArgument(machine().glob(name)).open_file(); file && (flags & flag))
       apply_layers(*file, ":utf8");
-  set_default_layers(flags & opened_input ? ":utf8" : "", flags & opened_output ? ":utf8" : "");
   if (flags & arguments)
     for (Value& argument : program_arguments()) assign(argument, String::from_utf8(to_string(argument)->view()));
 }
@@ -66,12 +76,15 @@ void apply_unicode(unsigned flags) {
 
 Launch::Launch(Scheduler& scheduler, Script script, Switches switches, std::span<const std::string> arguments,
                std::span<char> title)
-    : switches_(std::move(switches)), runtime_(scheduler) {
+    : switches_(std::move(switches)), script_name_(script.name), runtime_(scheduler) {
   const auto prepare = [this, name = script.name, arguments, title] {
     set_program_name(name, title);
     for (const std::string& argument : arguments) program_arguments().push(argument);
     if (has_utf8_locale()) set_read_only_variable("\025TF8LOCALE", 1);
     apply_settings();
+    if (switches_.unicode) apply_unicode(*switches_.unicode);
+    if (switches_.backup_extension && arguments.empty())
+      warn_by_default(Warning::Inplace, "-i used with no filenames on the command line, reading from STDIN.\n");
   };
   runtime_.start({.name = std::move(script.name),
                   .source = std::move(script.source),
@@ -90,8 +103,8 @@ void Launch::apply_script_line(std::string_view text) {
   } catch (const UsageError& error) {
     complaint = error.message;
   }
-  if (!complaint.empty()) fail(complaint);
-  if (switches_.action != action) fail("Can't emulate -c, -h or -v on #! line");
+  if (switches_.action != action) complaint = "Can't emulate -c, -h or -v on #! line";
+  if (!complaint.empty()) fail(complaint + " at " + script_name_ + " line 1.\n");
   apply_settings();
 }
 
@@ -112,11 +125,10 @@ void Launch::apply_settings() {
   for (const std::string& folder : std::exchange(switches_.include_folders, {})) folders.push(folder);
   unshift(running.glob("INC").array(), folders);
   if (std::exchange(switches_.script_switches, false)) take_script_switches();
-  if (switches_.unicode != applied_unicode_) apply_unicode(*(applied_unicode_ = switches_.unicode));
 }
 
 std::string Launch::prologue() const {
-  std::string code = switches_.imports;
+  std::string code = default_layers(in_effect(switches_.unicode.value_or(0))) + switches_.imports;
   if (switches_.loop == Switches::Loop::None) return code;
   code += "LINE: while (defined($_ = readline ARGV)) {";
   if (switches_.chomp_lines) code += "chomp;";

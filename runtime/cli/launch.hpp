@@ -21,7 +21,7 @@ class Launch {
   std::string epilogue() const;
 
   Switches switches_;  // The script's own copy, since its #! line adds to them.
-  std::optional<unsigned> applied_unicode_;
+  std::string script_name_;
   Runtime runtime_;
 };
 

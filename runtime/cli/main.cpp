@@ -45,7 +45,7 @@ void show_version() {
 std::vector<Script> choose_scripts(const Switches& switches, std::span<const std::string>& words) {
   if (switches.concurrent && (switches.inline_program || words.empty()))
     throw UsageError{"--concurrent takes the names of one or more scripts"};
-  if (switches.inline_program) return {{"-e", *switches.inline_program}};
+  if (switches.inline_program) return {{"-e", program_in(*switches.inline_program, switches)}};
   if (words.empty()) return {load_script("-", switches)};
 
   std::vector<Script> scripts;

@@ -53,11 +53,14 @@ std::string embedded_program(std::string_view text) {
 
 }  // namespace
 
+std::string program_in(std::string text, const Switches& switches) {
+  return switches.embedded_in ? embedded_program(text) : std::move(text);
+}
+
 Script load_script(const std::string& name, const Switches& switches) {
   Script script;
   script.name = switches.search_path && name != "-" ? find_on_path(name) : name;
-  script.source = read_whole(script.name);
-  if (switches.embedded_in) script.source = embedded_program(script.source);
+  script.source = program_in(read_whole(script.name), switches);
   return script;
 }
 

@@ -10,6 +10,9 @@ struct Script {
   std::string source;
 };
 
+// The part of a text that is to be run: all of it, but for -x. Throws UsageError.
+std::string program_in(std::string text, const Switches& switches);
+
 // Reads a file or, for "-", standard input, honouring -S and -x. Throws UsageError.
 Script load_script(const std::string& name, const Switches& switches);
 

@@ -41,7 +41,6 @@ std::string import_statement(char letter, std::string_view text) {
   if (text.empty()) reject("Missing argument to " + option);
   std::string statement = text.starts_with('-') ? "no " : "use ";
   if (text.starts_with('-')) text.remove_prefix(1);
-  if (text.empty()) reject("Missing argument to " + option + "-");
 
   const auto is_in_name = [](unsigned char byte) { return std::isalnum(byte) || byte == '_' || byte == ':'; };
   const std::string name(text.begin(), std::find_if_not(text.begin(), text.end(), is_in_name));
@@ -73,7 +72,8 @@ unsigned unicode_flags(std::string_view text) {
   unsigned flags = 0;
   if (std::isdigit(static_cast<unsigned char>(text.front()))) {
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), flags);
-    if (error != std::errc()) reject("Invalid number '" + std::string(text) + "' for -C option");
+    if (error != std::errc() || (text.front() == '0' && end != text.data() + 1))
+      reject("Invalid number '" + std::string(text) + "' for -C option");
     if (end != text.data() + text.size()) reject("Unknown Unicode option letter '" + std::string(1, *end) + "'");
     if (flags & ~all_bits) reject("Unknown Unicode option value " + std::to_string(flags & ~all_bits));
     return flags;
@@ -174,7 +174,7 @@ class SwitchParser {
       case '0': return parse_input_separator();
       case 'a': return split_lines(switches_.split_pattern.value_or("' '"));
       case 'c': switches_.action = Switches::Action::Check; return;
-      case 'C': switches_.unicode = unicode_flags(take_until_space()); return;
+      case 'C': return parse_unicode();
       case 'e': return add_program_line(take_value("No code specified for -e"));
       case 'E':
         switches_.imports += "use feature ':5.36';";
@@ -185,7 +185,7 @@ class SwitchParser {
       case 'h':
       case '?': switches_.action = Switches::Action::ShowHelp; return;
       case 'i': switches_.backup_extension = take_until_space(); return;
-      case 'I': return switches_.include_folders.push_back(take_value("No directory specified for -I"));
+      case 'I': return add_include_folder(take_value("No directory specified for -I"));
       case 'l': return parse_line_ending();
       case 'm':
       case 'M': switches_.imports += import_statement(letter, take_rest()); return;
@@ -199,9 +199,9 @@ class SwitchParser {
       case 'W': switches_.warnings = Switches::Warnings::Always; return;
       case 'x': switches_.embedded_in = take_rest(); return;
       case 'X': switches_.warnings = Switches::Warnings::Never; return;
+      case 'U': return;  // All that it would allow is what taint mode forbids.
       case 't':
-      case 'T':
-      case 'U': reject(std::string("Skein has no taint mode, so it does not take -") + letter);
+      case 'T': reject(std::string("Skein has no taint mode, so it does not take -") + letter);
       case 'd':
       case 'D': reject(std::string("Skein has no debugger, so it does not take -") + letter);
       case 'u': reject("Skein cannot dump core after compiling, so it does not take -u");
@@ -217,6 +217,21 @@ class SwitchParser {
   void skip_to_next_bundle() {
     const std::size_t next = letters_.find_first_not_of(white_space);
     letters_ = next != letters_.npos && letters_[next] == '-' ? letters_.substr(next + 1) : std::string_view();
+  }
+
+  // A #! line can only repeat what the command was given.
+  void parse_unicode() {
+    const std::string_view text = take_until_space();
+    const unsigned flags = unicode_flags(text);
+    if (origin_ == Origin::ScriptLine && flags != switches_.unicode.value_or(0))
+      reject("Too late for \"-C" + std::string(text) + "\" option");
+    switches_.unicode = flags;
+  }
+
+  // As in perl, those of a #! line are added after the modules of -M have been loaded.
+  void add_include_folder(std::string folder) {
+    if (origin_ == Origin::ScriptLine) switches_.imports += "BEGIN { unshift @INC, " + single_quoted(folder) + " }";
+    else switches_.include_folders.push_back(std::move(folder));
   }
 
   void add_program_line(const std::string& line) {

@@ -34,8 +34,8 @@ std::string backup_name(const std::string& path, std::string_view suffix) {
 
 class Replacement final : public CloseAction {
  public:
-  Replacement(std::string original, std::string work, std::string backup)
-      : original_(std::move(original)), work_(std::move(work)), backup_(std::move(backup)) {}
+  Replacement(std::string original, std::string work, std::string backup, mode_t mode)
+      : original_(std::move(original)), work_(std::move(work)), backup_(std::move(backup)), mode_(mode) {}
   ~Replacement() override { ::close(directory_); }
 
   bool run(Closing closing, bool is_intact) override {
@@ -43,6 +43,7 @@ class Replacement final : public CloseAction {
     const bool is_clean_end = machine().phase >= Phase::End && thread_variables().child_status == 0;
     if (closing == Closing::Freed && !is_clean_end) return discard(closing, "");
     if (!is_intact) return discard(closing, "Failed to close in-place work file " + work_ + ": " + reason());
+    ::fchmodat(directory_, work_.c_str(), mode_, 0);  // Not sooner, since writing clears the set-id bits.
     if (!backup_.empty() && !keep_backup())
       return discard(closing, "Can't rename " + original_ + " to " + backup_ + ": " + reason() + ", skipping file");
     if (rename(work_, original_)) return true;
@@ -65,6 +66,7 @@ class Replacement final : public CloseAction {
   }
 
   std::string original_, work_, backup_;
+  mode_t mode_;
   int directory_ = ::open(".", O_PATH | O_CLOEXEC);  // The program may change directory meanwhile.
   int process_ = ::getpid();
 };
@@ -85,12 +87,12 @@ bool start_edit(const HandleArgument& input, const std::string& path) {
   }
   // Only a privileged user can give the copy away; anyone else's edit goes ahead, but must not become set-id.
   const bool has_same_owner = ::fchown(number, status.st_uid, status.st_gid) == 0;
-  ::fchmod(number, status.st_mode & (has_same_owner ? 07777 : 0777));
+  const mode_t mode = status.st_mode & (has_same_owner ? 07777 : 0777);
 
   HandleArgument output = edited_output();
   open_on_descriptor(output, number, Access::Write);
   const Ref<String> suffix = to_string(io_state().in_place_suffix);
-  output.file()->on_close = make<Replacement>(path, work, backup_name(path, suffix->view()));
+  output.file()->on_close = make<Replacement>(path, work, backup_name(path, suffix->view()), mode);
   thread_variables().selected_output = output.glob;
   return true;
 }

@@ -103,7 +103,8 @@ struct HandleArgument {
 // Takes a glob, a reference to a glob or an IO, or an object that overloads *{}. Gives nothing for any other value,
 // which `stat` and its kind then take as a path.
 std::optional<HandleArgument> handle_if_any(const Value& plain);
-// Also takes a name, but adds none to a package. Fails on undef and on other references, as perl does.
+// Also takes a name, but adds none to a package. Fails on other references and, under `use strict`, on undef, as perl
+// does.
 HandleArgument to_handle(const Value& plain);
 // The same, for a handle whose settings are to last: a name gets a glob.
 HandleArgument to_lasting_handle(const Value& plain);

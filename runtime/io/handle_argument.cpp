@@ -32,6 +32,8 @@ bool refuse_direction(const HandleArgument& handle, std::string_view operation, 
   return failed_with(EBADF);
 }
 
+[[noreturn]] void fail_undefined_handle() { fail("Can't use an undefined value as a symbol reference"); }
+
 bool is_name(const Value& plain) { return plain.is_defined() && !plain.is_reference() && !plain.is(Tag::Glob); }
 
 std::string symbol_name(const Value& plain) {
@@ -72,16 +74,18 @@ HandleArgument to_handle(const Value& plain) {
     return HandleArgument(plain.as<Glob>());
   if (std::optional<HandleArgument> handle = handle_if_any(plain)) return std::move(*handle);
   if (plain.is_reference()) fail("Not a GLOB reference");
-  if (!plain.is_defined()) fail("Can't use an undefined value as a symbol reference");
+  if (!plain.is_defined() && current_site().pragmas.has(hint::strict_refs)) fail_undefined_handle();
   if (Glob* glob = machine().find_glob(symbol_name(plain), current_site().package)) return HandleArgument(*glob);
   return HandleArgument(*Glob::make(current_site().package, String::make("")));
 }
 
 HandleArgument to_lasting_handle(const Value& plain) {
+  if (!plain.is_defined()) fail_undefined_handle();
   return is_name(plain) ? HandleArgument(machine().glob(symbol_name(plain), current_site().package)) : to_handle(plain);
 }
 
 void refuse_symbolic_handle(const Value& plain) {
+  if (!plain.is_defined()) fail_undefined_handle();
   if (!is_name(plain) || !current_site().pragmas.has(hint::strict_refs)) return;
   const Ref<String> name = to_string(plain);
   const Ref<String> shown = String::make(name->view().substr(0, name->byte_offset(32)), name->encoding());

@@ -25,7 +25,4 @@ void close_all_handles();
 // See Host::open_data.
 void open_data_handle(Glob& glob, const String& file, std::string_view source, std::size_t offset, Encoding encoding);
 
-// For the -C switch: the layers that `open` uses where no `use open` is in force, such as ":utf8".
-void set_default_layers(std::string_view input, std::string_view output);
-
 }  // namespace skein

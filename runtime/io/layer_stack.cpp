@@ -203,16 +203,10 @@ std::optional<LayerNames> parse_layers(std::string_view text) {
   }
 }
 
-void set_default_layers(std::string_view input, std::string_view output) {
-  io_state().default_input_layers = input;
-  io_state().default_output_layers = output;
-}
-
 std::string default_layers(Access access) {
   const bool is_input = access == Access::Read || access == Access::ReadWrite;
   const Value layers = current_site().pragmas.entry(is_input ? "open<" : "open>");
-  if (layers.is_defined()) return to_utf8(layers);
-  return is_input ? io_state().default_input_layers : io_state().default_output_layers;
+  return layers.is_defined() ? to_utf8(layers) : "";
 }
 
 bool prepare_layers(LayerNames& names, Access access) {

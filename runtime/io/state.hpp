@@ -18,7 +18,6 @@ struct IoState : Object {
   OpenHandles open_handles;
   std::vector<Descriptor*> descriptors;  // By number; null where no handle has it open.
   std::vector<NamedLayer> layers;
-  std::string default_input_layers, default_output_layers;
   std::int64_t highest_system_descriptor = 2;  // $^F
   Value in_place_suffix;                       // $^I
   Value last_line_number;                      // What $. gives once its handle is gone.

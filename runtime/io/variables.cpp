@@ -76,11 +76,9 @@ void set_autoflush(const Value& value) {
 // ${^OPEN} is the input and output layers of the code being compiled, with a NUL between them.
 Value get_open_layers() {
   const Site* site = thread_variables().compiling;
-  const Value input = site ? site->pragmas.entry("open<") : Value();
-  if (input.is_defined()) return to_utf8(input) + '\0' + to_utf8(site->pragmas.entry("open>"));
-  const IoState& state = io_state();
-  if (state.default_input_layers.empty() && state.default_output_layers.empty()) return {};
-  return state.default_input_layers + '\0' + state.default_output_layers;
+  const Pragmas& pragmas = (site ? *site : current_site()).pragmas;
+  const Value input = pragmas.entry("open<");
+  return input.is_defined() ? Value(to_utf8(input) + '\0' + to_utf8(pragmas.entry("open>"))) : Value();
 }
 
 void set_open_layers(const Value& value) {

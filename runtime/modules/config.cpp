@@ -94,6 +94,7 @@ void describe_system(Settings& settings) {
   uname(&system);
   settings.set("osname", "linux");
   settings.set("osvers", std::string(system.release));
+  settings.set("myuname", "linux " + std::string(system.release) + " " + system.machine);
   settings.set("archname myarchname", std::string(system.machine) + "-linux");
   settings.set("path_sep", ":");
   settings.set("sh targetsh", "/bin/sh");
@@ -123,7 +124,7 @@ void describe_system(Settings& settings) {
       "d_acosh d_cuserid d_difftime d_fegetround d_fpclassify d_lc_monetary_2008 d_lchown d_locconv d_mblen d_mbrtowc "
       "d_mbtowc d_nice d_pathconf d_setlocale d_siginfo_si_addr d_siginfo_si_band d_siginfo_si_errno d_siginfo_si_pid "
       "d_siginfo_si_status d_siginfo_si_uid d_strcoll d_strtold d_strxfrm d_sysconf d_tcgetpgrp d_tcsetpgrp d_wctomb "
-      "i_termios",
+      "i_termios d_fchmodat d_linkat d_renameat d_unlinkat",
       "define");
   settings.set("d_msg d_sem d_shm", Value());
 }

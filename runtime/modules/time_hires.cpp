@@ -82,15 +82,15 @@ double read_clock(int (*query)(clockid_t, timespec*), clockid_t clock) {
   return succeeded(query(clock, &time)) ? to_seconds(time) : -1;
 }
 
-// Gives the nanoseconds that were left when a signal ended it.
+// Gives the nanoseconds that passed.
 double sleep_on_clock(clockid_t clock, double nanoseconds, int flags) {
   if (nanoseconds < 0)
     fail("Time::HiRes::clock_nanosleep(..., " + to_utf8(nanoseconds) + "): negative time not invented yet");
   const double start = read_clock(::clock_gettime, clock);
   if (start < 0) return 0;
   const double end = nanoseconds * nanosecond + (flags & TIMER_ABSTIME ? 0 : start);
-  if (wait_for({}, std::max(end - start, 0.0)) != Wake::Interrupted) return 0;
-  return std::max(end - read_clock(::clock_gettime, clock), 0.0) / nanosecond;
+  if (wait_for({}, std::max(end - start, 0.0)) != Wake::Interrupted) return nanoseconds;
+  return nanoseconds - std::max(end - read_clock(::clock_gettime, clock), 0.0) / nanosecond;
 }
 
 double alarm_in_units(const Call& call, double amount, double interval, double unit) {

@@ -11,6 +11,7 @@ namespace skein {
 enum class Links : std::uint8_t { Follow, Examine };  // stat or lstat.
 
 struct FileStatus : Object {
+  Ref<Scalar> overloaded;  // Holds a weak reference to the object that answered the last file test, if one did.
   struct stat fields{};
   bool is_valid = false;
   Links links = Links::Follow;

@@ -116,9 +116,12 @@ Value judge_sample(char letter, std::string_view sample) {
   return sample.empty() || looks_like_text(sample) == (letter == 'T');
 }
 
-Value test_contents(char letter, const Ref<String>& path) {
+enum class Examined : bool { NotYet, Already };
+
+Value test_contents(char letter, const Ref<String>& path, Examined examined = Examined::NotYet) {
   const ScopedDescriptor file(::open(path->data(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   const bool is_open = succeeded(file.number());
+  if (!is_open && examined == Examined::Already) return {};
   FileStatus& status = last_file_status();
   status.links = Links::Follow;
   status.path = path;
@@ -138,7 +141,7 @@ Value test_contents(char letter, const Ref<String>& path) {
 Value test_contents(char letter, const HandleArgument& handle) {
   const FileStatus& last = last_file_status();
   if (is_last_status_handle(handle)) {
-    if (last.path) return test_contents(letter, Ref<String>(last.path));
+    if (last.path) return test_contents(letter, Ref<String>(last.path), Examined::Already);
     const std::optional<HandleArgument> examined = last.glob ? handle_if_any(last.glob->get()) : std::nullopt;
     if (examined) return test_contents(letter, *examined);
     failed_with(EBADF);
@@ -198,10 +201,21 @@ Value test_path(char letter, const Value& name) {
   return file ? test_status(letter, *file) : Value();
 }
 
+// In `-f -w $file`, the -f asks the object that answered the -w, or else the handle `_`.
+Value previous_operand() {
+  const Ref<Scalar>& overloaded = last_file_status().overloaded;
+  return overloaded ? overloaded->get() : Value::reference(*machine().topic);
+}
+
 Value test_file(const Value& test, const Value& operand) {
   const char letter = test.as_string().view().front();
-  if (operand.blessed())
-    if (std::optional<Value> result = overloaded_unary(Overload::FileTest, operand, test)) return *result;
+  if (operand.blessed()) {
+    if (std::optional<Value> result = overloaded_unary(Overload::FileTest, operand, test)) {
+      (last_file_status().overloaded = Scalar::make(operand))->weaken();
+      return *result;
+    }
+  }
+  last_file_status().overloaded = nullptr;
   if (letter == 't') return test_terminal(operand);
   if (const std::optional<HandleArgument> handle = handle_if_any(operand)) return test_handle(letter, *handle);
   return test_path(letter, operand);
@@ -210,7 +224,9 @@ Value test_file(const Value& test, const Value& operand) {
 }  // namespace
 
 void install_file_tests() {
-  Package::builtins().define("-X", [](const Value& test, const Value& operand) { return test_file(test, operand); });
+  Package::builtins().define("-X", [](const Value& test, const Value& operand) {
+    return test_file(test, operand.is(Tag::Absent) ? previous_operand() : operand);
+  });
 }
 
 }  // namespace skein

@@ -40,8 +40,13 @@ void set_pid(const Value& pid) {
 }
 
 void rename_program(const Value& name) {
-  const Ref<String> text = name.is_defined() ? to_string(name) : String::make("");
-  const Value old = std::exchange(identity().program_name, name);
+  const Ref<String> characters = name.is_defined() ? to_string(name) : String::make("");
+  Ref<String> text = downgraded(*characters);
+  if (!text) {
+    warn_by_default(Warning::Utf8, "Wide character in $0");
+    text = String::make(characters->view());
+  }
+  const Value old = std::exchange(identity().program_name, characters->is_utf8() ? Value(text) : name);
   const std::span<char> title = identity().title;
   if (title.empty() || (old.is_string() && old.as_string().view() == text->view())) return;
   std::fill(title.begin(), title.end(), '\0');

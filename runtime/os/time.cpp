@@ -21,7 +21,7 @@ enum class Zone : std::uint8_t { Local, Universal };
 
 // Beyond these the year does not fit an int.
 constexpr double earliest_time = -67768100567755201.0;
-constexpr double latest_time = 67768036191673199.0;
+constexpr double latest_time = 67767976233316800.0;
 
 std::string whole_number(double number) {
   if (!std::isfinite(number)) return to_utf8(number);

@@ -172,7 +172,7 @@ Node* Parser::builtin(std::string_view name, Nodes arguments) {
 }
 
 Node* Parser::global(char sigil, Glob& glob) {
-  Node* node = make(sigil == '@' && &glob == machine().topic.get() ? NodeKind::Arguments : NodeKind::Global);
+  Node* node = make(sigil == '@' && glob.body == machine().topic->body ? NodeKind::Arguments : NodeKind::Global);
   node->sigil = sigil;
   node->value = Value::sharing(Tag::Glob, glob);
   return node;

@@ -52,7 +52,9 @@ void reload_time_zone() {
 }
 
 // Unlike the builtin, it gives the seconds that were left.
-void sleep_seconds(Call& call, double seconds) {
+void sleep_seconds(Call& call) {
+  if (call.size() != 1) fail("Usage: POSIX::sleep(seconds)");
+  const double seconds = static_cast<unsigned>(to_uint(call[0]));
   if (const std::optional<double> slept = sleep_and_retry(call, seconds))
     call.give(static_cast<std::int64_t>(std::max(seconds - *slept, 0.0)));
 }
@@ -79,7 +81,7 @@ void define_time(Package& module) {
     tms used;
     return List{::times(&used), used.tms_utime, used.tms_stime, used.tms_cutime, used.tms_cstime};
   });
-  module.define("sleep", [](Call& call, unsigned seconds) { sleep_seconds(call, seconds); });
+  module.define_native("sleep", sleep_seconds);
 }
 
 }  // namespace skein::posix
