@@ -114,7 +114,9 @@ class Emitter {
       if (!text.empty()) add({Op::Text, append(code_.texts, std::exchange(text, {}))});
     };
     for (const Node& child : node.children) {
-      if (child.kind == Kind::Character && tree_.encoding == Encoding::Utf8) {
+      if (child.kind == Kind::Text) {
+        text += child.name;
+      } else if (child.kind == Kind::Character && tree_.encoding == Encoding::Utf8) {
         utf8::append(text, child.character);
       } else if (child.kind == Kind::Character && child.character <= last_latin1) {
         text += static_cast<char>(child.character);

@@ -37,7 +37,8 @@ bool append_literal(const Node& node, Encoding encoding, std::string& text) {
       if (!append_literal(child, encoding, text)) return false;
     return true;
   }
-  if (node.kind != Node::Kind::Character) return false;
+  if (node.kind == Node::Kind::Text) text += node.name;
+  if (node.kind != Node::Kind::Character) return node.kind == Node::Kind::Text;
   if (encoding == Encoding::Utf8) utf8::append(text, node.character);
   else text += static_cast<char>(node.character);
   return encoding == Encoding::Utf8 || node.character <= last_latin1;

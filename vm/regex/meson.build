@@ -16,6 +16,7 @@ vm_sources += files(
   'parse_escape.cpp',
   'parse_group.cpp',
   'parse_pattern.cpp',
+  'parse_posix_class.cpp',
   'parse_set_expression.cpp',
   'pcre_engine.cpp',
   'pcre_syntax.cpp',

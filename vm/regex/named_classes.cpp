@@ -1,8 +1,6 @@
 // The members of the named classes, as perlrecharclass defines them.
 #include "vm/regex/named_classes.hpp"
 
-#include <array>
-
 #include "vm/regex/unicode_tables.hpp"
 
 namespace skein::regex {
@@ -42,11 +40,8 @@ CodeSet upper_half_members(NamedClass name) {
 }  // namespace
 
 std::optional<NamedClass> posix_class_named(std::string_view name) {
-  static constexpr std::array<std::string_view, 14> names{"alpha", "alnum", "ascii", "blank", "cntrl",
-                                                          "digit", "graph", "lower", "print", "punct",
-                                                          "space", "upper", "word",  "xdigit"};
-  for (std::size_t index = 0; index < names.size(); ++index)
-    if (names[index] == name) return static_cast<NamedClass>(index);
+  for (std::size_t index = 0; index < posix_class_names.size(); ++index)
+    if (posix_class_names[index] == name) return static_cast<NamedClass>(index);
   return std::nullopt;
 }
 

@@ -1,6 +1,7 @@
 // The classes that have a name: \w, \d, \s and [[:alpha:]] with its kind.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string_view>
 
@@ -27,6 +28,10 @@ enum class NamedClass : std::uint8_t {
   Vertical,  // \v
 };
 
+// In the order of NamedClass.
+inline constexpr std::array<std::string_view, 14> posix_class_names{"alpha", "alnum", "ascii", "blank", "cntrl",
+                                                                    "digit", "graph", "lower", "print", "punct",
+                                                                    "space", "upper", "word",  "xdigit"};
 std::optional<NamedClass> posix_class_named(std::string_view name);
 
 CodeSet ascii_members(NamedClass name);

@@ -174,8 +174,7 @@ Node PatternParser::parse_sequence() {
     const std::size_t start = at_;
     const Node* previous = sequence.children.empty() ? nullptr : &sequence.children.back();
     if (peek() == '{') check_literal_brace(previous);
-    if (is_strict_ && (peek() == ']' || peek() == '}') && previous && previous->is_one_character() &&
-        text_[at_ - 1] != ']') {
+    if (is_strict_ && (peek() == ']' || peek() == '}') && previous && previous->kind == Kind::Character) {
       warning(std::string("Unescaped literal '") + text_[at_++] + "'");
       --at_;
     }
@@ -187,12 +186,25 @@ Node PatternParser::parse_sequence() {
   return folded(std::move(sequence));
 }
 
-// A short cut for letters and digits, which leaves the last of them for a quantifier to apply to.
+// Leaves the last character of the run, for a quantifier to apply to.
 void PatternParser::read_plain_run(std::vector<Node>& out) {
-  std::size_t size = 0;
-  while (is_letter(peek(size)) || is_digit(peek(size))) ++size;
-  if (out.empty()) out.reserve(size + 1);
-  for (; size > 1; --size) out.emplace_back(Kind::Character).character = text_[at_++];
+  const auto is_plain = [&](char byte) {
+    if (is_letter(byte) || is_digit(byte)) return true;
+    return byte >= ' ' && byte <= '~' && std::string_view("()[]{}|^$.*+?\\").find(byte) == std::string_view::npos &&
+           !(flags_.extended && (byte == ' ' || byte == '#'));
+  };
+  // Of the plain or escaped character that is so far ahead; 0 if there is something else.
+  const auto size_at = [&](std::size_t ahead) -> std::size_t {
+    if (peek(ahead) != '\\') return is_plain(peek(ahead));
+    const char byte = peek(ahead + 1);
+    return byte >= ' ' && byte <= '~' && !is_letter(byte) && !is_digit(byte) ? 2 : 0;
+  };
+  std::string text;
+  for (std::size_t size = size_at(0); size > 0 && size_at(size) > 0; size = size_at(0)) {
+    at_ += size;
+    text += text_[at_ - 1];
+  }
+  if (!text.empty()) out.emplace_back(Kind::Text).name = std::move(text);
 }
 
 std::optional<Node> PatternParser::parse_atom() {

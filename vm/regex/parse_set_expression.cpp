@@ -38,8 +38,9 @@ CodeSet PatternParser::read_set_union() {
   }
   if (at_end() || peek() == ']' || peek() == ')') return left;
   if (accept("(")) error("Unexpected '(' with no preceding operator");
+  const bool is_bracketed = peek() == '[';
   read_set_operand();
-  error("Operand with no preceding operator");
+  error_at(at_ - (is_bracketed ? 1 : 0), "Operand with no preceding operator");
 }
 
 CodeSet PatternParser::read_set_intersection() {

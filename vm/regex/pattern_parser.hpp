@@ -134,11 +134,15 @@ class PatternParser {
   Node parse_class();
   Bracketed read_bracketed(Place place);
   ClassItem read_class_item();
-  std::optional<CharacterClass> read_posix_class();
-  void warn_of_bare_posix_class();
+
   void include(CharacterClass& whole, const CharacterClass& part) const;
   CodePoint only_character(const ClassItem& item);
   void check_strict_range(const ClassItem& first, const ClassItem& last, std::size_t start);
+
+  // parse_posix_class.cpp
+  std::optional<CharacterClass> read_posix_class();
+  void warn_of_near_posix_class();
+  void warn_of_bare_posix_class();
 
   // parse_set_expression.cpp: (?[ ... ]).
   CodeSet read_set_expression();
@@ -161,6 +165,7 @@ class PatternParser {
   bool is_in_set_expression_ = false;
   bool relied_on_depends_ = false;  // Something was read under /d that /u would read differently.
   std::uint32_t groups_opened_ = 0;
+  std::size_t posix_warnings_end_ = 0;  // What comes before this has been warned of.
   unsigned depth_ = 0;
   unsigned lookaround_depth_ = 0;
 };

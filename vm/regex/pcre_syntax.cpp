@@ -19,6 +19,7 @@ enum class Side : std::uint8_t { Front, Back };
 bool has_word_at(Side side, const Node& node, const CharacterClass& word) {
   switch (node.kind) {
     case Kind::Character: return word.listed.contains(node.character);
+    case Kind::Text: return word.listed.contains(side == Side::Front ? node.name.front() : node.name.back());
     case Kind::Class:
       return !node.characters.negated && node.characters.listed.without(word.listed).empty() &&
              (node.characters.unlisted.empty() || !word.unlisted.empty());
@@ -65,6 +66,9 @@ class Writer {
       case Kind::Character:
         if (possible_.contains(node.character)) return write_character(node.character);
         return write_class({});
+      case Kind::Text:
+        for (const char byte : node.name) write_character(byte);
+        return;
       case Kind::Class: return write_class(node.characters);
       case Kind::Capture: return write_group("(", node.child());
       case Kind::Repeat: return write_repeat(node);

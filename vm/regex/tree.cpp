@@ -34,6 +34,7 @@ class Measurer {
     switch (node.kind) {
       case Kind::Character:
       case Kind::Class: return {1, 1};
+      case Kind::Text: return {node.name.size(), node.name.size()};
       case Kind::Grapheme: return {1, Node::unbounded};
       case Kind::Backreference:
       case Kind::Postponed: return {0, Node::unbounded};
@@ -107,6 +108,7 @@ class FirstBytes {
   bool add(const Node& node) {
     switch (node.kind) {
       case Kind::Character: add_range(node.character, node.character); return false;
+      case Kind::Text: bytes.set(node.name.front()); return false;
       case Kind::Class: add_class(node.characters); return false;
       case Kind::Sequence:
       case Kind::Capture:
@@ -158,6 +160,7 @@ class TextFinder {
       case Kind::Atomic:
         for (const Node& child : node.children) add(child);
         return;
+      case Kind::Text: run_.bytes += node.name; return;
       case Kind::Code: return;
       default: run_.is_at_end = node.kind == Kind::SubjectEnd || node.kind == Kind::FinalLineEnd;
     }
@@ -178,7 +181,7 @@ class TextFinder {
 }  // namespace
 
 RequiredText Tree::required_text() const {
-  if (root.contains([](const Node& node) { return node.kind == Kind::Accept; })) return {};
+  if (root.contains([](const Node& node) { return node.is_verb(); })) return {};
   TextFinder finder(encoding);
   finder.add(root);
   return finder.end_run();

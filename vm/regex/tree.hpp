@@ -33,6 +33,7 @@ struct Node {
     Alternation,
     BranchReset,  // An alternation whose branches number their groups alike.
     Character,
+    Text,  // A run of ASCII characters, in `name`.
     Class,
     Grapheme,
     Capture,  // Of group `number`.
@@ -91,7 +92,7 @@ struct Node {
   CodePoint character = 0;
   CharacterClass characters;
   std::vector<std::uint32_t> groups;
-  std::string name;  // Of a verb's mark, or of the group referred to.
+  std::string name;  // Of a verb's mark, or of the group referred to; or a Text.
   std::vector<Node> children;
 };
 

@@ -56,7 +56,8 @@ class Expander {
     if (std::optional<CodeSet> members = standard_property(name, casing_))
       return {Outcome::Found, std::move(*members), {}};
     if (may_be_users) return {Outcome::NotYetDefined, {}, "Unknown user-defined property name \\p{" + full_name + "}"};
-    if (const std::size_t equals = name.find('='); equals != npos && name.find_first_of("/:|!#(", equals) == equals + 1)
+    if (const std::size_t equals = name.find_first_of("=:");
+        equals != npos && !is_qualified && name.find_first_of("/:|!#(", equals + 1) == equals + 1)
       return wrong("Unicode property wildcards are not supported");
     return wrong((is_qualified ? "Illegal user-defined property name " : "Can't find Unicode property definition ") +
                  quoted(name));

@@ -1,6 +1,7 @@
 // References, globs and closures.
 #include <algorithm>
 
+#include "vm/exec/callback.hpp"
 #include "vm/exec/dereference.hpp"
 #include "vm/exec/ops/handler.hpp"
 #include "vm/exec/saved.hpp"
@@ -200,8 +201,11 @@ const Op* closure(const Op* op, Frame& frame) {
 
 const Op* current_sub(const Op* op, Frame& frame) {
   Continuation* current = &frame;
-  while (current && current->is_frame() && static_cast<Frame*>(current)->body.role == Body::Role::Eval)
+  while (current && current->is_frame()) {
+    if (Callback::kind_of(*current) != Callback::Callee::Sub) current = current->back();
+    else if (static_cast<Frame*>(current)->body.role != Body::Role::Eval) break;
     current = current->back();
+  }
   const auto* sub = current && current->is_frame() ? static_cast<Frame*>(current) : nullptr;
   return put(op, frame, sub && sub->body.role == Body::Role::Sub ? Value::reference(sub->code()) : Value());
 }
