@@ -51,6 +51,25 @@ bool reverses_in_place(const Node& node) {
                                       : target.is(NodeKind::Global) && target.value.counted() == source.value.counted();
 }
 
+// Whether an undefined value there can be given something to refer to.
+bool can_vivify(const Node& node) {
+  using enum NodeKind;
+  if (node.is(List) && node.size() == 1) return can_vivify(node[0]);
+  if (node.is(Conditional)) return node[1].is_variable('$') || node[2].is_variable('$');
+  return node.is_variable('$') || node.is(Element) || node.is(Call) || node.is(Method);
+}
+
+// Whether a loop's body, whose contexts are known, is seen to write to the loop's variable or to refer to it.
+bool writes_to(const Node& variable, const Node& body) {
+  check_stack_headroom();
+  if (body.kind == variable.kind && body.sigil == variable.sigil && body.access >= Access::Alias &&
+      (body.is(NodeKind::Lexical) ? body.variable == variable.variable
+                                  : body.value.counted() == variable.value.counted()))
+    return true;
+  return std::any_of(body.children.begin(), body.children.end(),
+                     [&](const Node* child) { return writes_to(variable, *child); });
+}
+
 class Propagation {
  public:
   explicit Propagation(SubTree& tree) : tree_(tree), return_access_(tree.is_lvalue ? Access::Returned : Access::Read) {}
@@ -176,8 +195,7 @@ class Propagation {
     const Access result_access = context == Context::Caller ? access : Access::Read;
     switch (node.kind) {
       case Dereference: {
-        const bool is_variable =
-            node[0].is_variable('$') || node[0].is(Element) || node[0].is(Call) || node[0].is(Method);
+        const bool is_variable = can_vivify(node[0]);
         const bool creates =
             (access != Access::Read && node.sigil != '&' && node.sigil != '*' && !node.has(Node::Localized));
         return child(0, Context::Scalar,
@@ -231,7 +249,9 @@ class Propagation {
       case Delete:
         return child(0, context == Context::List ? context : Context::Scalar,
                      node[0].is_variable('&') ? Access::Read : Access::Modify);
-      case Sort: child(0, Context::Scalar); return visit_from(node, 1, Context::List);
+      case Sort:
+        child(0, Context::Scalar);
+        return visit_from(node, 1, Context::List, access == Access::Modify ? Access::Alias : Access::Read);
       case Map:
       case Grep: {
         const bool aliases = may_write(node[0]) || (node.is(Grep) && access >= Access::Alias);
@@ -261,8 +281,10 @@ class Propagation {
         return child(2, Context::Void);
       case Foreach:
         child(0, Context::List, Access::Modify);
-        child(1, Context::List, Access::Alias);
-        return visit_from(node, 2, Context::Void);
+        visit_from(node, 2, Context::Void);
+        // Sorting the variables themselves costs a box for each, so it is done only for a loop that needs them.
+        return child(1, Context::List,
+                     node[1].is(Sort) && writes_to(node[0][0], node[2]) ? Access::Modify : Access::Alias);
       case Given: {
         child(0, Context::Scalar, node[0].is_variable('$') || node[0].is(Element) ? Access::Alias : Access::Read);
         const Context outer = std::exchange(given_context_, context);

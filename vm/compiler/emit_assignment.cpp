@@ -150,6 +150,20 @@ bool Emitter::unpack(Nodes targets, Node& values) {
   return true;
 }
 
+// All the elements are found before any is stored to, as the way to one may lead through another.
+void Emitter::assign_elements(Nodes targets, Operand first_value) {
+  std::vector<std::pair<Container, Operand>> elements;
+  for (Node* target : targets) {
+    const Container from = container((*target)[0]);
+    elements.emplace_back(from, key_of(*target));
+  }
+  for (const auto& [from, key] : elements) {
+    const Source source{std::exchange(first_value, first_value + operand_at(Space::Slot, 1)), true};
+    op(from.flags & Op::OfHash ? OpCode::hash_store : OpCode::array_store, 0, from.operand, key, source.operand,
+       from.flags | takes(source));
+  }
+}
+
 // In the form that the op assign_list wants.
 void Emitter::push_target(Node& target) {
   if (target.is(NodeKind::Undefine) && target.size() == 0) {
@@ -190,23 +204,25 @@ Emitter::Source Emitter::list_assignment(Node& node, Operand into) {
     return count;
   }
 
-  // A swap or the like: each value goes straight to its target, since no target's place depends on another's value.
+  // A swap or the like: each value goes straight to its target, with no list in between.
   const std::vector<Node*> sources = flattened(values);
   const auto all = [](const std::vector<Node*>& nodes, const auto& test) {
     return std::all_of(nodes.begin(), nodes.end(), test);
   };
   const bool are_variables =
       all(targets, [](const Node* target) { return target->is(NodeKind::Lexical) && target->sigil == '$'; });
-  const bool are_elements = all(targets, [](const Node* target) {
-    return is_plain_element(*target) && !may_write(*target) && !(*target)[1].is(NodeKind::Element);
-  });
+  const bool are_elements =
+      all(targets, [](const Node* target) { return is_plain_element(*target) && !may_write(*target); });
   if (is_void && sources.size() == targets.size() && sources.size() <= 8 && (are_variables || are_elements) &&
       all(sources, [](const Node* source) { return source->context == Context::Scalar; })) {
     Operand slot = run(sources).start;
+    if (are_elements) {
+      assign_elements(targets, slot);
+      return {undef_};
+    }
     for (Node* target : targets) {
       const Source source{std::exchange(slot, slot + operand_at(Space::Slot, 1)), true};
-      if (are_elements) assign_to(*target, source);
-      else op(takes(source) ? OpCode::take : OpCode::move, value(*target).operand, source.operand, 0, 0, Op::Assigns);
+      op(takes(source) ? OpCode::take : OpCode::move, value(*target).operand, source.operand, 0, 0, Op::Assigns);
     }
     return {undef_};
   }

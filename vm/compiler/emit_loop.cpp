@@ -1,4 +1,7 @@
 // Loops, `map`, `grep`, `given`, and the jumps out of them.
+#include <algorithm>
+#include <functional>
+
 #include "vm/compiler/emitter.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
@@ -19,7 +22,32 @@ bool is_simple_test(const Node& node) {
   return is_simple(node) || (node.is(NodeKind::Binary) && is_simple(node[0]) && is_simple(node[1]));
 }
 
+// What a node declares or localizes outside the blocks in it.
+void gather_scope(const Node& node, BlockScope& scope) {
+  check_stack_headroom();
+  if (node.is(NodeKind::Block)) return;
+  scope.has_local |= node.has(Node::Localized);
+  if (node.is(NodeKind::Lexical) && node.has(Node::Declares) && node.variable->storage == Variable::Storage::Slot) {
+    scope.first_slot = scope.end_slot ? std::min(scope.first_slot, node.variable->index) : node.variable->index;
+    scope.end_slot = std::max(scope.end_slot, node.variable->index + 1);
+  }
+  for (const Node* child : node.children) gather_scope(*child, scope);
+}
+
 }  // namespace
+
+// The body of a statement modifier, a `map` or a `grep` need not be a block, but each round is a scope all the same.
+void Emitter::round(const Node& body, const std::function<void()>& emit_body) {
+  BlockScope scope;
+  gather_scope(body, scope);
+  if (scope.end_slot == 0 && !scope.has_local) return emit_body();
+  enter_region(Region::Role::Block);
+  region().first_slot = scope.first_slot;
+  region().end_slot = scope.end_slot;
+  region().has_saves = scope.has_local;
+  emit_body();
+  leave_region();
+}
 
 void Emitter::loop(Node& node, Target target) {
   const Label test = new_label(), next = new_label(), redo = new_label(), last = new_label(), done = new_label();
@@ -41,12 +69,14 @@ void Emitter::loop(Node& node, Target target) {
     cleared = release_temporaries(base);
   }
   bind(redo);
-  deliver(node[1], has_value ? target : Target{Context::Void});
+  round(node[1], [&] { deliver(node[1], has_value ? target : Target{Context::Void}); });
   if (has_value) jump(done);
   bind(next);
   deliver(node[2], {Context::Void});
   if (!is_once) {
-    if (node.scope) clear({node.scope->first_slot, node.scope->end_slot - node.scope->first_slot});
+    BlockScope tested;  // Each round has its own `my` variables in the condition.
+    gather_scope(node[0], tested);
+    clear({tested.first_slot, tested.end_slot - tested.first_slot});
     if (is_simple_test(node[0]) && cleared.count == 0) branch(node[0], true, redo);
     else jump(test);
   }
@@ -54,7 +84,8 @@ void Emitter::loop(Node& node, Target target) {
     const bool is_until = node[0].is(NodeKind::Unary) && node[0].operation == Overload::Not;
     bind(ended);
     clear(cleared);
-    deliver_source({constant(node[0].is(NodeKind::Constant) ? node[0].value : Value(is_until))}, target);
+    const bool is_at_hand = is_simple_test(node[0]) && !node[0].is(NodeKind::Binary);
+    deliver_source(is_at_hand ? value(node[0]) : Source{constant(is_until)}, target);
     jump(done);
   }
   bind(last);
@@ -116,7 +147,8 @@ void Emitter::foreach_loop(Node& node, Target target) {
     op(OpCode::iterate, value(variables[index]).operand, state, 0, static_cast<Operand>(body),
        Op::Aliases | Op::Negated);
   bind(open.redo);
-  deliver(node[2], {Context::Void});
+  if (node[2].is(NodeKind::Statement)) round(node[2], [&] { deliver(node[2], {Context::Void}); });
+  else deliver(node[2], {Context::Void});
   bind(open.next);
   deliver(node[3], {Context::Void});
   bind(test);
@@ -143,9 +175,8 @@ void Emitter::map_or_grep(Node& node) {
   const std::uint32_t base = top_;
   jump(test);
   bind(body);
-  if (node.is(NodeKind::Map)) {
-    deliver(node[0], {Context::List});
-  } else {
+  round(node[0], [&] {
+    if (node.is(NodeKind::Map)) return deliver(node[0], {Context::List});
     // A block that is one expression is tested where it stands.
     const bool is_bare = node[0].is(NodeKind::Block) && node[0].size() == 1 && node[0].scope->end_slot == 0 &&
                          node[0].scope->match < 0 && !node[0].scope->has_local;
@@ -154,8 +185,8 @@ void Emitter::map_or_grep(Node& node) {
                        ? Source{result(OpCode::box, anywhere, Holds::Anything, topic_operand).operand, true}
                        : Source{topic_operand},
                    {Context::List});
-  }
-  bind(next);
+    bind(next);
+  });
   release_temporaries(base);
   bind(test);
   op(OpCode::iterate, topic_operand, state, 0, static_cast<Operand>(body), node.has(Node::Optional) ? Op::Aliases : 0);

@@ -295,7 +295,8 @@ Emitter::Source Emitter::substitution(Node& node) {
   op(OpCode::jump_if_defined, 0, state, 0, static_cast<Operand>(done), Op::Negated);
   bind(again);
   const std::uint32_t base = top_;
-  const Operand replacement = value(node[2]).operand;
+  const bool is_one_piece = node[2].is(NodeKind::Interpolation) && node[2].size() == 1;
+  const Operand replacement = value(is_one_piece ? node[2][0] : node[2]).operand;
   op(OpCode::next_substitution, outcome, state, replacement, match_slot());
   release_temporaries(base);
   op(OpCode::jump_if, 0, outcome, 0, static_cast<Operand>(again));

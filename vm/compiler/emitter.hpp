@@ -101,6 +101,7 @@ class Emitter {
   void foreach_loop(Node& node, Target target);
   Operand begin_iteration(Nodes items, unsigned flags);
   void localize_for_loop(Operand glob);
+  void round(const Node& body, const std::function<void()>& emit_body);
   void map_or_grep(Node& node);
   void given(Node& node, Target target);
   void when(Node& node);
@@ -145,6 +146,7 @@ class Emitter {
   Source undefine(Node& node);
   Source list_assignment(Node& node, Operand into);
   bool unpack(Nodes targets, Node& values);
+  void assign_elements(Nodes targets, Operand first_value);
   void push_target(Node& target);
 
   // emit_list.cpp

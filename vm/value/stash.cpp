@@ -173,7 +173,8 @@ Code* Stash::destructor() {
   refresh();
   if (!knows_destructor_) {
     destructor_ = find_method("DESTROY");
-    if (!destructor_) destructor_ = find_method("AUTOLOAD");
+    // Perl's Regexp has a DESTROY that does nothing.
+    if (!destructor_ && name->view() != "Regexp") destructor_ = find_method("AUTOLOAD");
     if (destructor_ && !destructor_->is_defined()) destructor_ = nullptr;
     knows_destructor_ = true;
   }

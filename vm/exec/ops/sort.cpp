@@ -53,7 +53,7 @@ void sort_by_operator(const Op* op, List& values, List& out) {
   if (!is_numeric && all([](const Value& value) { return value.is_string() && !value.as_string().is_utf8(); }))
     return sort_into(
         values, out, [](const Value& value) { return value.as_string().view(); }, directed(std::greater<>()));
-  if (!all([](const Value& value) { return !is_overloaded(value); }))
+  if (!all([](const Value& value) { return !is_overloaded(peek(value)); }))
     return sort_into(values, out, itself, directed([op](const Value* left, const Value* right) {
                        return is_positive(skein::binary(op->operation, *left, *right));
                      }));
@@ -101,6 +101,7 @@ void sort_with_arguments(const Array& call, Stash& package, List& values, List& 
 
 }  // namespace
 
+// The items are boxes if a loop is going to write to them.
 const Op* sort(const Op* op, Frame& frame) {
   List values;
   values.take(frame.scratch.from(mark_at(op->b, frame)));
