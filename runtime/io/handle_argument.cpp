@@ -61,7 +61,7 @@ std::optional<HandleArgument> handle_if_any(const Value& plain) {
       return handle_if_any(*target);
     }
   }
-  const Value& value = plain.is(Tag::ScalarRef) ? plain.as<Scalar>().value : plain;
+  const Value value = plain.is(Tag::ScalarRef) ? plain.as<Scalar>().get() : plain;
   if (plain.is(Tag::GlobRef) || value.is(Tag::Glob)) return HandleArgument(value.as<Glob>());
   if (!plain.is(Tag::IoRef)) return std::nullopt;
   HandleArgument handle;

@@ -29,7 +29,7 @@ std::string constructor_name(const Referent& variable) {
 // Unlike a method call's invocant, the class is never taken for the name of a handle.
 Ref<Code> find_constructor(const Value& invocant, const std::string& method) {
   if (invocant.blessed()) return resolve_method(invocant, *String::make(method));
-  Ref<String> name = to_string(invocant);
+  Ref<String> name = invocant.is(Tag::Glob) ? invocant.as<Glob>().name : to_string(invocant);
   if (name->size() == 0) name = String::make("main");
   if (machine().find_stash(*name)) return resolve_method(name, *String::make(method));
   const std::string quoted = '"' + name->to_utf8() + '"';
@@ -49,7 +49,7 @@ Value construct_and_tie(Referent& variable, Values arguments) {
 // Calls UNTIE or, in a class that has none, warns if the object is going to outlive the tie.
 void announce_untie(Referent& variable) {
   const Value object = tied_object(variable);
-  if (!object.blessed()) return;
+  if (!object.blessed() || is_inside_tie_method(variable)) return;
   constexpr std::uint32_t known_references = 2;  // The tie's, and `object`.
   const std::uint32_t others = is_self_tie(variable, object) ? 0 : object.referent().refs - known_references;
   if (Code* method = object.blessed()->find_method("UNTIE")) {

@@ -43,17 +43,23 @@ class TiedScalar : public Tie<Magic> {
   Value get() override {
     if (is_inside_method()) return own_value;
     const MethodScope scope(*this);
-    return own_value = invoke("FETCH");
+    own_value = invoke("FETCH");
+    if (untied_early) std::exchange(untied_early, nullptr)->set(own_value);
+    return own_value;
   }
   void set(const Value& value) override {
     own_value = value;
     if (is_inside_method()) return;
     const MethodScope scope(*this);
     invoke("STORE", value);
+    untied_early = nullptr;
   }
   void localize() override { set({}); }
 
-  Value own_value;  // What was last fetched or stored, which the variable keeps when it is untied.
+  bool is_inside_method() const { return std::ranges::find(inside_, &thread_state()) != inside_.end(); }
+
+  Value own_value;           // What was last fetched or stored, which the variable keeps when it is untied.
+  Ref<Scalar> untied_early;  // The variable, if a method that is still running has untied it.
 
  private:
   class MethodScope {
@@ -67,8 +73,6 @@ class TiedScalar : public Tie<Magic> {
     TiedScalar& tie_;
     const ThreadState* thread_;
   };
-
-  bool is_inside_method() const { return std::ranges::find(inside_, &thread_state()) != inside_.end(); }
 
   std::vector<const ThreadState*> inside_;  // The threads that are in FETCH or STORE.
 };
@@ -160,6 +164,11 @@ bool is_self_tie(Referent& variable, const Value& object) {
   return target.kind == Kind::Glob ? handle_of(target) == handle_of(variable) : &target == handle_of(variable);
 }
 
+bool is_inside_tie_method(Referent& variable) {
+  const TiedScalar* tie = variable.kind == Kind::Scalar ? tie_of(static_cast<Scalar&>(variable)) : nullptr;
+  return tie && tie->is_inside_method();
+}
+
 void tie_variable(Referent& variable, const Value& object) {
   if (variable.kind == Kind::Glob) {
     Io& handle = static_cast<Glob&>(variable).io();
@@ -189,7 +198,8 @@ void untie_variable(Referent& variable) {
   } else if (variable.kind == Kind::Hash) {
     auto& hash = static_cast<Hash&>(variable);
     if (const TiedHash* tie = tie_of(hash)) change_magic(hash, tie->hidden);
-  } else if (auto& scalar = static_cast<Scalar&>(variable); const TiedScalar* tie = tie_of(scalar)) {
+  } else if (auto& scalar = static_cast<Scalar&>(variable); TiedScalar* tie = tie_of(scalar)) {
+    if (tie->is_inside_method()) tie->untied_early = scalar;
     if (tie->hidden) scalar.attach(tie->hidden);
     else scalar.detach(tie->own_value);
   }

@@ -13,6 +13,9 @@ void untie_variable(Referent& variable);
 // Undef if the variable is not tied.
 Value tied_object(Referent& variable);
 
+// Within its own FETCH or STORE a scalar is an ordinary variable, and untying it tells nobody.
+bool is_inside_tie_method(Referent& variable);
+
 // Such a tie does not count as a reference to its object, which would then never be freed.
 bool is_self_tie(Referent& variable, const Value& object);
 

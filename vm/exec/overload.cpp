@@ -64,15 +64,6 @@ Ref<Code> find_overload(Stash& package, Overload operation) {
   return named ? Ref<Code>(named) : unresolved;
 }
 
-bool is_switched_off(Overload operation) {
-  const Pragmas& pragmas = current_site().pragmas;
-  if (!pragmas.has(hint::no_overloading)) return false;
-  const Value mask = pragmas.entry("overloading");
-  if (!mask.is_string()) return true;
-  const std::size_t bit = index_of(operation);
-  return bit / 8 < mask.as_string().size() && (mask.as_string().data()[bit / 8] >> (bit % 8) & 1);
-}
-
 // An operand and what its class overloads. It keeps the table, which Perl code could otherwise replace meanwhile.
 class Side {
  public:
@@ -247,6 +238,15 @@ Ref<OverloadTable> OverloadTable::build(Stash& package) {
 bool OverloadTable::overloads_dereference() const {
   return std::any_of(&methods[index_of(Overload::ToScalar)], &methods[index_of(Overload::ToCode) + 1],
                      [](const Ref<Code>& method) { return static_cast<bool>(method); });
+}
+
+bool is_switched_off(Overload operation) {
+  const Pragmas& pragmas = current_site().pragmas;
+  if (!pragmas.has(hint::no_overloading)) return false;
+  const Value mask = pragmas.entry("overloading");
+  if (!mask.is_string()) return true;
+  const std::size_t bit = index_of(operation);
+  return bit / 8 < mask.as_string().size() && (mask.as_string().data()[bit / 8] >> (bit % 8) & 1);
 }
 
 bool is_overloaded(const Value& value) { return value.blessed() && value.blessed()->overloads(); }

@@ -100,16 +100,15 @@ struct OverloadTable : Object {
   Fallback fallback = Fallback::Undefined;
 };
 
+// By `no overloading`, for the running statement.
+bool is_switched_off(Overload operation);
+
 // All of these take plain values, and give nothing if Perl's own operator should go ahead.
 bool is_overloaded(const Value& value);
 // Tries the method of either operand, then what can be derived from others, then `nomethod`.
 std::optional<Value> overloaded_binary(Overload operation, const Value& left, const Value& right);
-// The same for `left op= right`, given `op`. The result is to be assigned to `left`, which is a slot.
-std::optional<Value> overloaded_assignment(Overload operation, Value& left, const Value& right);
 // Also for conversions (String, Number, Bool, Regex, ToArray...), and for FileTest with the letter as `argument`.
 std::optional<Value> overloaded_unary(Overload operation, const Value& operand, const Value& argument = {});
-// ++ or -- on a slot. False if it is not overloaded.
-bool overloaded_step(Overload operation, Value& slot);
 // The method for exactly this operation, for callers that need another context than scalar.
 Code* overload_method(Overload operation, const Value& operand);
 

@@ -139,12 +139,21 @@ class SavedTiedElement : public Saved {
     if (old_.is(Tag::Absent)) remove(*container_, key_);
     else store(*container_, key_, old_);
   }
+  bool existed() const { return !old_.is(Tag::Absent); }
 
  private:
   Ref<Container> container_;
   Key key_;
   Value old_;
 };
+
+// Gives whether the element exists.
+template <class Container, class Key>
+bool save_tied_element(Frame& frame, Container& container, const Key& key) {
+  const auto record = make<SavedTiedElement<Container, Key>>(container, key);
+  save(frame, record);
+  return record->existed();
+}
 
 class Deferred : public Saved {
  public:
@@ -249,12 +258,13 @@ void share_shifts(Frame& callee, Array& arguments) { save(callee, make<SharedShi
 
 Ref<Scalar> local_element(Frame& frame, Referent& container, const Value& key, Localizing purpose) {
   const bool is_tied = container.has(Referent::Magical);
+  bool hides_tied_value = false;
   Ref<Scalar> fresh;
   if (container.kind == Kind::Hash) {
     auto& hash = static_cast<Hash&>(container);
     const Value name = is_tied ? load(key) : Value(to_string(key));
     if (hash.has(Referent::ReadOnly)) fetch(hash, name);  // Refuses a key that is not allowed.
-    if (is_tied) save(frame, make<SavedTiedElement<Hash, Value>>(hash, name));
+    if (is_tied) hides_tied_value = save_tied_element(frame, hash, name);
     else save(frame, make<SavedHashElement>(hash, name.as_string()));
     fresh = element(hash, name);
   } else {
@@ -262,11 +272,11 @@ Ref<Scalar> local_element(Frame& frame, Referent& container, const Value& key, L
     const std::int64_t given = to_int(key),
                        index = given < 0 ? given + static_cast<std::int64_t>(size_of(array)) : given;
     if (index < 0) element(array, given);  // Refuses it.
-    if (is_tied) save(frame, make<SavedTiedElement<Array, std::int64_t>>(array, index));
+    if (is_tied) hides_tied_value = save_tied_element(frame, array, index);
     else prepare_to_change(array), save(frame, make<SavedArrayElement>(array, index));
     fresh = element(array, index);
   }
-  if (is_tied && purpose == Localizing::Plain) fresh->set(Value());
+  if (hides_tied_value && purpose == Localizing::Plain) fresh->set(Value());
   return fresh;
 }
 

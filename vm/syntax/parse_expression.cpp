@@ -388,6 +388,8 @@ Node* Parser::parse_angle_brackets() {
     in_->rewind(start);
     function = "glob";
     operand = double_quoted(in_->read_delimited("Unterminated <> operator"));
+    // A lone variable is not made a string, since it may overload <>.
+    if (operand->is(NodeKind::Interpolation) && operand->size() == 1) operand = operand->children[0];
   }
   Code* custom = override_of(function);
   if (!custom) return checked_builtin(*find_builtin(function), {operand});

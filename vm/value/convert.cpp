@@ -80,8 +80,7 @@ Ref<String> to_string_slow(const Value& slot) {
     case Tag::Undef: warn_uninitialized(slot); return String::make("");
     default: break;
   }
-  if (const Regex* regex = regex_of(value); regex && !current_site().pragmas.has(hint::no_overloading))
-    return regex->to_string();
+  if (const Regex* regex = regex_of(value); regex && !is_switched_off(Overload::String)) return regex->to_string();
   return address_string(value);
 }
 
