@@ -224,9 +224,8 @@ Value test_file(const Value& test, const Value& operand) {
 }  // namespace
 
 void install_file_tests() {
-  Package::builtins().define("-X", [](const Value& test, const Value& operand) {
-    return test_file(test, operand.is(Tag::Absent) ? previous_operand() : operand);
-  });
+  Package::builtins().define(
+      "-X", [](Call& call) { return test_file(call[0], call.size() > 1 ? call[1] : previous_operand()); });
 }
 
 }  // namespace skein

@@ -164,6 +164,10 @@ Node* Parser::parse_builtin(const Builtin& entry) {
     }
     in_->rewind(start);
     arguments = is_unary ? parse_unary_argument() : parse_arguments();
+    // A lone list supplies all the arguments, as in `pipe my ($reader, $writer)`.
+    if (arguments.size() == 1 && arguments[0]->is(NodeKind::List) && arguments[0]->size() > 1 &&
+        (!is_unary || has_parentheses) && !is_one_of(codes[0], "@MT"))
+      arguments = arguments[0]->children;
     if (entry.name == "eof" && has_parentheses && arguments.empty()) return builtin("eof()", {});
   }
   const Builtin& form = entry.name == "select" && arguments.size() > 1 ? *find_builtin("sselect") : entry;

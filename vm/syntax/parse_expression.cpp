@@ -296,7 +296,7 @@ Node* Parser::parse_file_test() {
     test->flags |= Node::Exclusive;
     return test;
   }
-  Node* stacked = make(NodeKind::And, {operand, builtin("-X", {constant(letter), constant(Value::absent())})});
+  Node* stacked = make(NodeKind::And, {operand, builtin("-X", {constant(letter)})});
   stacked->flags |= Node::Exclusive;
   return stacked;
 }
