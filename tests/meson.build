@@ -2,3 +2,4 @@
 test('unit', unit_tests, timeout: 300)
 test('command', find_program('command/run'), args: [skein], timeout: 120)
 test('lang', find_program('acceptance/run'), args: [skein, meson.current_source_dir() / 'lang'], timeout: 300)
+test('programs', find_program('acceptance/run'), args: [skein, meson.current_source_dir() / 'programs'], timeout: 300)

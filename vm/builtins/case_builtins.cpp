@@ -1,7 +1,6 @@
 // lc, uc, lcfirst, ucfirst, fc and quotemeta. They follow Unicode's rules for a UTF-8 string, or for any string under
 // `use feature 'unicode_strings'`; otherwise only ASCII characters have a case or count as word characters.
 // Under `use locale`, a locale that is not UTF-8 decides for the characters below 256.
-#include <langinfo.h>
 
 #include <algorithm>
 #include <cctype>
@@ -22,19 +21,11 @@ enum class Extent : std::uint8_t { First, All };
 
 enum class Rules : std::uint8_t { Ascii, Unicode, Locale };
 
-locale_t chosen_locale() {
-  const auto current = machine().state<CharacterLocale>().current;
-  return current ? current() : nullptr;
-}
-
 Rules rules_for(const String& string) {
   if (string.is_ascii()) return Rules::Ascii;
   const Pragmas& pragmas = current_site().pragmas;
   if (pragmas.has(hint::bytes)) return Rules::Ascii;
-  if (pragmas.has(hint::locale)) {
-    const locale_t locale = chosen_locale();
-    return locale && std::string_view(::nl_langinfo_l(CODESET, locale)) == "UTF-8" ? Rules::Unicode : Rules::Locale;
-  }
+  if (pragmas.has(hint::locale)) return is_utf8_locale() ? Rules::Unicode : Rules::Locale;
   return string.is_utf8() || pragmas.has(Feature::UnicodeStrings) ? Rules::Unicode : Rules::Ascii;
 }
 

@@ -103,7 +103,9 @@ PatternParser::Bracketed PatternParser::read_bracketed(Place place) {
       if (is_range) false_range(start);
       if (is_range) written.add('-');
     } else if (is_range) {
+      const std::size_t second = std::exchange(at_, hyphen);
       const CodePoint low = only_character(first);
+      at_ = second;
       const ClassItem last = read_item();
       if (last.characters.empty()) {
         false_range(start);

@@ -128,6 +128,10 @@ void PatternParser::error_if_strict(std::string_view strict_message, std::string
 
 // Gives Depends only where that means ASCII's rules.
 PatternFlags::Charset PatternParser::charset() {
+  if (flags_.charset == Charset::Locale) {
+    result_.depends_on_locale = true;
+    if (source_.locale == PatternSource::Locale::Utf8 || is_in_set_expression_) return Charset::Unicode;
+  }
   if (flags_.charset != Charset::Depends) return flags_.charset;
   if (is_unicode_ || subject_ == Encoding::Utf8) return Charset::Unicode;
   relied_on_depends_ = true;

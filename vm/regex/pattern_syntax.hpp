@@ -27,6 +27,7 @@ struct PatternSource {
   bool is_unicode = false;  // /d means /u whatever the subject.
   bool is_strict = false;   // use re 'strict'
   bool allows_run_time_code = false;
+  enum class Locale : std::uint8_t { Any, Plain, Utf8 } locale = Locale::Any;  // In the last, /l means /u.
   std::vector<CodeSpan> compiled_code;  // The blocks that were compiled with the program, in order.
   CharacterNames character_names;
   Stash* package = nullptr;  // Where user-defined properties are.
@@ -46,7 +47,8 @@ struct ParsedPattern {
   std::vector<PatternWarning> warnings;
   bool shows_unicode = false;    // It stringifies with "u", although it was written under /d.
   bool ends_in_comment = false;  // So it needs a newline before anything is put after it.
-  bool keeps_copy = false;       // It has (?p).
+  bool depends_on_locale = false;
+  bool keeps_copy = false;  // It has (?p).
   // Whether even a subject of ASCII characters matches differently when it is stored as UTF-8.
   bool tells_encodings_apart = false;
 };

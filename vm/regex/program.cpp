@@ -2,6 +2,7 @@
 // parse: that is cheap, and keeps no tree for the many patterns of a library that never run.
 #include "vm/regex/program.hpp"
 
+#include "vm/builtins/character_locale.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/value/utf8.hpp"
 
@@ -45,6 +46,7 @@ Program::Program(Ref<String> written, PatternSource pattern_source, const BlockC
   warnings_ = std::move(parsed.warnings);
   shows_unicode_ = parsed.shows_unicode || source.is_unicode;
   ends_in_comment_ = parsed.ends_in_comment;
+  depends_on_locale_ = parsed.depends_on_locale && source.locale == PatternSource::Locale::Any;
 }
 
 void Program::emit_warnings() const {
@@ -83,6 +85,23 @@ Tree Program::tree_for(SubjectForm form) const {
   return parse_pattern(source, form == SubjectForm::Bytes ? Encoding::Bytes : Encoding::Utf8, Occasion::Matching).tree;
 }
 
+Program& Program::for_current_locale() {
+  const bool is_utf8 = is_utf8_locale();
+  Ref<Program>& program = is_utf8 ? in_utf8_locale_ : in_plain_locale_;
+  if (!program) {
+    PatternSource settled = source;
+    settled.locale = is_utf8 ? PatternSource::Locale::Utf8 : PatternSource::Locale::Plain;
+    program = make<Program>(text, std::move(settled), BlockCompiler());
+  }
+  return *program;
+}
+
+bool Program::search_unprepared(SubjectForm form, const Search& wanted, Groups& found) {
+  if (depends_on_locale_) return for_current_locale().search(form, wanted, found);
+  prepare(form);
+  return search(form, wanted, found);
+}
+
 void Program::prepare(SubjectForm form) {
   const Tree tree = tree_for(form);
   Variant& variant = variants_[static_cast<std::size_t>(form)];
@@ -98,6 +117,7 @@ void Program::prepare(SubjectForm form) {
 }
 
 BacktrackEngine& Program::backtracker(SubjectForm form) {
+  if (depends_on_locale_) return for_current_locale().backtracker(form);
   std::unique_ptr<BacktrackEngine>& engine = variants_[static_cast<std::size_t>(form)].backtracker;
   if (engine) return *engine;
   const Tree tree = tree_for(form);

@@ -24,7 +24,7 @@ class Program : public Object {
   [[gnu::always_inline]] bool search(SubjectForm form, const Search& search, Groups& found) {
     Variant& variant = variants_[static_cast<std::size_t>(form)];
     if (!variant.engine) [[unlikely]]
-      prepare(form);
+      return search_unprepared(form, search, found);
     // A lexer tries many anchored patterns at each place, and most of them fail at once.
     if (variant.only_start != OnlyStart::None) {
       const std::size_t start = variant.only_start == OnlyStart::Anchor ? search.anchor : 0;
@@ -68,9 +68,14 @@ class Program : public Object {
   };
 
   Tree tree_for(SubjectForm form) const;
+  Program& for_current_locale();
+  bool search_unprepared(SubjectForm form, const Search& search, Groups& found);
   void prepare(SubjectForm form);
 
   std::array<Variant, 3> variants_;
+  // A program that depends on the locale has no engines, and hands each search to one of these.
+  Ref<Program> in_plain_locale_, in_utf8_locale_;
+  bool depends_on_locale_ = false;
   std::vector<PatternWarning> warnings_;
   Ref<String> stringified_;
   bool shows_unicode_ = false;

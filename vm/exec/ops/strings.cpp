@@ -26,22 +26,25 @@ const Op* concat_slow(const Op* op, Frame& frame, std::span<const Operand> opera
 }  // namespace
 
 const Op* concat(const Op* op, Frame& frame) {
-  const std::span<const Operand> operands(frame.body.operand_lists.data() + op->b, op->c);
+  const std::span<const Operand> all(frame.body.operand_lists.data() + op->b, op->c);
+  std::span<const Operand> operands = all;
   Value* target = nullptr;
-  if (op->has(Op::Modifies)) {
+  // `$x = $x . $y` appends in place too.
+  if (op->has(Op::Modifies) || (op->has(Op::Assigns) && all[0] == op->a)) {
     Value& slot = frame[op->a];
     target = slot.is_box() && !slot.as<Scalar>().has(Scalar::guarded) ? &slot.as<Scalar>().value : &slot;
-    if (!target->is_string()) return concat_slow(op, frame, operands);
+    if (!target->is_string()) return concat_slow(op, frame, all);
+    if (!op->has(Op::Modifies)) operands = all.subspan(1);
   }
   std::size_t size = 0;
   bool is_wide = target && target->as_string().is_utf8();
   for (const Operand operand : operands) {
     const Value& piece = peek(frame[operand]);
-    if (&piece == target || !(piece.is_string() || piece.is_number())) return concat_slow(op, frame, operands);
+    if (&piece == target || !(piece.is_string() || piece.is_number())) return concat_slow(op, frame, all);
     size += piece.is_string() ? piece.as_string().size() : room_for_a_number;
     is_wide |= piece.is_string() && piece.as_string().is_utf8();
   }
-  if (is_wide && frame.site().pragmas.has(hint::bytes)) return concat_slow(op, frame, operands);
+  if (is_wide && frame.site().pragmas.has(hint::bytes)) return concat_slow(op, frame, all);
   StringBuilder result = target ? StringBuilder(target->take_string()) : StringBuilder(size);
   for (const Operand operand : operands) {
     const Value& piece = peek(frame[operand]);
