@@ -171,9 +171,15 @@ class Propagation {
     const std::string_view codes = node.builtin->arguments;
     const std::size_t list = codes.find_first_of("@MT");
     const std::size_t scalars = list == std::string_view::npos ? node.size() : list - (codes.find(';') < list);
-    for (std::size_t index = 0; index < node.size(); ++index)
+    // A sub that is passed a substr can assign to it.
+    const bool passes_part = node.is_builtin("substr") && node.access == Access::Argument &&
+                             (node[0].is_variable('$') || node[0].is(NodeKind::Element)) &&
+                             !node[0].is(NodeKind::Capture);
+    for (std::size_t index = 0; index < node.size(); ++index) {
+      const bool is_place = index < scalars ? index == 0 && passes_part : node.builtin->name.starts_with("formline");
       visit(node.children[index], index < scalars ? Context::Scalar : Context::List,
-            index >= scalars && node.builtin->name.starts_with("formline") ? Access::Argument : Access::Read);
+            is_place ? Access::Argument : Access::Read);
+    }
   }
 
   void visit(Node*& link, Context context, Access access = Access::Read) {

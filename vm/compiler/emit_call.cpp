@@ -83,6 +83,17 @@ Emitter::Source Emitter::builtin(Node& node, Operand into) {
   if (name == "join") return consume_run(OpCode::join, into, run(node.children));
   if (name == "die") return consume_run(OpCode::die, sink_, run(node.children));
   const Operand native = constant(Value::reference(builtin_code(name)));
+  if (name == "substr" && node[0].access == Access::Argument) {
+    // The slots of its place: see exec/arguments.hpp.
+    const Operand first = temporary(), subject = temporary(), offset = temporary(), count = temporary();
+    store(node[0], subject, Timing::Now);
+    store(node[1], offset, Timing::Now);
+    if (node.size() > 2) store(node[2], count, Timing::Now);
+    else result(OpCode::move, count, Holds::NoReference, constant(INT64_MAX));
+    for (const Operand slot : {subject, offset, count}) set_dirty(slot, true);
+    return {result(OpCode::element_place, into, Holds::NoReference, undef_, undef_, first, Op::Alternate).operand,
+            true};
+  }
   if (name == "substr") {
     const Operand subject = value(node[0]).operand, offset = value(node[1]).operand,
                   count = node.size() > 2 ? value(node[2]).operand : undef_;

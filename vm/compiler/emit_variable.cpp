@@ -110,7 +110,7 @@ Emitter::Source Emitter::scalar_variable(Node& node, Operand into, Timing timing
     last_op().sigil = node.sigil;
     return probed;
   }
-  if (node.sigil == '*' && node.access == Access::Returned) {
+  if (node.sigil == '*' && (node.access == Access::Returned || node.access == Access::Alias)) {
     const Source glob = result(OpCode::dereference, into, Holds::Anything, reference(node, anywhere).operand);
     last_op().sigil = '$';
     return glob;

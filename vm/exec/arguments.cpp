@@ -2,20 +2,40 @@
 
 #include <algorithm>
 
+#include "vm/exec/call.hpp"
 #include "vm/value/containers.hpp"
 #include "vm/value/convert.hpp"
 
 namespace skein {
 
+namespace {
+
+Value read_substring(const Value* slots) {
+  const Value subject = read_argument(slots[1]), &offset = slots[2], &length = slots[3];
+  if (subject.is_string() && !subject.as_string().is_utf8() && offset.is_int() &&
+      offset.as_uint() <= subject.as_string().size() && length.is_int() && length.as_int() >= 0)
+    return subject.as_string().view().substr(offset.as_uint(), length.as_uint());
+  return call_builtin("substr", List{subject, offset, length}, Want::Scalar).pop();
+}
+
+Value alias_substring(Value* slots) {
+  const List arguments{Value::reference(alias_argument(slots[1]).as<Scalar>()), slots[2], slots[3]};
+  return alias(call_builtin("\\substr", arguments, Want::Scalar).back().as<Scalar>());
+}
+
+}  // namespace
+
 Value read_element_place(const Value& argument) {
   const Value* pair = argument.as_place();
+  if (!pair[0].is_defined()) return read_substring(pair);
   return pair[0].is(Tag::HashRef) ? fetch(pair[0].as<Hash>(), pair[1]) : fetch(pair[0].as<Array>(), to_int(pair[1]));
 }
 
 Value alias_argument(Value& argument) {
   if (argument.is(Tag::Place)) return alias(box(*argument.as_place()));
   if (!argument.is(Tag::ElementPlace)) return alias(box(argument));
-  const Value* pair = argument.as_place();
+  Value* pair = argument.as_place();
+  if (!pair[0].is_defined()) return alias_substring(pair);
   return Value::owning(Tag::Box, pair[0].is(Tag::HashRef) ? deferred_element(pair[0].as<Hash>(), pair[1])
                                                           : deferred_element(pair[0].as<Array>(), to_int(pair[1])));
 }

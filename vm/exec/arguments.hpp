@@ -1,7 +1,8 @@
 // How arguments travel. @_ aliases its arguments, but the callee is known only at run time and most never write to
 // them. So a call site passes *places*, which cost nothing, and the callee's entry either reads or aliases them:
 //   Place         a variable: points to a slot of a suspended frame
-//   ElementPlace  an element: points to two such slots, which hold its container and its key
+//   ElementPlace  an element: points to two such slots, which hold its container and its key;
+//                 or a substr: points to four, which hold undef, the variable as an argument, the offset and the length
 //   Spread        all the elements of an array
 // Other arguments are boxes or plain values. The run stays in the caller's frame until the call returns.
 #pragma once

@@ -5,6 +5,7 @@
 #include "vm/exec/operators.hpp"
 #include "vm/exec/overload_operand.hpp"
 #include "vm/value/convert.hpp"
+#include "vm/value/glob_scalar.hpp"
 
 namespace skein {
 namespace {
@@ -44,7 +45,7 @@ Value step_number(Overload operation, const Value& number) {
 Value stepped(Overload operation, const Value& value) {
   if (!value.is_defined()) return step_number(operation, 0);
   if (value.is_reference()) return step_number(operation, value.as_uint());
-  if (value.is(Tag::Glob) && !value.referent().has(Referent::IsGlobCopy)) fail_read_only();
+
   if (value.is(Tag::Regex) || (value.is(Tag::Dual) && value.as<Dual>().literal))
     return stepped(operation, to_string(value));
   if (value.is(Tag::Str) && operation == Overload::Increment && is_counter(value.as_string().view()))
@@ -58,6 +59,7 @@ Value stepped(Overload operation, const Value& value) {
 }  // namespace
 
 void step_from(Overload operation, Value& slot, Value current) {
+  if (current.is(Tag::Glob) && glob_behind(slot)) fail_read_only();
   const OverloadOperand target(slot, std::move(current));
   if (!target.value.blessed() || !overloaded_step(operation, slot, target))
     assign(slot, stepped(operation, target.value));

@@ -49,6 +49,11 @@ NamedCharacters characters_named(String& name) {
     StringBuilder character(0, Encoding::Utf8);
     character.append_character(*known);
     return {character.finish(), {}};
+  } else if (!translator.is_defined() && spelling.find(':') != spelling.npos) {
+    // Without `use charnames`, short names such as "greek:alpha" are allowed too.
+    const Value look_up =
+        evaluate(*String::make("use charnames qw(:full :short); sub { charnames::string_vianame(shift) }"));
+    found = call_scalar(*to_code(look_up), {Ref<String>(name)});
   } else if (!spelling.empty()) {
     require_module("charnames");
     found = call_scalar(*to_code("charnames::string_vianame"), {Ref<String>(name)});

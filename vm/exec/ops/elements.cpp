@@ -48,6 +48,10 @@ const Op* vivify_slow(const Op* op, Frame& frame) {
 
 const Op* place_slow(const Op* op, Frame& frame) {
   Value* pair = &frame[op->d];
+  if (op->has(Op::Alternate)) {  // A substr, whose arguments are in the next slots already.
+    pair[0].clear();
+    return put(op, frame, Value::place(Tag::ElementPlace, pair));
+  }
   pair[0] = Value::reference(*container_operand(op, frame[op->b]));
   if (pair[0].referent().has(Referent::Magical)) pair[1] = load(frame[op->c]);
   else pair[1] = op->has(Op::OfHash) ? Value(to_string(frame[op->c])) : Value(index_from(frame[op->c]));
