@@ -19,7 +19,7 @@ void install_io_variables();
 
 // handle_argument.cpp
 
-// For `print` and `open`, where `use strict` forbids a name in a variable.
+// For `print` and `open`, which take no undef, and under `use strict` no name in a variable.
 void refuse_symbolic_handle(const Value& plain);
 void report_not_socket(const HandleArgument& handle, std::string_view operation);
 // False, after perl's warning and with $! set, unless the handle is open that way.

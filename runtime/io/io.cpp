@@ -41,6 +41,7 @@ void install_io() {
   state.standard_output = open_standard("STDOUT", "stdout", STDOUT_FILENO, Access::Write);
   state.standard_input = open_standard("STDIN", "stdin", STDIN_FILENO, Access::Read);
   state.argv = machine().glob("ARGV");
+  state.argv->io();
 
   install_open_builtins();
   install_output_builtins();

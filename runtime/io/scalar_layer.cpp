@@ -128,7 +128,10 @@ Ref<Layer> make_scalar_layer(Scalar& contents, Access access) {
     failed_with(EACCES);
     return nullptr;
   }
-  if (access == Access::Write && contents.get().is_defined()) contents.set("");
+  if (access == Access::Write) {
+    if (contents.get().is_defined() || contents.magic()) contents.set("");
+    return make<ScalarLayer>(contents, 0, false);
+  }
   const Ref<String> bytes = bytes_of(contents);
   if (!bytes) return nullptr;
   const bool appends = access == Access::Append || access == Access::ReadAppend;

@@ -76,6 +76,7 @@ void set_autoflush(const Value& value) {
 // ${^OPEN} is the input and output layers of the code being compiled, with a NUL between them.
 Value get_open_layers() {
   const Site* site = thread_variables().compiling;
+  if (!site && io_state().run_time_layers.is_defined()) return io_state().run_time_layers;
   const Pragmas& pragmas = (site ? *site : current_site()).pragmas;
   const Value input = pragmas.entry("open<");
   return input.is_defined() ? Value(to_utf8(input) + '\0' + to_utf8(pragmas.entry("open>"))) : Value();
@@ -84,7 +85,10 @@ Value get_open_layers() {
 void set_open_layers(const Value& value) {
   const std::string layers = value.is_defined() ? to_utf8(value) : "";
   Site* site = thread_variables().compiling;
-  if (!site) return;
+  if (!site) {
+    io_state().run_time_layers = value;
+    return;
+  }
   Hash& table = site->pragmas.writable_table();
   if (!value.is_defined()) {
     table.remove(*String::make("open<"));

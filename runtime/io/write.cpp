@@ -99,7 +99,7 @@ class PageWriter {
 };
 
 bool write_record(Values arguments) {
-  HandleArgument handle = arguments.empty() ? HandleArgument(selected_output()) : to_handle(arguments[0]);
+  HandleArgument handle = arguments.empty() ? HandleArgument(selected_output()) : to_lasting_handle(arguments[0]);
   handle.ensure_file();
   Page& page = page_of(*handle.io);
   const Ref<Glob> format = page.format ? page.format : handle.glob;

@@ -24,6 +24,9 @@ bool looks_like_subscript(std::string_view inside) {
 // After a sigil. Nothing, and no progress, if an expression follows instead of a name.
 std::optional<std::string> Parser::parse_variable_name(Quoting quoting) {
   if (quoting == Quoting::Code && is_space(in_->at())) in_->peek();
+  if (const std::size_t gap = in_->rest().find_first_not_of(" \t");
+      quoting == Quoting::String && gap != std::string_view::npos && (in_->at(gap) == '{' || in_->starts_word(gap)))
+    in_->advance(gap);
   const std::size_t start = in_->position();
   const bool has_braces = in_->at() == '{';
   if (has_braces) {

@@ -3,6 +3,7 @@
 #include <sys/un.h>
 
 #include <algorithm>
+#include <cstddef>
 
 #include "runtime/modules/socket/socket.hpp"
 
@@ -57,18 +58,21 @@ Value pack_unix(Call& call, const Value& value) {
   if (path->size() > room)
     warn("Path length (" + std::to_string(path->size()) + ") is longer than maximum supported length (" +
          std::to_string(room) + ") and will be truncated");
-  std::memcpy(address.sun_path, path->data(), std::min(path->size(), room));
-  return packed(address);
+  const std::size_t size = std::min(path->size(), room);
+  std::memcpy(address.sun_path, path->data(), size);
+  if (size < 2 || address.sun_path[0] != '\0') return packed(address);
+  return std::string_view(reinterpret_cast<const char*>(&address), offsetof(sockaddr_un, sun_path) + size);
 }
 
-// The system gives addresses that are shorter than the structure. An abstract name keeps its padding.
+// An address may be shorter than the structure. An abstract name starts with a NUL, and ends with the address.
 Value unpack_unix(Call& call, const Value& value) {
   const Ref<String> bytes = bytes_of(call, value);
   sockaddr_un address{};
   std::memcpy(&address, bytes->data(), std::min(bytes->size(), sizeof address));
   check_family(call, address.sun_family, AF_UNIX);
   const std::string_view path(address.sun_path, sizeof address.sun_path);
-  return path[0] == '\0' ? path : path.substr(0, path.find('\0'));
+  constexpr std::size_t header = offsetof(sockaddr_un, sun_path);
+  return path.substr(0, path[0] == '\0' ? std::max(bytes->size(), header) - header : path.find('\0'));
 }
 
 void check_internet_family(const Call& call, int family) {
