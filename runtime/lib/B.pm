@@ -98,8 +98,7 @@ sub cchar {
 sub B::OBJECT::DESTROY { }
 
 sub B::OBJECT::AUTOLOAD {
-    our $AUTOLOAD;
-    _fail("$AUTOLOAD is not supported by Skein, whose B only describes values");
+    _fail("$B::OBJECT::AUTOLOAD is not supported by Skein, whose B only describes values");
 }
 
 sub B::SV::object_2svref { ${ $_[0] } }

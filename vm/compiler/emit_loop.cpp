@@ -180,7 +180,9 @@ void Emitter::map_or_grep(Node& node) {
     // A block that is one expression is tested where it stands.
     const bool is_bare = node[0].is(NodeKind::Block) && node[0].size() == 1 && node[0].scope->end_slot == 0 &&
                          node[0].scope->match < 0 && !node[0].scope->has_local;
+    const Site* outer = std::exchange(site_, is_bare ? node[0][0].site : site_);
     branch(is_bare ? node[0][0][0] : node[0], false, next);
+    site_ = outer;
     deliver_source(node.access >= Access::Alias
                        ? Source{result(OpCode::box, anywhere, Holds::Anything, topic_operand).operand, true}
                        : Source{topic_operand},

@@ -111,7 +111,7 @@ Ref<Referent> dereference(Value& slot, char sigil, Missing missing) {
   }
   if (value.is_reference()) fail("Not " + std::string(sigil == '*' ? "a GLOB" : target.name) + " reference");
   if (value.is_defined()) {
-    refuse_if_strict(value, target);
+    if (sigil != '*' || missing != Missing::Probe) refuse_if_strict(value, target);
     const std::string name = symbol_name(value);
     Glob* named = missing == Missing::Probe ? probe_glob(name) : &machine().glob(name, current_site().package);
     return named ? variable_of(*named, sigil) : nullptr;
