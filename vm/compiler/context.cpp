@@ -59,6 +59,14 @@ bool can_vivify(const Node& node) {
   return node.is_variable('$') || node.is(Element) || node.is(Call) || node.is(Method);
 }
 
+// The arrays and hashes in the list of a `map` or a `grep` are created even where their elements are only read.
+void mark_to_vivify(Node& item) {
+  check_stack_headroom();
+  if (item.is(NodeKind::Dereference) && item.is_container()) item.access = Access::Vivify;
+  if (!item.is(NodeKind::List) && !item.is(NodeKind::Conditional)) return;
+  for (std::size_t index = item.is(NodeKind::Conditional); index < item.size(); ++index) mark_to_vivify(item[index]);
+}
+
 // Whether a loop's body, whose contexts are known, is seen to write to the loop's variable or to refer to it.
 bool writes_to(const Node& variable, const Node& body) {
   check_stack_headroom();
@@ -185,6 +193,7 @@ class Propagation {
   void visit(Node*& link, Context context, Access access = Access::Read) {
     using enum NodeKind;
     check_stack_headroom();
+    if (access == Access::Read && link->access == Access::Vivify) access = Access::Vivify;  // From mark_to_vivify.
     rewrite(link, context, access);
     if (context == Context::List && yields_one(*link)) context = Context::Scalar;
     if (context == Context::Caller && !passes_context_on(*link)) {
@@ -213,7 +222,10 @@ class Propagation {
       case Element: child(0, Context::Scalar, Access::Vivify); return child(1, Context::Scalar);
       case Slice: child(0, Context::Scalar, Access::Vivify); return child(1, Context::List);
       case ListSlice:
-        child(0, Context::List, access >= Access::Alias ? Access::Alias : Access::Read);
+        child(0, Context::List,
+              access >= Access::Alias && (node[0].is_container() || node[0].is(Call) || node[0].is(Method))
+                  ? Access::Alias
+                  : Access::Read);
         return child(1, Context::List);
       case AnonArray:
       case AnonHash: return visit_from(node, 0, Context::List);
@@ -226,7 +238,8 @@ class Propagation {
       case DefinedOr: {
         // A subscript here is not created just because the result could be written to.
         const bool aliases = access >= Access::Alias;
-        child(0, Context::Scalar, aliases && !node[0].is(Element) ? Access::Alias : Access::Read);
+        child(0, Context::Scalar,
+              aliases && !node[0].is(Element) && !node[0].is_container() ? Access::Alias : Access::Read);
         const bool reads = access == Access::Argument || (access == Access::Alias && node[1].is(Element));
         return child(1, context, reads ? Access::Read : access);
       }
@@ -260,13 +273,17 @@ class Propagation {
         return visit_from(node, 1, Context::List, access == Access::Modify ? Access::Alias : Access::Read);
       case Map:
       case Grep: {
-        const bool aliases = may_write(node[0]) || (node.is(Grep) && access >= Access::Alias);
-        node.flags |= aliases ? Node::Optional : Node::Flag{};
         child(0, node.is(Map) ? Context::List : Context::Scalar);
-        return visit_from(node, 1, Context::List,
-                          aliases                                       ? Access::Alias
-                          : node.size() == 2 && node[1].is(Dereference) ? Access::Vivify
-                                                                        : Access::Read);
+        Node topic{.kind = Global,
+                   .sigil = '$',
+                   .children = {},
+                   .value = Value::sharing(Tag::Glob, *machine().topic),
+                   .variable = nullptr};
+        const bool aliases =
+            may_write(node[0]) || writes_to(topic, node[0]) || (node.is(Grep) && access >= Access::Alias);
+        node.flags |= aliases ? Node::Optional : Node::Flag{};
+        for (std::size_t index = 1; index < node.size(); ++index) mark_to_vivify(node[index]);
+        return visit_from(node, 1, Context::List, aliases ? Access::Alias : Access::Read);
       }
       case Match:
       case Substitute:

@@ -54,8 +54,8 @@ void push_range(const Value& from, const Value& to, List& out) {
     for (std::uint64_t offset = 0; offset <= span; ++offset) out.push(static_cast<std::int64_t>(first + offset));
     return;
   }
-  const Ref<String> last = to_string(to);
-  for (Value item = to_string(from); item.is_string() && item.as_string().length() <= last->length();) {
+  Value item = to_string(from);
+  for (const Ref<String> last = to_string(to); item.is_string() && item.as_string().length() <= last->length();) {
     out.push(item);
     const std::string_view text = item.as_string().view();
     if (equal(item.as_string().text(), last->text()) || text.empty() ||

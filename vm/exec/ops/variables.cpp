@@ -13,7 +13,11 @@ namespace {
 
 Missing missing_of(const Op* op, const Value& operand) {
   if (!op->has(Op::Vivifies)) return Missing::Fail;
-  return op->has(Op::OnlyBoxes) && !operand.is_box() ? Missing::Refuse : Missing::Create;
+  if (!op->has(Op::OnlyBoxes) || operand.is_box()) return Missing::Create;
+  // What is only listed or passed on can stand for an empty variable, if `strict refs` allows.
+  const bool is_listed =
+      op->code == OpCode::push_container || op->code == OpCode::begin_items || op->code == OpCode::dereference;
+  return is_listed ? Missing::Fail : Missing::Refuse;
 }
 
 // For `local @$name`: a name or a glob will do, but a variable that has no name cannot be given a new value.
