@@ -50,6 +50,13 @@ Value hash_password(const Value& password, const Value& salt) {
   return hash ? Value(hash) : Value();
 }
 
+void format_arguments(Call& call) {
+  constexpr std::size_t usual_size = 35;
+  StringBuilder out(usual_size);
+  format_into(out, call.arguments);
+  call.give(out.finish());
+}
+
 }  // namespace
 
 void install_text_builtins() {
@@ -64,12 +71,8 @@ void install_text_builtins() {
   builtins.define_native("crypt", [](Call& call) { call.give(hash_password(call[0], call[1])); });
   // As in perl, it prepares nothing and only says whether there is anything to study.
   builtins.define_native("study", [](Call& call) { call.give(!Text(call[0]).bytes().empty()); });
-  builtins.define_native("sprintf", [](Call& call) {
-    constexpr std::size_t usual_size = 35;
-    StringBuilder out(usual_size);
-    format_into(out, call.arguments);
-    call.give(out.finish());
-  });
+  builtins.define_native("sprintf", format_arguments);
+  builtins.define_native("sprintf%n", format_arguments, Native::Arguments::Aliased);
   builtins.define_native("pack", [](Call& call) { call.give(pack(*to_string(call[0]), call.arguments.subspan(1))); });
   builtins.define_native("unpack", [](Call& call) {
     const Ref<String> pack_template = to_string(call[0]);

@@ -40,6 +40,12 @@ bool is_string_lvalue(const Node& node) {
   return node.is_builtin("substr") || node.is_builtin("vec") || node.is_builtin("pos");
 }
 
+// Only a format that the program spells out may write to an argument.
+bool stores_a_count(const Node& format) {
+  return format.is(NodeKind::Constant) && format.value.is_string() &&
+         format.value.as_string().view().find("%n") != std::string_view::npos;
+}
+
 // `@a = reverse @a`
 bool reverses_in_place(const Node& node) {
   if (!node.is(NodeKind::ListAssign) || !node[1].is_builtin("reverse") || node[1].size() != 1) return false;
@@ -137,6 +143,8 @@ class Propagation {
       node = builtin(std::string((*node)[0].builtin->name) + "=", std::move(arguments));
     } else if (node->is(NodeKind::Assign) && (*node)[0].is_builtin("keys")) {  // Only a hint of the size to come.
       node = tree_.make(NodeKind::List, node->children);
+    } else if (node->is_builtin("sprintf") && stores_a_count((*node)[0])) {
+      node->builtin = find_builtin("sprintf%n");
     } else if (context == Context::Void && reverses_in_place(*node)) {
       node = builtin("reverse=", {wrap(NodeKind::Reference, node->children[0])});
     } else if (access >= Access::Alias && is_string_lvalue(*node)) {
@@ -184,7 +192,9 @@ class Propagation {
                              (node[0].is_variable('$') || node[0].is(NodeKind::Element)) &&
                              !node[0].is(NodeKind::Capture);
     for (std::size_t index = 0; index < node.size(); ++index) {
-      const bool is_place = index < scalars ? index == 0 && passes_part : node.builtin->name.starts_with("formline");
+      const bool is_place = index < scalars
+                                ? index == 0 && passes_part
+                                : node.builtin->name.starts_with("formline") || node.is_builtin("sprintf%n");
       visit(node.children[index], index < scalars ? Context::Scalar : Context::List,
             is_place ? Access::Argument : Access::Read);
     }

@@ -107,7 +107,8 @@ Emitter::Source Emitter::builtin(Node& node, Operand into) {
   const bool has_no_handle =
       node.builtin->arguments.starts_with('B') && node[0].is(NodeKind::Constant) && node[0].value.is(Tag::Absent);
   const Run passed = run(arguments);
-  for (Operand index = 0; name.starts_with("formline") && index < passed.count; ++index)  // Its places become boxes.
+  const bool takes_places = !arguments.empty() && arguments.back()->access == Access::Argument;
+  for (Operand index = 0; takes_places && index < passed.count; ++index)  // They become boxes.
     set_dirty(passed.start + operand_at(Space::Slot, index), true);
   return consume_run(OpCode::call_builtin, node.context == Context::Scalar ? into : sink_, passed, native,
                      want_flags(node.context) | (has_no_handle ? Op::Alternate : 0));

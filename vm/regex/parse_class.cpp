@@ -53,6 +53,13 @@ void PatternParser::include(CharacterClass& whole, const CharacterClass& part) c
 
 Node PatternParser::parse_class() {
   warn_of_bare_posix_class();
+  // As a literal, [a] can be a part of what some one character folds to.
+  if (flags_.ignore_case && !at_end()) {
+    const std::size_t start = at_;
+    const CodePoint only = next_character();
+    if (only > ' ' && only != '\\' && only != '^' && !is_strict_ && accept("]")) return literal(only);
+    at_ = start;
+  }
   Bracketed bracketed = read_bracketed(Place::Class);
   Node single(Kind::Class);
   single.characters = std::move(bracketed.members);

@@ -24,9 +24,10 @@ const Builtin* find_builtin(std::string_view name) {
 #undef BUILTIN
   };
   static constexpr Builtin irregular[] = {
-      {"reverse=", "A", One},    {"-X", "$*", One},        {"<<>>", "", Many},       {"eof()", "", One},
-      {"sselect", "LLL$", Many}, {"pos=", "L$", One},      {"substr=", "L$$$", One}, {"vec=", "L$$$", One},
-      {"\\pos", "L", One},       {"\\substr", "L$$", One}, {"\\vec", "L$$", One},    {"formline~~", "$@", One},
+      {"reverse=", "A", One},    {"sprintf%n", "$@", One},  {"-X", "$*", One},        {"<<>>", "", Many},
+      {"eof()", "", One},        {"sselect", "LLL$", Many}, {"pos=", "L$", One},      {"substr=", "L$$$", One},
+      {"vec=", "L$$$", One},     {"\\pos", "L", One},       {"\\substr", "L$$", One}, {"\\vec", "L$$", One},
+      {"formline~~", "$@", One},
   };
   const auto* found = std::lower_bound(std::begin(table), std::end(table), name,
                                        [](const Builtin& entry, std::string_view key) { return entry.name < key; });

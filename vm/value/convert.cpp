@@ -95,6 +95,7 @@ Value to_number_slow(const Value& slot) {
     warn_uninitialized(slot);
     return 0;
   }
+  if (value.is(Tag::NumericStr)) return parse_number(value.as_string().view()).value;  // Only its first use warns.
   if (peek(slot).is(Tag::Str)) peek(slot).mark_used_as_number();
   return string_to_number(*to_string(value));
 }

@@ -234,14 +234,23 @@ class Formatter {
     }
   }
 
+  // The arguments are variables only when the format is a constant.
+  void store_count(ArgumentIndex index) {
+    if ((index == next_argument ? next_ + 1 : index) > arguments_.size())
+      fail("Missing argument for %n in " + current_operation());
+    const Value& variable = argument(index);
+    if (!variable.is_box()) fail("Use of \"%n\" in printf format not supported");
+    variable.as<Scalar>().set(out_.string().length());
+  }
+
   void convert(Directive& directive) {
     const Ref<String> joiner = directive.joiner_argument ? to_string(argument(*directive.joiner_argument)) : nullptr;
     take_counts(directive);
     if (directive.conversion == '%') return append_text(directive, TextView{"%"});
-    if (directive.conversion == 'n') fail("Use of \"%n\" in printf format not supported");
+    if (directive.conversion == 'n') return store_count(directive.value);
 
     const Value& value = argument(directive.value);
-    if (directive.is_vector) return append_vector(directive, value, joiner ? joiner->text() : TextView{"."});
+    if (directive.is_vector) return append_vector(directive, load(value), joiner ? joiner->text() : TextView{"."});
     if (directive.conversion == 's') return append_text(directive, Text(value));
     if (directive.conversion == 'p') {
       directive.conversion = 'x';
