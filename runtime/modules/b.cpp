@@ -2,6 +2,7 @@
 #include "runtime/modules/registry.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/body.hpp"
+#include "vm/exec/features.hpp"
 #include "vm/exec/machine.hpp"
 
 namespace skein {
@@ -79,6 +80,20 @@ List source_of(const Code& code) {
   return source;
 }
 
+// For B::Deparse: a compiled sub's text from its signature or its brace on, its package, and the features it has.
+List text_of(const Code& code) {
+  if (!has_form(code, Routine::Form::Compiled)) return {};
+  const auto& body = static_cast<const Body&>(*code.routine);
+  if (!body.source) return {};
+  const Site& start = body.sites[0];
+  List parts{body.source, start.package->name};
+  const FeatureSet defaults = feature_bundles[0].features;
+  for (std::size_t index = 0; index < feature_names.size(); ++index)
+    if (!(defaults >> index & 1) && start.pragmas.has(static_cast<Feature>(index)))
+      parts.push(feature_names[index].name);
+  return parts;
+}
+
 void define_constants(Package& package) {
   const auto define_twins = [&](const std::string& name, std::uint32_t both) {
     package.constant("SVf_" + name, both & flag::public_only);
@@ -130,6 +145,7 @@ void boot_b() {
     Glob& glob = glob_argument(reference);
     return glob.body->scalar.is_defined() ? Value::reference(glob.scalar()) : Value();  // A box counts as defined.
   });
+  package.define("_text_of", [](const Value& code) { return text_of(code_argument(code)); });
   package.define("_glob_of", [](const Value& code) { return glob_of(code_argument(code)); });
   package.define("_sub_flags", [](const Value& code) { return sub_flags(code_argument(code)); });
   package.define("_source_of", [](const Value& code) { return source_of(code_argument(code)); });

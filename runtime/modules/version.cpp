@@ -62,6 +62,7 @@ VersionNumber to_version(const Value& value, Reading reading = Reading::AsWritte
     std::erase(text, '_');
     return VersionNumber::parse(text.starts_with('v') ? text : "v" + text, reading);
   }
+
   if (value.is(Tag::UInt) || (value.is_int() && value.as_int() > VersionNumber::largest_part)) {
     const std::string largest = std::to_string(VersionNumber::largest_part);
     warn(Warning::Overflow, "Integer overflow in version " + largest);
@@ -69,6 +70,8 @@ VersionNumber to_version(const Value& value, Reading reading = Reading::AsWritte
   }
   if (value.is_num()) return VersionNumber::parse(decimal_text(value.as_num()), reading);
   if (value.is_reference() || !value.is_defined()) fail("Invalid version format (non-numeric data)");
+  if (value.is(Tag::Dual) && value.as<Dual>().string->view().ends_with('.'))  // `use Module 1.;`
+    return to_version(value.as<Dual>().number, reading);
   return VersionNumber::parse(to_utf8(value), reading);
 }
 

@@ -8,6 +8,7 @@
 #include "runtime/modules/core_packages.hpp"
 #include "runtime/modules/registry.hpp"
 #include "vm/value/containers.hpp"
+#include "vm/value/single_uses.hpp"
 
 namespace skein {
 namespace {
@@ -195,11 +196,17 @@ bool names_no_category(Values words) {
   return word.bytes() == "FATAL" || word.bytes() == "NONFATAL";
 }
 
+void put_in_force(const Mask& mask) {
+  pragmas_being_compiled().warnings = mask.finish();
+  const Site* site = thread_variables().compiling;
+  if (site && warning_enabled(Warning::Once, *site)) ask_for_single_uses();
+}
+
 void use_warnings(Values words) {
   Mask mask(effective_warning_mask(pragmas_being_compiled())->view());
   for (const Value& word : words) mask.enable(word);
   if (names_no_category(words)) mask.enable("all");
-  pragmas_being_compiled().warnings = mask.finish();
+  put_in_force(mask);
 }
 
 void no_warnings(Values words) {
@@ -207,7 +214,7 @@ void no_warnings(Values words) {
   for (const Value& word : words)
     if (Text(word).bytes() != "FATAL") mask.disable(word);
   if (names_no_category(words)) mask.disable("all");
-  pragmas_being_compiled().warnings = mask.finish();
+  put_in_force(mask);
 }
 
 void add_category_bit(Hash& table, const Value& name, std::size_t bit) {

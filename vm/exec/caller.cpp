@@ -4,6 +4,7 @@
 #include "vm/exec/builtins.hpp"
 #include "vm/exec/callback.hpp"
 #include "vm/exec/frame.hpp"
+#include "vm/exec/loading.hpp"
 #include "vm/value/containers.hpp"
 
 namespace skein {
@@ -13,7 +14,16 @@ struct Level {
   const Site* site = nullptr;
   Frame* frame = nullptr;  // Null for an eval block.
   Want want = Want::Void;
+  const Frame* loader = nullptr;  // For a file or a string that is still being compiled: the frame that asked for it.
 };
+
+// The frame whose `require` or `eval` is being compiled, if it is the parser that made this call. Else null.
+const Frame* loader_behind(Continuation& current) {
+  const auto* callback = dynamic_cast<Callback*>(&current);
+  if (!callback || !callback->compiling || !current.back() || !current.back()->is_frame()) return nullptr;
+  const auto& frame = static_cast<Frame&>(*current.back());
+  return frame.pc->code == OpCode::run_unit ? &frame : nullptr;
+}
 
 const Site* site_of(Continuation* current) {
   for (; current; current = current->back()) {
@@ -35,7 +45,12 @@ bool is_run_in_eval(const Frame& frame) {
 template <class Visit>
 Level find_level(const Visit& visit) {
   for (Continuation* current = thread_state().interpreter->continuation(); current; current = current->back()) {
-    if (!current->is_frame()) continue;
+    if (!current->is_frame()) {
+      const Frame* loader = loader_behind(*current);
+      if (!loader) continue;
+      if (const Level level{&loader->site(), nullptr, Want::Scalar, loader}; visit(level)) return level;
+      continue;
+    }
     auto& frame = static_cast<Frame&>(*current);
     for (std::uint32_t index = frame.site().region; index != Region::none; index = frame.body.regions[index].parent) {
       const Region& region = frame.body.regions[index];
@@ -89,7 +104,7 @@ Value hint_hash(const Site& site) {
 
 void caller(Call& call) {
   const std::int64_t depth = call.size() && call[0].is_defined() ? to_int(call[0]) : 0;
-  const auto [site, frame, want] = depth < 0 ? Level{} : level_at(depth);
+  const auto [site, frame, want, loader] = depth < 0 ? Level{} : level_at(depth);
   if (!site) return;
   if (!call.wants_list()) return call.give(site->package->name);
   call.results = {site->package->name, site->file, site->line};
@@ -98,12 +113,18 @@ void caller(Call& call) {
   if (is_sub && current_site().package->name->view() == "DB") set_debugger_arguments(*frame);
   const bool is_sharing =
       is_sub && frame->caller()->is_frame() && static_cast<Frame*>(frame->caller())->pc->code == OpCode::call_sharing;
-  const Value text = is_unit && frame->body.source ? Value(frame->body.source) : Value();
+  Value text = is_unit && frame->body.source ? Value(frame->body.source) : Value();
+  Value is_require = is_unit ? Value(frame->body.role == Body::Role::File) : Value();
+  if (loader) {
+    const auto& pending = const_cast<Frame&>(*loader)[loader->pc->b].as<PendingUnit>();
+    text = pending.request;
+    is_require = pending.unit.origin == SourceUnit::Origin::File;
+  }
   List rest{is_sub ? Value(String::from_utf8(frame->code().full_name())) : Value("(eval)"),
             is_sub ? Value(!is_sharing) : Value(0),
             want == Want::Void ? Value() : Value(want == Want::List),
             text,
-            is_unit ? Value(frame->body.role == Body::Role::File) : Value(),
+            is_require,
             site->pragmas.hints,
             warning_bits(*site),
             hint_hash(*site)};
@@ -139,8 +160,8 @@ std::string backtrace(Continuation* top) {
 }
 
 CallerLevel caller_at(std::size_t level) {
-  const auto [site, frame, want] = level_at(level);
-  return {site, frame && frame->body.role == Body::Role::Sub ? &frame->code() : nullptr};
+  const Level found = level_at(level);
+  return {found.site, found.frame && found.frame->body.role == Body::Role::Sub ? &found.frame->code() : nullptr};
 }
 
 void install_caller() {

@@ -133,6 +133,11 @@ void install_language_builtins() {
 
   machine().glob(";").scalar().set("\034");
   define_special(
+      "[", [] { return Value(0); },
+      [](const Value& base) {
+        if (base.is_defined() && to_int(base) != 0) fail("Assigning non-zero to $[ is no longer possible");
+      });
+  define_special(
       "\"", [] { return thread_variables().list_separator; },
       [](const Value& text) { thread_variables().list_separator = text; }, OnLocal::Undefine);
   install_pragma_variables();

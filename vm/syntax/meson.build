@@ -1,4 +1,5 @@
 vm_sources += files(
+  'advice.cpp',
   'parse_assignment.cpp',
   'parse_builtin.cpp',
   'parse_call.cpp',

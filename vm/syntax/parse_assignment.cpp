@@ -1,9 +1,11 @@
 // What can be assigned to, and the declarations: `my`, `our`, `state` and `local`.
 #include <algorithm>
 
+#include "vm/exec/call.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/syntax/parser.hpp"
+#include "vm/value/convert.hpp"
 
 namespace skein {
 namespace {
@@ -146,6 +148,10 @@ Node* Parser::declare(std::string_view declarator, const std::string& name) {
       warn(Warning::Shadow,
            subject + " masks earlier declaration in same " + (scopes_.find(name) == earlier ? "scope" : "statement"));
     else if (earlier->glob == glob) warn(Warning::Shadow, subject + " redeclared");
+  } else if (const Variable* outer = glob ? scopes_.find(name) : nullptr;
+             outer && outer->glob == glob && name[0] != '&') {
+    warn(Warning::Shadow, "\"our\" variable " + name + " redeclared");
+    warn(Warning::Shadow, "\t(Did you mean \"local\" instead of \"our\"?)\n");
   }
   Variable& variable = scopes_.declare(name, glob ? Package : declarator == "state" ? Capture : Slot);
   variable.glob = glob;
@@ -186,15 +192,28 @@ Node* Parser::parse_declared_variable(std::string_view declarator) {
   return wrong;
 }
 
+// The Class of `my Class $object`, which may be a constant. Null if there is none.
+Stash* Parser::parse_declared_class() {
+  if (in_->peek_word().empty()) return nullptr;
+  const std::string type = in_->read_name();
+  if (type == "__PACKAGE__") return site_.package;
+  std::string name = type.ends_with("::") ? type.substr(0, type.size() - 2) : type;
+  const Glob* glob = machine().find_glob(name, site_.package);
+  if (Code* code = glob ? glob->code() : nullptr;
+      code && code->routine && code->routine->form == Routine::Form::Constant)
+    name = to_utf8(call_scalar(*code));
+  Stash* named = machine().find_stash(name);
+  if (!named) error_near("No such class " + type);
+  return named;
+}
+
 Node* Parser::parse_declaration(std::string_view declarator) {
-  Stash* owner = site_.package;  // Whose handlers are given the attributes.
-  if (!in_->peek_word().empty()) {
-    const std::string type = in_->read_name();
-    if (type != "__PACKAGE__" && !machine().find_stash(type) && !machine().find_glob(type, site_.package))
-      error_near("No such class " + type);
-    if (Stash* named = machine().find_stash(type)) owner = named;
-  }
+  Stash* const declared_class = parse_declared_class();
+  Stash* const owner = declared_class ? declared_class : site_.package;  // Whose handlers are given the attributes.
   Node* declared = parse_declared_variable(declarator);
+  if (declared_class)
+    for (const Node* item : items_of(declared))
+      if (item->is(NodeKind::Lexical)) declared_classes_[item->variable] = declared_class;
   if (declarator == "state") declared->flags |= Node::Once;
   std::vector<std::string> attributes = parse_attributes();
   std::erase(attributes, "shared");  // Without ithreads it means nothing, as in perl.

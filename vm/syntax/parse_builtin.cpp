@@ -181,7 +181,7 @@ Node* Parser::handle_argument(Node* argument) {
   const std::string name = to_utf8(argument->value);
   if (!has(Feature::BarewordFilehandles) && !is_always_in_main(name) && name != "DATA")
     error("Bareword filehandle \"" + name + "\" not allowed under 'no feature \"bareword_filehandles\"'");
-  Node* glob = global('*', name);
+  Node* glob = global('*', mentioned_glob(name));
   if (name != "_") glob->value.as<Glob>().io();
   return reference_to(glob);
 }

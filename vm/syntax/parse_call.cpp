@@ -122,7 +122,9 @@ Node* Parser::parse_word() {
   Code* known = glob ? glob->code() : nullptr;
   if (in_->sees("(")) return parse_named_call(name, global('&', name), known);
   if (Node* call = parse_indirect_call(name, known)) return call;
-  return known ? parse_named_call(name, global('&', *glob), known) : bareword(name);
+  if (known) return parse_named_call(name, global('&', *glob), known);
+  warn_if_reserved(name);
+  return bareword(name);
 }
 
 // `new Class(...)`, `method $object ...` or `method {$object} ...`; null if that is not what comes next.
@@ -185,6 +187,7 @@ Node* Parser::parse_named_call(const std::string& name, Node* callee, Code* know
   Nodes arguments;
   if (shape.starts_with('&') && in_->sees("{")) {
     arguments.push_back(closure([this] { return Nodes{parse_block()}; }));
+    note_end_of_anonymous_sub();
     if (starts_term()) {
       const Nodes rest = items_of(parse_list());
       arguments.insert(arguments.end(), rest.begin(), rest.end());

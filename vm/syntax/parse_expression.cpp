@@ -383,7 +383,7 @@ Node* Parser::parse_angle_brackets() {
   Node* operand = nullptr;
   if (in_->at() == '>' && (!is_scalar || !name.empty())) {
     in_->advance();
-    operand = is_scalar ? named_variable('$', name) : reference_to(global('*', name.empty() ? "ARGV" : name));
+    operand = is_scalar ? named_variable('$', name) : handle_argument(bareword(name.empty() ? "ARGV" : name));
   } else {
     in_->rewind(start);
     function = "glob";

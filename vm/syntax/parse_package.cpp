@@ -71,7 +71,9 @@ void Parser::parse_use(bool is_no) {
   block->name = site_.package->glob("BEGIN").name;  // `base` takes a package with no entries for one not yet loaded.
   if (block->is_defined()) bind_captures_now(*block);
   run_special_block("BEGIN", *block);
-  if (module.empty() && !is_no) site_.pragmas.use_version(PerlVersion::of(perl_version).minor);
+  if (!module.empty() || is_no) return;
+  const PerlVersion wanted = PerlVersion::of(perl_version);
+  site_.pragmas.use_version(wanted.minor == 9 && wanted.patch >= 5 ? 10 : wanted.minor);  // 5.9.5 had 5.10's features.
 }
 
 Node* Parser::parse_require() {

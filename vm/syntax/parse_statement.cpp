@@ -106,7 +106,7 @@ Node* Parser::parse_statement() {
     finish_at_data_marker("");
     return nullptr;
   }
-  const Site site = here();
+  Site site = here();
   const std::size_t start = in_->position();
   std::string word(in_->peek_word());
   in_->advance(word.size());
@@ -132,7 +132,9 @@ Node* Parser::parse_statement() {
       is_quote || (!word.empty() && (in_->sees("=>") || in_->sees("::"))) ? nullptr : parse_compound(word, label);
   if (body) return body->is(NodeKind::Nothing) ? nullptr : statement(body, site);
   in_->rewind(start);
+  line_after_sub_ = 0;
   body = parse_simple_statement();
+  if (const std::uint32_t line = std::exchange(line_after_sub_, 0)) site.line = line;
   if (in_->peek() != '}' && !in_->at_end() && !in_->sees("__END__") && !in_->sees("__DATA__")) expect(";");
   return statement(body, site);
 }

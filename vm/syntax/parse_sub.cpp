@@ -1,6 +1,7 @@
 // Subroutines: their headers and bodies, installing them, and the special blocks.
 #include <algorithm>
 
+#include "vm/exec/body.hpp"
 #include "vm/exec/call.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
@@ -48,6 +49,7 @@ Ref<Code> Parser::compile_sub(SubTree::Role role, const std::function<Nodes()>& 
   SubTree tree;
   tree.role = role;
   tree.start = here();
+  const std::size_t start = in_->position();
   const std::size_t outer_barewords = barewords_.size();
   scopes_.enter_sub(tree);
   OpenBlock block = open_block();
@@ -62,6 +64,9 @@ Ref<Code> Parser::compile_sub(SubTree::Role role, const std::function<Nodes()>& 
   barewords_.resize(outer_barewords);
   Ref<Code> code = Code::make(error_count_ ? nullptr : backend_(tree));
   code->package = site_.package;
+  if (code->routine && role != SubTree::Role::TopLevel && in_->position() > start)
+    static_cast<Body&>(*code->routine).source =
+        in_->make_string(std::string_view(in_->text()).substr(start, in_->position() - start));
   return code;
 }
 
@@ -69,6 +74,14 @@ Node* Parser::closure(Code& code) {
   Node* node = make(NodeKind::Closure);
   node->value = Value::reference(code);
   return node;
+}
+
+void Parser::note_end_of_anonymous_sub() {
+  const std::size_t end = in_->position();
+  in_->accept(",");
+  in_->peek();
+  line_after_sub_ = in_->line();
+  in_->rewind(end);
 }
 
 Node* Parser::closure(const std::function<Nodes()>& parse_body) {
@@ -212,6 +225,7 @@ Node* Parser::parse_anonymous_sub() {
   const SubHeader header = parse_sub_header("?");
   if (!in_->sees("{") && !in_->sees("(")) fail("Illegal declaration of anonymous subroutine");
   const Ref<Code> code = parse_sub_body(SubTree::Role::Anonymous, header);
+  note_end_of_anonymous_sub();
   site_.package->glob("__ANON__");
   if (!header.attributes.empty() && code->is_defined()) bind_captures_now(*code);  // A handler may call it.
   apply_attributes(*code, header);

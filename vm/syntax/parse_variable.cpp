@@ -19,6 +19,14 @@ bool looks_like_subscript(std::string_view inside) {
   return inside.find('\\') == std::string_view::npos;
 }
 
+bool is_exempt_from_strict(char sigil, const std::string& name, Stash& package) {
+  if (!is_one_of(sigil, "$@%") || name.find("::") != std::string::npos || is_always_in_main(name)) return true;
+  if (sigil == '$' && (name == "a" || name == "b")) return true;
+  const unsigned needed = sigil == '$' ? Glob::ImportedScalar : sigil == '@' ? Glob::ImportedArray : Glob::ImportedHash;
+  const Glob* glob = package.find_glob(name);
+  return glob && (glob->imported & needed);
+}
+
 }  // namespace
 
 // After a sigil. Nothing, and no progress, if an expression follows instead of a name.
@@ -86,15 +94,15 @@ Node* Parser::named_variable(char sigil, const std::string& name) {
     node->value = std::stoi(name);
     return node;
   }
-  Glob& glob = machine().glob(name, site_.package);
-  if (sigil == '@') glob.array();
-  if (sigil == '%') glob.hash();
-  const unsigned needed = sigil == '$' ? Glob::ImportedScalar : sigil == '@' ? Glob::ImportedArray : Glob::ImportedHash;
-  const bool is_exempt = !is_one_of(sigil, "$@%") || (glob.imported & needed) || name.find("::") != std::string::npos ||
-                         is_always_in_main(name) || (sigil == '$' && (name == "a" || name == "b"));
-  if (site_.pragmas.has(hint::strict_vars) && !is_exempt)
+  if (site_.pragmas.has(hint::strict_vars) && !is_exempt_from_strict(sigil, name, *site_.package)) {
+    warn_if_not_imported(sigil, name);
     error("Global symbol \"" + (sigil + name) + "\" requires explicit package name (did you forget to declare \"my " +
           sigil + name + "\"?)");
+    return global(sigil, *Glob::make(site_.package, String::from_utf8(name)));  // The package is left as it was.
+  }
+  Glob& glob = sigil == '&' ? machine().glob(name, site_.package) : mentioned_glob(name);
+  if (sigil == '@') glob.array();
+  if (sigil == '%') glob.hash();
   return global(sigil, glob);
 }
 
@@ -133,6 +141,7 @@ Node* Parser::parse_variable(Quoting quoting) {
         *inner != "qw" && *inner != "qq" &&
         (in_->at() == '[' || !machine().find_glob(*inner, site_.package) ||
          !machine().glob(*inner, site_.package).code())) {
+      warn_if_ambiguous(sigil, *inner, in_->at());
       Node* element =
           parse_postfix(parse_subscript(sigil, named_variable(in_->at() == '[' ? '@' : '%', *inner)), Quoting::Code);
       expect("}");
@@ -141,6 +150,7 @@ Node* Parser::parse_variable(Quoting quoting) {
     in_->rewind(start);
   }
 
+  if (name && has_braces && quoting == Quoting::Code && sigil != '*') warn_if_ambiguous(sigil, *name, 0);
   Node* reference = name ? nullptr : parse_reference_operand(quoting);
   const auto variable = [&](char type) { return name ? named_variable(type, *name) : dereference(type, reference); };
   if (is_last_index) return make(NodeKind::LastIndex, {variable('@')});
@@ -176,10 +186,11 @@ Node* Parser::parse_subscript(char sigil, Node* container) {
     else in_->rewind(start);
   }
   if (!key) key = !is_hash && sigil == '(' && in_->sees("]") ? make(NodeKind::List) : parse_expression();
+  if (is_hash) check_fields(*container, *key);
   if (is_hash) in_->accept(";");
   expect(is_hash ? "}" : "]");
   if (sigil == '$' && is_hash && key->is(NodeKind::List) && key->size() > 1) {
-    if (!has(Feature::Multidimensional)) error_near("Multi-dimensional hash lookup is disabled");
+    if (!has(Feature::Multidimensional)) error_near("Multidimensional hash lookup is disabled");
     key = builtin("join", {global('$', ";"), key});
   }
   Node* node = make(sigil == '$'   ? NodeKind::Element

@@ -8,6 +8,7 @@
 #include "vm/exec/interpreter.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/value/convert.hpp"
+#include "vm/value/single_uses.hpp"
 
 namespace skein {
 namespace {
@@ -99,6 +100,7 @@ Ref<Code> Parser::parse_unit() {
   if (error_count_) abort_compilation();
   bind_captures_now(*code);
   while (!unit_checks_.empty()) call(unit_checks_.pop().as<Code>(), {}, Want::Void);
+  if (unit_.origin == SourceUnit::Origin::Program) warn_of_single_uses();
   return code;
 }
 
@@ -123,15 +125,17 @@ void Parser::error(const std::string& message) {
   errors_ += message.ends_with('\n')
                  ? message
                  : message + " at " + site_.file->to_utf8() + " line " + std::to_string(here().line) + ".\n";
-  if (++error_count_ == most_errors) abort_compilation(site_.file->to_utf8() + " has too many errors.\n");
+  ++error_count_;
 }
 
 void Parser::error_near(const std::string& message, Scanner::Blame blame) {
   const std::string context = in_->context(blame);
   error(message + " at " + site_.file->to_utf8() + " line " + std::to_string(here().line) + ", " + context + "\n");
+  if (error_count_ >= most_errors) abort_compilation(site_.file->to_utf8() + " has too many errors.\n");
 }
 
 void Parser::syntax_error() {
+  warn_if_operator_is_missing();
   error_near("syntax error", Scanner::Blame::NextToken);
   abort_compilation();
 }
@@ -190,6 +194,12 @@ Node* Parser::lexical(Variable& variable) {
 }
 
 Node* Parser::dereference(char sigil, Node* reference) {
+  if (reference->has(Node::Bareword) && is_one_of(sigil, "$@%") && site_.pragmas.has(hint::strict_refs))
+    fail("Can't use bareword (\"" + to_utf8(reference->value) + "\") as " +
+         (sigil == '$'   ? "a SCALAR"
+          : sigil == '@' ? "an ARRAY"
+                         : "a HASH") +
+         " ref while \"strict refs\" in use");
   Node* node = make(NodeKind::Dereference, {reference});
   node->sigil = sigil;
   return node;

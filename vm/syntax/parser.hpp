@@ -110,6 +110,7 @@ class Parser {
   SubHeader parse_sub_header(const std::string& name);
   Ref<Code> parse_sub_body(SubTree::Role role, const SubHeader& header);
   Nodes parse_signature();
+  void note_end_of_anonymous_sub();
   std::vector<std::string> parse_attributes();
   Node* attribute_call(Node* reference, const std::vector<std::string>& attributes, Stash& owner);
   void apply_attributes(Code& code, const SubHeader& header);
@@ -148,6 +149,7 @@ class Parser {
   Node* alias_assignment(Node* targets, Node* value);
   Node* reference_to(Node* operand);
   void check_modifiable(Node& target, std::string_view by);
+  Stash* parse_declared_class();
   Node* parse_declaration(std::string_view declarator);
   Node* parse_declared_variable(std::string_view declarator);
   Node* declare(std::string_view declarator, const std::string& name);
@@ -174,6 +176,16 @@ class Parser {
   Node* bareword(const std::string& name);
   Node* method_call(Node* invocant, Node* method, Nodes arguments);
   Code* override_of(std::string_view name);
+
+  Glob& mentioned_glob(const std::string& name);
+  void check_fields(const Node& container, Node& keys);
+
+  // advice.cpp
+  std::string_view kind_of_next_term();
+  void warn_if_operator_is_missing();
+  void warn_if_not_imported(char sigil, const std::string& name);
+  void warn_if_reserved(const std::string& word);
+  void warn_if_ambiguous(char sigil, const std::string& name, char bracket);
 
   // parse_builtin.cpp
   bool is_keyword(std::string_view word) const;
@@ -235,6 +247,9 @@ class Parser {
   std::size_t error_count_ = 0;
   std::vector<std::pair<Node*, std::uint32_t>> barewords_;  // Of the open subs, with their lines.
   List unit_checks_;
+  std::unordered_map<const Variable*, Stash*> declared_classes_;  // From `my Class $object`.
+  // Perl gives a statement that holds an anonymous sub the line on which it goes on after that sub. Zero if none.
+  std::uint32_t line_after_sub_ = 0;
 
   // The compilation that this one interrupts.
   Site* outer_site_;

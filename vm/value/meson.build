@@ -18,6 +18,7 @@ vm_sources += files(
   'packed_pointers.cpp',
   'scalar.cpp',
   'shared_library.cpp',
+  'single_uses.cpp',
   'sprintf.cpp',
   'stash.cpp',
   'string.cpp',

@@ -9,6 +9,7 @@
 #include "vm/value/containers.hpp"
 #include "vm/value/convert.hpp"
 #include "vm/value/side_tables.hpp"
+#include "vm/value/single_uses.hpp"
 
 namespace skein {
 namespace {
@@ -94,7 +95,10 @@ Glob& Stash::glob(std::string_view utf8_name) { return glob(*String::from_utf8(u
 
 Glob& Stash::glob(String& key) {
   Value& entry = slot(key);
-  if (peek(entry).is(Tag::Glob)) return peek(entry).as<Glob>();
+  if (peek(entry).is(Tag::Glob)) {
+    note_later_use(peek(entry).as<Glob>());
+    return peek(entry).as<Glob>();
+  }
   if (!can_become_glob(peek(entry)))
     fail("Cannot convert a reference to " + std::string(reference_type(peek(entry).referent())) + " to typeglob");
   const Ref<Glob> made = Glob::make(this, key);

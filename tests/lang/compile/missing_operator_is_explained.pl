@@ -1,0 +1,8 @@
+# Before the syntax error comes a guess at what was left out.
+use v5.36;
+
+local $SIG{__WARN__} = sub ($message) { print $message =~ s/[(]eval \d+[)]/EVAL/r };
+my ( $width, $height );
+for my $source ( '$width $height', '$width @ARGV', 'announce "it"' ) {
+    eval "$source; 1" or say 'refused';
+}
