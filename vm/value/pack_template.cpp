@@ -178,6 +178,7 @@ Template Template::inside(const Item& group) const {
   Template contents(group.group, direction_);
   contents.inherited_order_ = group.order;
   contents.depth_ = depth_ + 1;
+  contents.has_warned_of_comma_ = has_warned_of_comma_ || rest_.find(',') != rest_.npos;  // One warning is enough.
   return contents;
 }
 

@@ -136,9 +136,11 @@ class Unpacker {
       }
       for (;;) {
         const std::size_t results_before = results_.size();
+        const bool was_at_end = at_end();
         unpack_item(item, items);
         if (checksum_) results_.push(std::exchange(checksum_, std::nullopt)->result());
         if (!item.counts_next) break;
+        if (was_at_end && !results_.empty()) items.fail("length/code after end of string");
         if (results_.size() == results_before) return;
         item = counted_item(items);
       }
