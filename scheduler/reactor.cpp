@@ -145,7 +145,7 @@ void Reactor::forget(int descriptor) {
 
 void Reactor::set_disposition(int signal, Disposition disposition) {
   Error error;
-  if (disposition != Disposition::Catch) {
+  if (disposition < Disposition::Watch) {
     loop_->signals.remove(signal, error);
     std::signal(signal, disposition == Disposition::Ignore ? SIG_IGN : SIG_DFL);
     return;

@@ -50,8 +50,10 @@ Thread* Scheduler::next_thread() {
 void Scheduler::begin_slice(Thread& thread) {
   running_ = &thread;
   thread.state_ = Thread::State::Running;
+  thread.has_started_ = true;
   Machine& vm = thread.tenant.machine();
   running_heap = &vm;
+  vm.running_thread = static_cast<std::uint32_t>(thread.id);
   vm.budget = Tenant::ticks_between_checks;
   thread.switch_in();
   // A native that has waited is retried before anything else can run, and so returns what it was woken for.
@@ -105,6 +107,8 @@ double Scheduler::now() const {
 Reactor& Scheduler::reactor() {
   if (!reactor_) {
     reactor_ = std::make_unique<Reactor>([this](int signal) {
+      // The kernel raises SIGPIPE within the write that causes it.
+      if (signal == SIGPIPE && running_) return running_->send_signal(signal);
       for (Tenant* tenant : tenants_)
         if (tenant->disposition(signal) == Disposition::Catch) tenant->main_thread().send_signal(signal);
     });
@@ -115,7 +119,7 @@ Reactor& Scheduler::reactor() {
 void Scheduler::update_disposition(int signal) {
   Disposition strongest = Disposition::Default;
   for (const Tenant* tenant : tenants_) strongest = std::max(strongest, tenant->disposition(signal));
-  if (reactor_ || strongest == Disposition::Catch) reactor().set_disposition(signal, strongest);
+  if (reactor_ || strongest >= Disposition::Watch) reactor().set_disposition(signal, strongest);
   else std::signal(signal, strongest == Disposition::Ignore ? SIG_IGN : SIG_DFL);
 }
 

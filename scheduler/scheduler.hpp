@@ -37,7 +37,14 @@ class Scheduler {
   void poll();
   int fork();
 
-  void admit(Tenant& tenant) { tenants_.push_back(&tenant); }
+  std::uint64_t next_thread_id() { return ++spawned_; }
+  // Whether one program has the process to itself, and so may use the process's timer and die of its signals.
+  bool has_sole_owner() const { return admitted_ == 1; }
+
+  void admit(Tenant& tenant) {
+    tenants_.push_back(&tenant);
+    ++admitted_;
+  }
   void dismiss(Tenant& tenant) { std::erase(tenants_, &tenant); }
   // Tenants share the process's signals. One is caught if any of them catches it, else ignored if any ignores it.
   void update_disposition(int signal);
@@ -54,6 +61,8 @@ class Scheduler {
   Fibers fibers_;
   std::vector<Tenant*> tenants_;  // Those whose programs have not ended.
   Thread* running_ = nullptr;
+  std::uint64_t spawned_ = 0;
+  unsigned admitted_ = 0;
   unsigned slices_since_poll_ = 0;
   double next_descriptor_poll_ = 0;
 };

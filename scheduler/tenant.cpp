@@ -26,7 +26,7 @@ Tenant::~Tenant() {
 }
 
 Ref<Thread> Tenant::spawn(Ref<Continuation> body) {
-  Ref<Thread> thread = make<Thread>(*this, ++spawned_, std::move(body));
+  Ref<Thread> thread = make<Thread>(*this, scheduler.next_thread_id(), std::move(body));
   if (!main_) {
     main_ = static_cast<Thread*>(Ref<Thread>(thread).leak_counted());
     scheduler.admit(*this);
@@ -46,9 +46,8 @@ void Tenant::retire(Thread& thread) {
   scheduler.dismiss(*this);
 }
 
-void Tenant::set_disposition(int signal, Disposition disposition, SignalReceiver receiver) {
+void Tenant::set_disposition(int signal, Disposition disposition) {
   dispositions_[signal] = disposition;
-  signal_receiver_ = receiver;
   scheduler.update_disposition(signal);
 }
 
@@ -65,7 +64,7 @@ std::size_t Tenant::stack_headroom() { return scheduler.stack_headroom(); }
 
 // No thread but a daemon can run, or be woken from outside.
 void Tenant::resolve_standstill() {
-  if (main_->state() != Thread::State::Blocked) return;
+  if (main_->state() != Thread::State::Blocked || loads_.release_waiters()) return;
   const Awaited* awaited = main_->awaited();
   if (awaited == &foreground_threads || (awaited == &cancelled_threads && active_ == 0))
     return main_->wake(Wake::Ready);
@@ -126,16 +125,19 @@ void Tenant::forget_threads_but(Thread& survivor) {
   const Machine::Activation active(*machine_);
   live_.remove_if([&](const Thread& listed) {
     auto& thread = const_cast<Thread&>(listed);
+    if (thread.details_) thread.set_alarm(0, 0);
     if (&thread == &survivor) return false;
     if (thread.state() == Thread::State::Ready) scheduler.policy().remove(thread);
     thread.stop_waiting();
     thread.state_ = Thread::State::Cancelled;
+    if (thread.details_) thread.details_->membership.unlink();
     return true;
   });
   while (!failed_.empty()) failed_.front().outcome();
   if (&survivor.tenant != this) return;
   if (main_ != &survivor) main_ = static_cast<Thread*>(Ref<Thread>(survivor).leak_counted());
   survivor.is_daemon_ = false;
+  if (survivor.details_) survivor.details_->membership.unlink();
   active_ = active_foreground_ = 1;
 }
 

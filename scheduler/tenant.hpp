@@ -2,6 +2,7 @@
 // It is the part of a Host that has to do with scheduling.
 #pragma once
 
+#include "scheduler/loads.hpp"
 #include "scheduler/thread.hpp"
 #include "vm/exec/host.hpp"
 
@@ -26,7 +27,8 @@ class Tenant : public Host {
   Chain<Thread, InTenant>& live_threads() { return live_; }
 
   Disposition disposition(int signal) const { return dispositions_[signal]; }
-  void set_disposition(int signal, Disposition disposition, SignalReceiver receiver);
+  void set_disposition(int signal, Disposition disposition);
+  void (*signal_receiver)(int signal) = nullptr;  // Called in the thread that a signal was sent to.
 
   Scheduler& scheduler;
 
@@ -49,6 +51,8 @@ class Tenant : public Host {
   bool async_check() override;
   void suspend() override;
   std::size_t stack_headroom() override;
+  Ref<Object> begin_loading(String& file) override { return loads_.begin(file); }
+  void await_loading(const String& file) override { loads_.await(file); }
 
   void count_active(const Thread& thread, int change) {
     active_ += change;
@@ -63,7 +67,6 @@ class Tenant : public Host {
   void exit(Value status);
   void report_later(Value error);
   void report_orphaned_errors();
-  void receive_signal(int signal) { signal_receiver_(signal); }
   void forget_threads_but(Thread& survivor);
 
   std::unique_ptr<Machine> machine_;
@@ -71,11 +74,10 @@ class Tenant : public Host {
   Chain<Thread, InTenant> live_;
   Chain<Thread, InTenant> failed_;  // Nobody has asked for their errors yet, but somebody still could.
   Ref<Array> orphaned_errors_;      // Nobody can.
-  std::uint64_t spawned_ = 0;
+  Loads loads_;
   int active_ = 0;  // Live threads that are not stuck.
   int active_foreground_ = 0;
   std::array<Disposition, signal_limit> dispositions_{};
-  SignalReceiver signal_receiver_ = nullptr;
 };
 
 }  // namespace skein

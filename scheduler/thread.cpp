@@ -2,6 +2,7 @@
 
 #include "scheduler/scheduler.hpp"
 #include "scheduler/tenant.hpp"
+#include "scheduler/thread_group.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/native.hpp"
 
@@ -35,6 +36,17 @@ Thread::Thread(Tenant& owner, std::uint64_t number, Ref<Continuation> body)
   own_interpreter_.go_to(std::move(body));
 }
 
+Ref<Thread> Thread::spawn_child(Ref<Continuation> body) {
+  Ref<Thread> child = tenant.spawn(std::move(body));
+  if (const ThreadVariables* own = variables_if_any();
+      own && (own->die_hook.is_defined() || own->warn_hook.is_defined())) {
+    child->variables().die_hook = own->die_hook;
+    child->variables().warn_hook = own->warn_hook;
+  }
+  if (details_ && details_->group) details_->group->admit(*child);
+  return child;
+}
+
 ThreadDetails& Thread::details() {
   if (!details_) details_ = make<ThreadDetails>();
   return *details_;
@@ -48,10 +60,24 @@ void Thread::set_daemon(bool daemon) {
   tenant.check_for_standstill();
 }
 
-void Thread::set_priority(int priority) {
+// A policy may have filed a ready thread by what is about to change.
+template <class Change>
+void Thread::requeue(const Change& change) {
   if (state_ == State::Ready) tenant.scheduler.policy().remove(*this);
-  priority_ = priority;
+  change();
   if (state_ == State::Ready) tenant.scheduler.policy().add(*this);
+}
+
+void Thread::set_priority(int priority) {
+  requeue([&] { priority_ = priority; });
+}
+
+void Thread::set_weight(double weight) {
+  requeue([&] { details().weight = weight; });
+}
+
+void Thread::set_deadline(double deadline) {
+  requeue([&] { details().deadline = deadline; });
 }
 
 Waiter& Thread::wait_in(WaitQueue& queue) {
@@ -78,6 +104,11 @@ void Thread::block(const Awaited& awaited) {
 
 void Thread::park(Call& call, const Awaited& awaited) {
   call.outcome = Call::Outcome::Retry;
+  block(awaited);
+}
+
+void Thread::park(const Awaited& awaited) {
+  must_stop = true;
   block(awaited);
 }
 
@@ -124,7 +155,10 @@ void Thread::interrupt() {
 }
 
 void Thread::cancel() {
-  if (is_live() && !std::exchange(was_cancelled_, true)) strike({Reason::Cancel, {}});
+  if (!is_live() || std::exchange(was_cancelled_, true)) return;
+  if (has_started_) return strike({Reason::Cancel, {}});
+  ending_ = Reason::Cancel;
+  own_interpreter_.go_to(*this);
 }
 
 void Thread::strike(PendingUnwind unwind) {
@@ -133,9 +167,17 @@ void Thread::strike(PendingUnwind unwind) {
   interrupt();
 }
 
+bool Thread::withdraw_strike(const Object& target) {
+  if (!is_interrupted_) return false;
+  const auto withdrawn = std::erase_if(
+      details_->strikes, [&](const PendingUnwind& strike) { return strike.payload.object_if<Object>() == &target; });
+  is_interrupted_ = details_->signals || !details_->strikes.empty();
+  return withdrawn > 0;
+}
+
 void Thread::send_signal(int signal) {
   const Machine::Activation active(tenant.machine());
-  details().signals |= std::uint64_t{1} << (signal - 1);
+  details().signals |= signal_bit(signal);
   interrupt();
 }
 
@@ -146,7 +188,7 @@ void Thread::attend_to_interruptions() {
       const int signal = std::countr_zero(pending.signals) + 1;
       pending.signals &= pending.signals - 1;
       is_interrupted_ = pending.signals || !pending.strikes.empty();
-      tenant.receive_signal(signal);
+      tenant.signal_receiver(signal);
       continue;
     }
     is_interrupted_ = pending.strikes.size() > 1;
@@ -154,8 +196,7 @@ void Thread::attend_to_interruptions() {
     PendingUnwind unwind = std::move(pending.strikes.front());
     pending.strikes.erase(pending.strikes.begin());
     if (unwind.reason == Reason::Failure) raise(std::move(unwind.payload));
-    variables().unwind = std::move(unwind);
-    throw Unwinding{};
+    begin_unwind(std::move(unwind));
   }
 }
 
@@ -198,6 +239,8 @@ bool Thread::eval(Interpreter& /*interpreter*/) {
   }
   state_ = ending == Reason::None ? State::Done : ending == Reason::Failure ? State::Failed : State::Cancelled;
   wake_all(joiners, Wake::Ready);
+  if (details_) details_->alarm = nullptr;
+  if (details_ && details_->membership.is_linked()) std::exchange(details_->group, nullptr)->retire(*this);
   tenant.retire(*this);
   return false;
 }

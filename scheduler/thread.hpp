@@ -17,6 +17,7 @@ namespace skein {
 
 class Tenant;
 class Thread;
+class ThreadGroup;
 
 // A thread's place in one queue.
 struct Waiter : Link<Waiter> {
@@ -39,14 +40,25 @@ struct Awaited {
   Source source = Source::Threads;
 };
 
+// A thread's place in the group that it was spawned into.
+struct Membership : Link<Membership> {
+  Thread* thread = nullptr;
+};
+
+constexpr std::uint64_t signal_bit(int signal) { return std::uint64_t{1} << (signal - 1); }
+
 // What few threads have.
 struct ThreadDetails : Object {
   Value name;
   double weight = 1;
   double deadline = never;
-  std::uint64_t signals = 0;           // Bit n - 1 is set while the handler of signal n has yet to run here.
+  std::uint64_t signals = 0;           // Those whose handlers have yet to run here.
   std::vector<PendingUnwind> strikes;  // Unwinds that begin as soon as the thread can be interrupted.
-  std::uint32_t timers = 0;            // How many are set to interrupt it.
+  int timers = 0;                      // How many are set to interrupt it.
+  Ref<Timer> alarm;
+  Ref<ThreadGroup> group;  // Where the threads that it spawns go: outside any block of its own, its own group.
+  Membership membership;
+  Value errand;  // What a native needs for its retry, beside the mail.
 };
 
 struct InRunQueue;
@@ -59,6 +71,8 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
   // Tenant::spawn makes them.
   Thread(Tenant& owner, std::uint64_t number, Ref<Continuation> body);
   static Thread& current() { return static_cast<Thread&>(thread_state()); }
+  // Queues a thread that has this one's hooks for `die` and `warn`, and is in its group.
+  Ref<Thread> spawn_child(Ref<Continuation> body);
 
   State state() const { return state_; }
   bool is_live() const { return state_ <= State::Blocked; }
@@ -66,6 +80,10 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
   void set_daemon(bool daemon);
   int priority() const { return priority_; }
   void set_priority(int priority);
+  double weight() const { return details_ ? details_->weight : 1; }
+  void set_weight(double weight);
+  double deadline() const { return details_ ? details_->deadline : never; }  // On the scheduler's clock.
+  void set_deadline(double deadline);
   ThreadDetails& details();
   const ThreadDetails* details_if_any() const { return details_.get(); }
   Interpreter& own_interpreter() { return own_interpreter_; }
@@ -74,16 +92,20 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
   Waiter& wait_in(WaitQueue& queue);
   void wake_at(double deadline);
   void park(Call& call, const Awaited& awaited);
+  void park(const Awaited& awaited);  // For a continuation, whose `eval` is then called again.
   Wake wait(const Awaited& awaited);  // For C++ that cannot be retried. The thread keeps a fiber meanwhile.
   void wake(Wake reason);
   // None if the thread has not waited. If it was interrupted, this runs the handler or throws Unwinding.
   Wake take_wake() { return wake_ == Wake::None ? Wake::None : claim_wake(); }
+  bool is_woken() const { return wake_ != Wake::None; }
   const Awaited* awaited() const { return awaited_; }
 
   // Interruptions wake a blocked thread; a running one meets them at its next async check, or when it next waits.
   void cancel();
   void strike(PendingUnwind unwind);
+  bool withdraw_strike(const Object& target);  // False if none that ends there was waiting.
   void send_signal(int signal);
+  double set_alarm(double seconds, double interval);  // Gives what was left of the previous one.
   void attend_to_interruptions();
 
   // Once it has ended: its values, or its error alone. An error that is never asked for is reported.
@@ -92,9 +114,10 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
 
   Tenant& tenant;
   const std::uint64_t id;
-  Value mail;                // Left by whoever wakes it, or by the native for its own retry.
-  std::uint32_t choice = 0;  // Of the Waiter that was served.
-  Ref<Scalar> handle;        // While it lives: the object that stands for it in Perl, if there is one yet.
+  Value mail;                      // Left by whoever wakes it, or by the native for its own retry.
+  std::uint32_t choice = 0;        // Of the Waiter that was served.
+  std::uint32_t atomic_depth = 0;  // It is not preempted while this is above zero.
+  Ref<Scalar> handle;              // While it lives: the object that stands for it in Perl, if there is one yet.
 
  private:
   friend class Scheduler;
@@ -114,10 +137,13 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
   Wake claim_wake();
   void interrupt();
   void let_go_of_values();
+  template <class Change>
+  void requeue(const Change& change);
 
   State state_ = State::Ready;
   Wake wake_ = Wake::None;
   PendingUnwind::Reason ending_ = PendingUnwind::Reason::None;  // The unwind that reached the end of the chain.
+  bool has_started_ = false;
   bool is_daemon_ = false;
   bool is_stuck_ = false;  // Blocked, and only another thread could change that.
   bool is_interrupted_ = false;

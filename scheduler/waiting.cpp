@@ -52,10 +52,6 @@ void forget_descriptor(int descriptor) {
 
 int fork_process() { return scheduler().fork(); }
 
-void set_disposition(int signal, Disposition disposition, SignalReceiver receiver) {
-  Tenant::current().set_disposition(signal, disposition, receiver);
-}
-
 void deliver_signals() {
   scheduler().poll();
   Thread::current().attend_to_interruptions();

@@ -47,10 +47,14 @@ void forget_descriptor(int descriptor);
 // fork(2), after which the child has a reactor of its own and only the calling thread.
 int fork_process();
 
-// Signals. One that is caught is reported to the running machine's SignalReceiver, in its main thread.
-enum class Disposition : std::uint8_t { Default, Ignore, Catch };
-using SignalReceiver = void (*)(int signal);
-void set_disposition(int signal, Disposition disposition, SignalReceiver receiver);
+// Signals. One that is caught is reported to the tenant's signal_receiver, in its main thread.
+enum class Disposition : std::uint8_t {
+  Default,
+  Ignore,
+  Watch,  // Caught, but only for the thread that causes it.
+  Catch,
+};
+
 // Runs the handlers of signals that have already arrived: `kill` calls it, as perl would before the next statement.
 void deliver_signals();
 

@@ -7,6 +7,17 @@ use warnings;
 our $VERSION = '0.1.0';
 our @EXPORT  = qw(spawn yield channel choose with_timeout thread_group concurrent_map atomic generator emit callcc);
 
+sub concurrent_map : prototype(&$@) {
+    my ($block, $limit) = splice @_, 0, 2;
+    _refuse('concurrent_map needs a limit of at least 1') if !(($limit // q{}) =~ /\A(?:\d+(?:\.\d*)?|inf)\z/i && $limit >= 1);
+    my ($items, $taken, @results) = (\@_, 0);
+    my $work = sub {
+        while ((my $index = $taken++) < @{$items}) { $results[$index] = [$block->()] for $items->[$index] }
+    };
+    thread_group { spawn \&{$work} for 1 .. ($limit < @{$items} ? $limit : @{$items}) };
+    return map { @{$_} } @results;
+}
+
 for my $name (grep { !__PACKAGE__->can($_) } @EXPORT) {
     no strict 'refs';
     *{$name} = sub : prototype(&@) { _refuse("Skein::$name is not implemented") };

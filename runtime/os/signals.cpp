@@ -1,4 +1,7 @@
 // %SIG, the running of signal handlers, `kill` and `alarm`.
+//
+// Signals from outside go to the main thread, so the process's dispositions follow the handlers that it sees. ALRM
+// and PIPE go to the thread that caused them, which may have a `local` handler of its own.
 #include "runtime/os/signals.hpp"
 
 #include <sys/time.h>
@@ -13,8 +16,10 @@
 #include "runtime/os/signal_names.hpp"
 #include "runtime/os/system_call.hpp"
 #include "runtime/os/time.hpp"
-#include "scheduler/waiting.hpp"
+#include "scheduler/scheduler.hpp"
+#include "scheduler/tenant.hpp"
 #include "vm/exec/binding.hpp"
+#include "vm/exec/saved.hpp"
 #include "vm/value/containers.hpp"
 
 namespace skein {
@@ -26,8 +31,11 @@ struct SignalTable : Object {
   struct Entry {
     Value handler = Value::absent();  // Absent until the program sets it: the process's own disposition applies.
     Ref<String> name;                 // As the program spelled it, CHLD or CLD, for the handler's argument.
-    bool is_running = false;
+    const Thread* running_in = nullptr;
     bool came_again = false;  // While its handler was running.
+    bool is_watched = false;  // Some thread but the main one has had a `local` handler, so it must be caught.
+    int own_locals = 0;       // Those of the running thread.
+    int main_locals = 0;
   };
 
   std::array<Entry, signal_limit> entries;
@@ -35,6 +43,8 @@ struct SignalTable : Object {
 };
 
 SignalTable& signal_table() { return machine().state<SignalTable>(); }
+
+bool is_main_thread() { return &Thread::current() == &Tenant::current().main_thread(); }
 
 Disposition disposition_for(const Value& handler) {
   if (!handler.is_defined()) return Disposition::Default;
@@ -74,25 +84,44 @@ void run_handler(int signal, const SignalTable::Entry& entry) {
   failed_with(os_error);
 }
 
+// The default action of ALRM and PIPE, for this program alone if it shares the process.
+[[noreturn]] void die_of(int signal) {
+  if (Tenant::current().scheduler.has_sole_owner()) {
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  }
+  exit_program(128 + signal);
+}
+
 // A handler is not re-entered: a signal that arrives meanwhile is handled when it returns.
 void receive_signal(int signal) {
   if (is_muted(signal)) return;
+  if ((signal == SIGALRM || signal == SIGPIPE) && disposition_for(signal_handler(signal)) == Disposition::Default)
+    die_of(signal);
   SignalTable::Entry& entry = signal_table().entries[signal];
+  if (entry.running_in && entry.running_in != &Thread::current()) return run_handler(signal, entry);
   entry.came_again = true;
-  if (entry.is_running) return;
+  if (entry.running_in) return;
   struct Running {
-    bool& flag;
-    ~Running() { flag = false; }
-  } const running{entry.is_running = true};
+    const Thread*& thread;
+    ~Running() { thread = nullptr; }
+  } const running{entry.running_in = &Thread::current()};
   while (std::exchange(entry.came_again, false)) run_handler(signal, entry);
 }
 
 // A muted signal is caught and dropped rather than ignored, since a child would inherit its being ignored.
 void apply_disposition(int signal) {
-  Disposition wanted = disposition_for(signal_table().entries[signal].handler);
+  const SignalTable::Entry& entry = signal_table().entries[signal];
+  Disposition wanted = disposition_for(entry.handler);
+  const Disposition applied = Tenant::current().disposition(signal);
+  const bool is_seen_by_main =
+      is_main_thread() || thread_state().shares_locals || (entry.own_locals == 0 && entry.main_locals == 0);
+  if (!is_seen_by_main) wanted = applied;
+  if (entry.is_watched) wanted = std::max(wanted, Disposition::Watch);
+  if (wanted == applied && (!is_seen_by_main || entry.is_watched)) return;
   if (wanted == Disposition::Default && is_muted(signal)) wanted = Disposition::Catch;
   const bool is_settable = signal != SIGKILL && signal != SIGSTOP && (signal <= SIGSYS || signal >= SIGRTMIN);
-  if (is_settable) set_disposition(signal, wanted, receive_signal);
+  if (is_settable) Tenant::current().set_disposition(signal, wanted);
 }
 
 // The name of a sub is looked up in main, wherever it was assigned.
@@ -110,6 +139,35 @@ void store_handler(int signal, Ref<String> name, const Value& handler) {
   apply_disposition(signal);
   set_signal_action(signal, {});
 }
+
+class LocalHandler final : public Saved {
+ public:
+  explicit LocalHandler(int signal) : signal_(signal), other_(signal_handler(signal)) {
+    ++entry().own_locals;
+    entry().main_locals += is_main_;
+    entry().is_watched |= signal == SIGPIPE && !is_main_;
+  }
+  void swap() override {
+    std::swap(entry().handler, other_);
+    is_in_place_ = !is_in_place_;
+    entry().own_locals += is_in_place_ ? 1 : -1;
+  }
+  void restore() override {
+    swap();
+    entry().main_locals -= is_main_;
+    set_signal_action(signal_, {});
+    apply_disposition(signal_);
+  }
+
+ private:
+  SignalTable::Entry& entry() const { return table_.entries[signal_]; }
+
+  SignalTable& table_ = signal_table();
+  const int signal_;
+  const bool is_main_ = is_main_thread();
+  bool is_in_place_ = true;
+  Value other_;
+};
 
 std::string printable(std::string_view name) {
   std::string text;
@@ -160,6 +218,11 @@ class SignalHash final : public HashMagic {
 
   void clear() override {
     for (const Value& key : listed_keys()) remove(key);
+  }
+
+  Ref<Saved> localize(const Value& key) override {
+    const int signal = signal_named(*to_string(key));
+    return signal ? make<LocalHandler>(signal) : nullptr;
   }
 
   Value first_key() override {
@@ -263,7 +326,10 @@ TerminalSignalsMuted::~TerminalSignalsMuted() {
     if (disposition_for(signal_handler(signal)) == Disposition::Default) apply_disposition(signal);
 }
 
+// The process's own timer survives `exec` and obeys the signal mask, so the main thread uses that where it can.
 double set_alarm(double seconds, double interval) {
+  if (!is_main_thread() || !Tenant::current().scheduler.has_sole_owner())
+    return Thread::current().set_alarm(seconds, interval);
   const itimerval wanted{to_timeval(interval), to_timeval(seconds)};
   itimerval previous{};
   succeeded(::setitimer(ITIMER_REAL, &wanted, &previous));
@@ -271,6 +337,7 @@ double set_alarm(double seconds, double interval) {
 }
 
 void install_signals() {
+  Tenant::current().signal_receiver = receive_signal;
   set_magic(machine().glob("SIG").hash(), make<SignalHash>());
   Package builtins = Package::builtins();
   builtins.define("kill", [](Values arguments) { return send_signal(arguments); });

@@ -52,7 +52,7 @@ class Continuation : public Object {
   virtual Handler control(const PendingUnwind& /*jump*/) { return {}; }
   // An unwind ends here, at a handler that one of those two gave. It is still in ThreadVariables::unwind.
   virtual void land(const Handler& /*handler*/) {}
-  // An unwind passes through: it will never go on.
+  // An unwind passes through: it will never go on. It may run Perl; if that fails, it is called again.
   virtual void abandon() {}
 
   // Nothing but returning leads out of C++ code, so the search for a loop or a label stops at it.

@@ -25,14 +25,6 @@ bool is_inside(const Body& body, std::uint32_t inner, std::uint32_t outer) {
   return inner == outer;
 }
 
-// Keeps a pending unwind out of the way of the Perl code that cleaning up runs. If that fails, its own stays.
-template <class Cleanup>
-void with_unwind_aside(const Cleanup& cleanup) {
-  PendingUnwind pending = std::move(thread_variables().unwind);
-  cleanup();
-  thread_variables().unwind = std::move(pending);
-}
-
 }  // namespace
 
 Value new_cell(char sigil) {
@@ -217,21 +209,20 @@ Handler Frame::control(const PendingUnwind& jump) {
 }
 
 void Frame::land(const Handler& handler) {
-  with_unwind_aside([&] {
-    leave_regions(handler.region);
-    clear(slots() + handler.first_temporary, slots() + body.slot_count);
-    scratch.truncate((*this)[handler.mark].as_int());
-    run_destructors();
-  });
+  // The unwind is kept out of the way of the Perl code that cleaning up runs. If that fails, its own stays.
+  PendingUnwind pending = std::move(thread_variables().unwind);
+  leave_regions(handler.region);
+  clear(slots() + handler.first_temporary, slots() + body.slot_count);
+  scratch.truncate((*this)[handler.mark].as_int());
+  run_destructors();
+  thread_variables().unwind = std::move(pending);
   pc = body.ops.data() + handler.op;
 }
 
 void Frame::abandon() {
-  with_unwind_aside([&] {
-    finish();
-    scratch.truncate(0);
-    run_destructors();
-  });
+  finish();
+  scratch.truncate(0);
+  run_destructors();
 }
 
 Frame* current_frame() {

@@ -21,6 +21,10 @@ class Host {
   // How many bytes are left on the C++ stack that is in use.
   virtual std::size_t stack_headroom() = 0;
 
+  // A thread that requires a file waits while another is loading it: until what `begin_loading` gave is released.
+  virtual Ref<Object> begin_loading(String& file) = 0;
+  virtual void await_loading(const String& file) = 0;
+
   // Prints to Perl's STDERR.
   virtual void write_error(String& text) = 0;
 

@@ -3,9 +3,12 @@
 #include "vm/exec/errors.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/value/convert.hpp"
 
 namespace skein {
 namespace {
+
+using Reason = PendingUnwind::Reason;
 
 // False if `action` has thrown, leaving an unwind pending. Nothing runs inside the catch block.
 template <class Action>
@@ -24,6 +27,7 @@ Stop Continuation::run(Interpreter& interpreter, Budget& budget) {
   const Ref<Continuation> self = this;
   while (interpreter.continuation() == this) {
     if (!eval(interpreter)) return Stop::Finished;
+    if (std::exchange(thread_state().must_stop, false)) return Stop::Parked;
     if (--budget <= 0) return Stop::OutOfBudget;
   }
   return Stop::Transferred;
@@ -31,7 +35,11 @@ Stop Continuation::run(Interpreter& interpreter, Budget& budget) {
 
 bool Interpreter::step() {
   bool more = false;
-  if (!current_ || completes([&] { more = Ref<Continuation>(current_)->eval(*this); })) return more;
+  const auto run_one = [&] {
+    more = Ref<Continuation>(current_)->eval(*this);
+    if (std::exchange(thread_state().must_stop, false)) machine().host.suspend();
+  };
+  if (!current_ || completes(run_one)) return more;
   unwind(*this);
   return static_cast<bool>(current_);
 }
@@ -53,15 +61,28 @@ Stop Interpreter::run() {
   return stop;
 }
 
+// Cleaning up may itself fail. That failure then replaces the pending one, and the walk goes on from where it was.
 void unwind(Interpreter& interpreter) {
   PendingUnwind& pending = thread_variables().unwind;
   while (const Ref<Continuation> current = interpreter.continuation()) {
-    const Handler handler =
-        pending.reason == PendingUnwind::Reason::Failure ? current->catcher() : current->control(pending);
-    // Cleaning up may itself fail. That failure then replaces the pending one, and the walk goes on from here.
-    if (!completes([&] { handler ? current->land(handler) : current->abandon(); })) continue;
+    Handler handler;
+    if (!completes([&] {
+          handler = pending.reason == Reason::Failure ? current->catcher() : current->control(pending);
+          if (handler) current->land(handler);
+        }))
+      continue;
     if (handler) return;
-    interpreter.go_to(current->back());
+    PendingUnwind aside = std::exchange(pending, {});
+    if (completes([&] { current->abandon(); })) {
+      pending = std::move(aside);
+      interpreter.go_to(current->back());
+      current->set_back(nullptr);
+    } else if (aside.reason == Reason::Cancel && pending.reason == Reason::Failure) {
+      // An `eval` further out would catch the failure, and so swallow the cancellation.
+      const Value error = std::move(pending.payload);
+      completes([&] { warn(Warning::Misc, "\t(in cleanup) " + to_utf8(error)); });
+      pending = std::move(aside);
+    }
   }
 }
 

@@ -150,13 +150,22 @@ void check_perl_version(const Value& wanted, Bound bound) {
        "--this is only " + this_perl.text() + ", stopped");
 }
 
+// A `require` that is cancelled leaves the file for the next to load afresh.
+void PendingUnit::dispose() {
+  if (loading) loaded_files().remove(*request);
+  delete this;
+}
+
 Ref<PendingUnit> find_required(String& name) {
+  machine().host.await_loading(name);
   if (const Value key = Ref<String>(name); exists(loaded_files(), key)) {
     if (fetch(loaded_files(), key).is_defined()) return nullptr;
     fail("Attempt to reload " + name.to_utf8() + " aborted.\nCompilation failed in require");
   }
+  Ref<Object> loading = machine().host.begin_loading(name);
   Ref<PendingUnit> found = search(name);
   if (!found) fail(not_found_message(name.to_utf8()));
+  found->loading = std::move(loading);
   thread_state().os_error = 0;
   return found;
 }

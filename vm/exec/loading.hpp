@@ -20,8 +20,11 @@ void check_perl_version(const Value& wanted, Bound bound);
 
 // Source that is about to be compiled and run.
 struct PendingUnit : Object {
+  void dispose() override;
+
   SourceUnit unit;
   Ref<String> request;  // The key in %INC, or the text of an eval.
+  Ref<Object> loading;  // Until a `require` has succeeded or failed: what other threads that want the file wait for.
 };
 
 // Both look through @INC and enter the file in %INC.

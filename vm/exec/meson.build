@@ -7,6 +7,7 @@ vm_sources += files(
   'caller.cpp',
   'dereference.cpp',
   'destructors.cpp',
+  'enclosure.cpp',
   'errors.cpp',
   'format.cpp',
   'frame.cpp',

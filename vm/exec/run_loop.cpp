@@ -74,8 +74,7 @@ attend:
   DISPATCH();
 
 stopped:
-  const Continuation* current = interpreter.continuation();
-  return current && current->is_frame() ? Stop::Parked : Stop::Transferred;
+  return std::exchange(vm.thread->must_stop, false) ? Stop::Parked : Stop::Transferred;
 }
 
 }  // namespace skein

@@ -49,6 +49,13 @@ class SavedMagic : public Saved {
   Value old_;
 };
 
+// The other special variables are the thread's own anyway, or belong to a handle or to the process.
+class SavedWarnSwitch : public Swappable {
+  void swap() override { std::swap(machine().warn_switch, other_); }
+
+  bool other_ = machine().warn_switch;
+};
+
 // One of a glob's variables other than its scalar.
 template <class Variable>
 class SavedMember : public Swappable {
@@ -199,12 +206,12 @@ ThreadVariables::ThreadVariables() : error(""), input_separator("\n"), list_sepa
 void ThreadState::switch_in() {
   machine().thread = this;
   std::swap(topic_slot(), topic_);
-  if (saves) saves = swap_all(saves);
+  if (saves && !shares_locals) saves = swap_all(saves);
   if (variables_ && !variables_->doomed.empty()) machine().diversion = Machine::diverted;
 }
 
 void ThreadState::switch_out() {
-  if (saves) saves = swap_all(saves);
+  if (saves && !shares_locals) saves = swap_all(saves);
   std::swap(topic_slot(), topic_);
 }
 
@@ -221,7 +228,8 @@ void local_scalar(Frame& frame, Glob& glob, Localizing purpose) {
       slot.is_box() && purpose != Localizing::ToBind && &slot != &topic_slot() ? slot.as<Scalar>().magic() : nullptr;
   if (!magic) return save(frame, make<SavedScalar>(glob));
   if (auto* special = dynamic_cast<SelfSavingMagic*>(magic.get())) return save(frame, special->save());
-  if (magic->is_restorable()) save(frame, make<SavedMagic>(slot.as<Scalar>()));
+  if (glob.name->view() == "\027") save(frame, make<SavedWarnSwitch>());
+  else if (magic->is_restorable()) save(frame, make<SavedMagic>(slot.as<Scalar>()));
   if (purpose == Localizing::Plain) magic->localize();
 }
 
@@ -264,7 +272,8 @@ Ref<Scalar> local_element(Frame& frame, Referent& container, const Value& key, L
     auto& hash = static_cast<Hash&>(container);
     const Value name = is_tied ? load(key) : Value(to_string(key));
     if (hash.has(Referent::ReadOnly)) fetch(hash, name);  // Refuses a key that is not allowed.
-    if (is_tied) hides_tied_value = save_tied_element(frame, hash, name);
+if (Ref<Saved> own = is_tied ? magic_of(hash)->localize(name) : nullptr) save(frame, std::move(own));
+    else if (is_tied) hides_tied_value = save_tied_element(frame, hash, name);
     else save(frame, make<SavedHashElement>(hash, name.as_string()));
     fresh = element(hash, name);
   } else {

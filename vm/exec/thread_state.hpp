@@ -61,9 +61,11 @@ class ThreadState {
   void switch_in();
   void switch_out();
 
-  Interpreter* interpreter;  // The one that is stepping this thread's continuations.
-  Saved* saves = nullptr;    // The newest `local` or `defer` record.
-  int os_error = 0;          // $!
+  Interpreter* interpreter;    // The one that is stepping this thread's continuations.
+  Saved* saves = nullptr;      // The newest `local` or `defer` record.
+  int os_error = 0;            // $!
+  bool must_stop = false;      // Set by the op or continuation that has parked it or given way; the run loop clears it.
+  bool shares_locals = false;  // Its `local` values stay in place while other threads run, as Coro's do.
 
  private:
   Value topic_;  // The slot of $_, while the thread is switched out.

@@ -35,6 +35,8 @@ class HashMagic : public Object {
   virtual Value remove(const Value& key);
   virtual void clear();
   virtual Value scalar();
+  // For `local` on an element: the record that undoes it. Null to have it fetched now and stored again later.
+  virtual Ref<class Saved> localize(const Value& /*key*/) { return nullptr; }
 
   Value last_key;  // Where `each` stands.
 };

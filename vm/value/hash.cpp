@@ -133,7 +133,7 @@ void Hash::clear() {
 }
 
 Hash::Entry* Hash::next_entry() {
-  for (each_position_ = std::max(each_position_, first_); each_position_ < used_;)
+  for (each_position_ = std::max(own_position(), first_); each_position_ < used_;)
     if (Entry& entry = entries_[each_position_++]; entry.exists()) return &entry;
   each_position_ = 0;
   return nullptr;

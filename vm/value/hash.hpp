@@ -47,9 +47,9 @@ class Hash : public Referent {
 
   // The iterator of `each`. Null at the end, which also starts it again.
   Entry* next_entry();
-  void reset_iterator() { each_position_ = 0; }
+  void reset_iterator() { own_position() = 0; }
   // For magical hashes, which need only know whether an iteration has begun.
-  bool begin_iteration() { return std::exchange(each_position_, 1) == 0; }
+  bool begin_iteration() { return std::exchange(own_position(), 1) == 0; }
 
  protected:
   Hash() : Referent(Kind::Hash) {}
@@ -68,6 +68,11 @@ class Hash : public Referent {
   }
   std::uint32_t position_of(const String& key) const;
   Value* find_and_hint(String& key, std::uint32_t& hint) const;
+  std::uint32_t& own_position() {
+    if (each_owner_ != heap().running_thread) take_over_iterator();
+    return each_position_;
+  }
+  void take_over_iterator();
   void index(std::uint32_t position);
   void rebuild(std::size_t capacity);
 
@@ -77,6 +82,7 @@ class Hash : public Referent {
   std::uint32_t capacity_ = 0;  // A power of two in a large hash.
   std::uint32_t first_ = 0;     // Only holes come before it.
   std::uint32_t each_position_ = 0;
+  std::uint32_t each_owner_ = 1;  // The thread whose position that is.
 };
 
 }  // namespace skein

@@ -36,6 +36,8 @@ class Heap {
   std::size_t bytes_in_use() const { return bytes_; }
   bool is_tearing_down() const { return tearing_down_; }
 
+  std::uint32_t running_thread = 0;  // Its number. Each thread has its own position of `each` in a hash.
+
   // Freeing is iterative: past a small depth, `destroy` chains cells here for the outermost call to finish.
   unsigned destroy_depth = 0;
   struct Postponed {

@@ -9,6 +9,7 @@ vm_sources += files(
   'glob.cpp',
   'hash.cpp',
   'hash_access.cpp',
+  'hash_iterators.cpp',
   'heap.cpp',
   'inheritance.cpp',
   'list.cpp',

@@ -19,8 +19,7 @@ void wait(Call& call) {
 
 void define_events() {
   Package events("Skein::Event");
-  events.define("new",
-                [](const Value& invocant) { return Value::reference(*wrap(make<Event>(), class_of(invocant))); });
+  events.define("new", [](const Value& invocant) { return new_object(make<Event>(), invocant); });
   events.define_native("wait", wait);
   events.define("set", [](Call& call) { self<Event>(call).set(); });
   events.define("clear", [](Call& call) { self<Event>(call).clear(); });

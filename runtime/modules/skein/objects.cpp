@@ -1,5 +1,7 @@
 #include "runtime/modules/skein/objects.hpp"
 
+#include <cmath>
+
 #include "runtime/modules/registry.hpp"
 #include "vm/exec/machine.hpp"
 
@@ -20,6 +22,12 @@ void fail_invocant(const Call& call) {
   fail(call.code.full_name() + " must be called on a " + call.code.package->name->to_utf8() + " object");
 }
 
+double seconds_argument(const Value& seconds, std::string_view user) {
+  const double number = seconds.blessed() || looks_like_number(seconds) ? to_double(seconds) : std::nan("");
+  if (std::isnan(number)) fail(std::string(user) + " needs a number of seconds");
+  return number;
+}
+
 Value error_object(std::string_view class_name, std::string_view message) {
   const Ref<Hash> error = Hash::make();
   error->slot("message") = with_location({message});
@@ -30,7 +38,10 @@ Value error_object(std::string_view class_name, std::string_view message) {
 void boot_skein() {
   define_threads();
   define_channels();
+  define_choose();
   define_events();
+  define_locks();
+  define_blocks();
 }
 
 }  // namespace skein

@@ -1,5 +1,9 @@
 // spawn, yield and Skein::Thread.
+#include <algorithm>
+#include <climits>
+
 #include "runtime/modules/skein/objects.hpp"
+#include "scheduler/scheduler.hpp"
 #include "scheduler/tenant.hpp"
 #include "vm/exec/host_call.hpp"
 
@@ -15,12 +19,7 @@ struct ThreadClass : Object {
 void spawn(Call& call) {
   if (call.size() == 0) binding::fail_usage(call, 1, binding::unlimited);
   const Ref<Thread> thread =
-      Tenant::current().spawn(pending_call(*to_code(call[0]), Want::List, call.arguments.subspan(1)));
-  if (const ThreadVariables* own = thread_state().variables_if_any();
-      own && (own->die_hook.is_defined() || own->warn_hook.is_defined())) {
-    thread->variables().die_hook = own->die_hook;
-    thread->variables().warn_hook = own->warn_hook;
-  }
+      Thread::current().spawn_child(pending_call(*to_code(call[0]), Want::List, call.arguments.subspan(1)));
   if (call.want != Want::Void) call.give(thread_object(*thread));
 }
 
@@ -63,7 +62,28 @@ void name(Call& call) {
 void priority(Call& call) {
   property(
       call, [](Thread& thread) { return thread.priority(); },
-      [](Thread& thread, const Value& level) { thread.set_priority(static_cast<int>(to_int(level))); });
+      [](Thread& thread, const Value& level) {
+        thread.set_priority(static_cast<int>(std::clamp<std::int64_t>(to_int(level), INT_MIN, INT_MAX)));
+      });
+}
+
+void weight(Call& call) {
+  property(
+      call, [](Thread& thread) { return thread.weight(); },
+      [](Thread& thread, const Value& share) {
+        const double number = looks_like_number(share) ? to_double(share) : 0;
+        if (!(number > 0 && number < never)) fail("A thread's weight must be a positive number");
+        thread.set_weight(number);
+      });
+}
+
+void deadline(Call& call) {
+  const double now = Tenant::current().scheduler.now();
+  property(
+      call, [&](Thread& thread) { return thread.deadline() == never ? Value() : Value(thread.deadline() - now); },
+      [&](Thread& thread, const Value& seconds) {
+        thread.set_deadline(seconds.is_defined() ? now + seconds_argument(seconds, "deadline") : never);
+      });
 }
 
 void daemon(Call& call) {
@@ -89,6 +109,8 @@ void define_threads() {
   threads.define_native("state", state);
   threads.define_native("name", name);
   threads.define_native("priority", priority);
+  threads.define_native("weight", weight);
+  threads.define_native("deadline", deadline);
   threads.define_native("daemon", daemon);
   threads.define("cancel", [](Call& call) { self<Thread>(call).cancel(); });
   threads.define("id", [](Call& call) { return self<Thread>(call).id; });

@@ -18,6 +18,12 @@ void expand(const Op* op, Frame& frame, Passing passing) {
   if (op->has(Op::InScratch) && op->has(Op::Deferred)) expand_spreads(frame.scratch, mark_at(op->b, frame), passing);
 }
 
+const Op* stop_at(const Op* next, Frame& frame) {
+  frame.pc = next;
+  thread_state().must_stop = true;
+  return nullptr;
+}
+
 Code* find_cacheable(const Op* op, Frame& frame, Stash& package, String& name) {
   // The compiler leaves Alternate for SUPER::name, with the bare name in the next constant.
   Code* found = op->has(Op::Alternate) ? frame.site().package->find_super_method((&frame[op->d])[1].as_string())
@@ -98,15 +104,13 @@ const Op* call_native(Code& code, const Op* op, Frame& frame) {
   }
   Call call(code, run_of(op, frame), want_of(op, frame));
   native.function(call);
-  if (call.outcome == Call::Outcome::Retry) return nullptr;
+  if (call.outcome == Call::Outcome::Retry) return stop_at(op, frame);
   if (call.outcome == Call::Outcome::Delegate) {
     enter_chain(*thread_state().interpreter, call.result.as<Continuation>());
     return resume();
   }
   const Op* next = call.has_result ? receive(frame, std::move(call.result)) : receive(frame, Values(call.results));
-  if (call.outcome == Call::Outcome::Finished) return next;
-  frame.pc = next;
-  return nullptr;
+  return call.outcome == Call::Outcome::Finished ? next : stop_at(next, frame);
 }
 
 const Op* call_sharing(const Op* op, Frame& frame) {

@@ -61,6 +61,7 @@ const Op* run_unit(const Op* op, Frame& frame) {
 // b is the unit, and c what it gave or died with.
 const Op* finish_require(const Op* op, Frame& frame) {
   const Value name = frame[op->b].as<PendingUnit>().request;
+  frame[op->b].as<PendingUnit>().loading = nullptr;
   Hash& loaded = machine().glob("INC").hash();
   if (!op->has(Op::Alternate)) {
     if (truth(frame[op->c])) return op + 1;

@@ -1,0 +1,82 @@
+// The blocks that change how their thread is scheduled: with_timeout, thread_group and atomic.
+#include "runtime/modules/skein/objects.hpp"
+#include "scheduler/scheduler.hpp"
+#include "scheduler/tenant.hpp"
+#include "scheduler/thread_group.hpp"
+
+namespace skein {
+namespace {
+
+class Timeout final : public Interruptible {
+ public:
+  explicit Timeout(double seconds) : timer_(make<Expiry>(*this)) {
+    Scheduler& scheduler = Tenant::current().scheduler;
+    scheduler.timers().start(*timer_, scheduler.now() + seconds);
+  }
+
+ private:
+  struct Expiry final : Timer {
+    explicit Expiry(Timeout& whose) : timeout(whose) {}
+    void expire() override {
+      const Machine::Activation active(owner);
+      timeout.stop_timer();
+      timeout.interrupt();
+    }
+
+    Timeout& timeout;
+    Machine& owner = machine();
+  };
+
+  bool eval(Interpreter& interpreter) override {
+    if (was_cancelled_) raise(error_object("Skein::Timeout", "Timed out"));
+    stop_timer();
+    return Enclosure::eval(interpreter);
+  }
+  void abandon() override {
+    stop_timer();
+    close();
+  }
+  void on_doomed() override {
+    stop_timer();
+    Interruptible::on_doomed();
+  }
+  void attach() override {
+    Interruptible::attach();
+    count_timer(+1);
+  }
+  void detach() override {
+    count_timer(-1);
+    Interruptible::detach();
+  }
+
+  // While the timer runs, a thread that blocks inside is not stuck.
+  void count_timer(int change) {
+    if (thread_ && is_running_) thread_->details().timers += change;
+  }
+  void stop_timer() {
+    count_timer(-1);
+    is_running_ = false;
+    timer_->stop();
+  }
+
+  const Ref<Expiry> timer_;
+  bool is_running_ = true;
+};
+
+class Atomic final : public Enclosure {
+  void attach() override { ++Thread::current().atomic_depth; }
+  void detach() override { --Thread::current().atomic_depth; }
+};
+
+}  // namespace
+
+void define_blocks() {
+  Package skein("Skein");
+  skein.define("with_timeout", [](Call& call, const Value& seconds, Code& block, Values arguments) {
+    make<Timeout>(seconds_argument(seconds, "with_timeout"))->enclose(call, block, arguments);
+  });
+  skein.define("thread_group", "&", [](Call& call, Code& block) { make<ThreadGroup>()->enclose(call, block); });
+  skein.define("atomic", "&", [](Call& call, Code& block) { make<Atomic>()->enclose(call, block); });
+}
+
+}  // namespace skein

@@ -1,0 +1,70 @@
+#include "vm/exec/enclosure.hpp"
+
+#include "vm/exec/errors.hpp"
+#include "vm/exec/host_call.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/exec/saved.hpp"
+
+namespace skein {
+
+class Enclosure::Extent final : public Saved {
+ public:
+  explicit Extent(Enclosure& whose) : enclosure(&whose) {}
+  void restore() override {}
+
+  Enclosure* enclosure;  // Null once it is gone.
+};
+
+void Enclosure::enclose(Call& call, Code& block, Values arguments) {
+  Ref<Continuation> top = pending_call(block, call.want, arguments);
+  top->set_back(*this);
+  extent_ = make<Extent>(*this);
+  extent_->older = std::exchange(thread_state().saves, static_cast<Extent*>(Ref<Extent>(extent_).leak_counted()));
+  attach();
+  delegate(call, std::move(top));
+}
+
+void Enclosure::close() {
+  const Ref<Extent> extent = std::move(extent_);
+  if (!extent) return;
+  extent->enclosure = nullptr;
+  if (thread_state().saves != extent.get()) return;  // It was set aside with a chain that nobody resumed.
+  thread_state().saves = Ref<Extent>::adopt(extent.get())->older;
+  detach();
+}
+
+bool Enclosure::eval(Interpreter& interpreter) {
+  close();
+  const Ref<Continuation> self = interpreter.go_to(back_);
+  const Ref<Continuation> caller = std::move(back_);
+  if (caller) caller->setr(results_);
+  return static_cast<bool>(caller);
+}
+
+Handler Enclosure::control(const PendingUnwind& jump) {
+  return {.exists = jump.reason == PendingUnwind::Reason::Cancel && jump.payload.object_if<Enclosure>() == this};
+}
+
+void Enclosure::land(const Handler& /*handler*/) {
+  thread_variables().unwind = {};
+  was_cancelled_ = true;
+}
+
+void Enclosure::dispose() {
+  if (extent_) extent_->enclosure = nullptr;
+  delete this;
+}
+
+void begin_unwind(PendingUnwind unwind) {
+  const Enclosure* target = unwind.payload.object_if<Enclosure>();
+  for (Saved* record = thread_state().saves; record; record = record->older) {
+    const auto* extent = dynamic_cast<Enclosure::Extent*>(record);
+    if (!extent || !extent->enclosure) continue;
+    if (extent->enclosure == target) break;
+    extent->enclosure->on_doomed();
+  }
+  thread_variables().unwind = std::move(unwind);
+  throw Unwinding{};
+}
+
+}  // namespace skein
