@@ -89,7 +89,10 @@ struct BacktrackCode {
 
 class BacktrackEngine final : public Engine {
  public:
-  explicit BacktrackEngine(const Tree& tree) : code(tree) {}
+  struct Stacks;
+
+  explicit BacktrackEngine(const Tree& tree);
+  ~BacktrackEngine() override;
 
   // It never gives up. It may run Perl, which may search with this same engine.
   Result search(const Search& search, Groups& found) override;
@@ -98,6 +101,7 @@ class BacktrackEngine final : public Engine {
 
  private:
   std::vector<std::size_t> offsets_;
+  std::unique_ptr<Stacks> spare_stacks_;  // The last search's memory. Null while a search has it.
 };
 
 }  // namespace skein::regex

@@ -26,7 +26,9 @@ constexpr std::size_t unset = Groups::unset;
 // A long search lets signals, timeouts and other threads in.
 constexpr std::uint32_t backtracks_between_checks = 1 << 14;
 
-struct Frame {
+}  // namespace
+
+struct PatternFrame {
   const BacktrackCode* code;
   Ref<Pattern> pattern;   // Whose code blocks these are. Null if the search has none.
   std::size_t registers;  // The first of its own.
@@ -51,10 +53,26 @@ struct Choice {
   std::size_t trail_size;
 };
 
+struct BacktrackEngine::Stacks {
+  std::vector<std::size_t> registers;
+  std::vector<std::pair<std::size_t, std::size_t>> trail;  // A register, and what it held.
+  std::vector<Choice> choices;
+  std::vector<PatternFrame> frames;
+};
+
+namespace {
+
 class Execution {
  public:
-  Execution(const BacktrackCode& code, const Search& search)
-      : search_(search), subject_(search.subject), is_utf8_(code.encoding == Encoding::Utf8), top_(code) {
+  Execution(const BacktrackCode& code, const Search& search, BacktrackEngine::Stacks& stacks)
+      : search_(search),
+        subject_(search.subject),
+        is_utf8_(code.encoding == Encoding::Utf8),
+        top_(code),
+        registers_(stacks.registers),
+        trail_(stacks.trail),
+        choices_(stacks.choices),
+        frames_(stacks.frames) {
     if (search.code) results_.push_back(search.code->last_result());
   }
 
@@ -326,8 +344,9 @@ class Execution {
   }
 
   void recurse(std::uint32_t group) {
-    for (std::uint32_t frame = frame_; frame > 0 && frames_[frame].entered_at == at_; frame = frames_[frame].caller)
-      if (frames_[frame].group == group && frames_[frame].code == code_) fail("Infinite recursion in regex");
+    for (std::uint32_t frame = frame_; frame > 0 && frames_[frame].entered_at >= at_; frame = frames_[frame].caller)
+      if (frames_[frame].entered_at == at_ && frames_[frame].group == group && frames_[frame].code == code_)
+        fail("Infinite recursion in regex");
     const std::size_t callers = base_;
     enter(*code_, frames_[frame_].pattern, group);
     std::copy_n(&registers_[callers], code_->last_closed_register() + 1, &own(0));
@@ -457,10 +476,10 @@ class Execution {
   std::size_t base_ = 0;                 // and its first register.
   std::size_t next_start_ = 0;           // Where to try if this attempt fails; `unset` for nowhere.
 
-  std::vector<std::size_t> registers_;
-  std::vector<std::pair<std::size_t, std::size_t>> trail_;  // A register, and what it held.
-  std::vector<Choice> choices_;
-  std::vector<Frame> frames_;
+  std::vector<std::size_t>& registers_;
+  std::vector<std::pair<std::size_t, std::size_t>>& trail_;
+  std::vector<Choice>& choices_;
+  std::vector<PatternFrame>& frames_;
   std::vector<bool> tried_;
   std::size_t loop_visits_ = 0;
   std::vector<Value> results_;  // The values that $^R has had on the way here.
@@ -473,13 +492,20 @@ class Execution {
 
 }  // namespace
 
+BacktrackEngine::BacktrackEngine(const Tree& tree) : code(tree) {}
+BacktrackEngine::~BacktrackEngine() = default;
+
 Engine::Result BacktrackEngine::search(const Search& search, Groups& found) {
-  Execution execution(code, search);
+  constexpr std::size_t most_entries_kept = 1024;
+  std::unique_ptr<Stacks> stacks = spare_stacks_ ? std::move(spare_stacks_) : std::make_unique<Stacks>();
+  Execution execution(code, search, *stacks);
   const bool matched = execution.find();
   execution.publish(matched);
-  if (!matched) return Result::NotFound;
-  found = execution.groups_so_far(offsets_);
-  return Result::Found;
+  if (matched) found = execution.groups_so_far(offsets_);
+  stacks->frames.clear();
+  if (stacks->choices.capacity() + stacks->trail.capacity() + stacks->registers.capacity() <= most_entries_kept)
+    spare_stacks_ = std::move(stacks);
+  return matched ? Result::Found : Result::NotFound;
 }
 
 }  // namespace skein::regex

@@ -23,6 +23,11 @@ Repertoire repertoire_for(CodePoint largest) {
   return largest > last_latin1 ? Repertoire::Unicode : Repertoire::Latin1;
 }
 
+struct SpanOrder {
+  using is_transparent = void;
+  bool operator()(Span left, Span right) const { return std::ranges::lexicographical_compare(left, right); }
+};
+
 class FoldTable {
  public:
   FoldTable(Folding folding, Repertoire repertoire) : folding_(folding) {
@@ -38,7 +43,7 @@ class FoldTable {
 
   // The characters that fold to exactly this.
   CodeSet sources(Span folded) const {
-    const auto found = sources_.find(Folded(folded.begin(), folded.end()));
+    const auto found = sources_.find(folded);
     CodeSet result = found == sources_.end() ? CodeSet() : found->second;
     if (folded.size() == 1) result.add(folded[0]);
     return result;
@@ -48,7 +53,9 @@ class FoldTable {
     CodeSet others;
     for (const auto& [folded, characters] : sources_) {
       const bool has_fold = folded.size() == 1 && set.contains(folded[0]);
-      if (has_fold || !set.intersection(characters).empty()) others.add(sources(folded));
+      if (!has_fold && !set.overlaps(characters)) continue;
+      others.add(characters);
+      if (folded.size() == 1) others.add(folded[0]);
     }
     set.add(others);
   }
@@ -94,7 +101,7 @@ class FoldTable {
 
   Folding folding_;
   std::map<CodePoint, Folded> folds_;
-  std::map<Folded, CodeSet> sources_;
+  std::map<Folded, CodeSet, SpanOrder> sources_;
 };
 
 struct FoldTables : Object {
@@ -138,7 +145,10 @@ class Speller {
   }
 
  private:
-  CodeSet sources(Span folded) const { return table_.sources(folded).up_to(limit_); }
+  CodeSet sources(Span folded) const {
+    CodeSet all = table_.sources(folded);
+    return all.exceeds(limit_) ? all.up_to(limit_) : std::move(all);
+  }
 
   const FoldTable& table_;
   CodePoint limit_;

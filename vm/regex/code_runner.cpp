@@ -23,11 +23,14 @@ void hand_locals_to_matcher(Call& call) {
   Continuation* below = block->caller();
   while (!below->is_frame()) below = below->back();
   const auto* matcher = static_cast<Frame*>(below);
+  call.give(call[0]);
+  // `local @_` is of the block's own frame, and cannot outlast it.
+  for (Saved* record = thread_state().saves; record && record->owner == block; record = record->older)
+    if (record->op->code == OpCode::local_slot) return;
   for (Saved* record = thread_state().saves; record && record->owner == block; record = record->older) {
     record->owner = matcher;
     record->op = matcher->pc;
   }
-  call.give(call[0]);
 }
 
 }  // namespace
@@ -43,7 +46,7 @@ CodeRunner::CodeRunner(Pattern& searched_for, String& subject, SubjectForm subje
       subject_(subject),
       match_slot_(match_slot),
       outer_match_(match_slot),
-      topic_(variable.is_box() ? Ref<Scalar>(variable.as<Scalar>()) : Scalar::make(variable)),
+      topic_(variable.is_box() ? Ref<Scalar>(position_holder(variable.as<Scalar>())) : Scalar::make(variable)),
       outer_position_(topic_->pos),
       outer_position_flags_(topic_->flags & position_flags),
       last_result_(machine().glob("\x12")),

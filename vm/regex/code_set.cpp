@@ -15,6 +15,13 @@ bool CodeSet::contains(CodePoint character) const {
   return found != ranges_.end() && found->first <= character;
 }
 
+bool CodeSet::overlaps(const CodeSet& few) const {
+  return std::ranges::any_of(few.ranges_, [&](const Range& other) {
+    const auto found = std::ranges::lower_bound(ranges_, other.first, {}, &Range::last);
+    return found != ranges_.end() && found->first <= other.last;
+  });
+}
+
 void CodeSet::add(CodePoint first, CodePoint last) {
   const auto begin =
       std::partition_point(ranges_.begin(), ranges_.end(), [&](const Range& range) { return range.last + 1 < first; });

@@ -29,6 +29,7 @@ class CodeSet {
   bool empty() const { return ranges_.empty(); }
   bool is_single() const { return ranges_.size() == 1 && ranges_[0].first == ranges_[0].last; }
   bool contains(CodePoint character) const;
+  bool overlaps(const CodeSet& few) const;
   bool exceeds(CodePoint limit) const { return !empty() && ranges_.back().last > limit; }
 
   void add(CodePoint character) { add(character, character); }

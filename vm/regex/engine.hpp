@@ -43,6 +43,7 @@ class Engine {
 
 // Each gives null for a tree that it cannot run as Perl would.
 std::unique_ptr<Engine> make_literal_engine(const Tree& tree);
+std::unique_ptr<Engine> make_run_engine(const Tree& tree);
 std::unique_ptr<Engine> make_pcre_engine(const Tree& tree);  // A UTF-8 subject must be valid Unicode.
 
 // The bytes that the tree matches, if it is nothing but literal characters.

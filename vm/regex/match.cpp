@@ -117,7 +117,7 @@ void Searcher::examine_utf8() {
 }
 
 bool Searcher::find_first_with_anchor(Value& match_slot) {
-  const std::size_t anchor = variable_->is_box() ? position_in(*subject_, variable_->as<Scalar>()) : 0;
+  const std::size_t anchor = variable_->is_box() ? position_in(*subject_, position_holder(variable_->as<Scalar>())) : 0;
   return search({subject_->view(), pattern_->program->starts_at_anchor ? anchor : 0, anchor}, match_slot);
 }
 

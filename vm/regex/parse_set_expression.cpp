@@ -18,13 +18,19 @@ CodeSet PatternParser::read_set_expression() {
   const bool was_in_set_expression = std::exchange(is_in_set_expression_, true);
   flags_.extended = flags_.extended_more = true;
   CodeSet members = read_set_union();
-  if (accept(")")) error("Unexpected ')'");
+  if (accept(")")) error_in_set("Unexpected ')'");
   if (!accept("]")) error("Syntax error in (?[...])");
   if (!accept(")")) error("Unexpected ']' with no following ')' in (?[...");
   flags_ = outer;
   is_strict_ = was_strict;
   is_in_set_expression_ = was_in_set_expression;
   return members;
+}
+
+// If the expression never ends, that is what is wrong with it.
+void PatternParser::error_in_set(std::string_view message) {
+  if (text_.find("])", at_) == std::string_view::npos) error_at(text_.size(), "Syntax error in (?[...])");
+  error(message);
 }
 
 CodeSet PatternParser::read_set_union() {
@@ -69,7 +75,10 @@ CodeSet PatternParser::read_set_operand() {
   }
   if (const std::optional<CharacterClass> posix = read_posix_class()) return posix->members();
   if (accept("[")) return read_bracketed(Place::SetExpression).members.members();
-  if (peek() != '\\') error_after_next("Unexpected character");
+  if (peek() != '\\') {
+    next_character();
+    error_in_set("Unexpected character");
+  }
   const ClassItem item = read_class_item();
   if (item.characters.empty()) return item.members.members();
   CodeSet members;

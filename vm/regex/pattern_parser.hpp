@@ -146,6 +146,7 @@ class PatternParser {
 
   // parse_set_expression.cpp: (?[ ... ]).
   CodeSet read_set_expression();
+  [[noreturn]] void error_in_set(std::string_view message);
   CodeSet read_set_union();
   CodeSet read_set_intersection();
   CodeSet read_set_operand();

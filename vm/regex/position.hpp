@@ -9,6 +9,12 @@
 
 namespace skein::regex {
 
+// An argument that stands for an element, which did not exist at the call, shares that element's position.
+Scalar& element_behind(Scalar& variable);
+inline Scalar& position_holder(Scalar& variable) {
+  return variable.has(Referent::Magical) ? element_behind(variable) : variable;
+}
+
 // In bytes of `subject`, which is the variable's text; 0 if it has no position.
 [[gnu::always_inline]] inline std::size_t position_in(const String& subject, const Scalar& variable) {
   if (!variable.has(Referent::HasPos)) return 0;

@@ -111,6 +111,7 @@ void Program::prepare(SubjectForm form) {
                                                                     : OnlyStart::None;
   if (variant.only_start != OnlyStart::None) variant.first_bytes = tree.first_bytes();
   variant.fast_engine = make_literal_engine(tree);
+  if (!variant.fast_engine) variant.fast_engine = make_run_engine(tree);
   if (!variant.fast_engine && form != SubjectForm::Extended) variant.fast_engine = make_pcre_engine(tree);
   if (!variant.fast_engine && !variant.backtracker) variant.backtracker = std::make_unique<BacktrackEngine>(tree);
   variant.engine = variant.fast_engine ? variant.fast_engine.get() : variant.backtracker.get();

@@ -14,9 +14,9 @@ using namespace regex;
 namespace {
 
 // `pos *name` means `pos $name`.
-Scalar& variable_of(const Value& reference) {
+Ref<Scalar> variable_of(const Value& reference) {
   if (reference.is(Tag::GlobRef)) return reference.as<Glob>().scalar();
-  return reference.as<Scalar>();
+  return position_holder(reference.as<Scalar>());
 }
 
 // The text that a position counts in. An undefined value is empty, with no warning.
@@ -56,13 +56,13 @@ class PositionMagic : public Magic {
 
 void define_builtins() {
   Package builtins = Package::builtins();
-  builtins.define("pos", [](const Value& variable) { return position_of(variable_of(variable)); });
+  builtins.define("pos", [](const Value& variable) { return position_of(*variable_of(variable)); });
   builtins.define("pos=", [](Call& call, const Value& variable, const Value& value) {
-    assign_position(variable_of(variable), value);
-    if (call.want != Want::Void) call.give(position_of(variable_of(variable)));
+    assign_position(*variable_of(variable), value);
+    if (call.want != Want::Void) call.give(position_of(*variable_of(variable)));
   });
   builtins.define("\\pos", [](const Value& variable) {
-    const Ref<Scalar> position = Scalar::make_magical(make<PositionMagic>(variable_of(variable)));
+    const Ref<Scalar> position = Scalar::make_magical(make<PositionMagic>(*variable_of(variable)));
     position->set(Referent::IsLvalue);
     return Value::reference(*position);
   });
@@ -79,7 +79,9 @@ void define_re_functions() {
     Regex* regex = regex_of(value);
     if (!regex) return call.wants_list() ? List() : List{false};
     if (!call.wants_list()) return {regex->to_string()};
-    return {regex->source(), pattern_of(*regex).program->modifiers()};
+    std::string letters = pattern_of(*regex).program->modifiers();
+    if (std::erase(letters, 'p') > 0) letters += 'p';  // Here it comes last.
+    return {regex->source(), letters};
   });
   re.define("regname", ";$$",
             [](const Value& name, std::optional<bool> all) { return named_captures(all)->fetch(name); });

@@ -18,6 +18,7 @@ class Rewriter {
     copy_up_to(searcher.start(), searcher.subject());
     if (replacement.is_utf8() && current_site().pragmas.has(hint::bytes)) result_.append_raw(replacement.bytes);
     else result_.append(replacement);
+    adds_wide_text_ |= replacement.is_utf8();
     copied_ = std::max(copied_, searcher.end());
     ++count_;
   }
@@ -25,6 +26,9 @@ class Rewriter {
   // Gives the value of the s///.
   Value finish(const Searcher& searcher, Value& variable, SubstitutionMode mode) {
     copy_up_to(searcher.subject().size(), searcher.subject());
+    // A loop that takes tokens off a large buffer must not have all the rest checked again each time.
+    if (searcher.form() == SubjectForm::Unicode && !adds_wide_text_)
+      result_.string().remember(String::Fact::ValidUnicode);
     if (mode.returns_copy) return result_.finish();
     assign(variable, result_.finish());
     return count_;
@@ -40,6 +44,7 @@ class Rewriter {
   StringBuilder result_;
   std::size_t copied_ = 0;
   std::int64_t count_ = 0;
+  bool adds_wide_text_ = false;
 };
 
 // An s/// that is waiting for its next replacement.
@@ -53,7 +58,7 @@ struct Substitution : Object {
   // While the replacement is computed, pos() is where the match starts.
   void show_position() const {
     if (!variable.is_box() || !mode.global || mode.returns_copy) return;
-    set_position(variable.as<Scalar>(), searcher.subject(), searcher.start());
+    set_position(position_holder(variable.as<Scalar>()), searcher.subject(), searcher.start());
   }
 
   Value variable;  // Undef unless the subject is boxed.

@@ -39,6 +39,8 @@ Value& positioned(const Op* op, Frame& frame, const Regex& regex) {
   return subject;
 }
 
+Scalar& global_subject(const Op* op, Frame& frame) { return regex::position_holder(skein::box(frame[op->b])); }
+
 }  // namespace
 
 // The flags are the constant after d. With Alternate, as for split, a single space gives undef.
@@ -74,13 +76,13 @@ const Op* match(const Op* op, Frame& frame) {
   bool matched = false;
   if (!op->has(Op::Alternate) || op->hint != machine().match_once_round) {
     if (op->has(Op::Global) && wants_list)
-      match_all(regex, skein::box(frame[op->b]), on_failure, frame[op->d], frame.scratch);
-    else if (op->has(Op::Global)) matched = match_next(regex, skein::box(frame[op->b]), on_failure, frame[op->d]);
+      match_all(regex, global_subject(op, frame), on_failure, frame[op->d], frame.scratch);
+    else if (op->has(Op::Global)) matched = match_next(regex, global_subject(op, frame), on_failure, frame[op->d]);
     else if (wants_list) match_list(regex, positioned(op, frame, regex), frame[op->d], frame.scratch);
     else matched = skein::match(regex, positioned(op, frame, regex), frame[op->d]);
     if (op->has(Op::Alternate) && (matched || frame.scratch.size() > mark)) op->hint = machine().match_once_round;
   } else if (op->has(Op::Global) && on_failure == OnFailure::ResetPosition) {
-    regex::reset_position(skein::box(frame[op->b]));
+    regex::reset_position(global_subject(op, frame));
   }
   return wants_list ? op + 1 : put(op, frame, matched);
 }
