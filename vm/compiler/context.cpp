@@ -60,7 +60,7 @@ bool reverses_in_place(const Node& node) {
 // Whether an undefined value there can be given something to refer to.
 bool can_vivify(const Node& node) {
   using enum NodeKind;
-  if (node.is(List) && node.size() == 1) return can_vivify(node[0]);
+  if (node.is(List)) return node.size() > 0 && can_vivify(*node.children.back());
   if (node.is(Conditional)) return node[1].is_variable('$') || node[2].is_variable('$');
   return node.is_variable('$') || node.is(Element) || node.is(Call) || node.is(Method);
 }

@@ -84,7 +84,8 @@ void Emitter::loop(Node& node, Target target) {
     const bool is_until = node[0].is(NodeKind::Unary) && node[0].operation == Overload::Not;
     bind(ended);
     clear(cleared);
-    const bool is_at_hand = is_simple_test(node[0]) && !node[0].is(NodeKind::Binary);
+    const bool is_at_hand = (is_simple_test(node[0]) && !node[0].is(NodeKind::Binary)) ||
+                            (node[0].is(NodeKind::Undefine) && node[0].size() == 0);
     deliver_source(is_at_hand ? value(node[0]) : Source{constant(is_until)}, target);
     jump(done);
   }

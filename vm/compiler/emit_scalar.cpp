@@ -9,9 +9,11 @@
 namespace skein {
 namespace {
 
-// Every literal `undef` is the same variable.
-struct SharedUndef : Object {
-  Ref<Scalar> variable = Scalar::make_read_only({});
+// Every literal `undef` is the same variable, and so is every constant true or false.
+struct SharedLiterals : Object {
+  Ref<Scalar> undefined = Scalar::make_read_only({});
+  Ref<Scalar> yes = Scalar::make_read_only(true);
+  Ref<Scalar> no = Scalar::make_read_only(false);
 };
 
 OpCode opcode_for(const Node& node) {
@@ -142,12 +144,15 @@ bool Emitter::is_read_only(const Node& node) {
   if (node.is(NodeKind::Undefine))
     return node.size() == 0 && node.access >= Access::Argument && node.access != Access::Modify;
   return node.is(NodeKind::Constant) && node.access >= Access::Argument &&
-         (!node.has(Node::Folded) || node.has(Node::Once) || node.access == Access::Returned);
+         (!node.has(Node::Folded) || node.has(Node::Once) || node.value.is(Tag::Bool) ||
+          node.access == Access::Returned);
 }
 
 Operand Emitter::read_only_variable(const Node& literal) {
-  return constant(alias(literal.value.is_defined() ? *Scalar::make_read_only(literal.value)
-                                                   : *machine().state<SharedUndef>().variable));
+  const Value& value = literal.value;
+  if (value.tag() > Tag::Bool) return constant(alias(*Scalar::make_read_only(value)));
+  const auto& shared = machine().state<SharedLiterals>();
+  return constant(alias(!value.is_defined() ? *shared.undefined : value.as_int() ? *shared.yes : *shared.no));
 }
 
 Emitter::Source Emitter::read_only(const Node& literal, Operand into) {
@@ -164,6 +169,7 @@ void Emitter::store(Node& node, Operand slot, Timing timing) {
 
 void Emitter::discard(Node& node) {
   if (control(node, {Context::Void}) || node.is(NodeKind::Constant)) return;
+  if (node.is(NodeKind::Global) && node.has(Node::Declares) && !node.has(Node::Localized)) return;
   if (node.is(NodeKind::Lexical) || !node.is_container()) value(node);
   else if (!is_viewed(node)) container(node);
 }

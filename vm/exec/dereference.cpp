@@ -120,9 +120,13 @@ Ref<Referent> dereference(Value& slot, char sigil, Missing missing) {
       (missing != Missing::Create && current_site().pragmas.has(hint::strict_refs)))
     fail("Can't use an undefined value as " + std::string(target.name) + " reference");
   Ref<Referent> fresh = new_cell(sigil).referent();
-  if (missing == Missing::Create) assign(slot, Value::reference(*fresh));
-  else warn_uninitialized(slot);
-  return fresh;
+  if (missing != Missing::Create) {
+    warn_uninitialized(slot);
+    return fresh;
+  }
+  assign(slot, Value::reference(*fresh));
+  // A tie may have kept something else.
+  return peek(slot).is(Tag::Magic) ? dereference(slot, sigil, Missing::Refuse) : fresh;
 }
 
 Ref<Code> find_code(const Value& plain) {

@@ -20,6 +20,12 @@ auto with_element(const Op* op, Frame& frame, const Action& action) {
   return action(*array, index_from(frame[op->c]));
 }
 
+// For a key that is used twice, and must not warn or call its overloading twice.
+Value converted_once(const Hash& hash, const Value& key) {
+  return hash.has(Referent::Magical) ? load(key) : Value(to_string(key));
+}
+std::int64_t converted_once(const Array& /*array*/, std::int64_t index) { return index; }
+
 Ref<Scalar> created_element(const Op* op, Frame& frame) {
   return with_element(op, frame, [](auto& container, const auto& key) { return element(container, key); });
 }
@@ -37,7 +43,8 @@ const Op* store_slow(const Op* op, Frame& frame, Value&& value) {
 }
 
 const Op* vivify_slow(const Op* op, Frame& frame) {
-  return put(op, frame, with_element(op, frame, [&](auto& container, const auto& key) {
+  return put(op, frame, with_element(op, frame, [&](auto& container, const auto& subscript) {
+               const auto key = converted_once(container, subscript);
                Value value = fetch(container, key);
                if (value.is_defined() || (!op->sigil && container.has(Referent::Magical))) return value;
                if (op->sigil) value = Value::reference(new_cell(op->sigil).referent());
