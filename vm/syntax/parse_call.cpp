@@ -171,7 +171,7 @@ Parser::Nodes Parser::parse_unary_argument() {
   if (in_->sees("(")) return parse_arguments();
   // After `shift` or the like, // and < are more often operators than the start of an operand.
   const bool is_operator =
-      in_->sees("//") || (in_->at() == '/' && is_space(in_->at(1))) ||
+      in_->sees("//") || (in_->sees("~~") && is_space(in_->at(2))) || (in_->at() == '/' && is_space(in_->at(1))) ||
       (in_->at() == '<' && in_->at(1) != '<' && in_->rest().find('>') > in_->rest().find_first_of(" ;\n"));
   return starts_term() && !is_operator ? Nodes{parse_operators(Level::Shift)} : Nodes();
 }

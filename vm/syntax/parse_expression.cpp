@@ -352,10 +352,8 @@ Node* Parser::parse_number() {
   Node* literal = constant(in_->read_number());
   const std::string_view text = before.substr(0, before.size() - in_->rest().size());
   const bool has_radix = text.size() > 1 && text[0] == '0' && !is_one_of(text[1], ".eE");
-  return overloaded_constant(has_radix                                             ? "binary"
-                             : text.find_first_of(".eE") == std::string_view::npos ? "integer"
-                                                                                   : "float",
-                             text, literal);
+  const bool is_float = text.find_first_of(has_radix ? "pP" : ".eE") != std::string_view::npos;
+  return overloaded_constant(is_float ? "float" : has_radix ? "binary" : "integer", text, literal);
 }
 
 // overload::constant has handlers in %^H.

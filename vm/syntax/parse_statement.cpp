@@ -110,7 +110,8 @@ Node* Parser::parse_statement() {
   const std::size_t start = in_->position();
   std::string word(in_->peek_word());
   in_->advance(word.size());
-  if (word == "CORE" && in_->accept("::")) in_->advance((word = in_->peek_word()).size());
+  const std::string prefix = word == "CORE" && in_->accept("::") ? "CORE::" : "";
+  if (!prefix.empty()) in_->advance((word = in_->peek_word()).size());
   Value label;
   const bool is_quote = is_among(word, {"q", "qq", "qw", "qr", "qx", "m", "s", "y", "tr"});
   if (!word.empty() && !is_quote && word != "sub" && in_->peek() == ':' && in_->at(1) != ':') {
@@ -128,8 +129,9 @@ Node* Parser::parse_statement() {
     labelled->value = label;
     return labelled;
   }
-  Node* body =
-      is_quote || (!word.empty() && (in_->sees("=>") || in_->sees("::"))) ? nullptr : parse_compound(word, label);
+  Node* body = is_quote || (!word.empty() && (in_->sees("=>") || in_->sees("::")))
+                   ? nullptr
+                   : parse_compound(prefix + word, label);
   if (body) return body->is(NodeKind::Nothing) ? nullptr : statement(body, site);
   in_->rewind(start);
   line_after_sub_ = 0;
@@ -141,6 +143,8 @@ Node* Parser::parse_statement() {
 
 // The word has been read. Null if it starts an ordinary expression; Nothing if it starts a declaration.
 Node* Parser::parse_compound(std::string_view word, const Value& label) {
+  const bool is_core = word.starts_with("CORE::");  // Then it needs no feature.
+  if (is_core) word.remove_prefix(word.rfind(':') + 1);
   if (word.empty()) {
     if (in_->peek() != '{' || brace_starts_hash()) return nullptr;
     Node* loop = make(NodeKind::Loop, {nothing(), parse_block(), parse_continue()});
@@ -185,7 +189,7 @@ Node* Parser::parse_compound(std::string_view word, const Value& label) {
     scopes_.block().has_local = true;
     return make(NodeKind::Defer, {closure([this] { return Nodes{parse_block()}; })});
   }
-  if (!is_among(word, {"given", "when", "default"}) || !has(Feature::Switch)) return nullptr;
+  if (!is_among(word, {"given", "when", "default"}) || !(is_core || has(Feature::Switch))) return nullptr;
   if (word != "default") warn_by_default(Warning::ExperimentalSmartmatch, std::string(word) + " is experimental");
   OpenBlock block = open_block();
   const Site site = here();
@@ -376,7 +380,7 @@ void Parser::finish_at_data_marker(std::string_view marker) {
   const std::string_view parsed = std::string_view(in_->text()).substr(0, in_->position());
   if (marker == "__DATA__" || (marker == "__END__" && unit_.origin == SourceUnit::Origin::Program)) {
     // The text that was parsed has lost its carriage returns, so the place is found again by counting lines.
-    auto lines = std::count(parsed.begin(), parsed.end(), '\n') + 1;
+    auto lines = std::count(parsed.begin(), parsed.end(), '\n') + 1 - lines_added_by_filters_;
     if (unit_.prologue && !unit_.prologue(unit_.context).empty()) --lines;
     std::size_t offset = 0;
     while (lines-- > 0) offset = std::min(unit_.text.find('\n', offset), unit_.text.size() - 1) + 1;

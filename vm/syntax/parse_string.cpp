@@ -91,13 +91,14 @@ Node* Parser::parse_here_document() {
     if (terminator.empty()) fail("Use of bare << to mean <<\"\" is forbidden");
   }
   const Quoted body = in_->read_here_document(terminator, is_indented);
-  if (quote == '\'' || quote == '\\') return constant(in_->make_string(body.text));
+  if (quote == '\'' || quote == '\\')
+    return overloaded_constant("q", body.text, constant(in_->make_string(body.text)), "q");
   return quote == '`' ? command(double_quoted(body)) : double_quoted(body);
 }
 
 Node* Parser::single_quoted(const Quoted& quoted) {
   Node* literal = constant(in_->make_string(unescape(quoted.text, std::string{'\\', quoted.open, quoted.close})));
-  return overloaded_constant("q", quoted.text, literal, "q");
+  return overloaded_constant("q", unescape(quoted.text, std::string{quoted.open, quoted.close}), literal, "q");
 }
 
 Node* Parser::double_quoted(Quoted quoted) {

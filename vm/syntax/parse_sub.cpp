@@ -310,7 +310,7 @@ void Parser::run_special_block(std::string_view name, Code& code) {
     if (error_count_) abort_compilation(with_location({"BEGIN not safe after errors--compilation aborted"})->view());
     here();
     Attempt outcome = attempt([&] { call(code, {}, Want::Void); });
-    if (!outcome.failed) return;
+    if (!outcome.failed) return apply_filters();
     if (outcome.error.is_reference() && !outcome.error.blessed()) raise(outcome.error);
     StringBuilder message(to_string(outcome.error));
     message.append("BEGIN failed--compilation aborted");

@@ -109,11 +109,19 @@ void Parser::declare_lexical_sub(std::string_view name, Code& code) {
   scopes_.introduce();
 }
 
-void Parser::filter_source(Code& filter) {
-  const std::size_t newline = source_->text().find('\n', source_->position());
-  if (newline == std::string::npos) return;
-  const Value filtered = call_scalar(filter, {std::string_view(source_->text()).substr(newline + 1)});
-  source_->replace_rest(newline + 1, to_string(filtered)->view());
+void Parser::filter_source(Code& filter) { waiting_filters_.push(Value::reference(filter)); }
+
+// Not before the BEGIN block that added them is over, since an `import` may go on to set its filter up.
+void Parser::apply_filters() {
+  for (const Value& filter : std::exchange(waiting_filters_, {})) {
+    const std::size_t newline = source_->text().find('\n', source_->position());
+    if (newline == std::string::npos) return;
+    const Ref<String> filtered =
+        to_string(call_scalar(filter.as<Code>(), {std::string_view(source_->text()).substr(newline + 1)}));
+    lines_added_by_filters_ -= std::ranges::count(source_->text(), '\n');
+    source_->replace_rest(newline + 1, filtered->view());
+    lines_added_by_filters_ += std::ranges::count(source_->text(), '\n');
+  }
 }
 
 Site& Parser::here() {

@@ -53,6 +53,7 @@ class Parser {
 
   // parser.cpp: the unit as a whole, errors, and making nodes.
   void prepare_source();
+  void apply_filters();
   void error(const std::string& message);  // Reported when the unit ends; parsing goes on.
   void error_near(const std::string& message, Scanner::Blame blame = Scanner::Blame::LastToken);
   [[noreturn]] void syntax_error();
@@ -243,6 +244,8 @@ class Parser {
   std::optional<Scanner> source_;
   Scanner* in_ = nullptr;  // The source, or a string inside it.
 
+  List waiting_filters_;
+  std::ptrdiff_t lines_added_by_filters_ = 0;  // Negative if they have taken lines away.
   std::string errors_;
   std::size_t error_count_ = 0;
   std::vector<std::pair<Node*, std::uint32_t>> barewords_;  // Of the open subs, with their lines.

@@ -6,6 +6,7 @@
 #include "vm/exec/machine.hpp"
 #include "vm/exec/overload_operand.hpp"
 #include "vm/regex/regex.hpp"
+#include "vm/value/element_proxy.hpp"
 #include "vm/value/utf8.hpp"
 
 namespace skein {
@@ -136,6 +137,8 @@ std::string_view reference_type(const Referent& target) {
   }
   const Value& value = static_cast<const Scalar&>(target).value;
   if (target.has(Referent::IsLvalue)) return "LVALUE";
+  if (const auto* element = value.is(Tag::Magic) ? dynamic_cast<ElementProxy*>(&value.as<Magic>()) : nullptr)
+    return element->has_fetched_reference() ? "REF" : "SCALAR";
   if (value.is_reference()) return "REF";
   if (value.is(Tag::Glob)) return "GLOB";
   if (value.is(Tag::Regex)) return "REGEXP";

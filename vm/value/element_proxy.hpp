@@ -28,6 +28,8 @@ class ElementProxy : public Magic {
     else store(static_cast<Array&>(*container), key.as_int(), value);
   }
 
+  bool has_fetched_reference() const { return fetched_ && fetched_->is_reference(); }
+
   const Ref<Referent> container;
   const Value key;  // In an array, an Int.
 

@@ -111,7 +111,7 @@ std::string regex_literal(const Value& regex_reference) {
   for (std::size_t at = 0; at < bytes.size();) {
     const std::uint64_t character = next_character(source, at);
     const bool would_interpolate = character == '$' && at < bytes.size() && !is_one_of(bytes[at], ")|");
-    if (character > 0x7F && source.is_utf8()) out += (is_escaped ? "x{" : "\\x{") + digits_of(character, 16) + "}";
+    if (character > 0x7F && source.is_utf8()) out += "\\x{" + digits_of(character, 16) + "}";
     else if (!is_escaped && character == '/') out += "\\/";
     else if (!is_escaped && would_interpolate) out += "${\\q($)}";
     else utf8::append(out, character);
