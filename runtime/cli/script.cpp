@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdlib>
@@ -40,15 +41,37 @@ std::string read_whole(const std::string& name) {
   return text;
 }
 
+bool names_perl(std::string_view line) { return line.find("perl") != line.npos || line.find("skein") != line.npos; }
+
 // -x: the program starts at the first #! line that names the interpreter.
 std::string embedded_program(std::string_view text) {
   while (!text.empty()) {
     const std::string_view line = text.substr(0, text.find('\n'));
-    if (line.starts_with("#!") && (line.find("perl") != line.npos || line.find("skein") != line.npos))
-      return std::string(text);
+    if (line.starts_with("#!") && names_perl(line)) return std::string(text);
     text.remove_prefix(std::min(line.size() + 1, text.size()));
   }
   throw UsageError{"No Perl script found in input\n", 255};
+}
+
+// The words of a #! line that names some other interpreter, as the kernel would split them; else none.
+std::vector<std::string> other_interpreter(std::string_view text) {
+  constexpr std::string_view blank = " \t\r";
+  std::string_view line = text.substr(0, text.find('\n'));
+  if (!line.starts_with("#!") || names_perl(line) || line.find("indir") != line.npos) return {};
+  line.remove_prefix(std::min(line.find_first_not_of(blank, 2), line.size()));
+  line = line.substr(0, line.find_last_not_of(blank) + 1);
+  if (line.empty()) return {};
+  const std::size_t gap = line.find_first_of(blank);
+  if (gap == line.npos) return {std::string(line)};
+  return {std::string(line.substr(0, gap)), std::string(line.substr(line.find_first_not_of(blank, gap)))};
+}
+
+// It is done in Perl so that the limits on what a program may do hold for this too.
+std::string code_to_hand_over(const std::vector<std::string>& interpreter) {
+  const std::string program = single_quoted(interpreter.front());
+  std::string code = "exec { " + program + " } ";
+  for (const std::string& word : interpreter) code += single_quoted(word) + ", ";
+  return code + "$0, @ARGV or die q{Can't exec }, " + program;
 }
 
 }  // namespace
@@ -61,6 +84,9 @@ Script load_script(const std::string& name, const Switches& switches) {
   Script script;
   script.name = switches.search_path && name != "-" ? find_on_path(name) : name;
   script.source = program_in(read_whole(script.name), switches);
+  const bool may_hand_over = name != "-" && !switches.concurrent && switches.action == Switches::Action::Run;
+  if (const auto interpreter = other_interpreter(script.source); may_hand_over && !interpreter.empty())
+    script.source = code_to_hand_over(interpreter);
   return script;
 }
 

@@ -26,15 +26,6 @@ constexpr std::array<std::string_view, 20> planned_options{
   reject("Unrecognized switch: " + std::string(word) + "  (-h will show valid options)");
 }
 
-std::string single_quoted(std::string_view text) {
-  std::string literal = "'";
-  for (const char byte : text) {
-    if (byte == '\'' || byte == '\\') literal += '\\';
-    literal += byte;
-  }
-  return literal + "'";
-}
-
 // -MFoo, -M-Foo, -MFoo=a,b and '-MFoo qw(a)'; -m imports nothing unless it is told what.
 std::string import_statement(char letter, std::string_view text) {
   const std::string option{'-', letter};
@@ -281,6 +272,15 @@ class SwitchParser {
 };
 
 }  // namespace
+
+std::string single_quoted(std::string_view text) {
+  std::string literal = "'";
+  for (const char byte : text) {
+    if (byte == '\'' || byte == '\\') literal += '\\';
+    literal += byte;
+  }
+  return literal + "'";
+}
 
 std::span<const std::string> Switches::parse_arguments(std::span<const std::string> words) {
   return SwitchParser(*this, SwitchParser::Origin::Arguments, words).parse();

@@ -20,6 +20,9 @@ struct UsageError {
   int exit_status = bad_switch;
 };
 
+// Perl source for a string.
+std::string single_quoted(std::string_view text);
+
 // The bits of -C and ${^UNICODE}.
 namespace unicode_switch {
 constexpr unsigned standard_input = 1, standard_output = 2, standard_error = 4;

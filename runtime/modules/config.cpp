@@ -100,6 +100,7 @@ void describe_system(Settings& settings) {
   settings.set("sh targetsh", "/bin/sh");
   settings.set("sharpbang", "#!");
   settings.set("pager", "more");
+  settings.set("perladmin", "root@localhost");
   settings.set("make", "make");
   settings.set("cc ld", "cc");
   settings.set("so dlext", "so");

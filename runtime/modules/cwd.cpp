@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <climits>
-#include <cstdlib>
 
 #include "runtime/modules/registry.hpp"
 #include "runtime/os/file_system.hpp"
@@ -14,31 +13,41 @@
 namespace skein {
 namespace {
 
-// As realpath(3), but the last name need not exist, even if a link leads to it.
-Value resolve_path(std::string path) {
+// As realpath(3), but the last name need not exist, and `file/..` is the file's folder.
+Value resolve_path(std::string rest) {
   constexpr int most_links = 40;
-  std::array<char, PATH_MAX> found;
-  for (int links = 0; links < most_links; ++links) {
-    if (::realpath(path.c_str(), found.data())) return found.data();
-    if (errno != ENOENT) break;
-    path.erase(path.find_last_not_of('/') + 1);
-    const std::string folder = path.substr(0, path.rfind('/') + 1);
-    if (const ssize_t size = ::readlink(path.c_str(), found.data(), found.size()); size > 0) {
-      path = (found.front() == '/' ? "" : folder) + std::string(found.data(), size);
-      continue;
-    }
-    if (!::realpath((folder + '.').c_str(), found.data())) break;
-    const std::string_view parent = found.data();
-    return std::string(parent == "/" ? "" : parent) + '/' + path.substr(folder.size());
+  std::string path;  // What has been resolved; empty for the root.
+  if (!rest.starts_with('/')) {
+    const Value start = working_directory();
+    if (!start.is_defined()) return {};
+    rest = std::string(start.as_string().view()) + '/' + rest;
   }
-  failed_with(errno);
-  return {};
+  std::array<char, PATH_MAX> target;
+  for (int links = 0; !rest.empty();) {
+    const std::size_t slash = rest.find('/');
+    const std::string name = rest.substr(0, slash);
+    rest.erase(0, slash == std::string::npos ? slash : slash + 1);
+    if (name == ".." && !path.empty()) path.erase(path.rfind('/'));
+    if (name.empty() || name == "." || name == "..") continue;
+
+    const std::string next = path + '/' + name;
+    const ssize_t size = ::readlink(next.c_str(), target.data(), target.size());
+    if (size < 0 && (errno == EINVAL || (errno == ENOENT && slash == std::string::npos))) {
+      path = next;
+    } else if (size < 0 || ++links > most_links) {
+      failed_with(size < 0 ? errno : ELOOP);
+      return {};
+    } else {
+      if (target.front() == '/') path.clear();
+      rest.insert(0, std::string(target.data(), size) + (slash == std::string::npos ? "" : "/"));
+    }
+  }
+  return path.empty() ? "/" : path;
 }
 
 Value absolute_path(const Call& call) {
   const Ref<String> path = to_path(call.size() ? call[0] : Value("."), "realpath");
-  if (!path) return {};
-  return resolve_path(path->size() ? path->data() : ".");
+  return path ? resolve_path(path->data()) : Value();
 }
 
 // Drops empty names, `.`, and `..` straight after the root. It does not look at the file system.

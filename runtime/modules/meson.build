@@ -28,6 +28,7 @@ runtime_sources += files(
   'file_glob.cpp',
   'filter_util_call.cpp',
   'hash_util.cpp',
+  'i18n_langinfo.cpp',
   'internals.cpp',
   'io.cpp',
   'list_util/blocks.cpp',

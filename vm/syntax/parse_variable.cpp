@@ -218,7 +218,7 @@ Node* Parser::parse_postfix(Node* term, Quoting quoting) {
     const bool has_arrow = in_->rest().starts_with("->");
     in_->advance(has_arrow ? 2 : 0);
     const std::string_view rest = in_->rest();
-    if ((has_arrow || is_subscripted) && subscript_ahead(has_arrow ? Quoting::String : quoting)) {
+    if ((has_arrow || is_subscripted) && subscript_ahead(Quoting::String)) {
       term = parse_arrow(term);
     } else if (has_arrow && has(Feature::PostderefQq) &&
                (rest.starts_with("$*") || rest.starts_with("$#*") ||

@@ -32,6 +32,27 @@ std::string_view switches_of(std::string_view text) {
   return dash == std::string_view::npos ? std::string_view() : line.substr(dash + 1);
 }
 
+// Whether a statement compiles code when it runs. Those nested in it have sites of their own.
+bool has_string_eval(const Node& node) {
+  check_stack_headroom();
+  if (node.is(NodeKind::Statement)) return false;
+  return node.is(NodeKind::EvalString) ||
+         std::ranges::any_of(node.children, [](const Node* child) { return has_string_eval(*child); });
+}
+
+bool holds_data(const Hash::Entry& entry) {
+  const Value& value = peek(entry.slot);
+  return value.is_reference() && (!value.is(Tag::CodeRef) || value.blessed());
+}
+
+// Pragmas put guard objects in %^H to learn when a block has been compiled, so a statement keeps only their text.
+void release_guards(Pragmas& pragmas, const Node& statement) {
+  if (!pragmas.table || std::ranges::none_of(pragmas.table->entries(), holds_data) || has_string_eval(statement))
+    return;
+  for (Hash::Entry& entry : pragmas.writable_table().entries())
+    if (holds_data(entry)) entry.slot = address_string(peek(entry.slot));
+}
+
 }  // namespace
 
 Parser::Parser(SourceUnit unit, Backend backend)
@@ -215,7 +236,9 @@ Node* Parser::dereference(char sigil, Node* reference) {
 
 Node* Parser::statement(Node* body, const Site& site) {
   Node* node = make(NodeKind::Statement, {body});
-  node->site = &scopes_.sub().sites.emplace_back(site);
+  Site& kept = scopes_.sub().sites.emplace_back(site);
+  release_guards(kept.pragmas, *body);
+  node->site = &kept;
   return node;
 }
 

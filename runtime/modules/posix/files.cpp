@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "runtime/io/descriptor.hpp"
+#include "runtime/io/state.hpp"
 #include "runtime/modules/posix/posix.hpp"
 #include "runtime/os/file_system.hpp"
 #include "runtime/os/system_call.hpp"
@@ -61,11 +62,27 @@ Value duplicate_onto(int source, int target) {
   return Borrowed(target)->redirect_to(*Borrowed(source)) ? system_result(target) : Value();
 }
 
+// The scheduler waits on pipes and event descriptors of its own, which a daemon that closes every number must not
+// take away. They differ from the program's in being close-on-exec while no handle has them.
+bool is_schedulers(int number) {
+  struct stat file;
+  if (::fcntl(number, F_GETFD) != FD_CLOEXEC || ::fstat(number, &file) != 0) return false;
+  const auto& handled = io_state().descriptors;
+  const bool has_handle = static_cast<std::size_t>(number) < handled.size() && handled[number];
+  return !has_handle && (S_ISFIFO(file.st_mode) || (file.st_mode & S_IFMT) == 0);
+}
+
+Value close_descriptor(int number) {
+  if (number < 0 || is_schedulers(number)) {
+    failed_with(EBADF);
+    return {};
+  }
+  forget_descriptor(number);
+  return system_result(::close(number));
+}
+
 void define_descriptors(Package& module) {
-  module.define("close", [](int number) {
-    if (number >= 0) forget_descriptor(number);
-    return system_result(::close(number));
-  });
+  module.define("close", [](int number) { return close_descriptor(number); });
   module.define("dup", [](int number) { return system_result(::dup(number)); });
   module.define("dup2", [](int source, int target) { return duplicate_onto(source, target); });
   module.define("pipe", [] {
