@@ -113,6 +113,7 @@ class ArgumentUse {
       case Jump:
         if (!node[0].is(Nothing) && !node[0].is(Constant)) need(Body::Arguments::Array);
         break;
+      case CodeBlock:
       case EvalString: need(Body::Arguments::Array); break;
       default: break;
     }

@@ -122,9 +122,9 @@ Value RepeatedCall::operator()() {
   return call_scalar(*callback_, *code_);
 }
 
-Value call_scalar(Callback& callback, Code& code) {
-  Ref<Frame> frame = Frame::make(code, Want::Scalar);
-  frame->pass({});
+Value call_scalar(Callback& callback, Code& code, Array* arguments) {
+  Ref<Frame> frame = arguments ? Frame::make(code, Want::Scalar, *arguments) : Frame::make(code, Want::Scalar);
+  if (!arguments) frame->pass({});
   run_chain(callback, std::move(frame));
   return callback.results.pop();
 }

@@ -29,7 +29,7 @@ class Callback final : public Continuation {
   const Site* compiling = nullptr;  // If it was the parser that called: where it stands.
 };
 
-// Calls compiled code with no arguments, through a callback that can be used again.
-Value call_scalar(Callback& callback, Code& code);
+// Calls compiled code through a callback that can be used again. `arguments`, if there are any, is shared as its @_.
+Value call_scalar(Callback& callback, Code& code, Array* arguments = nullptr);
 
 }  // namespace skein

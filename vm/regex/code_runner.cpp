@@ -1,4 +1,4 @@
-// A block is a closure that is called with no arguments. For the length of the call, the match slot holds the match
+// A block is a closure that shares the matching sub's @_. For the length of the call, the match slot holds the match
 // so far, and the subject's pos() is the engine's position; both are put back when the search is over.
 //
 // What a block localizes belongs to the frame that is matching, as does the hold on $_. The search undoes those
@@ -55,6 +55,8 @@ CodeRunner::CodeRunner(Pattern& searched_for, String& subject, SubjectForm subje
   if (!frame) fail("A pattern with code blocks can only be matched from Perl");
   local_scalar(*frame, *machine().topic, Localizing::ToBind);
   topic_slot() = alias(*topic_);
+  if (const Value& array = frame->slots()[frame->body.arguments_slot()]; array.is(Tag::ArrayRef))
+    arguments_ = array.as<Array>();
   if (const auto* partial = current_match().object_if<PartialMatch>()) last_successful_ = partial->last_successful;
   else if (const Match* last = Match::in(current_match())) last_successful_ = last->pattern;
 }
@@ -77,7 +79,8 @@ Value CodeRunner::run(Pattern& owner, std::uint32_t number, const Groups& so_far
   const Pattern::Block& block = owner.blocks[number];
   callback_->callee = block.callee;
   const Saved* before = thread_state().saves;
-  Value result = call_scalar(*callback_, *block.closure);
+  const bool reads_arguments = static_cast<Body&>(*block.closure->routine).arguments != Body::Arguments::Unused;
+  Value result = call_scalar(*callback_, *block.closure, reads_arguments ? arguments_.get() : nullptr);
   for (const Saved* record = thread_state().saves; record != before; record = record->older) ++record_count_;
   return result;
 }

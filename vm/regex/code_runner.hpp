@@ -3,6 +3,7 @@
 
 #include "vm/exec/callback.hpp"
 #include "vm/regex/program.hpp"
+#include "vm/value/array.hpp"
 
 namespace skein::regex {
 
@@ -38,6 +39,7 @@ class CodeRunner {
   unsigned outer_position_flags_;
   Ref<Glob> last_result_;
   Ref<Callback> callback_;
+  Ref<Array> arguments_;  // The @_ of the sub that is matching. Null if it has not built one.
   std::size_t record_count_ = 1;
 };
 
