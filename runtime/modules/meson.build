@@ -38,6 +38,7 @@ runtime_sources += files(
   'list_util/selections.cpp',
   'mime_base64.cpp',
   'mro.cpp',
+  'params_util.cpp',
   'perlio_via.cpp',
   'posix/constants.cpp',
   'posix/files.cpp',

@@ -11,7 +11,7 @@ namespace skein {
 namespace {
 
 Referent& variable_in(const Call& call) {
-  const Value& reference = call[0];
+  const Value& reference = peek(call[0]);
   if (!reference.is_reference() || reference.is(Tag::CodeRef) || reference.is(Tag::IoRef))
     fail("Can't modify non-lvalue subroutine call in " + call.code.name->to_utf8());
   return reference.referent();
@@ -40,7 +40,7 @@ Ref<Code> find_constructor(const Value& invocant, const std::string& method) {
 
 // The class is the first argument. Gives what its constructor gave; unless that is an object, nothing is tied.
 Value construct_and_tie(Referent& variable, Values arguments) {
-  Value object = call_scalar(*find_constructor(arguments[0], constructor_name(variable)), arguments);
+  Value object = call_scalar(*find_constructor(load(arguments[0]), constructor_name(variable)), arguments);
   untie_variable(variable);
   if (object.blessed()) tie_variable(variable, object);
   return object;
@@ -81,7 +81,7 @@ Value open_database(Referent& hash, const Value& file, const Value& mode) {
 
 void install_tie_builtins() {
   Package builtins = Package::builtins();
-  builtins.define_native("tie", [](Call& call) {
+  builtins.define("tie", [](Call& call, Aliases /*arguments*/) {
     Value object = construct_and_tie(variable_in(call), call.arguments.subspan(1));
     if (call.want != Want::Void) call.give(std::move(object));
   });

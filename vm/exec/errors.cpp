@@ -21,15 +21,21 @@ struct NoSite : Object {
   Site site;
 };
 
-// Calls $SIG{__DIE__} or $SIG{__WARN__}, unless it is running already. False if it did not.
+bool may_be_running(const Code& code) {
+  return code.routine->form != Routine::Form::Compiled || static_cast<const Body&>(*code.routine).is_running();
+}
+
+// Calls $SIG{__DIE__} or $SIG{__WARN__}, unless it is running already. A hook may install another, to which its own
+// warnings then go. False if it called nothing.
 bool call_hook(const Value& hook, bool& is_running, const Value& argument) {
-  if (is_running || !hook.is_defined()) return false;
+  if (!hook.is_defined()) return false;
   const Ref<Code> code = hook.is_string() && hook.as_string().size() == 0 ? nullptr : find_code(hook);
-  if (!code || !code->is_defined()) return false;
+  if (!code || !code->is_defined() || (is_running && may_be_running(*code))) return false;
   struct Running {
     bool& flag;
-    ~Running() { flag = false; }
-  } const running{is_running = true};
+    bool before;
+    ~Running() { flag = before; }
+  } const running{is_running, std::exchange(is_running, true)};
   call(*code, List{argument}, Want::Void);
   return true;
 }

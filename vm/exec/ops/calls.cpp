@@ -80,7 +80,7 @@ const Op* call_method_slow(const Op* op, Frame& frame) {
     const bool is_cached =
         (cache.package == package || op->has(Op::Alternate)) && cache.generation == machine().method_generation;
     Code* found = is_cached ? cache.code : nullptr;
-    if (!found && (invocant.is_reference() || !handle_invocant(invocant)))
+    if (!found && (invocant.is_reference() || (invocant.as_string().size() > 0 && !handle_invocant(invocant))))
       found = find_cacheable(op, frame, *package, *name);
     if (found) {
       cache = {package, found, machine().method_generation};
