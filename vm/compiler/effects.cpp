@@ -115,6 +115,10 @@ class ArgumentUse {
         break;
       case CodeBlock:
       case EvalString: need(Body::Arguments::Array); break;
+      case Defer:  // Its block is compiled as a sub, but shares this one's @_.
+        if (static_cast<const Body&>(*node[0].value.as<Code>().routine).arguments != Body::Arguments::Unused)
+          need(Body::Arguments::Array);
+        break;
       default: break;
     }
     for (const Node* child : node.children) visit(*child);

@@ -1,4 +1,6 @@
 // `bless`, `prototype` and their kind, and the variables through which pragmas talk to the compiler.
+#include <unordered_map>
+
 #include "vm/exec/binding.hpp"
 #include "vm/exec/builtins.hpp"
 #include "vm/exec/compiler_interface.hpp"
@@ -60,6 +62,10 @@ Value prototype_of(const Value& sub) {
   return code && code->prototype ? Value(code->prototype) : Value();
 }
 
+struct Resets : Object {
+  std::unordered_map<const Stash*, std::uint32_t> latest;  // The round that each package's last `reset` began.
+};
+
 // `reset "a-z"` clears the current package's variables that start with those letters.
 void reset_variables(std::string_view letters) {
   const auto is_listed = [&](char first) {
@@ -102,6 +108,10 @@ void install_pragma_variables() {
 
 }  // namespace
 
+bool has_been_reset_since(std::uint32_t round) {
+  return machine().state<Resets>().latest[current_site().package] > round;
+}
+
 Code& builtin_code(std::string_view name) {
   if (const Glob* glob = machine().builtins->find_glob(name); glob && glob->code()) return *glob->code();
   return Package::builtins().define(
@@ -124,7 +134,7 @@ void install_language_builtins() {
   });
   builtins.define("reset", [](std::optional<Ref<String>> letters) {
     if (letters) reset_variables((*letters)->view());
-    else ++machine().match_once_round;
+    else machine().state<Resets>().latest[current_site().package] = ++machine().match_once_round;
     return 1;
   });
   Package("Internals").define("constant_sub", [](const Value& value) {

@@ -28,6 +28,17 @@ class SavedScalar : public Saved {
   Value other_;
 };
 
+// A loop's package variable, which gets its value back even if the loop has made the name an alias of another.
+class SavedLoopVariable : public Swappable {
+ public:
+  explicit SavedLoopVariable(Glob& glob) : glob_(glob), other_(std::move(glob.body->scalar)) {}
+  void swap() override { std::swap(glob_->body->scalar, other_); }
+
+ private:
+  Ref<Glob> glob_;
+  Value other_;
+};
+
 class SavedSlot : public Saved {
  public:
   explicit SavedSlot(Value& slot) : slot_(slot), old_(std::move(slot)) {}
@@ -164,11 +175,16 @@ bool save_tied_element(Frame& frame, Container& container, const Key& key) {
 
 class Deferred : public Saved {
  public:
-  explicit Deferred(Code& block) : block_(block) {}
-  void restore() override { call(*block_, {}, Want::Void); }
+  Deferred(Code& block, Ref<Array> arguments) : block_(block), arguments_(std::move(arguments)) {}
+  void restore() override {
+    List aliases;
+    if (arguments_) alias_elements(*arguments_, aliases);
+    call(*block_, aliases, Want::Void);
+  }
 
  private:
   Ref<Code> block_;
+  Ref<Array> arguments_;  // The @_ round the block. Null if there is none.
 };
 
 class SharedShifts : public Saved {
@@ -226,6 +242,7 @@ void local_scalar(Frame& frame, Glob& glob, Localizing purpose) {
   const Value& slot = glob.body->scalar;
   const Ref<Magic> magic =
       slot.is_box() && purpose != Localizing::ToBind && &slot != &topic_slot() ? slot.as<Scalar>().magic() : nullptr;
+  if (&slot != &topic_slot() && purpose == Localizing::ToBind) return save(frame, make<SavedLoopVariable>(glob));
   if (!magic) return save(frame, make<SavedScalar>(glob));
   if (auto* special = dynamic_cast<SelfSavingMagic*>(magic.get())) return save(frame, special->save());
   if (glob.name->view() == "\027") save(frame, make<SavedWarnSwitch>());
@@ -261,7 +278,10 @@ void local_glob_for(Frame& frame, Glob& glob, const Value& value) {
 
 void local_glob(Frame& frame, Glob& glob) { save(frame, make<SavedGlob>(glob)); }
 void local_slot(Frame& frame, Value& slot) { save(frame, make<SavedSlot>(slot)); }
-void defer(Frame& frame, Code& block) { save(frame, make<Deferred>(block)); }
+void defer(Frame& frame, Code& block) {
+  const Value& arguments = frame.slots()[frame.body.arguments_slot()];
+  save(frame, make<Deferred>(block, arguments.is(Tag::ArrayRef) ? &arguments.as<Array>() : nullptr));
+}
 void share_shifts(Frame& callee, Array& arguments) { save(callee, make<SharedShifts>(arguments)); }
 
 Ref<Scalar> local_element(Frame& frame, Referent& container, const Value& key, Localizing purpose) {
@@ -272,7 +292,7 @@ Ref<Scalar> local_element(Frame& frame, Referent& container, const Value& key, L
     auto& hash = static_cast<Hash&>(container);
     const Value name = is_tied ? load(key) : Value(to_string(key));
     if (hash.has(Referent::ReadOnly)) fetch(hash, name);  // Refuses a key that is not allowed.
-if (Ref<Saved> own = is_tied ? magic_of(hash)->localize(name) : nullptr) save(frame, std::move(own));
+    if (Ref<Saved> own = is_tied ? magic_of(hash)->localize(name) : nullptr) save(frame, std::move(own));
     else if (is_tied) hides_tied_value = save_tied_element(frame, hash, name);
     else save(frame, make<SavedHashElement>(hash, name.as_string()));
     fresh = element(hash, name);

@@ -1,4 +1,5 @@
 // The ops of m//, s///, split and tr///, which hand their work to vm/regex.
+#include "vm/exec/builtins.hpp"
 #include "vm/exec/ops/handler.hpp"
 #include "vm/regex/position.hpp"
 #include "vm/regex/regex.hpp"
@@ -74,7 +75,7 @@ const Op* match(const Op* op, Frame& frame) {
   const OnFailure on_failure = op->has(Op::KeepsPosition) ? OnFailure::KeepPosition : OnFailure::ResetPosition;
   const std::size_t mark = frame.scratch.size();
   bool matched = false;
-  if (!op->has(Op::Alternate) || op->hint != machine().match_once_round) {
+  if (!op->has(Op::Alternate) || op->hint == 0 || has_been_reset_since(op->hint)) {
     if (op->has(Op::Global) && wants_list)
       match_all(regex, global_subject(op, frame), on_failure, frame[op->d], frame.scratch);
     else if (op->has(Op::Global)) matched = match_next(regex, global_subject(op, frame), on_failure, frame[op->d]);

@@ -1,0 +1,11 @@
+# A defer block has the @_ of its sub.
+use v5.36;
+use feature 'defer';
+no warnings 'experimental::defer';    ## no critic (ProhibitNoWarnings)
+
+sub report {    ## no critic (RequireArgUnpacking)
+    defer { say "leaving with @_" }
+    say 'inside';
+    return;
+}
+report(1, 2);
