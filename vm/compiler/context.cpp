@@ -319,7 +319,8 @@ class Propagation {
         return child(1, Context::List,
                      node[1].is(Sort) && writes_to(node[0][0], node[2]) ? Access::Modify : Access::Alias);
       case Given: {
-        child(0, Context::Scalar, node[0].is_variable('$') || node[0].is(Element) ? Access::Alias : Access::Read);
+        child(0, Context::Scalar,
+              node[0].is_variable('$') || node[0].is(Element) || node[0].is(Assign) ? Access::Alias : Access::Read);
         const Context outer = std::exchange(given_context_, context);
         child(1, context);
         given_context_ = outer;

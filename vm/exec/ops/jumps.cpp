@@ -120,6 +120,9 @@ const Op* jump_out(const Op* op, Frame& frame) {
     if (!handler) continue;
     if (current->is_frame() && jump.reason == Reason::Goto)
       prepare_to_enter(static_cast<Frame&>(*current), handler.region);
+    if (current->is_frame() && jump.reason == Reason::Break && !op->has(Op::Alternate) &&
+        static_cast<Frame*>(current)->body.regions[handler.region].role == Region::Role::Loop)
+      fail("Can't \"break\" in a loop topicalizer");
     break;
   }
   thread_variables().unwind = std::move(jump);

@@ -1,0 +1,12 @@
+# `break` does not leave a foreach, and CORE::given needs no feature.
+use v5.36;
+no warnings 'experimental::smartmatch';
+
+for (1) {
+    CORE::when (1) {
+        eval { CORE::break; 1 } or say $@ =~ s/ at .*//sr;
+    }
+}
+CORE::given (undef) {
+    CORE::default { say 'undefined' if undef ~~ $_ }
+}
