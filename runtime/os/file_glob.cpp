@@ -56,7 +56,7 @@ void give_names(Call& call, const Value& pattern, PatternExpander expand, Scalar
   const Ref<Array> names = iterator.value.as<Array>();
   if (!call.wants_list() && names->size()) return call.give(names->shift());
   call.results.take({names->begin(), names->end()});
-  iterator.set({});
+  iterator.set(Value());
 }
 
 void install_file_glob() { Package::builtins().define_native("glob", glob); }

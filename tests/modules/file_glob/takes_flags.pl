@@ -12,3 +12,4 @@ say join '|', bsd_glob('{b,z}', GLOB_BRACE);
 say join '|', bsd_glob('z*',    GLOB_NOCHECK);
 while (my $name = glob '*b') { say $name }
 chdir '/' or die "chdir: $!\n";
+say join '|', glob('b'), glob('Ac');
