@@ -15,7 +15,9 @@
 #include "vm/exec/builtins.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/host_call.hpp"
+#include "vm/exec/loading.hpp"
 #include "vm/regex/regex.hpp"
+#include "vm/syntax/keywords.hpp"
 #include "vm/value/array.hpp"
 #include "vm/value/convert.hpp"
 
@@ -45,6 +47,7 @@ Runtime::Runtime(Scheduler& shared) : Tenant(shared, standard_compiler()) {
   install_io();
   install_os();
   install_core_packages();
+  install_core_subs();
 }
 
 void Runtime::start(Program program, std::function<void()> prepare) {
@@ -66,15 +69,17 @@ Ref<Continuation> Runtime::begin_program() {
   unit.context = &program_;
   if (program_.prologue) unit.prologue = [](void* program) { return static_cast<Program*>(program)->prologue(); };
   if (program_.epilogue) unit.epilogue = [](void* program) { return static_cast<Program*>(program)->epilogue(); };
-  Ref<Code> code = machine().compiler.compile(std::move(unit));
-  run_blocks(Phase::Check);
+  Ref<Code> code;
+  run_past_clean_exit([&] { code = machine().compiler.compile(std::move(unit)); });
+  do run_past_clean_exit([&] { run_blocks(Phase::Check); });
+  while (machine().check_blocks->size() > 0);
   if (program_.check_only) {
     write_error(*String::make(program_.name + " syntax OK\n"));
     return nullptr;
   }
   run_blocks(Phase::Init);
   machine().phase = Phase::Run;
-  return pending_call(*code, Want::Void);
+  return code ? pending_call(*code, Want::Void) : nullptr;
 }
 
 // INIT blocks run in the order that they were compiled, the others in reverse.
@@ -114,7 +119,8 @@ void Runtime::run_stage(const std::function<void()>& stage) {
 void Runtime::end_program(PendingUnwind ending) {
   const bool has_returned = ending.reason == Reason::None;
   run_stage([&] { note_ending(std::exchange(ending, {})); });
-  if (machine().phase == Phase::Start) run_stage([&] { run_blocks(Phase::Check); });
+  while (machine().phase <= Phase::Check && machine().check_blocks->size() > 0)
+    run_stage([&] { run_blocks(Phase::Check); });
   if (has_returned) run_stage([&] { wait_for_threads(); });
   const auto end_threads = [&] {
     cancel_threads();

@@ -1,6 +1,7 @@
 #include "vm/compiler/compiler.hpp"
 
 #include "vm/exec/machine.hpp"
+#include "vm/syntax/keywords.hpp"
 #include "vm/syntax/parser.hpp"
 
 namespace skein {

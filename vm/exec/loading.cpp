@@ -9,6 +9,7 @@
 #include "vm/exec/machine.hpp"
 #include "vm/value/containers.hpp"
 #include "vm/value/convert.hpp"
+#include "vm/value/unicode.hpp"
 #include "vm/value/utf8.hpp"
 
 namespace skein {
@@ -27,11 +28,29 @@ Ref<PendingUnit> unit_for(String& request, const std::string& path, std::string 
   return pending;
 }
 
+bool is_searchable(std::string_view name) {
+  return !name.starts_with('/') && !name.starts_with("./") && !name.starts_with("../");
+}
+
+std::string with_visible_nul(std::string name) { return name.replace(name.find('\0'), 1, "\\0"); }
+
+// A filter edits each line in $_, or makes it if there is no handle. It says whether there is more, or leaves it open.
+void read_lines(const Value& handle, const Value& filter, const Value& state, std::string& text) {
+  for (bool more = true; more;) {
+    const Value line = handle.is_defined() ? call_builtin("readline", List{handle}, Want::Scalar).pop() : Value();
+    LocalScalar topic(*machine().topic);
+    topic.bind(line.is_defined() ? line : Value(""));
+    const Value verdict = filter.is_defined() ? call_scalar(filter.as<Code>(), {0, state}) : Value();
+    more = verdict.is_defined() ? to_int(verdict) > 0 : line.is_defined();
+    if (const Value made = load(topic.slot()); made.is_defined()) text += Text(made).bytes();
+  }
+}
+
 // A hook gives any of: a reference to a first piece of text, a handle to read, and a sub that makes or filters lines.
-std::optional<std::string> read_from_hook(const Value& hook, String& request) {
-  List arguments{hook, Ref<String>(request)};
+Ref<PendingUnit> ask_hook(const Value& hook, String& request, const Value& argument) {
+  List arguments{hook, argument};
   const List given =
-      hook.blessed() && !hook.is(Tag::CodeRef)
+      hook.blessed() && (!hook.is(Tag::CodeRef) || hook.blessed()->find_method("INC"))
           ? call_method("INC", arguments, Want::List)
           : call(*to_code(hook.is(Tag::ArrayRef) ? fetch(hook.as<Array>(), 0) : hook), arguments, Want::List);
   std::size_t next = 0;
@@ -40,72 +59,91 @@ std::optional<std::string> read_from_hook(const Value& hook, String& request) {
   };
   const Value prefix = take(Tag::ScalarRef), handle = take(Tag::GlobRef, Tag::Glob, Tag::IoRef),
               filter = take(Tag::CodeRef);
-  if (next == 0) return std::nullopt;
+  if (next == 0) return nullptr;
   std::string text = prefix.is_defined() ? std::string(Text(prefix.as<Scalar>().get()).bytes()) : "";
-  LocalScalar topic(*machine().topic);
-  for (bool more = handle.is_defined() || filter.is_defined(); more;) {
-    const Value line = handle.is_defined() ? call_builtin("readline", List{handle}, Want::Scalar).pop() : Value();
-    topic.bind(line.is_defined() ? line : Value(""));
-    more = line.is_defined();
-    if (filter.is_defined())
-      more = truth(call_scalar(filter.as<Code>(), {0, next < given.size() ? given[next] : Value()}));
-    if (peek(topic.slot()).is_defined()) text += Text(topic.slot()).bytes();
-  }
-  return text;
+  const Attempt reading =
+      attempt([&] { read_lines(handle, filter, next < given.size() ? given[next] : Value(), text); });
+
+  const Value own_entry = fetch(loaded_files(), Ref<String>(request));
+  const Ref<String> address = address_string(hook);
+  const std::string_view digits = address->view().substr(address->view().rfind('(') + 1);
+  const std::string path = own_entry.is_string() ? to_utf8(own_entry)
+                                                 : "/loader/" + std::string(digits.substr(0, digits.size() - 1)) + "/" +
+                                                       std::string(request.view());
+  Ref<PendingUnit> pending = unit_for(request, path, std::move(text), own_entry.is_defined() ? Value() : hook);
+  pending->error = reading.error;
+  return pending;
 }
 
-Ref<PendingUnit> search(String& request) {
+// A compiled module, Name.pmc, is preferred to Name.pm.
+Ref<PendingUnit> read_file(String& request, const std::string& path, std::string_view by) {
   Host& host = machine().host;
+  std::optional<std::string> text = path.ends_with(".pm") ? host.read_source(path + "c") : std::nullopt;
+  if (!text) text = host.read_source(path);
+  if (text) return unit_for(request, path, std::move(*text), path);
+  if (const int error = thread_state().os_error; by == "require" && (error == EACCES || error == EMFILE))
+    fail("Can't locate " + std::string(request.view()) + ":   " + path + ": " + std::strerror(error));
+  return nullptr;
+}
+
+Ref<PendingUnit> search(String& request, const Value& argument, const std::string& by) {
   const std::string name(request.view());
+  const auto has_nul = [&](const std::string& what, const std::string& path) {
+    if (path.find('\0') == std::string::npos) return false;
+    warn(Warning::Syscalls, "Invalid \\0 character in " + what + " for " + by + ": " + with_visible_nul(path));
+    thread_state().os_error = ENOENT;
+    return true;
+  };
   thread_state().os_error = ENOENT;
-  if (name.find('\0') != std::string::npos) return nullptr;
-  if (name.starts_with('/') || name.starts_with("./") || name.starts_with("../")) {
-    std::optional<std::string> text = host.read_source(name);
-    return text ? unit_for(request, name, std::move(*text), name) : nullptr;
-  }
-  if (const std::optional<std::string_view> text = host.builtin_module(name))
+  if (has_nul("pathname", name)) return nullptr;
+  if (!is_searchable(name)) {
+    if (Ref<PendingUnit> found = read_file(request, name, by)) return found;
+  } else if (const std::optional<std::string_view> text = machine().host.builtin_module(name)) {
     return unit_for(request, "/built-in/" + name, std::string(*text), "/built-in/" + name);
+  }
   for (std::int64_t index = 0; index < static_cast<std::int64_t>(size_of(machine().glob("INC").array())); ++index) {
     const Value place = fetch(machine().glob("INC").array(), index);
     if (place.is_reference() &&
         !(place.blessed() && place.blessed()->overloads() && !place.blessed()->find_method("INC"))) {
-      std::optional<std::string> text = read_from_hook(place, request);
-      if (!text) continue;
-      const Value own_entry = fetch(loaded_files(), Ref<String>(request));
-      const Ref<String> address = address_string(place);
-      const std::string_view digits = address->view().substr(address->view().rfind('(') + 1);
-      const std::string path = own_entry.is_string()
-                                   ? to_utf8(own_entry)
-                                   : "/loader/" + std::string(digits.substr(0, digits.size() - 1)) + "/" + name;
-      return unit_for(request, path, std::move(*text), own_entry.is_defined() ? Value() : place);
+      if (Ref<PendingUnit> found = ask_hook(place, request, argument)) return found;
+      continue;
     }
     std::string path(place.is_defined() ? to_string(place)->view() : "");
+    if (!is_searchable(name) || has_nul("@INC entry", path)) continue;
     path += (path.ends_with('/') ? "" : "/") + name;
     if (path.starts_with("./")) path.erase(0, 2);
-    if (std::optional<std::string> text = host.read_source(path))
-      return unit_for(request, path, std::move(*text), path);
-    if (const int error = thread_state().os_error; error == EACCES || error == EMFILE)
-      fail("Can't locate " + name + ":   " + path + ": " + std::strerror(error));
+    if (Ref<PendingUnit> found = read_file(request, path, by)) return found;
   }
   return nullptr;
 }
 
+// "Foo::Bar" for "Foo/Bar.pm". Empty if no bareword gives that file.
+std::string module_in(std::string_view file) {
+  if (!file.ends_with(".pm")) return "";
+  file.remove_suffix(3);
+  std::string module;
+  for (std::size_t at = 0; at < file.size();) {
+    const bool starts_part = module.empty() || module.ends_with(':');
+    const std::uint64_t character = utf8::decode(file, at);
+    const bool may_follow = !starts_part || (character < 0x80 && !module.empty());
+    if (character == '/' && !starts_part) module += "::";
+    else if (may_follow ? unicode::is_identifier_continue(character) : unicode::is_identifier_start(character))
+      utf8::append(module, character);
+    else return "";
+  }
+  return module;
+}
+
 std::string not_found_message(const std::string& name) {
   if (name.find('\0') != std::string::npos)
-    return "Can't locate " + name.substr(0, name.find('\0')) + "\\0" + name.substr(name.find('\0') + 1) +
-           ":   No such file or directory";
+    return "Can't locate " + with_visible_nul(name) + ":   No such file or directory";
   std::string message = "Can't locate " + name;
-  if (name.starts_with('/') || name.starts_with("./") || name.starts_with("../")) return message;
+  if (!is_searchable(name)) return message;
   message += " in @INC";
-  if (std::string module = name.substr(0, name.size() - 3);
-      name.ends_with(".pm") && !module.empty() && module.find_first_of(" .-:") == std::string::npos) {
-    for (std::size_t slash = 0; (slash = module.find('/')) != std::string::npos;) module.replace(slash, 1, "::");
+  if (const std::string module = module_in(name); !module.empty())
     message += " (you may need to install the " + module + " module)";
-  } else if (name.ends_with(".h")) {
-    message += " (change .h to .ph maybe) (did you run h2ph?)";
-  } else if (name.ends_with(".ph")) {
-    message += " (did you run h2ph?)";
-  }
+  else if (name.ends_with(".h")) message += " (change .h to .ph maybe?) (did you run h2ph?)";
+  else if (name.ends_with(".ph")) message += " (did you run h2ph?)";
   message += " (@INC contains:";
   List places;
   copy_elements(machine().glob("INC").array(), places);
@@ -114,6 +152,16 @@ std::string not_found_message(const std::string& name) {
 }
 
 }  // namespace
+
+void run_past_clean_exit(const std::function<void()>& step) {
+  try {
+    step();
+  } catch (const Unwinding&) {
+    PendingUnwind& unwind = thread_variables().unwind;
+    if (unwind.reason != PendingUnwind::Reason::Exit || unwind.payload.as_int() != 0) throw;
+    unwind = {};
+  }
+}
 
 std::string module_file(std::string_view module) {
   std::string path(module);
@@ -144,7 +192,8 @@ void check_perl_version(const Value& wanted, Bound bound) {
     fail("Perls since " + version.text() + " too modern--this is " + this_perl.text() + ", stopped");
   if (bound == Bound::Below || version <= this_perl) return;
   // 5.6 is 5.600, which is rarely what was meant.
-  const bool is_slip = version.major == 5 && version.patch == 0 && version.minor % 100 == 0;
+  const bool is_dotted = wanted.is(Tag::Dual) && wanted.as<Dual>().literal;
+  const bool is_slip = version.major == 5 && version.patch == 0 && version.minor >= 100 && !is_dotted;
   const PerlVersion meant{5, version.minor / (version.minor >= 600 ? 100 : 10), 0};
   fail("Perl " + version.text() + " required" + (is_slip ? " (did you mean " + meant.text() + "?)" : "") +
        "--this is only " + this_perl.text() + ", stopped");
@@ -156,20 +205,20 @@ void PendingUnit::dispose() {
   delete this;
 }
 
-Ref<PendingUnit> find_required(String& name) {
+Ref<PendingUnit> find_required(String& name, const Value& argument) {
   machine().host.await_loading(name);
   if (const Value key = Ref<String>(name); exists(loaded_files(), key)) {
     if (fetch(loaded_files(), key).is_defined()) return nullptr;
     fail("Attempt to reload " + name.to_utf8() + " aborted.\nCompilation failed in require");
   }
   Ref<Object> loading = machine().host.begin_loading(name);
-  Ref<PendingUnit> found = search(name);
+  Ref<PendingUnit> found = search(name, argument, "require");
   if (!found) fail(not_found_message(name.to_utf8()));
   found->loading = std::move(loading);
   thread_state().os_error = 0;
   return found;
 }
 
-Ref<PendingUnit> find_for_do(String& name) { return search(name); }
+Ref<PendingUnit> find_for_do(String& name, const Value& argument) { return search(name, argument, "do"); }
 
 }  // namespace skein

@@ -1,7 +1,10 @@
 // Finding the text that `require` and `do` compile.
 #pragma once
 
+#include <functional>
+
 #include "vm/exec/compiler_interface.hpp"
+#include "vm/exec/pragmas.hpp"
 
 namespace skein {
 
@@ -18,17 +21,23 @@ struct PerlVersion {
 enum class Bound : std::uint8_t { AtLeast, Below };  // `use VERSION` or `no VERSION`.
 void check_perl_version(const Value& wanted, Bound bound);
 
+// As in perl 5.36, `exit 0` while the program is being compiled or checked ends only that step.
+void run_past_clean_exit(const std::function<void()>& step);
+
 // Source that is about to be compiled and run.
 struct PendingUnit : Object {
   void dispose() override;
 
   SourceUnit unit;
+  Site site;            // Where `evalbytes` stands, less any `use utf8`.
+  Value error;          // What the hook that was giving its text died with.
   Ref<String> request;  // The key in %INC, or the text of an eval.
   Ref<Object> loading;  // Until a `require` has succeeded or failed: what other threads that want the file wait for.
 };
 
 // Both look through @INC and enter the file in %INC.
-Ref<PendingUnit> find_required(String& name);  // Null if it is loaded already. Fails if there is no such file.
-Ref<PendingUnit> find_for_do(String& name);    // Null, with $! set, if there is no such file.
+// A hook in @INC is given `argument`, which `name` is the string of.
+Ref<PendingUnit> find_required(String& name, const Value& argument);  // Null if it is loaded. Fails if there is none.
+Ref<PendingUnit> find_for_do(String& name, const Value& argument);    // Null, with $! set, if there is no such file.
 
 }  // namespace skein

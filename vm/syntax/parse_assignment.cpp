@@ -16,7 +16,21 @@ bool takes_list(const Node& target) {
          target.is_container();
 }
 
+bool is_state_variable(const Node& target) {
+  if (target.is(NodeKind::List))
+    return std::ranges::any_of(target.children, [](const Node* item) { return is_state_variable(*item); });
+  return target.is(NodeKind::Lexical) && target.has(Node::Declares) &&
+         target.variable->storage == Variable::Storage::Capture;
+}
+
+// "$^X" for the name that is kept with a control character.
+std::string printable(std::string name) {
+  if (name[1] > 0 && name[1] < ' ') name.replace(1, 1, {'^', static_cast<char>(name[1] ^ 64)});
+  return name;
+}
+
 bool has_reference(const Node& target) {
+  if (target.is(NodeKind::Conditional)) return has_reference(target[1]) || has_reference(target[2]);
   if (!target.is(NodeKind::List)) return target.is(NodeKind::Reference);
   return std::any_of(target.children.begin(), target.children.end(),
                      [](const Node* item) { return has_reference(*item); });
@@ -32,6 +46,8 @@ Node* Parser::assignment(Node* target, Node* value) {
   }
   if (has_reference(*target)) return alias_assignment(target, value);
   const bool is_list = takes_list(*target);
+  if (target->is(NodeKind::Conditional) && takes_list((*target)[1]) != takes_list((*target)[2]))
+    error_near("Assignment to both a list and a scalar");
   if (!is_list && target->is(NodeKind::Undefine)) error_near("Can't modify undef operator in scalar assignment");
   check_modifiable(*target, is_list ? "list assignment" : "scalar assignment");
   // As perl does, split no further than there are variables to take the fields.
@@ -42,40 +58,11 @@ Node* Parser::assignment(Node* target, Node* value) {
       value->children[2] = constant(targets.size() + 1);
   }
   Node* node = make(is_list ? NodeKind::ListAssign : NodeKind::Assign, {target, value});
-  const bool is_state = target->is(NodeKind::Lexical) && target->has(Node::Declares) &&
-                        target->variable->storage == Variable::Storage::Capture;
-  if (target->has(Node::Once) && target->has(Node::Parenthesized))
-    error_near("Initialization of state variables in list currently forbidden");
-  return is_state ? make(NodeKind::Initialize, {lexical(scopes_.hidden_state()), node, lexical(*target->variable)})
-                  : node;
-}
-
-Node* Parser::alias_assignment(Node* targets, Node* value) {
-  if (!has(Feature::Refaliasing)) fail("Experimental aliasing via reference not enabled");
-  warn_by_default(Warning::ExperimentalRefaliasing, "Aliasing via reference is experimental");
-  const auto bind_one = [this](Node* target, Node* reference) {
-    if (target->is(NodeKind::Reference)) target = target->children[0];
-    else return assignment(target, reference);
-    if (!target->is_variable() && !target->is(NodeKind::Element))
-      error_near("Can't modify reference to " + describe(*target) + " in scalar assignment");
-    return make(NodeKind::AliasAssign, {target, reference});
-  };
-  const bool is_list =
-      targets->is(NodeKind::List) || targets->has(Node::Parenthesized) || (*targets)[0].has(Node::Parenthesized);
-  if (!is_list) return bind_one(targets, value);
-  // The references go into a hidden array, and are bound one by one.
-  Variable& held = scopes_.declare("@", Variable::Storage::Slot);
-  Node* steps = make(NodeKind::List, {make(NodeKind::Scalar, {make(NodeKind::ListAssign, {lexical(held), value})})});
-  const bool distributes = targets->is(NodeKind::Reference) && (*targets)[0].is(NodeKind::List);
-  for (Node* item : distributes                   ? (*targets)[0].children
-                    : targets->is(NodeKind::List) ? targets->children
-                                                  : Nodes{targets}) {
-    if (distributes) item = make(NodeKind::Reference, {item});
-    if (item->is(NodeKind::Reference) && (*item)[0].is_variable('@') && (*item)[0].has(Node::Parenthesized))
-      error("Aliasing the elements of an array with \\(@array) is not implemented");
-    steps->children.push_back(bind_one(item, make(NodeKind::Element, {lexical(held), constant(steps->size() - 1)})));
-  }
-  return steps;
+  if (!is_state_variable(*target)) return node;
+  if (!target->is(NodeKind::List) && !target->has(Node::Parenthesized))
+    return make(NodeKind::Initialize, {lexical(scopes_.hidden_state()), node, lexical(*target->variable)});
+  error_near("Initialization of state variables in list currently forbidden", Scanner::Blame::NextToken);
+  return node;
 }
 
 Node* Parser::reference_to(Node* operand) {
@@ -117,13 +104,14 @@ void Parser::check_modifiable(Node& target, std::string_view by) {
       break;
     case Builtin:
       if (target.is_builtin("keys") || target.is_builtin("pos")) return;
-      if (target.is_builtin("substr") || target.is_builtin("vec"))
-        return check_modifiable(target[0], target.builtin->name);
-      break;
+      if (!target.is_builtin("substr") && !target.is_builtin("vec")) break;
+      if (target[0].is(Scalar) && target[0][0].is_container())
+        error_near("Can't modify " + describe(target[0][0]) + " in " + describe(target));
+      return check_modifiable(target[0], target.builtin->name);
     case Call: {
       const Code* code = target[0].is(Global) ? target[0].value.as<Glob>().code() : nullptr;
       if (!code || !code->is_defined() || code->is_lvalue) return;
-      return error_near("Can't modify non-lvalue subroutine call of &" + code->full_name());
+      return error_near("Can't modify non-lvalue subroutine call of &" + code->full_name() + " in " + std::string(by));
     }
     default: break;
   }
@@ -133,55 +121,79 @@ void Parser::check_modifiable(Node& target, std::string_view by) {
 Node* Parser::declare(std::string_view declarator, const std::string& name) {
   const std::string quoted = "\"" + std::string(declarator) + "\"";
   here();
+  const std::string kind = name[0] == '&' ? " subroutine " : " variable ";
+  const bool is_wide = static_cast<unsigned char>(name[1]) >= 0x80 && in_->is_utf8();
   if (name.find("::") != std::string::npos) {
-    error_near(declarator == "our" ? "No package name allowed for variable " + name + " in \"our\""
-                                   : quoted + " variable " + name + " can't be in a package");
-  } else if (declarator != "our" &&
-             (name.substr(1) == "_" || (!is_letter(name[1]) && static_cast<unsigned char>(name[1]) < 0x80))) {
-    error_near("Can't use global " + name + " in " + quoted);
+    error_near(declarator == "our" ? "No package name allowed for" + kind + name + " in \"our\""
+                                   : quoted + kind + name + " can't be in a package",
+               Scanner::Blame::LastToken);
+  } else if (declarator != "our" && (name.substr(1) == "_" || (!is_letter(name[1]) && !is_wide))) {
+    error_near("Can't use global " + printable(name) + " in " + quoted, Scanner::Blame::LastToken);
   }
   using enum Variable::Storage;
   const Ref<Glob> glob = declarator == "our" ? &machine().glob(name.substr(1), site_.package) : nullptr;
+
   if (const Variable* earlier = scopes_.declared_in_this_block(name)) {
-    const std::string subject = quoted + (name[0] == '&' ? " subroutine " : " variable ") + name;
     if (!glob || !earlier->glob)
-      warn(Warning::Shadow,
-           subject + " masks earlier declaration in same " + (scopes_.find(name) == earlier ? "scope" : "statement"));
-    else if (earlier->glob == glob) warn(Warning::Shadow, subject + " redeclared");
-  } else if (const Variable* outer = glob ? scopes_.find(name) : nullptr;
-             outer && outer->glob == glob && name[0] != '&') {
-    warn(Warning::Shadow, "\"our\" variable " + name + " redeclared");
+      warn(Warning::Shadow, quoted + kind + name + " masks earlier declaration in same " +
+                                (scopes_.is_pending(*earlier) ? "statement" : "scope"));
+    else if (earlier->glob == glob) warn(Warning::Shadow, quoted + kind + name + " redeclared");
+  } else if (const Variable* outer = glob && !scopes_.sub().is_eval ? scopes_.find_declaration(name) : nullptr;
+             outer && outer->glob == glob && scopes_.sub().reachable.contains(outer)) {
+    warn(Warning::Shadow, quoted + kind + name + " redeclared");
     warn(Warning::Shadow, "\t(Did you mean \"local\" instead of \"our\"?)\n");
   }
   Variable& variable = scopes_.declare(name, glob ? Package : declarator == "state" ? Capture : Slot);
   variable.glob = glob;
   if (glob && name[0] == '@') glob->array();
   if (glob && name[0] == '%') glob->hash();
-  if (glob) scopes_.introduce_newest();
   Node* node = lexical(variable);
   node->flags |= Node::Declares;
   return node;
+}
+
+void Parser::allow_declared_reference() {
+  if (!has(Feature::DeclaredRefs)) reject("The experimental declared_refs feature is not enabled");
+  caution(Warning::ExperimentalDeclaredRefs, "Declaring references is experimental");
+}
+
+// After the opening parenthesis.
+Node* Parser::parse_declared_list(std::string_view declarator) {
+  const std::string in_declarator = " in \"" + std::string(declarator) + "\"";
+  Node* list = make(NodeKind::List);
+  const Node* wrong = nullptr;
+  while (!in_->accept(")")) {
+    const std::string word(in_->peek_word());
+    if (word == "my" || word == "our" || word == "state") {
+      error_near("Can't redeclare \"" + word + "\"" + in_declarator, Scanner::Blame::BareToken);
+      in_->advance(word.size());
+    }
+    const std::size_t start = in_->position();
+    if (is_one_of(in_->peek(), "$@%\\(") || word == "undef")
+      list->children.push_back(parse_declared_variable(declarator));
+    if (in_->position() == start || (!is_one_of(in_->peek(), ",);$@%") && !in_->sees("=>") && !in_->at_end())) {
+      in_->rewind(start);
+      wrong = parse_item();
+    }
+    if (!in_->sees(")") && !in_->accept("=>")) expect(",");
+    while (in_->accept(",")) {}
+  }
+  if (wrong) error_near("Can't declare " + describe(*wrong) + in_declarator, Scanner::Blame::NextToken);
+  if (list->size() == 1 && !(*list)[0].is(NodeKind::Undefine)) list = list->children[0];
+  list->flags |= Node::Parenthesized;
+  return list;
 }
 
 Node* Parser::parse_declared_variable(std::string_view declarator) {
   check_stack_headroom();
   if (in_->accept_word("undef")) return make(NodeKind::Undefine);
   if (in_->accept("\\")) {
-    if (!has(Feature::DeclaredRefs)) fail("The experimental declared_refs feature is not enabled");
-    warn_by_default(Warning::ExperimentalDeclaredRefs, "Declaring references is experimental");
-    return reference_to(parse_declared_variable(declarator));
+    allow_declared_reference();
+    Node* declared = parse_declared_variable(declarator);
+    if (in_->sees("**")) error_near("Can't declare exponentiation (**) in \"" + std::string(declarator) + "\"");
+    return reference_to(declared);
   }
-  if (in_->accept("(")) {
-    Node* list = make(NodeKind::List);
-    while (!in_->accept(")")) {
-      list->children.push_back(parse_declared_variable(declarator));
-      if (!in_->sees(")") && !in_->accept("=>")) expect(",");
-      while (in_->accept(",")) {}
-    }
-    if (list->size() == 1 && !(*list)[0].is(NodeKind::Undefine)) list = list->children[0];
-    list->flags |= Node::Parenthesized;
-    return list;
-  }
+  if (in_->accept("(")) return parse_declared_list(declarator);
   const char sigil = in_->peek();
   if (!is_one_of(sigil, "$@%")) syntax_error();
   in_->advance();
@@ -207,19 +219,34 @@ Stash* Parser::parse_declared_class() {
   return named;
 }
 
+// `my $x, $y = ...` declares only $x.
+void Parser::check_parenthesized(std::string_view declarator, const Node& declared) {
+  if (declared.has(Node::Parenthesized) || in_->peek() != ',') return;
+  const std::string_view sigils = declarator == "local" ? "$@%*" : "$@%";
+  std::size_t at = 0, variables = 0;
+  for (;; ++variables) {
+    while (is_space(in_->at(at)) || in_->at(at) == ',') ++at;
+    if (!is_one_of(in_->at(at), sigils) || !is_word(in_->at(at + 1))) break;
+    for (++at; is_word(in_->at(at));) ++at;
+  }
+  if (variables > 0 && is_one_of(in_->at(at), ";="))
+    caution(Warning::Parenthesis, "Parentheses missing around \"" + std::string(declarator) + "\" list");
+}
+
 Node* Parser::parse_declaration(std::string_view declarator) {
-  Stash* const declared_class = parse_declared_class();
-  Stash* const owner = declared_class ? declared_class : site_.package;  // Whose handlers are given the attributes.
+  Stash* type = parse_declared_class();
+  Stash* owner = type ? type : site_.package;  // Whose handlers are given the attributes.
   Node* declared = parse_declared_variable(declarator);
-  if (declared_class)
-    for (const Node* item : items_of(declared))
-      if (item->is(NodeKind::Lexical)) declared_classes_[item->variable] = declared_class;
-  if (declarator == "state") declared->flags |= Node::Once;
+  if (type)
+    for (const Node* item : declared->is(NodeKind::List) ? declared->children : Nodes{declared})
+      if (item->is(NodeKind::Lexical)) declared_classes_[item->variable] = type;
+  check_parenthesized(declarator, *declared);
   std::vector<std::string> attributes = parse_attributes();
   std::erase(attributes, "shared");  // Without ithreads it means nothing, as in perl.
   if (attributes.empty()) return declared;
   Node* steps = make(NodeKind::List);
   for (Node* variable : declared->is(NodeKind::List) ? declared->children : Nodes{declared}) {
+    while (variable->is(NodeKind::Reference)) variable = variable->children[0];
     if (!variable->is_variable()) continue;
     const auto make_call = [&] {
       Node* plain = scopes_.sub().clone(*variable);
@@ -243,7 +270,9 @@ Node* Parser::parse_declaration(std::string_view declarator) {
 Node* Parser::parse_local() {
   Node* operand = parse_operators(Level::Power);
   scopes_.block().has_local = true;
+  check_parenthesized("local", *operand);
   const auto localize = [this](const auto& self, Node& target) -> void {
+    if (target.is(NodeKind::Reference)) allow_declared_reference();
     if (target.is(NodeKind::List) || target.is(NodeKind::Reference) || target.is(NodeKind::Conditional)) {
       for (std::size_t index = target.is(NodeKind::Conditional); index < target.size(); ++index)
         self(self, target[index]);
@@ -251,7 +280,9 @@ Node* Parser::parse_local() {
     }
     here();
     if (target.is(NodeKind::Lexical)) fail("Can't localize lexical variable " + target.variable->name);
-    if (target.is(NodeKind::LastIndex)) fail("Can't localize through a reference");
+    if (target.is(NodeKind::LastIndex) || target.is(NodeKind::Assign) || target.is(NodeKind::ListAssign) ||
+        target.is(NodeKind::Modify) || target.is(NodeKind::LogicalAssign))
+      return warn(Warning::Syntax, "Useless localization of " + describe(target));
     if (target.is(NodeKind::Capture)) target = *global('$', std::to_string(target.value.as_int()));
     check_modifiable(target, "local");
     target.flags |= Node::Localized;

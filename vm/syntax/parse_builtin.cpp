@@ -5,26 +5,13 @@
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/operation_names.hpp"
+#include "vm/syntax/keywords.hpp"
+#include "vm/syntax/lint.hpp"
 #include "vm/syntax/parser.hpp"
 #include "vm/value/convert.hpp"
 
 namespace skein {
 namespace {
-
-// Sorted. With builtins.def, these are all of Perl's reserved words.
-constexpr std::string_view irregular_keywords[] = {
-    "__FILE__", "__LINE__", "__PACKAGE__", "__SUB__", "and", "break", "cmp",       "continue", "default", "defined",
-    "delete",   "do",       "else",        "elsif",   "eq",  "eval",  "evalbytes", "exists",   "for",     "foreach",
-    "ge",       "given",    "goto",        "grep",    "gt",  "if",    "isa",       "last",     "le",      "local",
-    "lt",       "m",        "map",         "my",      "ne",  "next",  "no",        "not",      "or",      "our",
-    "package",  "q",        "qq",          "qr",      "qw",  "qx",    "redo",      "require",  "return",  "s",
-    "scalar",   "sort",     "split",       "state",   "sub", "tr",    "undef",     "unless",   "until",   "use",
-    "when",     "while",    "xor",         "y",
-};
-
-bool is_reserved(std::string_view word) {
-  return std::binary_search(std::begin(irregular_keywords), std::end(irregular_keywords), word) || find_builtin(word);
-}
 
 bool is_sub_itself(const Node& node) { return node.is(NodeKind::Call) && node.has(Node::SharesArguments); }
 
@@ -46,38 +33,41 @@ bool is_duplicating_mode(const Node& mode) {
 
 }  // namespace
 
-Value prototype_of_builtin(std::string_view name) {
-  static constexpr std::pair<std::string_view, std::string_view> exceptions[] = {
-      {"__FILE__", ""},     {"__LINE__", ""},   {"__PACKAGE__", ""},     {"__SUB__", ""},    {"break", ""},
-      {"continue", ""},     {"chdir", ";$"},    {"chomp", "?"},          {"chop", "?"},      {"dbmclose", "\\%"},
-      {"dbmopen", "\\%$$"}, {"evalbytes", "_"}, {"fcntl", "*$$"},        {"ioctl", "*$$"},   {"lock", "\\[$@%&*]"},
-      {"lstat", ";*"},      {"not", "$;"},      {"pos", ";\\[$*]"},      {"prototype", "_"}, {"scalar", "$"},
-      {"select", "?"},      {"truncate", "$$"}, {"undef", ";\\[$@%&*]"},
+bool Parser::is_keyword(std::string_view word) const { return is_reserved(word) && !lacks_feature_for(word); }
+
+bool Parser::lacks_feature_for(std::string_view word) const {
+  static constexpr std::pair<std::string_view, Feature> optional[] = {
+      {"say", Feature::Say},
+      {"state", Feature::State},
+      {"fc", Feature::Fc},
+      {"isa", Feature::Isa},
+      {"evalbytes", Feature::Evalbytes},
+      {"__SUB__", Feature::CurrentSub},
+      {"given", Feature::Switch},
+      {"when", Feature::Switch},
+      {"default", Feature::Switch},
+      {"break", Feature::Switch},
+      {"try", Feature::Try},
+      {"defer", Feature::Defer},
   };
-  if (!is_reserved(name) && name != "x") fail("Can't find an opnumber for '" + std::string(name) + "'");
-  for (const auto& [keyword, prototype] : exceptions)
-    if (keyword == name) return prototype == "?" ? Value() : Value(prototype);
-  const Builtin* entry = find_builtin(name);
-  if (!entry || entry->arguments.starts_with('B')) return {};
-  std::string prototype;
-  for (const char code : entry->arguments) {
-    constexpr std::string_view codes = "NLACVT", spelled[] = {"*", "\\$", "\\@", "\\[%@]", "\\[$@%*]", "@"};
-    prototype += is_one_of(code, codes) ? spelled[codes.find(code)] : std::string_view(&code, 1);
-  }
-  return prototype;
+  for (const auto& [keyword, feature] : optional)
+    if (keyword == word) return !has(feature);
+  return false;
 }
 
-bool Parser::is_keyword(std::string_view word) const {
-  static constexpr std::pair<std::string_view, Feature> optional[] = {
-      {"say", Feature::Say},      {"state", Feature::State},         {"fc", Feature::Fc},
-      {"isa", Feature::Isa},      {"evalbytes", Feature::Evalbytes}, {"__SUB__", Feature::CurrentSub},
-      {"given", Feature::Switch}, {"when", Feature::Switch},         {"default", Feature::Switch},
-      {"break", Feature::Switch},
-  };
-  if (!is_reserved(word)) return false;
-  for (const auto& [keyword, feature] : optional)
-    if (keyword == word) return has(feature);
-  return true;
+// `shift + 1` is shift(+1).
+void Parser::check_unary_operand(std::string_view name) {
+  const bool follows_space = is_space(in_->at());
+  if (!is_one_of(in_->peek(), "+-") || is_one_of(in_->at(1), "+->=")) return;
+  if (follows_space ? !is_space(in_->at(1)) : in_->starts_word(1) && name[0] == '-') return;
+  here();
+  warn_by_default(Warning::Ambiguous, "Warning: Use of \"" + std::string(name) + "\" without parentheses is ambiguous");
+}
+
+// `print (1 + 2) * 3` prints 3.
+void Parser::check_after_parentheses(std::string_view name) {
+  if (in_->peek() && !is_one_of(in_->at(), ";&/|})]oaiuwef!="))
+    caution(Warning::Syntax, std::string(name) + " (...) interpreted as function");
 }
 
 // The word has been read. Null if it cannot start a term.
@@ -143,15 +133,18 @@ Node* Parser::parse_builtin(const Builtin& entry) {
   const std::string_view codes = entry.arguments;
   Nodes arguments;
   if (codes.starts_with('B')) {
+    const bool looks_like_grouping = codes == "BT" && in_->rest().starts_with(" (");
     const bool has_parentheses = in_->accept("(");
     arguments.push_back(parse_indirect_object(entry.name));
     if (starts_term())
       for (Node* item : items_of(has_parentheses ? parse_expression() : parse_list())) arguments.push_back(item);
     if (has_parentheses) expect(")");
+    if (looks_like_grouping) check_after_parentheses(entry.name);
   } else if (!codes.empty() || in_->sees("(")) {
-    const bool has_parentheses = in_->sees("(");
     const bool is_unary =
         codes == "M" || (codes.size() == 1U + codes.starts_with(';') && !is_one_of(codes.back(), "@T"));
+    if (is_unary) check_unary_operand(entry.name);
+    const bool has_parentheses = in_->sees("(");
     // `open FH, ...` and `close FH` name a handle even where a sub or class has that name.
     const std::size_t start = in_->position();
     in_->accept("(");
@@ -167,7 +160,7 @@ Node* Parser::parse_builtin(const Builtin& entry) {
     // A lone list supplies all the arguments, as in `pipe my ($reader, $writer)`.
     if (arguments.size() == 1 && arguments[0]->is(NodeKind::List) && arguments[0]->size() > 1 &&
         (!is_unary || has_parentheses) && !is_one_of(codes[0], "@MT"))
-      arguments = arguments[0]->children;
+      arguments = Nodes(arguments[0]->children);
     if (entry.name == "eof" && has_parentheses && arguments.empty()) return builtin("eof()", {});
   }
   const Builtin& form = entry.name == "select" && arguments.size() > 1 ? *find_builtin("sselect") : entry;
@@ -208,13 +201,16 @@ Node* Parser::builtin_argument(const Builtin& entry, char code, Node* argument) 
     case 'A':
     case 'C':
       if (argument->is_variable('@') || (code == 'C' && argument->is_variable('%'))) return reference_to(argument);
-      if (!argument->is(NodeKind::Constant) && !argument->is_variable('%'))
-        error("Experimental " + name + " on scalar is now forbidden");
+      if (!argument->is(NodeKind::Constant) && !argument->is_variable('%') && !argument->is_variable('*')) {
+        const std::string message = "Experimental " + name + " on scalar is now forbidden";
+        code == 'A' ? error_near(message) : error(message);
+        if (code == 'A') return argument;
+      }
       error_near("Type of arg 1 to " + name + " must be " + (code == 'C' ? "hash or array" : "array") + " (not " +
                  describe(*argument) + ")");
       return argument;
     case 'V':
-      if (argument->has(Node::Bareword)) return handle_argument(argument);
+      if (argument->is(NodeKind::Constant)) check_modifiable(*argument, name);
       return reference_to(argument);
     default: break;
   }
@@ -226,12 +222,21 @@ Node* Parser::checked_builtin(const Builtin& entry, Nodes arguments) {
   if (arguments.empty() && (name == "shift" || name == "pop")) {
     const bool is_in_sub = scopes_.sub().role != SubTree::Role::TopLevel || (scopes_.sub().is_eval && unit_.is_in_sub);
     arguments.push_back(global('@', is_in_sub ? "_" : "ARGV"));
+    arguments[0]->flags |= Node::Folded;
   } else if (arguments.empty() && (name == "pos" || name == "stat" || name == "lstat")) {
     arguments.push_back(topic());
   }
   if (name == "open" && arguments.size() == 3 && is_duplicating_mode(*arguments[1]))
     arguments[2]->flags &= ~Node::Forbidden;
   if (name == "tie" && arguments.size() > 1) arguments[1]->flags &= ~Node::Forbidden;
+  const std::string_view codes = entry.arguments;
+  if (codes.find_first_of("@MT") == codes.npos && arguments.size() > codes.size() - std::ranges::count(codes, ';')) {
+    error_near("Too many arguments for " + builtin_description(name));
+    return nothing();
+  }
+  check_arguments(here(), entry, arguments);
+  if (name == "lock" && arguments.size() == 1 && (is_scalar_variable(*arguments[0]) || arguments[0]->is_variable('*')))
+    return make(NodeKind::Scalar, std::move(arguments));
   std::size_t index = 0;
   bool is_optional = false;
   for (const char code : entry.arguments) {
@@ -253,7 +258,7 @@ Node* Parser::checked_builtin(const Builtin& entry, Nodes arguments) {
     else if (index < arguments.size()) arguments[index] = builtin_argument(entry, code, arguments[index]), ++index;
     else if (!is_optional) error_near("Not enough arguments for " + builtin_description(name)), is_optional = true;
   }
-  if (index < arguments.size()) error_near("Too many arguments for " + builtin_description(name));
+
   if (error_count_) return nothing();
   if (name == "glob") arguments.push_back(reference_to(lexical(scopes_.hidden_state())));
   if (name == "substr" && arguments.size() == 4) {
@@ -282,7 +287,7 @@ Node* Parser::parse_inspection(std::string_view word) {
   if (is_sub_itself(*operand)) operand = operand->children[0];
   here();
   if (word == "undef") {
-    check_modifiable(*operand, "undef operator");
+    if (arguments.size() == 1) check_modifiable(*operand, "undef operator");
     return make(NodeKind::Undefine, {operand});
   }
   if (word == "defined") {
@@ -347,6 +352,7 @@ Node* Parser::parse_map(NodeKind kind) {
 }
 
 Node* Parser::parse_sort() {
+  const bool looks_like_grouping = in_->rest().starts_with(" (");
   const bool has_parentheses = in_->accept("(");
   const std::size_t start = in_->position();
   Node* comparator = nothing();
@@ -363,6 +369,11 @@ Node* Parser::parse_sort() {
                    ? test[side].value.as<Glob>().name->view()
                    : "";
       };
+      if (test.is(NodeKind::Binary) &&
+          (test.operation == Overload::Compare || test.operation == Overload::StringCompare))
+        for (const Node* side : test.children)
+          if (side->is(NodeKind::Lexical) && (side->variable->name == "$a" || side->variable->name == "$b"))
+            caution(Warning::Syntax, "\"my " + side->variable->name + "\" used in sort comparison");
       if (test.is(NodeKind::Binary) && test.variant == Variant::Standard &&
           (test.operation == Overload::Compare || test.operation == Overload::StringCompare) &&
           ((name(0) == "a" && name(1) == "b") || (name(0) == "b" && name(1) == "a"))) {
@@ -394,6 +405,7 @@ Node* Parser::parse_sort() {
     for (Node* item : items_of(has_parentheses ? parse_expression() : parse_list())) children.push_back(item);
   else if (!has_parentheses && comparator->is(NodeKind::Nothing)) error_near("Not enough arguments for sort");
   if (has_parentheses) expect(")");
+  if (looks_like_grouping) check_after_parentheses("sort");
   Node* sort = make(NodeKind::Sort, std::move(children));
   if (shares_arguments) sort->flags |= Node::SharesArguments;
   return sort;
@@ -407,6 +419,7 @@ Node* Parser::parse_split() {
   if (arguments.size() < 3) arguments.push_back(nothing());
   Node*& separator = arguments[0];
   if (separator->is(NodeKind::Match) && !separator->has(Node::Ampersand)) {
+    if (separator->has(Node::Global)) caution(Warning::Regexp, "Use of /g modifier is meaningless in split");
     separator = separator->children[1];
   } else {
     separator = runtime_pattern(separator);

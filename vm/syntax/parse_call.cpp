@@ -1,7 +1,10 @@
 // Words that are not keywords: calls of named subs, with their prototypes, class names and barewords.
+#include <algorithm>
+
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/native.hpp"
+#include "vm/syntax/keywords.hpp"
 #include "vm/syntax/parser.hpp"
 #include "vm/value/convert.hpp"
 
@@ -14,12 +17,18 @@ bool is_sub_itself(const Node& node) { return node.is(NodeKind::Call) && node.ha
 bool fits(const Node& argument, char sigil) {
   if (sigil == '&') return is_sub_itself(argument);
   if (sigil != '$') return argument.is_variable(sigil) || (sigil == '*' && argument.has(Node::Bareword));
-  return !argument.is_container() && !argument.is(NodeKind::Constant) && !is_sub_itself(argument) &&
+  const bool is_computed = argument.is(NodeKind::Constant) || argument.is(NodeKind::Binary);
+  return !argument.is_container() && !is_computed && !is_sub_itself(argument) &&
          (yields_one(argument) || argument.is(NodeKind::Call) || argument.is(NodeKind::Method));
 }
 
+bool is_quoting_word(std::string_view word) {
+  for (const std::string_view quote : {"q", "qq", "qw", "qr", "qx", "m", "s", "y", "tr"})
+    if (word == quote) return true;
+  return false;
+}
+
 std::string expected_type(std::string_view sigils) {
-  if (sigils.size() > 1) return "one of " + std::string(sigils);
   return sigils == "@"   ? "array"
          : sigils == "%" ? "hash"
          : sigils == "&" ? "subroutine"
@@ -49,7 +58,7 @@ Code* Parser::override_of(std::string_view name) {
   const Ref<String> key = String::make(name);
   if (const Glob* own = site_.package->find_glob(*key); own && own->code() && (own->imported & Glob::ImportedCode))
     return own->code();
-  const Glob* shared = machine().stash("CORE::GLOBAL").find_glob(*key);
+  const Glob* shared = global_overrides_->find_glob(*key);
   return shared && (shared->imported & Glob::ImportedCode) ? shared->code() : nullptr;
 }
 
@@ -72,7 +81,7 @@ Node* Parser::parse_word() {
   const std::size_t start = in_->position();
   std::string word(in_->peek_word());
   in_->advance(word.size());
-  const bool is_qualified = in_->rest().starts_with("::");
+  const bool is_qualified = in_->rest().starts_with("::") && !is_quoting_word(word);
   const std::size_t after_word = in_->position();
   while (is_space(in_->at())) in_->advance();
   if (!is_qualified && in_->rest().starts_with("=>")) return constant(in_->make_string(word));
@@ -86,9 +95,11 @@ Node* Parser::parse_word() {
     in_->advance(2);
     word = in_->peek_word();
     in_->advance(word.size());
-    if (!in_->rest().starts_with("::")) {
+    if (is_quoting_word(word) || (!in_->rest().starts_with("::") && (in_->at() != '\'' || is_reserved(word)))) {
+      if (!is_reserved(word)) reject("CORE::" + word + " is not a keyword");
       if (Node* node = parse_keyword(word)) return node;
-      fail("CORE::" + word + " is not a keyword");
+      in_->rewind(start);
+      syntax_error();
     }
   } else if (Variable* variable = is_qualified ? nullptr : scopes_.find("&" + word)) {
     const Variable& declaration = variable->declaration ? *variable->declaration : *variable;
@@ -101,6 +112,13 @@ Node* Parser::parse_word() {
                               (word == "do" && !in_->sees("{"));
     Code* custom = can_override ? override_of(word) : nullptr;
     if (!custom) {
+      if (word == "dump") reject("dump() must be written as CORE::dump() as of Perl 5.30");
+      const bool may_warn = entry && can_override && word != "glob" && warning_enabled(Warning::Ambiguous, site_);
+      const Glob* namesake = may_warn ? site_.package->find_glob(word) : nullptr;
+      if (namesake && namesake->code() && word == "lock")
+        return parse_named_call(word, global('&', word), namesake->code());
+      if (namesake && namesake->code() && !namesake->code()->is_method)
+        caution(Warning::Ambiguous, "Ambiguous call resolved as CORE::" + word + "(), qualify as such or use &");
       Node* node = parse_keyword(word);
       if (!node) in_->rewind(start);
       if (!node) syntax_error();
@@ -116,10 +134,17 @@ Node* Parser::parse_word() {
 
   in_->rewind(start);
   const std::string name = in_->read_name();
-  if (name.size() > 2 && name.ends_with("::")) return constant(String::from_utf8(name.substr(0, name.size() - 2)));
-  if (in_->sees("=>")) return constant(String::from_utf8(name));
+  if (in_->at() == '\'' || in_->rest().starts_with("::"))
+    reject("Bad name after " + name + (in_->at() == '\'' ? "'" : "::"));
+  if (name.size() > 2 && name.ends_with("::")) {
+    const std::string package = name.substr(0, name.size() - 2);
+    if (!machine().find_stash(package))
+      caution(Warning::Bareword, "Bareword \"" + name + "\" refers to nonexistent package");
+    return constant(String::from_utf8(package));
+  }
   Glob* glob = machine().find_glob(name, site_.package);
   Code* known = glob ? glob->code() : nullptr;
+  if (in_->sees("=>") && (!known || name == word)) return constant(String::from_utf8(name));
   if (in_->sees("(")) return parse_named_call(name, global('&', name), known);
   if (Node* call = parse_indirect_call(name, known)) return call;
   if (known) return parse_named_call(name, global('&', *glob), known);
@@ -178,6 +203,8 @@ Parser::Nodes Parser::parse_unary_argument() {
 
 Node* Parser::parse_named_call(const std::string& name, Node* callee, Code* known) {
   const Ref<Code> code = known;
+  if (const std::string_view keyword = code ? keyword_behind(*code) : ""; !keyword.empty())
+    return parse_keyword(keyword);
   std::string prototype = code && code->prototype ? std::string(code->prototype->view()) : "@";
   std::erase_if(prototype, is_space);
   const std::string_view shape =
@@ -220,7 +247,7 @@ void Parser::apply_prototype(const std::string& name, std::string_view prototype
     for (; prototype.starts_with(';'); prototype.remove_prefix(1)) is_optional = true;
     if (prototype.starts_with('@') || prototype.starts_with('%')) return;
     if (index == arguments.size()) {
-      if (prototype.starts_with('_')) arguments.push_back(topic());
+      if (prototype.starts_with('_') && !is_optional) arguments.push_back(topic());
       else if (!prototype.empty() && !is_optional) error_near("Not enough arguments for " + name);
       return;
     }
@@ -244,14 +271,14 @@ void Parser::apply_prototype(const std::string& name, std::string_view prototype
       prototype.remove_prefix(end + 1);
       if (std::any_of(sigils.begin(), sigils.end(), [&](char sigil) { return fits(*argument, sigil); }))
         pass_reference();
-      else wrong_type(expected_type(sigils));
+      else wrong_type(is_set ? "one of [" + std::string(sigils) + "]" : expected_type(sigils));
     } else if (code == '&') {
       const bool is_code = argument->is(NodeKind::Closure) || argument->is(NodeKind::Undefine) ||
                            (argument->is(NodeKind::Reference) && (*argument)[0].is_variable('&'));
       if (!is_code) wrong_type(index == 0 ? "block or sub {}" : "sub {}");
     } else if ((code == '+' && argument->is_container()) || (code == '*' && argument->is_variable('*'))) {
       pass_reference();
-    } else if (is_one_of(code, "$_*+")) {
+    } else if (is_one_of(code, "$*+") || (code == '_' && (prototype.empty() || is_one_of(prototype[0], ";@%")))) {
       if (code == '*') argument->flags &= ~Node::Forbidden;
       if (!yields_one(*argument)) argument = make(NodeKind::Scalar, {argument});
     } else {

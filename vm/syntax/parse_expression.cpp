@@ -1,8 +1,11 @@
 // Operators, by precedence climbing, and the terms that start with punctuation.
+#include <algorithm>
+
 #include "vm/exec/call.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/operation_names.hpp"
+#include "vm/syntax/lint.hpp"
 #include "vm/syntax/parser.hpp"
 #include "vm/value/convert.hpp"
 
@@ -18,6 +21,12 @@ bool is_infix_word(std::string_view word) {
   return false;
 }
 
+// A `my` with nothing assigned to it.
+bool only_declares(const Node& node) {
+  if (node.is(NodeKind::List)) return node.size() > 0 && only_declares(node[0]);
+  return node.is(NodeKind::Lexical) && node.has(Node::Declares) && node.variable->storage == Variable::Storage::Slot;
+}
+
 NodeKind logical_kind(std::string_view token) {
   return token == "&&"   ? NodeKind::And
          : token == "||" ? NodeKind::Or
@@ -31,11 +40,12 @@ NodeKind logical_kind(std::string_view token) {
 bool Parser::starts_term() {
   const char next = in_->peek();
   if (const std::string_view word = in_->peek_word(); !word.empty()) {
+    if (word == "__END__" || word == "__DATA__") return in_->rest().substr(word.size()).starts_with(" =>");
     if (!is_infix_word(word) && (word != "isa" || !has(Feature::Isa)) && (word != "when" || !has(Feature::Switch)))
       return true;
     const std::size_t start = in_->position();
     in_->advance(word.size());
-    const bool is_name = in_->at() == ':' || in_->sees("=>") || (word == "x" && in_->sees("("));
+    const bool is_name = in_->at() == ':' || in_->sees("=>") || (word == "x" && is_one_of(in_->peek(), "(,;)}"));
     in_->rewind(start);
     return is_name;
   }
@@ -60,15 +70,15 @@ bool Parser::starts_term() {
 Node* Parser::parse_expression() {
   Node* left = parse_low_and();
   for (;;) {
-    if (in_->accept_word("or")) left = make(NodeKind::Or, {left, parse_low_and()});
-    else if (in_->accept_word("xor")) left = make(NodeKind::Xor, {left, parse_low_and()});
+    if (in_->accept_word("or")) left = logical(NodeKind::Or, left, parse_low_and());
+    else if (in_->accept_word("xor")) left = logical(NodeKind::Xor, left, parse_low_and());
     else return left;
   }
 }
 
 Node* Parser::parse_low_and() {
   Node* left = parse_list();
-  while (in_->accept_word("and")) left = make(NodeKind::And, {left, parse_list()});
+  while (in_->accept_word("and")) left = logical(NodeKind::And, left, parse_list());
   return left;
 }
 
@@ -132,7 +142,7 @@ Node* Parser::parse_operators(Level lowest) {
       {"gt", Level::Relation, StringGreater},
       {"le", Level::Relation, StringLessEqual},
       {"ge", Level::Relation, StringGreaterEqual},
-      {"isa", Level::Isa},
+      {"isa", Level::Relation},
   };
   const auto next_infix = [this]() -> const Infix* {
     const char next = in_->peek();
@@ -142,7 +152,7 @@ Node* Parser::parse_operators(Level lowest) {
       if (infix.token.size() == 2 && infix.token[1] == '.' && next != '.' && !has(Feature::Bitwise)) continue;
       const char after = in_->at(infix.token.size());
       if (is_letter(next) && (is_letter(after) || (is_digit(after) && next != 'x'))) continue;
-      if (infix.level != Level::Isa || has(Feature::Isa)) return &infix;
+      if (next != 'i' || has(Feature::Isa)) return &infix;
     }
     return nullptr;
   };
@@ -162,13 +172,15 @@ Node* Parser::parse_operators(Level lowest) {
     const bool repeats = previous && previous->level == level;
     const bool chains = repeats && (level == Level::Relation || level == Level::Equality);
     const auto is_chainable = [](const Infix& link) { return link.which >= Less && link.which <= StringNotEqual; };
-    if (repeats && (level == Level::Range || level == Level::Isa ||
-                    (chains && !(is_chainable(*infix) && is_chainable(*previous)))))
+    if (repeats && (level == Level::Range || (chains && !(is_chainable(*infix) && is_chainable(*previous)))))
       syntax_error();
     in_->advance(token.size() + assigns);
     previous = assigns ? nullptr : infix;
 
+    if (token == "=" && is_one_of(in_->at(), "+-*/%.^&|<") && is_space(in_->at(1)))
+      caution(Warning::Syntax, std::string("Reversed ") + in_->at() + "= operator");
     if (level == Level::Conditional) {
+      check_condition(here(), *left);
       Node* then = parse_item();
       expect(":");
       left = make(NodeKind::Conditional, {left, then, parse_operators(Level::Conditional)});
@@ -180,21 +192,7 @@ Node* Parser::parse_operators(Level lowest) {
     if (token == "=") {
       left = assignment(left, right);
     } else if (assigns) {
-      const NodeKind test = logical_kind(token);
-      const bool repeats_array = infix->which == Repeat && left->is_variable('@');
-      if (repeats_array) {
-        left = make(NodeKind::ListAssign, {left, make(NodeKind::RepeatList, {scopes_.sub().clone(*left), right})});
-        continue;
-      }
-      const std::string name = test == NodeKind::Nothing ? std::string(operation_name(infix->which))
-                               : test == NodeKind::And   ? "logical and assignment (&&=)"
-                               : test == NodeKind::Or    ? "logical or assignment (||=)"
-                                                         : "defined or assignment (//=)";
-      if (left->is_container()) error_near("Can't modify " + describe(*left) + " in " + name);
-      check_modifiable(*left, name);
-      left = operation(test == NodeKind::Nothing ? NodeKind::Modify : NodeKind::LogicalAssign, infix->which,
-                       {left, right});
-      left->value = static_cast<int>(test);
+      left = modification(infix->which, logical_kind(token), left, right);
     } else if (chains) {
       if (!left->is(NodeKind::Chain)) left = make(NodeKind::Chain, {std::exchange(left->children[0], nothing()), left});
       left->children.push_back(operation(NodeKind::Binary, infix->which, {nothing(), right}));
@@ -205,8 +203,29 @@ Node* Parser::parse_operators(Level lowest) {
   return left;
 }
 
+// `+=` and its kind; or, with a test, `||=` and its kind.
+Node* Parser::modification(Overload which, NodeKind test, Node* target, Node* value) {
+  if (which == Overload::Repeat && target->is_variable('@'))
+    return make(NodeKind::ListAssign, {target, make(NodeKind::RepeatList, {scopes_.sub().clone(*target), value})});
+  Node* node =
+      operation(test == NodeKind::Nothing ? NodeKind::Modify : NodeKind::LogicalAssign, which, {target, value});
+  node->value = static_cast<int>(test);
+  Node& last = target->is(NodeKind::List) && target->size() > 0 ? *target->children.back() : *target;
+  if (last.is_container()) error_near("Can't modify " + describe(last) + " in " + describe(*node));
+  check_modifiable(last, describe(*node));
+  return node;
+}
+
+Node* Parser::logical(NodeKind kind, Node* left, Node* right) {
+  check_short_circuit(here(), kind, *left);
+  if (kind == NodeKind::And && left->is(NodeKind::Constant) && only_declares(*right) && !truth(left->value))
+    reject("This use of my() in false conditional is no longer allowed");
+  return make(kind, {left, right});
+}
+
 Node* Parser::combine(std::string_view token, Overload which, Node* left, Node* right) {
-  if (logical_kind(token) != NodeKind::Nothing) return make(logical_kind(token), {left, right});
+  if (logical_kind(token) != NodeKind::Nothing) return logical(logical_kind(token), left, right);
+  if (is_one_of(token[0], "&|^")) check_bitwise_operands(here(), token, *left, *right);
   if (token == "=~") return bind(left, right);
   if (token == "!~") {
     if (right->has(Node::ReturnsCopy))
@@ -228,6 +247,7 @@ Node* Parser::combine(std::string_view token, Overload which, Node* left, Node* 
     const bool extends = left->is(NodeKind::Interpolation) && left->size() > 1;
     Node* chain = extends ? left : make(NodeKind::Interpolation, {left});
     chain->flags &= ~Node::Parenthesized;
+    chain->sigil = 0;
     chain->children.push_back(right);
     return chain;
   }
@@ -324,16 +344,6 @@ Node* Parser::parse_term() {
     case '<': return parse_angle_brackets();
     default: break;
   }
-  if (!in_->at_end() && (next < ' ' || next == '\x7F')) {
-    constexpr std::string_view digits = "0123456789ABCDEF";
-    const auto byte = static_cast<unsigned char>(next);
-    const std::size_t column = in_->position() - in_->text().rfind('\n', in_->position());
-    const std::size_t shown = std::min<std::size_t>(column - 1, 10);
-    here();
-    fail(std::string("Unrecognized character \\x") + digits[byte >> 4] + digits[byte & 15] +
-         "; marked by <-- HERE after " + in_->text().substr(in_->position() - shown, shown) + "<-- HERE near column " +
-         std::to_string(column));
-  }
   syntax_error();
 }
 
@@ -358,13 +368,22 @@ Node* Parser::parse_number() {
 
 // overload::constant has handlers in %^H.
 Node* Parser::overloaded_constant(std::string_view kind, Value source, Node* literal, std::string_view use) {
-  constexpr std::uint32_t any_handler = 0x1F000;
+  constexpr std::uint32_t any_handler = 0x1F000, first_handler = 0x1000;
   if (!site_.pragmas.has(any_handler)) return literal;
-  const Value handler = site_.pragmas.entry(kind);
-  if (!handler.is(Tag::CodeRef)) return literal;
+  constexpr std::string_view kinds[] = {"integer", "float", "binary", "q", "qr"};
+  if (!site_.pragmas.has(first_handler << (std::ranges::find(kinds, kind) - kinds))) return literal;
+  const std::string subject = "Constant(" + (use.empty() ? to_utf8(source) : std::string(use)) + ")";
+  const auto blame = use.empty() || in_ != &*source_ ? Scanner::Blame::Literal : Scanner::Blame::LastToken;
+  const Value handler = machine().glob("\x08").hash().has(Referent::Magical) ? site_.pragmas.entry(kind) : Value();
+  if (!handler.is_defined()) {
+    error_near(subject + " unknown", blame);
+    return literal;
+  }
   here();
   literal->value =
-      call_scalar(handler.as<Code>(), {std::move(source), literal->value, use.empty() ? Value() : Value(use)});
+      call_scalar(*to_code(handler), {std::move(source), literal->value, use.empty() ? Value() : Value(use)});
+  if (!literal->value.is_defined())
+    error_near(subject + ": Call to &{$^H{" + std::string(kind) + "}} did not return a defined value", blame);
   return literal;
 }
 

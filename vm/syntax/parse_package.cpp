@@ -7,6 +7,48 @@
 #include "vm/value/convert.hpp"
 
 namespace skein {
+namespace {
+
+// What keeps the text from starting with a version such as 1.02 or v1.2.3, if anything. `size` is how far it goes.
+std::string_view fault_in_version(std::string_view text, std::size_t& size) {
+  const auto at = [&](std::size_t offset = 0) { return size + offset < text.size() ? text[size + offset] : '\0'; };
+  const auto skip_digits = [&] {
+    const std::size_t start = size;
+    while (is_digit(at())) ++size;
+    return size - start;
+  };
+  constexpr std::string_view too_short = "dotted-decimal versions require at least three parts";
+  const bool is_dotted = at() == 'v';
+  size = is_dotted;
+  if (at() == '0' && is_digit(at(1))) return "no leading zeros";
+  if (skip_digits() == 0) return is_dotted ? too_short : at() == '.' ? "0 before decimal required" : "non-numeric data";
+  std::size_t parts = 1;
+  for (; at() == '.'; ++parts) {
+    if (!is_dotted && parts > 1) return "dotted-decimal versions must begin with 'v'";
+    ++size;
+    const std::size_t digits = skip_digits();
+    if (digits == 0) return "fractional part required";
+    if (is_dotted && digits > 3) return "maximum 3 digits between decimals";
+  }
+  if (at() == '_') return "no underscores";
+  if (is_dotted && parts < 3) return too_short;
+  return is_word(at()) ? "non-numeric data" : "";
+}
+
+}  // namespace
+
+// A version object, or undef if the package is given none.
+Value Parser::parse_package_version() {
+  if (!in_->peek() || is_one_of(in_->at(), ";{}")) return {};
+  std::size_t size = 0;
+  if (const std::string_view fault = fault_in_version(in_->rest(), size); !fault.empty()) {
+    error_in("Invalid version format (" + std::string(fault) + ")", in_->near(in_->token_start(2), in_->position()));
+    syntax_error();
+  }
+  const Value text = in_->rest().substr(0, size);
+  in_->advance(size);
+  return call_method("new", {"version", text});
+}
 
 // A number keeps its spelling as well, since 1.10 is not the version 1.1. Undef if no version comes next.
 Value Parser::parse_version() {
@@ -23,9 +65,8 @@ Node* Parser::parse_package() {
   const std::string name = in_->read_name();
   if (name.empty()) syntax_error();
   Stash& package = machine().stash(name);
-  if (const Value version = parse_version(); version.is_defined())
-    package.glob("VERSION").scalar().set(version.as<Dual>().literal ? Value(version.as<Dual>().literal)
-                                                                    : Value(version.as<Dual>().string));
+  if (const Value version = parse_package_version(); version.is_defined())
+    package.glob("VERSION").scalar().set(version);
   Stash* outer = std::exchange(site_.package, &package);
   if (!in_->sees("{")) {
     if (!in_->sees("}") && !in_->at_end()) expect(";");
@@ -43,8 +84,14 @@ void Parser::parse_use(bool is_no) {
   const std::string module = perl_version.is_defined() ? "" : in_->read_name();
   if (!perl_version.is_defined() && module.empty()) syntax_error();
   const Ref<Code> block = compile_sub(SubTree::Role::Named, [&] {
+    Code* custom = override_of("require");
+    const auto load = [&](Node* file) {
+      return custom && !(is_no && module.empty())
+                 ? make(NodeKind::Call, {dereference('&', constant(Value::reference(*custom))), file})
+                 : make(NodeKind::Require, {file});
+    };
     if (module.empty()) {
-      Node* check = make(NodeKind::Require, {constant(perl_version)});
+      Node* check = load(constant(perl_version));
       if (is_no) check->flags |= Node::Exclusive;
       return Nodes{statement(check, here())};
     }
@@ -56,10 +103,7 @@ void Parser::parse_use(bool is_no) {
     }
     Node* list = starts_term() ? parse_expression() : nullptr;
     const Value name = String::from_utf8(module);
-    Node* file = constant(String::make(module_file(module)));
-    Code* custom = override_of("require");
-    Nodes steps{custom ? make(NodeKind::Call, {dereference('&', constant(Value::reference(*custom))), file})
-                       : make(NodeKind::Require, {file})};
+    Nodes steps{load(constant(String::make(module_file(module))))};
     if (version.is_defined()) steps.push_back(method_call(constant(name), constant("VERSION"), {constant(version)}));
     if (!list || !list->is(NodeKind::List) || list->size() > 0)
       steps.push_back(
@@ -78,13 +122,15 @@ void Parser::parse_use(bool is_no) {
 
 Node* Parser::parse_require() {
   const std::size_t start = in_->position();
+  if (in_->peek() == '<' && in_->at(1) != '<') error("<> at require-statement should be quotes");
   const bool has_parentheses = in_->accept("(");
   Node* operand = nullptr;
   if (const Value version = in_->peek() == 'v' ? parse_version() : Value(); version.is_defined()) {
     operand = constant(version);
   } else if (const std::string_view word = in_->peek_word(); !word.empty() || in_->sees("::")) {
-    const bool is_operator = is_keyword(word) && in_->at(word.size()) != ':' && !is_one_of(in_->at(word.size()), ";)");
     const std::string name = in_->read_name();
+    const bool is_operator = (name == word ? is_keyword(word) : word == "CORE" && is_keyword(name.substr(6))) &&
+                             !is_one_of(in_->at(), ";)") && !in_->at_end();
     if (name.starts_with("::")) fail("Bareword in require must not start with a double-colon: \"" + name + "\"");
     if (!is_operator && !in_->sees("(") && !in_->sees("->") && !in_->sees(".")) {
       operand = constant(String::make(module_file(name)));

@@ -178,6 +178,7 @@ Node* Parser::pattern_of_pieces(Nodes pieces, const PatternFlags& flags) {
 Node* Parser::pattern(const Quoted& quoted, const Modifiers& modifiers) {
   Nodes pieces;
   parse_text(with_bare_delimiters(quoted), [&] {
+    in_->is_pattern = true;
     pieces = parse_pattern_pieces(quoted.open, modifiers.pattern);
     return nullptr;
   });

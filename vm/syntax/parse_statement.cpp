@@ -5,6 +5,7 @@
 #include "vm/exec/errors.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/syntax/lint.hpp"
 #include "vm/syntax/parser.hpp"
 
 namespace skein {
@@ -71,6 +72,7 @@ Parser::OpenBlock Parser::open_block(Scopes::Matches matches) {
 }
 
 Node* Parser::close_block(OpenBlock& block, Nodes statements) {
+  if (!error_count_) check_sequence(statements);
   statements.insert(statements.begin(), block.scope->prologue.begin(), block.scope->prologue.end());
   Node* node = make(NodeKind::Block, std::move(statements));
   node->scope = block.scope;
@@ -110,8 +112,12 @@ Node* Parser::parse_statement() {
   const std::size_t start = in_->position();
   std::string word(in_->peek_word());
   in_->advance(word.size());
-  const std::string prefix = word == "CORE" && in_->accept("::") ? "CORE::" : "";
-  if (!prefix.empty()) in_->advance((word = in_->peek_word()).size());
+  const bool is_core = word == "CORE" && in_->rest().starts_with("::") && in_->starts_word(2);
+  if (is_core) {
+    in_->advance(2);
+    in_->advance((word = in_->peek_word()).size());
+  }
+  const bool is_qualified = in_->rest().starts_with("::");
   Value label;
   const bool is_quote = is_among(word, {"q", "qq", "qw", "qr", "qx", "m", "s", "y", "tr"});
   if (!word.empty() && !is_quote && word != "sub" && in_->peek() == ':' && in_->at(1) != ':') {
@@ -129,9 +135,9 @@ Node* Parser::parse_statement() {
     labelled->value = label;
     return labelled;
   }
-  Node* body = is_quote || (!word.empty() && (in_->sees("=>") || in_->sees("::")))
-                   ? nullptr
-                   : parse_compound(prefix + word, label);
+  const bool is_plain_word =
+      !word.empty() && (is_quote || is_qualified || in_->sees("=>") || (!is_core && lacks_feature_for(word)));
+  Node* body = is_plain_word ? nullptr : parse_compound(word, label);
   if (body) return body->is(NodeKind::Nothing) ? nullptr : statement(body, site);
   in_->rewind(start);
   line_after_sub_ = 0;
@@ -143,8 +149,6 @@ Node* Parser::parse_statement() {
 
 // The word has been read. Null if it starts an ordinary expression; Nothing if it starts a declaration.
 Node* Parser::parse_compound(std::string_view word, const Value& label) {
-  const bool is_core = word.starts_with("CORE::");  // Then it needs no feature.
-  if (is_core) word.remove_prefix(word.rfind(':') + 1);
   if (word.empty()) {
     if (in_->peek() != '{' || brace_starts_hash()) return nullptr;
     Node* loop = make(NodeKind::Loop, {nothing(), parse_block(), parse_continue()});
@@ -169,7 +173,7 @@ Node* Parser::parse_compound(std::string_view word, const Value& label) {
   if (is_among(word, {"my", "our", "state"}) && in_->accept_word("sub")) return parse_named_sub(word);
   if (is_among(word, {"BEGIN", "END", "INIT", "CHECK", "UNITCHECK", "AUTOLOAD", "DESTROY"})) {
     const std::size_t after_word = in_->position();
-    if (in_->peek() != '{' && !in_->sees("() {")) return nullptr;
+    if (word != "BEGIN" && in_->peek() != '{' && !in_->sees("() {")) return nullptr;
     in_->rewind(in_->text().rfind(word, after_word - word.size()));
     return parse_named_sub("");
   }
@@ -183,13 +187,17 @@ Node* Parser::parse_compound(std::string_view word, const Value& label) {
     parse_format();
     return nothing();
   }
-  if (word == "try" && has(Feature::Try)) return parse_try();
-  if (word == "defer" && has(Feature::Defer)) {
+  if (word == "elseif") {
+    here();
+    warn_by_default(Warning::Syntax, "elseif should be elsif");
+  }
+  if (word == "try") return parse_try();
+  if (word == "defer") {
     warn_by_default(Warning::ExperimentalDefer, "defer is experimental");
     scopes_.block().has_local = true;
     return make(NodeKind::Defer, {closure([this] { return Nodes{parse_block()}; })});
   }
-  if (!is_among(word, {"given", "when", "default"}) || !(is_core || has(Feature::Switch))) return nullptr;
+  if (!is_among(word, {"given", "when", "default"})) return nullptr;
   if (word != "default") warn_by_default(Warning::ExperimentalSmartmatch, std::string(word) + " is experimental");
   OpenBlock block = open_block();
   const Site site = here();
@@ -206,11 +214,11 @@ Node* Parser::parse_simple_statement() {
   if (!is_among(word, {"if", "unless", "while", "until", "for", "foreach", "when"})) return body;
   in_->advance(word.size());
   Node* operand = parse_expression();
-  if (word == "if") return make(NodeKind::And, {operand, body});
-  if (word == "unless") return make(NodeKind::Or, {operand, body});
+  if (word == "if" || word == "unless") return logical(word == "if" ? NodeKind::And : NodeKind::Or, operand, body);
   if (word == "when") return make(NodeKind::When, {when_condition(operand), body});
   if (word[0] == 'f')
     return make(NodeKind::Foreach, {make(NodeKind::List, {topic()}), operand, statement(body, here()), nothing()});
+  check_condition(here(), *operand);
   operand = word == "until" ? operation(NodeKind::Unary, Overload::Not, {operand}) : loop_condition(operand);
   Node* loop = make(NodeKind::Loop, {operand, statement(body, here()), nothing()});
   loop->flags |= Node::Modifier | (body->is(NodeKind::Block) ? Node::Postfix : Node::Modifier);
@@ -228,6 +236,7 @@ Node* Parser::parse_condition() {
 Node* Parser::parse_if(NodeKind kind) {
   check_stack_headroom();
   Node* condition = parse_condition();
+  check_condition(here(), *condition);
   Node* then = parse_block();
   Node* otherwise = nothing();
   if (in_->accept_word("elsif")) {
@@ -260,6 +269,7 @@ Node* Parser::parse_while(bool is_until, const Value& label) {
   Node* condition = in_->sees(")") ? constant(true) : parse_expression();
   expect(")");
   scopes_.introduce();
+  check_condition(here(), *condition);
   condition = is_until ? operation(NodeKind::Unary, Overload::Not, {condition}) : loop_condition(condition);
   Node* loop = make(NodeKind::Loop, {condition, parse_block(Scopes::Matches::Enclosing), parse_continue()});
   loop->value = label;
@@ -285,9 +295,10 @@ Node* Parser::parse_foreach_variables() {
   }
   Node* variable = nullptr;
   if (!declarator.empty()) {
-    if (!is_among(declarator, {"my", "our", "state"})) fail("Missing $ on loop variable");
+    if (!is_among(declarator, {"my", "our", "state"})) reject("Missing $ on loop variable");
     in_->accept_word(declarator);
-    if (!in_->peek_word().empty()) in_->read_name();
+    parse_declared_class();
+    if (!is_alias && !is_one_of(in_->peek(), "$\\")) reject("Missing $ on loop variable");
     variable = parse_declared_variable(declarator == "our" ? "our" : "my");
   } else {
     const char sigil = in_->peek();
@@ -341,6 +352,7 @@ Node* Parser::parse_try() {
   OpenBlock block = open_block();
   const Site site = here();
   Node* body = parse_block();
+  in_->accept("CORE::");
   if (!in_->accept_word("catch")) syntax_error();
   expect("(");
   Node* variable = parse_declared_variable("my");
@@ -368,7 +380,7 @@ bool Parser::brace_starts_hash() {
     const std::string_view word = in_->peek_word();
     const bool is_quote = word.empty() ? !is_digit(first) : is_among(word, {"q", "qq", "qx"});
     in_->advance(word.size());
-    while (is_digit(in_->at())) in_->advance();
+    while (is_digit(first) && is_word(in_->at())) in_->advance();
     if (is_quote && !in_->sees("=>")) in_->read_delimited();
     is_hash = in_->sees("=>") || (in_->sees(",") && (is_quote || first < 'a' || first > 'z'));
   }

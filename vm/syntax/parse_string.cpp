@@ -26,10 +26,12 @@ std::string unescape(std::string_view text, std::string_view escaped) {
 std::uint64_t read_code(std::string_view text, unsigned base, std::size_t& at, std::size_t most_digits) {
   std::uint64_t code = 0;
   for (std::size_t count = 0; count < most_digits && at < text.size(); ++count, ++at) {
-    if (text[at] == '_' && most_digits > 3) continue;
+    if (text[at] == '_' && most_digits > 3 && text.substr(at + 1, 1) != "_") continue;
     const std::size_t digit = std::string_view("0123456789abcdef").find(static_cast<char>(std::tolower(text[at])));
     if (digit >= base) break;
-    if (code >> 59 >= 16 / base) fail("Use of code point above 0x7FFFFFFFFFFFFFFF is not allowed");
+    if (code >> 59 >= 16 / base)
+      fail("Use of code point 0x" + unicode::hexadecimal(code * base + digit) +
+           " is not allowed; the permissible max is 0x7FFFFFFFFFFFFFFF");
     code = code * base + digit;
   }
   return code;
@@ -60,6 +62,8 @@ Node* Parser::parse_quote(std::string_view word) {
   Node* list = make(NodeKind::List);
   list->flags |= Node::Parenthesized;
   const std::string text = unescape(quoted.text, std::string{'\\', quoted.open, quoted.close});
+  if (text.find(',') != text.npos) caution(Warning::Qw, "Possible attempt to separate words with commas");
+  if (text.find('#') != text.npos) caution(Warning::Qw, "Possible attempt to put comments in qw() list");
   constexpr std::string_view spaces = " \t\n\r\f\v";
   for (std::size_t end = 0, start = 0; (start = text.find_first_not_of(spaces, end)) != std::string::npos;) {
     end = text.find_first_of(spaces, start);
@@ -106,16 +110,20 @@ Node* Parser::double_quoted(Quoted quoted) {
     return overloaded_constant("q", quoted.text, constant(in_->make_string(quoted.text)), "qq");
   if (quoted.open && !is_one_of(quoted.open, "$@"))
     quoted.text = unescape(quoted.text, std::string{quoted.open, quoted.close});
-  return parse_text(quoted, [this] {
+  return parse_text(quoted, [&] {
     Nodes pieces;
     do {  // A stray \E ends only a run of pieces.
       const Nodes run = parse_pieces(Quoting::String);
       pieces.insert(pieces.end(), run.begin(), run.end());
+      if (!in_->at_end() && quoted.text.find_first_of("QULFul") > in_->position())
+        caution(Warning::Misc, "Useless use of \\E");
       in_->advance(2);
     } while (!in_->at_end());
     if (pieces.empty()) return constant("");
-    return pieces.size() == 1 && pieces[0]->is(NodeKind::Constant) ? pieces[0]
-                                                                   : make(NodeKind::Interpolation, std::move(pieces));
+    if (pieces.size() == 1 && pieces[0]->is(NodeKind::Constant)) return pieces[0];
+    Node* string = make(NodeKind::Interpolation, std::move(pieces));
+    string->sigil = '"';
+    return string;
   });
 }
 
@@ -126,8 +134,9 @@ bool Parser::starts_interpolation(Quoting quoting) {
            (quoting == Quoting::String && is_one_of(next, "+-"));
   if (in_->at() != '$') return false;
   if (quoting == Quoting::Pattern) return in_->rest().size() > 1 && !is_one_of(next, "()| \r\n\t");
-  if (in_->rest().size() == 1) error_near("Final $ should be \\$ or $name");
-  return in_->rest().size() > 1;
+  const bool is_final = in_->rest().find_first_not_of(" \t\n", 1) == std::string_view::npos;
+  if (is_final) error_near("Final $ should be \\$ or $name", Scanner::Blame::Literal);
+  return !is_final;
 }
 
 // Reads to the end of the text, or to a \E. In a pattern, escapes are left for the pattern's own parser.
@@ -210,21 +219,21 @@ Node* Parser::parse_case_change(Quoting quoting) {
 
 void Parser::read_named_character(StringBuilder& out) {
   const std::size_t end = in_->rest().find('}');
-  if (in_->at() != '{') return error_near("Missing braces on \\N{}");
-  if (end == std::string_view::npos) return error_near("Missing right brace on \\N{}");
+  if (in_->at() != '{') return error_near("Missing braces on \\N{}", Scanner::Blame::Literal);
+  if (end == std::string_view::npos) return error_near("Missing right brace on \\N{}", Scanner::Blame::Literal);
   const std::string name(trimmed(in_->rest().substr(1, end - 1)));
   in_->advance(end + 1);
   out.upgrade();
   if (name.starts_with("U+")) {
     std::size_t at = 2;
     out.append_character(read_code(name, 16, at, name.size() + 4));
-    if (at == 2 || at < name.size()) error_near("Invalid hexadecimal number in \\N{U+...}");
+    if (at == 2 || at < name.size()) error_near("Invalid hexadecimal number in \\N{U+...}", Scanner::Blame::Literal);
     return;
   }
   here();
   const NamedCharacters named = characters_named(*in_->make_string(name));
   if (named.text) out.append(named.text->text());
-  else error_near(named.error);
+  else error_near(named.error, Scanner::Blame::Literal);
 }
 
 void Parser::read_escape(StringBuilder& out) {
@@ -232,6 +241,7 @@ void Parser::read_escape(StringBuilder& out) {
   constexpr std::string_view letters = "ntrfbae", controls = "\n\t\r\f\b\a\x1B";
   const std::string_view rest = in_->rest();
   std::size_t at = 2;
+  here();
   if (rest.size() == 1) {
     out.append("\\");
   } else if (is_one_of(letter, letters)) {
@@ -240,22 +250,23 @@ void Parser::read_escape(StringBuilder& out) {
     out.append_character(read_code(rest, 8, --at, 3));
   } else if ((letter == 'x' || letter == 'o') && in_->at(2) == '{') {
     const std::size_t end = rest.find('}');
-    if (end == std::string_view::npos) error_near(std::string("Missing right brace on \\") + letter + "{}");
+    if (end == std::string_view::npos)
+      error_near(std::string("Missing right brace on \\") + letter + "{}", Scanner::Blame::Literal);
     std::size_t digit = 0;
     out.append_character(read_code(trimmed(rest.substr(3, end - 3)), letter == 'x' ? 16 : 8, digit, rest.size() + 4));
     at = std::min(end, rest.size()) + 1;
   } else if (letter == 'x') {
     out.append_character(read_code(rest, 16, at, 2));
   } else if (letter == 'c') {
-    if (rest.size() < 3) error_near("Missing control char name");
+    if (rest.size() < 3) error_near("Missing control char name in \\c", Scanner::Blame::Literal);
     out.append(1, static_cast<char>(std::toupper(in_->at(at++)) ^ 64));
   } else if (letter == 'N') {
     in_->advance(2);
     return read_named_character(out);
   } else {
-    if (letter == 'o') error_near("Missing braces on \\o{}");
-    if (is_word(letter) && letter != '_')
-      warn(Warning::Misc, std::string("Unrecognized escape \\") + letter + " passed through");
+    if (letter == 'o') error_near("Missing braces on \\o{}", Scanner::Blame::Literal);
+    else if (is_word(letter) && letter != '_')
+      caution(Warning::Misc, std::string("Unrecognized escape \\") + letter + " passed through");
     at = 1 + (in_->is_utf8() ? utf8::sequence_size(letter) : 1);
     out.append(in_->make_string(rest.substr(1, at - 1))->text());
   }

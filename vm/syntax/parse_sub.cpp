@@ -5,6 +5,7 @@
 #include "vm/exec/call.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/syntax/lint.hpp"
 #include "vm/syntax/parser.hpp"
 #include "vm/value/array.hpp"
 #include "vm/value/convert.hpp"
@@ -14,6 +15,7 @@ namespace skein {
 struct Parser::SubHeader {
   Ref<String> prototype;
   bool is_lvalue = false, is_method = false, is_const = false;
+  bool runs_once = false;               // BEGIN and its kind.
   std::vector<std::string> attributes;  // Those that are not built in.
 
   void describe(Code& code) const {
@@ -35,12 +37,25 @@ bool ends_attributes(std::string_view word) {
 }
 
 void check_prototype(const std::string& name, const std::string& text) {
-  const std::size_t slurpy = text.find_first_of("@%");
-  const bool is_escaped = slurpy != std::string::npos && text.find('\\') < slurpy;
-  if (slurpy != std::string::npos && !is_escaped && text.find_first_not_of(" \t\n", slurpy + 1) != std::string::npos)
-    warn(Warning::Illegalproto, "Prototype after '" + text.substr(slurpy, 1) + "' for " + name + " : " + text);
-  if (text.find_first_not_of("$@%*;[]&\\_+ \t\n") != std::string::npos)
-    warn(Warning::Illegalproto, "Illegal character in prototype for " + name + " : " + text);
+  char slurpy = 0, previous = 0;
+  bool follows_slurpy = false, follows_topic = false, is_in_set = false;
+  for (const char code : text) {
+    if (is_space(code)) continue;
+    follows_slurpy |= slurpy != 0;
+    follows_topic |= previous == '_' && !is_one_of(code, ";@%_");
+    if (is_one_of(code, "[]")) is_in_set = code == '[';
+    if (is_one_of(code, "@%") && previous != '\\' && !is_in_set && !slurpy) slurpy = code;
+    previous = code;
+  }
+  const auto report = [&](const std::string& problem) {
+    std::string shown = text;
+    for (std::size_t at = 0; (at = shown.find('\0', at)) != shown.npos;) shown.replace(at, 1, "\\0");
+    warn(Warning::Illegalproto, problem + " for " + name + " : " + shown);
+  };
+  if (follows_slurpy) report(std::string("Prototype after '") + slurpy + "'");
+  if (is_in_set) report("Missing ']' in prototype");
+  if (text.find_first_not_of("$@%*;[]&\\_+ \t\n") != text.npos) report("Illegal character in prototype");
+  if (follows_topic) report("Illegal character after '_' in prototype");
 }
 
 }  // namespace
@@ -141,58 +156,18 @@ Parser::SubHeader Parser::parse_sub_header(const std::string& name) {
   return header;
 }
 
-// A signature becomes a check of the count, one list assignment from @_, and a statement for each default.
-Parser::Nodes Parser::parse_signature() {
-  const Site site = here();
-  Node* check = make(NodeKind::Signature);
-  Node* targets = make(NodeKind::List);
-  Nodes statements{statement(check, site), statement(make(NodeKind::ListAssign, {targets, global('@', "_")}), site)};
-  std::int64_t least = 0, most = 0;
-  char slurpy = 0;
-  while (!in_->accept(")")) {
-    const char sigil = in_->peek();
-    if (!is_one_of(sigil, "$@%")) {
-      error_near("A signature parameter must start with '$', '@' or '%'", Scanner::Blame::NextToken);
-      abort_compilation();
-    }
-    in_->advance();
-    if (slurpy) error_near(sigil == '$' ? "Slurpy parameter not last" : "Multiple slurpy parameters not allowed");
-    const std::string name(in_->peek_word());
-    in_->advance(name.size());
-    Node* variable = name.empty() ? nullptr : declare("my", sigil + name);
-    if (variable || sigil == '$') targets->children.push_back(variable ? variable : make(NodeKind::Undefine));
-    if (sigil != '$') slurpy = sigil;
-    if (in_->accept("=")) {
-      if (sigil != '$') error_near("A slurpy parameter may not have a default value");
-      const Site default_site = here();
-      Node* fallback = in_->sees(",") || in_->sees(")") ? nullptr : parse_item();
-      if (!fallback && variable) error_near("Optional parameter lacks default expression");
-      Node* is_missing = make(NodeKind::Binary, {global('@', "_"), constant(most)});
-      is_missing->operation = Overload::LessEqual;
-      if (fallback && variable) fallback = make(NodeKind::Assign, {lexical(*variable->variable), fallback});
-      if (fallback) statements.push_back(statement(make(NodeKind::And, {is_missing, fallback}), default_site));
-    } else if (sigil == '$' && least++ < most) {
-      error_near("Mandatory parameter follows optional parameter");
-    }
-    most += sigil == '$';
-    scopes_.introduce();
-    if (!in_->sees(")")) expect(",");
-    while (in_->accept(",")) {}
-  }
-  List limits{least, most, slurpy};
-  check->value = Value::reference(*Array::make(limits));
-  return statements;
-}
-
 Ref<Code> Parser::parse_sub_body(SubTree::Role role, const SubHeader& header) {
   std::optional<Value> constant_value;
   Ref<Code> code = compile_sub(role, [&] {
     scopes_.sub().is_lvalue = header.is_lvalue;
+    if (role == SubTree::Role::Named && !header.runs_once) scopes_.note_named_sub();
     Nodes statements = in_->accept("(") ? parse_signature() : Nodes();
-    if (!statements.empty() && in_->sees(":")) fail("Subroutine attributes must come before the signature");
+    if (!statements.empty() && in_->sees(":")) reject("Subroutine attributes must come before the signature");
     expect("{");
     const Nodes body = parse_statements();
     expect("}");
+    if (!statements.empty())
+      for (const Node* part : body) check_use_of_arguments(site_, *part);
     if (body.empty() && !statements.empty()) statements.push_back(statement(make(NodeKind::List), here()));
     statements.insert(statements.end(), body.begin(), body.end());
     if (statements.size() == 1 && (*statements[0])[0].is(NodeKind::Constant))
@@ -251,32 +226,69 @@ void Parser::install_sub(Glob& glob, Code& code) {
   machine().methods_changed();
 }
 
+// A lexical sub is made on entry to its block: each time for `my`, and the first time for `state`. `variable` is the
+// earlier declaration that a plain `sub name {...}` defines.
+void Parser::parse_lexical_sub(std::string_view declarator, const std::string& name, Variable* variable,
+                               const SubHeader& header) {
+  const Site start = here();
+  Variable* declaration = variable && variable->declaration ? variable->declaration.get() : variable;
+  const Ref<Code> old = declaration ? declaration->code : nullptr;
+  // From inside another sub, all that can be done is to fill in the stub that the variable holds.
+  const bool fills_stub = old && !old->is_defined() && declaration != variable;
+  const bool has_body = in_->previous_token() != ";" && (in_->sees("{") || in_->sees("("));
+  const Ref<Code> code = has_body ? parse_sub_body(SubTree::Role::Anonymous, header) : Code::make();
+  header.describe(*code);
+  code->name = String::from_utf8(name);
+  code->is_lexical = true;
+  if (error_count_ || (variable && !has_body)) return;
+  site_.line = start.line;
+  if (old) warn_if_prototypes_differ(*old, code->prototype.get(), name);
+  if (old && old->is_defined()) warn_redefined(*old, code.get(), name);
+  if (fills_stub) {
+    bind_captures_now(*code);
+    old->swap_definition(*code);
+    old->prototype = code->prototype;
+    return;
+  }
+  if (!variable) declaration = variable = declare(declarator, "&" + name)->variable;
+  declaration->code = code;
+  Node* instance = has_body ? closure(*code) : constant(Value::reference(*code));
+  Node* creation = make(NodeKind::AliasAssign, {lexical(*variable), instance});
+  if (declaration->storage == Variable::Storage::Capture)
+    creation = make(NodeKind::Initialize, {lexical(scopes_.hidden_state()), creation, nothing()});
+  scopes_.block().prologue.push_back(statement(creation, start));
+  if (has_body) apply_attributes(*code, header);
+}
+
 Node* Parser::parse_named_sub(std::string_view declarator) {
   in_->peek();
   const Site start = here();
   const std::string name = in_->read_name();
   if (name.empty()) fail("Missing name in \"" + std::string(declarator) + " sub\"");
+  if (!declarator.empty() && name.find("::") != std::string::npos) {
+    const std::string quoted = "\"" + std::string(declarator) + "\"";
+    error_in(declarator == "our" ? "No package name allowed for subroutine &" + name + " in " + quoted
+                                 : quoted + " subroutine &" + name + " can't be in a package",
+             in_->near(in_->token_start(2), in_->position()));
+    declarator = "";
+  }
   const bool is_bare = declarator == "my" || declarator == "state" || name.find("::") != std::string::npos;
-  SubHeader header = parse_sub_header(is_bare ? name : site_.package->name->to_utf8() + "::" + name);
+  const std::string full_name = is_bare || name == "BEGIN" ? name : site_.package->name->to_utf8() + "::" + name;
+  SubHeader header = parse_sub_header(full_name);
+  if (header.is_const) error_near(":const is not permitted on named subroutines", Scanner::Blame::Literal);
   const bool has_body = in_->sees("{") || in_->sees("(");
   if (!has_body && !in_->accept(";") && !in_->sees("}") && !in_->at_end())
-    fail("Illegal declaration of subroutine " + name);
-  if (declarator == "our") {
-    declare(declarator, "&" + name);
-    scopes_.introduce();
-  }
+    reject("Illegal declaration of subroutine " + full_name);
 
   Variable* variable = declarator.empty() ? scopes_.find("&" + name) : nullptr;
-  if (declarator == "my" || declarator == "state" || (variable && variable->storage == Variable::Storage::Slot)) {
-    const Ref<Code> code = has_body ? parse_sub_body(SubTree::Role::Anonymous, header) : Code::make();
-    header.describe(*code);
-    code->name = String::from_utf8(name);
-    code->is_lexical = true;
-    if (!variable) variable = declare("my", "&" + name)->variable;
-    variable->code = code;
-    if (has_body)
-      scopes_.block().prologue.push_back(
-          statement(make(NodeKind::AliasAssign, {lexical(*variable), closure(*code)}), start));
+  if (declarator == "my" || declarator == "state" ||
+      (variable && !variable->glob && variable->storage != Variable::Storage::Fixed)) {
+    parse_lexical_sub(declarator, name, variable, header);
+    return nothing();
+  }
+  header.runs_once = is_special_block(name);
+  if (error_count_ && !header.runs_once) {
+    if (has_body) parse_sub_body(SubTree::Role::Named, header);
     return nothing();
   }
 
@@ -284,6 +296,7 @@ Node* Parser::parse_named_sub(std::string_view declarator) {
   if (glob->code() && !glob->code()->is_defined()) header.is_lvalue |= glob->code()->is_lvalue;
   const Ref<Code> code = has_body ? parse_sub_body(SubTree::Role::Named, header) : Code::make();
   header.describe(*code);
+  if (declarator == "our") declare(declarator, "&" + name);
   const bool is_alias = static_cast<bool>(glob->body->origin_name);
   code->package = is_alias ? glob->body->origin_home : glob->home;
   code->name = is_alias ? glob->body->origin_name : glob->name;

@@ -1,13 +1,22 @@
 // Variables, subscripts and arrows, in code and inside strings.
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/syntax/lint.hpp"
 #include "vm/syntax/parser.hpp"
+
 #include "vm/value/convert.hpp"
+#include "vm/value/utf8.hpp"
 
 namespace skein {
 namespace {
 
 char control_character(char letter) { return static_cast<char>(letter ^ 64); }
+
+// Any visible character names a variable, though one above ASCII only in source that is not UTF-8.
+bool is_visible(char c) {
+  const auto byte = static_cast<unsigned char>(c);
+  return (byte > ' ' && byte < 0x7F) || (byte > 0xA0 && byte != 0xAD);
+}
 
 // Perl guesses whether the brackets in /$x[...]/ are a subscript or a character class. This takes a number, a plain
 // variable, or simple arithmetic on one for a subscript.
@@ -29,9 +38,17 @@ bool is_exempt_from_strict(char sigil, const std::string& name, Stash& package) 
 
 }  // namespace
 
+// The ^NAME of ${^NAME}.
+std::string Parser::read_control_name() {
+  std::string name(1, control_character(in_->at(1)));
+  for (in_->advance(2); is_word(in_->at()); in_->advance()) name += in_->at();
+  return name;
+}
+
 // After a sigil. Nothing, and no progress, if an expression follows instead of a name.
 std::optional<std::string> Parser::parse_variable_name(Quoting quoting) {
-  if (quoting == Quoting::Code && is_space(in_->at())) in_->peek();
+  if (quoting == Quoting::Code && (is_space(in_->at()) || in_->at() == '\0')) in_->peek();
+  while (quoting == Quoting::String && is_space(in_->at())) in_->advance();
   if (const std::size_t gap = in_->rest().find_first_not_of(" \t");
       quoting == Quoting::String && gap != std::string_view::npos && (in_->at(gap) == '{' || in_->starts_word(gap)))
     in_->advance(gap);
@@ -45,10 +62,10 @@ std::optional<std::string> Parser::parse_variable_name(Quoting quoting) {
   std::string name;
   if (is_digit(first)) {
     for (; is_digit(in_->at()); in_->advance()) name += in_->at();
-    if (name.size() > 1 && first == '0') fail("Numeric variables with more than one digit may not start with '0'");
+    if (name.size() > 1 && first == '0') reject("Numeric variables with more than one digit may not start with '0'");
   } else if (first == '^' && ((in_->at(1) >= 'A' && in_->at(1) <= '_') || in_->at(1) == '?')) {
-    name = control_character(in_->at(1));
-    for (in_->advance(2); has_braces && is_word(in_->at()); in_->advance()) name += in_->at();
+    name = has_braces ? read_control_name() : std::string(1, control_character(in_->at(1)));
+    if (!has_braces) in_->advance(2);
   } else if (in_->starts_word() || in_->rest().starts_with("::") ||
              (first == '\'' && in_->starts_word(1) && quoting == Quoting::Code)) {
     name = in_->read_name();
@@ -56,11 +73,17 @@ std::optional<std::string> Parser::parse_variable_name(Quoting quoting) {
                               in_->rest().starts_with("$::"))) {
     in_->rewind(start);
     return std::nullopt;
-  } else if (!in_->at_end()) {
+  } else if (is_visible(first) && (static_cast<unsigned char>(first) < 0x80 || !in_->is_utf8())) {
     name = in_->make_string(in_->rest().substr(0, 1))->to_utf8();
     in_->advance();
-  } else {
+  } else if (has_braces) {
+    in_->rewind(start);
+    return std::nullopt;
+  } else if (quoting == Quoting::Code) {
     syntax_error();
+  } else {
+    error_in("syntax error", in_->near(start - 1, std::min(start + utf8::sequence_size(first), in_->text().size())));
+    abort_compilation();
   }
   if (!has_braces) return name;
   while (is_space(in_->at())) in_->advance();
@@ -94,7 +117,9 @@ Node* Parser::named_variable(char sigil, const std::string& name) {
     node->value = std::stoi(name);
     return node;
   }
-  if (site_.pragmas.has(hint::strict_vars) && !is_exempt_from_strict(sigil, name, *site_.package)) {
+  if (sigil == '$' && (name == "#" || name == "*")) reject("$" + name + " is no longer supported as of Perl 5.30");
+  const bool is_latin1 = static_cast<unsigned char>(name[0]) >= 0x80 && !in_->is_utf8();
+  if (site_.pragmas.has(hint::strict_vars) && !is_latin1 && !is_exempt_from_strict(sigil, name, *site_.package)) {
     warn_if_not_imported(sigil, name);
     error("Global symbol \"" + (sigil + name) + "\" requires explicit package name (did you forget to declare \"my " +
           sigil + name + "\"?)");
@@ -104,6 +129,27 @@ Node* Parser::named_variable(char sigil, const std::string& name) {
   if (sigil == '@') glob.array();
   if (sigil == '%') glob.hash();
   return global(sigil, glob);
+}
+
+// "${name[0]}" is "$name[0]". Null, and no progress, if the braces hold a block instead.
+Node* Parser::parse_braced_element(char sigil) {
+  const std::size_t start = in_->position();
+  in_->advance();
+  const bool is_control = in_->peek() == '^' && in_->starts_word(1);
+  const std::string name = is_control ? read_control_name() : in_->starts_word() ? in_->read_name() : "";
+  const char bracket = name.empty() ? '\0' : subscript_ahead(Quoting::Code);
+  const Glob* glob = bracket == '{' ? machine().find_glob(name, site_.package) : nullptr;
+  const bool is_code = name == "q" || name == "qw" || name == "qq" || (glob && glob->code()) ||
+                       (bracket == '{' && is_keyword(name) && !find_builtin(name));
+  if (!bracket || is_code) {
+    in_->rewind(start);
+    return nullptr;
+  }
+  warn_if_ambiguous(sigil, name, bracket);
+  Node* element =
+      parse_postfix(parse_subscript(sigil, named_variable(bracket == '[' ? '@' : '%', name)), Quoting::Code);
+  expect("}");
+  return element;
 }
 
 // '[' or '{' if a subscript comes next, else NUL.
@@ -130,27 +176,14 @@ Node* Parser::parse_variable(Quoting quoting) {
   const bool has_braces = in_->at() == '{';
   const std::optional<std::string> name = parse_variable_name(quoting);
 
-  // "${name[0]}" is "$name[0]".
-  if (!name && has_braces && !is_last_index && is_one_of(sigil, "$@")) {
-    const std::size_t start = in_->position();
-    in_->advance();
-    in_->peek();
-    const std::optional<std::string> inner =
-        in_->starts_word() || in_->at() == '^' ? parse_variable_name(Quoting::Code) : std::nullopt;
-    if (inner && subscript_ahead(Quoting::Code) && (in_->at() == '[' || !is_keyword(*inner)) && *inner != "q" &&
-        *inner != "qw" && *inner != "qq" &&
-        (in_->at() == '[' || !machine().find_glob(*inner, site_.package) ||
-         !machine().glob(*inner, site_.package).code())) {
-      warn_if_ambiguous(sigil, *inner, in_->at());
-      Node* element =
-          parse_postfix(parse_subscript(sigil, named_variable(in_->at() == '[' ? '@' : '%', *inner)), Quoting::Code);
-      expect("}");
-      return element;
-    }
-    in_->rewind(start);
-  }
+  if (!name && has_braces && !is_last_index && is_one_of(sigil, "$@"))
+    if (Node* element = parse_braced_element(sigil)) return element;
+  if (name && has_braces && quoting == Quoting::Code) warn_if_ambiguous(is_last_index ? '@' : sigil, *name, 0);
+  if (name && sigil == '@' && quoting != Quoting::Code && in_->at() != '{' && !is_always_in_main(*name) &&
+      *name != "DB::args" && !scopes_.find("@" + *name))
+    if (const Glob* glob = machine().find_glob(*name, site_.package); !glob || !glob->body->array)
+      caution(Warning::Ambiguous, "Possible unintended interpolation of @" + *name + " in string");
 
-  if (name && has_braces && quoting == Quoting::Code && sigil != '*') warn_if_ambiguous(sigil, *name, 0);
   Node* reference = name ? nullptr : parse_reference_operand(quoting);
   const auto variable = [&](char type) { return name ? named_variable(type, *name) : dereference(type, reference); };
   if (is_last_index) return make(NodeKind::LastIndex, {variable('@')});
@@ -190,7 +223,8 @@ Node* Parser::parse_subscript(char sigil, Node* container) {
   if (is_hash) in_->accept(";");
   expect(is_hash ? "}" : "]");
   if (sigil == '$' && is_hash && key->is(NodeKind::List) && key->size() > 1) {
-    if (!has(Feature::Multidimensional)) error_near("Multidimensional hash lookup is disabled");
+    if (!has(Feature::Multidimensional))
+      error_near("Multidimensional hash lookup is disabled", Scanner::Blame::LastToken);
     key = builtin("join", {global('$', ";"), key});
   }
   Node* node = make(sigil == '$'   ? NodeKind::Element
@@ -199,6 +233,9 @@ Node* Parser::parse_subscript(char sigil, Node* container) {
                                    : NodeKind::Slice,
                     {container, key});
   node->sigil = sigil;
+  const std::size_t after = in_->rest().find_first_not_of(" \t\n");
+  const bool is_assigned = after != std::string_view::npos && in_->at(after) == '=' && in_->at(after + 1) != '=';
+  if (sigil == '@' && !is_assigned) check_slice(here(), *node);
   return node;
 }
 
@@ -232,6 +269,7 @@ Node* Parser::parse_postfix(Node* term, Quoting quoting) {
 }
 
 Node* Parser::parse_postfix_dereference(Node* term) {
+  term->flags &= ~Node::Forbidden;
   if (in_->accept("$#*")) return make(NodeKind::LastIndex, {dereference('@', term)});
   const char sigil = in_->at();
   in_->advance();
@@ -248,6 +286,8 @@ Node* Parser::parse_postfix_dereference(Node* term) {
 
 Node* Parser::parse_arrow(Node* term) {
   const char next = in_->peek();
+  if (!term->has(Node::Parenthesized) && is_one_of(next, "[{") && term->is_variable(next == '[' ? '@' : '%'))
+    reject(next == '[' ? "Can't use an array as a reference" : "Can't use a hash as a reference");
   if (next == '[' || next == '{') return parse_subscript('$', dereference(next == '[' ? '@' : '%', term));
   if (next == '(') {
     term->flags &= ~Node::Forbidden;

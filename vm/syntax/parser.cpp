@@ -6,14 +6,15 @@
 #include "vm/exec/errors.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/interpreter.hpp"
+#include "vm/exec/loading.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/syntax/lint.hpp"
+#include "vm/value/array.hpp"
 #include "vm/value/convert.hpp"
 #include "vm/value/single_uses.hpp"
 
 namespace skein {
 namespace {
-
-constexpr std::size_t most_errors = 10;
 
 std::string without_carriage_returns(std::string_view text) {
   std::string clean;
@@ -56,7 +57,11 @@ void release_guards(Pragmas& pragmas, const Node& statement) {
 }  // namespace
 
 Parser::Parser(SourceUnit unit, Backend backend)
-    : unit_(std::move(unit)), backend_(backend), scopes_(unit_.frame, unit_.visible) {
+    : unit_(std::move(unit)),
+      backend_(backend),
+      scopes_(unit_.frame, unit_.visible),
+      global_overrides_(&machine().stash("CORE::GLOBAL")) {
+  scopes_.on_doubtful_capture = [this](const std::string& message) { caution(Warning::Closure, message); };
   if (unit_.site) site_ = *unit_.site;
   else site_.package = machine().main_stash;
   site_.file = unit_.name;
@@ -96,33 +101,60 @@ void Parser::prepare_source() {
   if (unit_.epilogue)
     if (const std::string epilogue = unit_.epilogue(unit_.context); !epilogue.empty())
       in_->replace_rest(in_->text().size(), "\n;" + epilogue);
+  in_->is_file = is_file;
+  in_->on_error = [this](const std::string& message) { error(message); };
   if (unit_.is_characters) in_->charset = Scanner::Charset::Characters;
   else if (unit_.ignores_utf8_pragma) in_->charset = Scanner::Charset::Bytes;
 }
 
+Parser::Nodes Parser::parse_top_level() {
+  scopes_.sub().is_eval = unit_.origin == SourceUnit::Origin::Eval;
+  scopes_.sub().is_program = unit_.origin == SourceUnit::Origin::Program;
+  if (unit_.code_block_size) {
+    Node* block = parse_code_block();
+    *unit_.code_block_size = in_->position();
+    return {statement(block, here())};
+  }
+  Nodes statements = parse_statements();
+  if (in_->peek() == '}') {
+    error_near("Unmatched right curly bracket", Scanner::Blame::Literal);
+    syntax_error();
+  }
+  if (scopes_.sub().is_program && !statements.empty() && !error_count_) discard_value(*statements.back());
+  return statements;
+}
+
+void Parser::run_unit_checks() {
+  while (!unit_checks_.empty()) {
+    const Value block = unit_checks_.pop();
+    const auto run = [&] { call(block.as<Code>(), {}, Want::Void); };
+    const Attempt outcome =
+        attempt([&] { unit_.origin == SourceUnit::Origin::Program ? run_past_clean_exit(run) : run(); });
+    if (outcome.failed && outcome.error.is_reference()) raise(outcome.error);
+    if (outcome.failed) fail(to_utf8(outcome.error) + "UNITCHECK failed--call queue aborted");
+  }
+}
+
 Ref<Code> Parser::parse_unit() {
-  prepare_source();
-  Ref<Code> code = compile_sub(SubTree::Role::TopLevel, [this] {
-    scopes_.sub().is_eval = unit_.origin == SourceUnit::Origin::Eval;
-    scopes_.sub().is_program = unit_.origin == SourceUnit::Origin::Program;
-    if (unit_.code_block_size) {
-      Node* block = parse_code_block();
-      *unit_.code_block_size = in_->position();
-      return Nodes{statement(block, here())};
-    }
-    Nodes statements = parse_statements();
-    if (in_->peek() == '}') {
-      errors_ += "Unmatched right curly bracket at " + site_.file->to_utf8() + " line " + std::to_string(in_->line()) +
-                 ", at end of line\n";
-      syntax_error();
-    }
-    return statements;
-  });
-  if (error_count_) abort_compilation();
-  bind_captures_now(*code);
-  while (!unit_checks_.empty()) call(unit_checks_.pop().as<Code>(), {}, Want::Void);
-  if (unit_.origin == SourceUnit::Origin::Program) warn_of_single_uses();
-  return code;
+  const bool is_program = unit_.origin == SourceUnit::Origin::Program;
+  try {
+    prepare_source();
+    Ref<Code> code = compile_sub(SubTree::Role::TopLevel, [this] { return parse_top_level(); });
+    if (error_count_) abort_compilation();
+    bind_captures_now(*code);
+    run_unit_checks();
+    if (is_program) warn_of_single_uses();
+    return code;
+  } catch (const Unwinding&) {
+    // A fatal error comes after those that were waiting to be reported.
+    PendingUnwind& unwind = thread_variables().unwind;
+    if (!errors_.empty() && unwind.reason == PendingUnwind::Reason::Failure && unwind.payload.is_string())
+      unwind.payload = String::from_utf8(errors_ + unwind.payload.as_string().to_utf8());
+    // However the program ends, its blocks still run, these first.
+    if (is_program)
+      for (const Value& block : unit_checks_) machine().check_blocks->push(block);
+    throw;
+  }
 }
 
 void Parser::declare_lexical_sub(std::string_view name, Code& code) {
@@ -148,43 +180,6 @@ void Parser::apply_filters() {
 Site& Parser::here() {
   site_.line = in_->line();
   return site_;
-}
-
-void Parser::error(const std::string& message) {
-  errors_ += message.ends_with('\n')
-                 ? message
-                 : message + " at " + site_.file->to_utf8() + " line " + std::to_string(here().line) + ".\n";
-  ++error_count_;
-}
-
-void Parser::error_near(const std::string& message, Scanner::Blame blame) {
-  const std::string context = in_->context(blame);
-  error(message + " at " + site_.file->to_utf8() + " line " + std::to_string(here().line) + ", " + context + "\n");
-  if (error_count_ >= most_errors) abort_compilation(site_.file->to_utf8() + " has too many errors.\n");
-}
-
-void Parser::syntax_error() {
-  warn_if_operator_is_missing();
-  error_near("syntax error", Scanner::Blame::NextToken);
-  abort_compilation();
-}
-
-void Parser::abort_compilation(std::string_view last_words) {
-  std::string message = errors_ + std::string(last_words);
-  if (last_words.empty() && unit_.origin == SourceUnit::Origin::Program) {
-    const std::string name = unit_.name->to_utf8();
-    message += unit_.check_only ? name + " had compilation errors.\n"
-                                : "Execution of " + name + " aborted due to compilation errors.\n";
-  }
-  fail(message);
-}
-
-void Parser::expect(std::string_view token) {
-  if (in_->accept(token)) return;
-  if (in_->at_end() && (token == "}" || token == "]"))
-    error("Missing right curly or square bracket at " + site_.file->to_utf8() + " line " + std::to_string(here().line) +
-          (in_ == &*source_ ? ", at end of line\n" : ", within string\n"));
-  syntax_error();
 }
 
 Node* Parser::operation(NodeKind kind, Overload which, Nodes operands) {

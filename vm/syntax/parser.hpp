@@ -40,7 +40,7 @@ class Parser {
     BitAnd,
     Equality,
     Relation,
-    Isa,
+
     NamedUnary,
     Shift,
     Sum,
@@ -51,14 +51,23 @@ class Parser {
   };
   enum class Quoting : std::uint8_t { Code, String, Pattern };  // Where a variable is being read.
 
-  // parser.cpp: the unit as a whole, errors, and making nodes.
-  void prepare_source();
-  void apply_filters();
+  // parse_errors.cpp
+  std::string location();
   void error(const std::string& message);  // Reported when the unit ends; parsing goes on.
-  void error_near(const std::string& message, Scanner::Blame blame = Scanner::Blame::LastToken);
+  void error_near(const std::string& message, Scanner::Blame blame = Scanner::Blame::Operands);
+  void error_in(const std::string& message, const std::string& context);
+  void caution(Warning category, const std::string& message);
+  [[noreturn]] void reject(const std::string& message);
   [[noreturn]] void syntax_error();
   [[noreturn]] void abort_compilation(std::string_view last_words = {});
+  void explain_missing_operator();
   void expect(std::string_view token);
+
+  // parser.cpp: the unit as a whole, and making nodes.
+  void prepare_source();
+  Nodes parse_top_level();
+  void run_unit_checks();
+  void apply_filters();
   Site& here();  // The current site, with its line brought up to date.
   bool has(Feature feature) const { return site_.pragmas.has(feature); }
   Node* make(NodeKind kind, Nodes children = {}) { return scopes_.sub().make(kind, std::move(children)); }
@@ -110,13 +119,18 @@ class Parser {
   Node* parse_named_sub(std::string_view declarator);
   SubHeader parse_sub_header(const std::string& name);
   Ref<Code> parse_sub_body(SubTree::Role role, const SubHeader& header);
-  Nodes parse_signature();
+  void parse_lexical_sub(std::string_view declarator, const std::string& name, Variable* variable,
+                         const SubHeader& header);
   void note_end_of_anonymous_sub();
   std::vector<std::string> parse_attributes();
   Node* attribute_call(Node* reference, const std::vector<std::string>& attributes, Stash& owner);
   void apply_attributes(Code& code, const SubHeader& header);
   void install_sub(Glob& glob, Code& code);
   void run_special_block(std::string_view name, Code& code);
+
+  // parse_signature.cpp
+  Nodes parse_signature();
+  std::string parse_parameter_name();
 
   // parse_format.cpp
   void parse_format();
@@ -126,6 +140,7 @@ class Parser {
   Node* parse_package();
   void parse_use(bool is_no);
   Value parse_version();
+  Value parse_package_version();
   Node* parse_require();
 
   // parse_expression.cpp
@@ -141,13 +156,15 @@ class Parser {
   Node* parse_number();
   Node* parse_angle_brackets();
   Node* parse_file_test();
+  Node* logical(NodeKind kind, Node* left, Node* right);
+  Node* modification(Overload which, NodeKind test, Node* target, Node* value);
   Node* combine(std::string_view token, Overload which, Node* left, Node* right);
   Node* overloaded_constant(std::string_view kind, Value source, Node* literal, std::string_view use = {});
   bool starts_term();
 
   // parse_assignment.cpp
   Node* assignment(Node* target, Node* value);
-  Node* alias_assignment(Node* targets, Node* value);
+
   Node* reference_to(Node* operand);
   void check_modifiable(Node& target, std::string_view by);
   Stash* parse_declared_class();
@@ -155,6 +172,14 @@ class Parser {
   Node* parse_declared_variable(std::string_view declarator);
   Node* declare(std::string_view declarator, const std::string& name);
   Node* parse_local();
+  Node* parse_declared_list(std::string_view declarator);
+  void allow_declared_reference();
+  void check_parenthesized(std::string_view declarator, const Node& declared);
+
+  // parse_alias.cpp
+  Node* alias_assignment(Node* targets, Node* value);
+  Node* alias_one(Node* target, Node* value, std::string_view by);
+  void alias_from_queue(Node* target, Variable& queue, Nodes& steps);
 
   // parse_variable.cpp
   Node* parse_variable(Quoting quoting);
@@ -166,6 +191,8 @@ class Parser {
   Node* parse_postfix_dereference(Node* term);
   Node* parse_subscript(char sigil, Node* container);
   char subscript_ahead(Quoting quoting);
+  std::string read_control_name();
+  Node* parse_braced_element(char sigil);
 
   // parse_call.cpp
   Node* parse_word();
@@ -178,18 +205,18 @@ class Parser {
   Node* method_call(Node* invocant, Node* method, Nodes arguments);
   Code* override_of(std::string_view name);
 
+  // advice.cpp
   Glob& mentioned_glob(const std::string& name);
   void check_fields(const Node& container, Node& keys);
-
-  // advice.cpp
-  std::string_view kind_of_next_term();
-  void warn_if_operator_is_missing();
   void warn_if_not_imported(char sigil, const std::string& name);
   void warn_if_reserved(const std::string& word);
   void warn_if_ambiguous(char sigil, const std::string& name, char bracket);
 
   // parse_builtin.cpp
   bool is_keyword(std::string_view word) const;
+  bool lacks_feature_for(std::string_view word) const;
+  void check_unary_operand(std::string_view name);
+  void check_after_parentheses(std::string_view name);
   Node* parse_keyword(std::string_view word);
   Node* parse_builtin(const Builtin& entry);
   Node* parse_indirect_object(std::string_view name);
@@ -250,6 +277,8 @@ class Parser {
   std::size_t error_count_ = 0;
   std::vector<std::pair<Node*, std::uint32_t>> barewords_;  // Of the open subs, with their lines.
   List unit_checks_;
+  Stash* global_overrides_;  // CORE::GLOBAL
+
   std::unordered_map<const Variable*, Stash*> declared_classes_;  // From `my Class $object`.
   // Perl gives a statement that holds an anonymous sub the line on which it goes on after that sub. Zero if none.
   std::uint32_t line_after_sub_ = 0;
@@ -259,8 +288,5 @@ class Parser {
   const void* outer_origin_;
   Parser* outer_parser_;
 };
-
-// A builtin's prototype, or undef. Fails if there is no such keyword.
-Value prototype_of_builtin(std::string_view name);
 
 }  // namespace skein

@@ -52,12 +52,16 @@ Value Scanner::read_radix_number(unsigned bits_per_digit) {
   bool overflowed = false;
   const std::size_t start = position_;
   for (; at() == '_' || digit_value(at()) < std::max(radix, 10U); advance()) {
+    if (at() == '_' && digit_value(at(1)) >= radix) warn(Warning::Syntax, "Misplaced _ in number");
     if (at() == '_') continue;
-    if (digit_value(at()) >= radix) fail("Illegal " + base + " digit '" + at() + "'");
+    if (digit_value(at()) >= radix) complain("Illegal " + base + " digit '" + at() + "'", "at end of line");
     overflowed |= (exact >> (64 - bits_per_digit)) != 0;
     exact = exact << bits_per_digit | digit_value(at());
     approximate = approximate * radix + digit_value(at());
   }
+  if (start > 0 && is_letter(text_[start - 1]) && text_[start] != '0' &&
+      text_.find_first_not_of('_', start) >= position_)
+    complain("No digits found for " + base + " literal", near(start - 2, std::min(position_ + 1, text_.size())));
   // 0x1.8p3 is a float; without the exponent, the dot is a concatenation.
   const std::size_t after_integer = position_;
   double fraction = 0, weight = 1;
@@ -72,6 +76,11 @@ Value Scanner::read_radix_number(unsigned bits_per_digit) {
                           sign * number_to_double(parse_number(read_digits()).value));
   }
   position_ = after_integer;
+  if (exact >> 32 && !overflowed)
+    warn(Warning::Portable, std::string(radix == 16  ? "Hexadecimal number > 0xffffffff"
+                                        : radix == 8 ? "Octal number > 037777777777"
+                                                     : "Binary number > 0b11111111111111111111111111111111") +
+                                " non-portable");
   if (!overflowed) return exact;
   warn_by_default(Warning::Overflow, "Integer overflow in " + base + " number");
   return approximate;

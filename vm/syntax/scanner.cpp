@@ -17,6 +17,23 @@ char closer_of(char open) {
   return index == std::string_view::npos ? open : ")]}>"[index];
 }
 
+// What closes a string that opens with a character above ASCII, under the feature extra_paired_delimiters; or 0.
+std::uint64_t paired_closer_of(std::uint64_t open) {
+  if (open == 0xAB || open == 0xBB) return open ^ 0x10;
+  for (const std::uint64_t quote : {0x2018, 0x201C, 0x2039})
+    if (open - quote < 2) return 2 * quote + 1 - open;
+  // In these runs, each opening bracket is followed by its closing one.
+  static constexpr std::pair<std::uint16_t, std::uint16_t> runs[] = {
+      {0x0F3A, 0x0F3D}, {0x169B, 0x169C}, {0x2045, 0x2046}, {0x207D, 0x207E}, {0x208D, 0x208E}, {0x2308, 0x230B},
+      {0x2329, 0x232A}, {0x2768, 0x2775}, {0x27C5, 0x27C6}, {0x27E6, 0x27EF}, {0x2983, 0x298C}, {0x2991, 0x2998},
+      {0x29D8, 0x29DB}, {0x29FC, 0x29FD}, {0x2E22, 0x2E29}, {0x3008, 0x3011}, {0x3014, 0x301B}, {0xFE59, 0xFE5E},
+      {0xFF08, 0xFF09}, {0xFF5F, 0xFF60}, {0xFF62, 0xFF63},
+  };
+  for (const auto& [first, last] : runs)
+    if (open >= first && open < last && (open - first) % 2 == 0) return open + 1;
+  return 0;
+}
+
 std::string_view trim_left(std::string_view text) {
   return text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
 }
@@ -88,6 +105,15 @@ void Scanner::read_line_directive() {
   counted_line_ = static_cast<std::uint32_t>(std::stoull(std::string(line.substr(0, digits))) - 1);
 }
 
+bool Scanner::skip_conflict_marker() {
+  constexpr std::size_t size = 7;
+  if (rest().substr(0, size) != std::string(size, at())) return false;
+  if (position_ >= last_directive_) complain("Version control conflict marker", near(position_, position_ + size));
+  last_directive_ = std::max(last_directive_, position_ + 1);
+  position_ = line_end(position_);
+  return true;
+}
+
 void Scanner::skip_space() {
   if (position_ == token_start_) return;
   while (!at_end()) {
@@ -102,12 +128,12 @@ void Scanner::skip_space() {
       position_ = line_end(position_);
     } else if (c == '=' && starts_line && is_letter(at(1))) {
       skip_pod();
-    } else {
+    } else if (!starts_line || !is_one_of(c, "<=>") || !skip_conflict_marker()) {
       break;
     }
   }
-  if (position_ > token_start_) earlier_token_start_ = std::exchange(previous_token_start_, token_start_);
-  token_start_ = position_;
+  while (token_count_ > 0 && token_starts_[(token_count_ - 1) % token_starts_.size()] >= position_) --token_count_;
+  token_starts_[token_count_++ % token_starts_.size()] = token_start_ = position_;
 }
 
 char Scanner::peek() {
@@ -158,23 +184,44 @@ std::string Scanner::read_name() {
     else break;
     name += "::";
   }
-  if (name.size() > longest_identifier) fail("Identifier too long");
+  if (name.size() > longest_identifier) reject("Identifier too long");
   return name;
 }
 
+// Gives the delimiter that will close it. Either may be a character of several bytes.
+std::string Scanner::read_opening_delimiter() {
+  const std::string opener(rest().substr(0, is_utf8() ? utf8::sequence_size(at()) : 1));
+  advance(opener.size());
+  if (utf8::is_ascii(opener)) return {closer_of(opener[0])};
+  const std::string shown = make_string(opener)->to_utf8();
+  std::size_t start = 0;
+  const std::uint64_t closer = paired_closer_of(utf8::decode(shown, start));
+  if (!closer) return opener;
+  site_.line = line();
+  if (!site_.pragmas.has(Feature::ExtraPairedDelimiters)) {
+    warn(Warning::Deprecated, "Use of '" + shown + "' is deprecated as a string delimiter");
+    return opener;
+  }
+  warn(Warning::ExperimentalExtraPairedDelimiters, "Use of '" + shown + "' is experimental as a string delimiter");
+  std::string encoded;
+  utf8::append(encoded, closer);
+  return is_utf8() ? encoded : std::string(1, static_cast<char>(closer));
+}
+
 Quoted Scanner::read_delimited(std::string_view unterminated_message) {
-  Quoted quoted{{}, at(), closer_of(at()), line()};
-  // A delimiter may be a character of several bytes.
-  const std::size_t width = is_utf8() ? utf8::sequence_size(at()) : 1;
-  const std::string closer = width > 1 ? std::string(rest().substr(0, width)) : std::string(1, quoted.close);
-  advance(width);
+  Quoted quoted{{}, at(), at(), line()};
+  const std::size_t start = position_;
+  const std::string closer = read_opening_delimiter(), opener = text_.substr(start, position_ - start);
+  const bool nests = opener != closer;
+  if (nests) quoted.close = closer.back();
   for (std::size_t depth = 1; !at_end();) {
     const char c = at();
     if (c == closer[0] && rest().starts_with(closer) && --depth == 0) {
-      advance(width);
+      advance(closer.size());
+      if (line() > quoted.line) long_string_ = {make_string(opener + closer)->to_utf8(), quoted.line, line()};
       return quoted;
     }
-    if (c == quoted.open && c != quoted.close) ++depth;
+    if (c == quoted.open && nests && rest().starts_with(opener)) ++depth;
     quoted.text += c;
     if (c == '\n') {
       pass_newline();
@@ -184,7 +231,7 @@ Quoted Scanner::read_delimited(std::string_view unterminated_message) {
     if (c == '\\' && !at_end() && at() != '\n') quoted.text += text_[position_++];
   }
   site_.line = quoted.line;
-  fail(unterminated_message.empty() ? unterminated(closer) : std::string(unterminated_message));
+  fail(unterminated_message.empty() ? unterminated(make_string(closer)->to_utf8()) : std::string(unterminated_message));
 }
 
 Quoted Scanner::read_here_document(std::string_view terminator, bool strips_indentation) {
@@ -196,6 +243,7 @@ Quoted Scanner::read_here_document(std::string_view terminator, bool strips_inde
   std::vector<std::string_view> lines;
   std::string_view indentation;
   for (;;) {
+    if (at_end() && terminator.empty() && text_.ends_with('\n')) break;
     if (at_end()) fail(unterminated(terminator));
     const std::string_view line = read_line(), bare = line.substr(0, line.size() - line.ends_with('\n'));
     if (bare.ends_with(terminator)) {
@@ -212,24 +260,6 @@ Quoted Scanner::read_here_document(std::string_view terminator, bool strips_inde
   here_newline_ = newline;
   here_resume_ = std::exchange(position_, start);
   return quoted;
-}
-
-std::string Scanner::context(Blame blame) {
-  constexpr std::size_t longest = 200;
-  skip_space();
-  if (at_end()) return outer_ ? "within string" : "at EOF";
-  std::size_t end = position_;
-  if (blame == Blame::NextToken) {
-    end += is_one_of(at(), "$@%&") ? 1 + word_size(position_ + 1) : std::max<std::size_t>(word_size(position_), 1);
-    while (is_digit(text_[end - 1]) && end < text_.size() && is_digit(text_[end])) ++end;
-    if (is_one_of(at(), "\"'")) end = std::min(text_.find(at(), end), text_.size() - 1) + 1;
-  } else if (is_one_of(at(), ";)")) {
-    ++end;
-  }
-  std::size_t start = blame == Blame::NextToken || end > position_ ? previous_token_start_ : earlier_token_start_;
-  if (start > position_ || position_ - start > longest) start = position_;
-  return "near \"" + make_string(std::string_view(text_).substr(start, std::min(end - start, 2 * longest)))->to_utf8() +
-         "\"";
 }
 
 }  // namespace skein

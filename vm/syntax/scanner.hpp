@@ -2,6 +2,8 @@
 // what the parser expects (a slash may divide or start a pattern), so the parser says which reader to use.
 #pragma once
 
+#include <array>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -36,6 +38,10 @@ class Scanner {
   }
   Ref<String> make_string(std::string_view source_bytes) const;
 
+  bool is_file = false;                              // Rather than an eval or a string.
+  bool is_pattern = false;                           // For the inside of a string.
+  std::function<void(const std::string&)> on_error;  // Of the outermost scanner. Scanning goes on afterwards.
+
   // These see white space like any other character. Past the end is NUL.
   char at(std::size_t offset = 0) const { return position_ + offset < text_.size() ? text_[position_ + offset] : '\0'; }
   std::string_view rest() const { return std::string_view(text_).substr(position_); }
@@ -62,11 +68,29 @@ class Scanner {
   Quoted read_here_document(std::string_view terminator, bool strips_indentation);
   std::string_view read_line();
 
-  // `near "..."` or `at EOF`, for an error at the next token or at the one just read.
-  enum class Blame : std::uint8_t { NextToken, LastToken };
-  std::string context(Blame blame);
+  // scan_context.cpp
+  enum class Blame : std::uint8_t {
+    NextToken,
+    BareToken,  // The same, without the white space after it.
+    LastToken,
+    Operands,  // An operator has had its last: LastToken if that was a closing parenthesis, else NextToken.
+    Literal,   // Something inside a number or a string.
+  };
+  std::string context(Blame blame);  // `near "..."`, `at EOF`, `within string` or the like.
+  std::string near(std::size_t from, std::size_t to) const;
+  std::string runaway_hint();  // A line to add to an error, if a string of several lines has just ended.
+  std::size_t token_start(std::size_t tokens_back) const;  // 0 is the token that was last peeked at.
+  std::string_view next_token();
+  std::string_view previous_token();
+  bool starts_fresh_line();
+  void check_character();  // Fails if no token can start with what comes next.
+  [[noreturn]] void reject(const std::string& message);
 
  private:
+  void complain(const std::string& message, const std::string& where);
+  std::size_t token_end(std::size_t start) const;
+  bool skip_conflict_marker();
+  std::string read_opening_delimiter();
   void skip_space();
   void skip_pod();
   void read_line_directive();
@@ -90,7 +114,14 @@ class Scanner {
   std::size_t here_newline_ = std::string::npos;
   std::size_t here_resume_ = 0;
 
-  std::size_t token_start_ = std::string::npos, previous_token_start_ = 0, earlier_token_start_ = 0;
+  std::size_t token_start_ = std::string::npos;
+  std::array<std::size_t, 8> token_starts_{};  // A ring of the latest, with room for those that a rewind takes back.
+  std::size_t token_count_ = 0;
+
+  struct {
+    std::string delimiters;
+    std::uint32_t first_line = 0, last_line = 0;
+  } long_string_;
 };
 
 }  // namespace skein

@@ -1,5 +1,7 @@
 #include "vm/syntax/scopes.hpp"
 
+#include <algorithm>
+
 #include "vm/exec/frame.hpp"
 
 namespace skein {
@@ -33,7 +35,10 @@ Scopes::Scopes(Frame* frame, const Variable* visible) : frame_(frame), outer_new
 
 void Scopes::enter_sub(SubTree& tree) { tree.parent = std::exchange(sub_, &tree); }
 
-void Scopes::leave_sub() { sub_ = sub_->parent; }
+void Scopes::leave_sub() {
+  if (!named_subs_.empty() && named_subs_.back() == sub_) named_subs_.pop_back();
+  sub_ = sub_->parent;
+}
 
 BlockScope& Scopes::open(Matches matches) {
   BlockScope& scope = sub_->scopes.emplace_back();
@@ -44,6 +49,7 @@ BlockScope& Scopes::open(Matches matches) {
 void Scopes::close() {
   OpenBlock& closing = blocks_.back();
   for (; visible_.size() > closing.first_name; visible_.pop_back()) by_name_[visible_.back()->name].pop_back();
+  forget_pending();
   pending_ = std::move(closing.outer_pending);
   blocks_.pop_back();
 }
@@ -68,6 +74,7 @@ Variable& Scopes::declare(std::string name, Variable::Storage storage) {
   }
   sub_->reachable[&variable] = &variable;
   pending_.push_back(&variable);
+  if (storage == Variable::Storage::Package) pending_globals_.push_back(&variable);
   return variable;
 }
 
@@ -83,15 +90,16 @@ void Scopes::introduce() {
     by_name_[variable->name].push_back(visible_.size());
     visible_.push_back(variable);
   }
+  forget_pending();
+}
+
+void Scopes::forget_pending() {
+  for (const Variable* variable : pending_)
+    if (variable->storage == Variable::Storage::Package) pending_globals_.pop_back();
   pending_.clear();
 }
 
-void Scopes::introduce_newest() {
-  std::vector<Variable*> others = std::exchange(pending_, {pending_.back()});
-  introduce();
-  others.pop_back();
-  pending_ = std::move(others);
-}
+bool Scopes::is_pending(const Variable& variable) const { return std::ranges::count(pending_, &variable) > 0; }
 
 const Variable* Scopes::declared_in_this_block(const std::string& name) const {
   constexpr std::size_t searched = 64;  // Keeps a huge `my (...)` linear.
@@ -108,7 +116,25 @@ Variable* Scopes::find_declaration(const std::string& name) const {
     return visible_[entry->second.back()];
   Variable* outer = outer_newest_;
   while (outer && outer->name != name) outer = outer->previous.get();
-  return outer;
+  if (outer) return outer;
+  const auto early = std::find_if(pending_globals_.rbegin(), pending_globals_.rend(),
+                                  [&](const Variable* global) { return global->name == name; });
+  return early == pending_globals_.rend() ? nullptr : *early;
+}
+
+// A named sub sees only the first instance of a variable of the sub round it.
+void Scopes::check_capture(const Variable& declaration) const {
+  const auto is_named = [this](const SubTree* tree) { return std::ranges::count(named_subs_, tree) > 0; };
+  const auto declares = [&](const SubTree& tree) {
+    return declaration.index < tree.slots.size() && tree.slots[declaration.index].get() == &declaration;
+  };
+  bool leaves_named_sub = false;
+  const SubTree* owner = sub_;
+  for (; owner && !declares(*owner); owner = owner->parent) leaves_named_sub |= is_named(owner);
+  if (!owner || !leaves_named_sub) return;
+  const std::string subject = (declaration.sigil() == '&' ? "Subroutine \"" : "Variable \"") + declaration.name + "\"";
+  if (is_named(owner)) on_doubtful_capture(subject + " will not stay shared");
+  else if (owner->role == SubTree::Role::Anonymous) on_doubtful_capture(subject + " is not available");
 }
 
 Variable& Scopes::reach(Variable& declaration, SubTree& from) {
@@ -126,7 +152,10 @@ Variable& Scopes::reach(Variable& declaration, SubTree& from) {
 
 Variable* Scopes::find(const std::string& name) {
   Variable* declaration = find_declaration(name);
-  return declaration ? &reach(*declaration, *sub_) : nullptr;
+  if (!declaration) return nullptr;
+  if (declaration->storage == Variable::Storage::Slot && !sub_->reachable.contains(declaration))
+    check_capture(*declaration);
+  return &reach(*declaration, *sub_);
 }
 
 Variable* Scopes::capture_all() {

@@ -1,6 +1,8 @@
 // Which lexical names are in scope while parsing, and how each sub reaches the variables of the subs around it.
 #pragma once
 
+#include <functional>
+
 #include "vm/syntax/tree.hpp"
 
 namespace skein {
@@ -15,6 +17,9 @@ class Scopes {
   SubTree& sub() const { return *sub_; }
   void enter_sub(SubTree& tree);
   void leave_sub();
+  // The current sub has a name, so it captures once and for all, whatever becomes of the subs round it.
+  void note_named_sub() { named_subs_.push_back(sub_); }
+  std::function<void(const std::string&)> on_doubtful_capture;
 
   // A loop's body shares the match slot of the loop, so that $1 outlives an iteration as it does in perl.
   enum class Matches : std::uint8_t { Own, Enclosing };
@@ -26,8 +31,10 @@ class Scopes {
   // A new variable is not visible until the statement that declares it is over: `my $x = $x` reads the outer one.
   Variable& declare(std::string name, Variable::Storage storage);
   void introduce();
-  void introduce_newest();  // `our` is visible at once.
   const Variable* declared_in_this_block(const std::string& name) const;
+  bool is_pending(const Variable& variable) const;
+  Variable* find_declaration(const std::string& name) const;
+
   Variable& hidden_state();  // A `state` scalar with no name.
 
   // The current sub's Variable for a name, captured if need be; null if none is declared.
@@ -43,16 +50,19 @@ class Scopes {
     std::vector<Variable*> outer_pending;
   };
 
-  Variable* find_declaration(const std::string& name) const;
+  void check_capture(const Variable& declaration) const;
+  void forget_pending();
   Variable& reach(Variable& declaration, SubTree& from);
 
   Frame* frame_;
   Variable* outer_newest_;
   SubTree* sub_ = nullptr;
   std::vector<OpenBlock> blocks_;
+  std::vector<const SubTree*> named_subs_;
   std::vector<Variable*> pending_;
-  std::vector<Ref<Variable>> declared_;                                // All, to keep them alive.
-  std::vector<Variable*> visible_;                                     // Oldest first.
+  std::vector<Variable*> pending_globals_;  // An `our` is visible at once, unless that would hide another variable.
+  std::vector<Ref<Variable>> declared_;     // All, to keep them alive.
+  std::vector<Variable*> visible_;          // Oldest first.
   std::unordered_map<std::string, std::vector<std::size_t>> by_name_;  // Positions in visible_.
 };
 

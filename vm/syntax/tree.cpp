@@ -130,10 +130,23 @@ std::string describe(const Node& node) {
     case AnonHash: return "anonymous hash ({})";
     case Closure:
     case Reference: return "single ref constructor";
-    case Interpolation: return node.size() == 1 ? "string" : std::string(operation_name(Overload::Concat));
+    case Interpolation:
+      return node.size() == 1 || node.sigil == '"' ? "string" : std::string(operation_name(Overload::Concat));
     case Binary:
     case Unary:
-    case Modify: return std::string(operation_name(node.operation));
+    case Modify: {
+      const bool is_numeric = node.variant == Variant::Numeric || node.variant == Variant::NumericInteger;
+      return (is_numeric ? "numeric " : "") + std::string(operation_name(node.operation));
+    }
+    case LogicalAssign: {
+      const auto test = static_cast<NodeKind>(node.value.as_int());
+      return test == And  ? "logical and assignment (&&=)"
+             : test == Or ? "logical or assignment (||=)"
+                          : "defined or assignment (//=)";
+    }
+    case Conditional: return "conditional expression";
+    case Xor: return "logical xor";
+    case CurrentSub: return "__SUB__";
     case Step:
       return (node.has(Node::Postfix) ? "post" : "pre") + std::string(operation_name(node.operation).substr(3));
     case And: return "logical and (&&)";

@@ -15,7 +15,7 @@ $. = 10;
 readline $first;
 say $.;
 say ${^LAST_FH} == $first ? 'first' : 'other';
-tell $second;
+() = tell $second;
 say $.;
 eval { die 'stopped' };
 print $@ =~ s/ at .*,/,/r;

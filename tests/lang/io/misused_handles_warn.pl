@@ -8,7 +8,7 @@ open my $closed, '<', \'' or die $!;
 close $closed;
 print {$closed} 'x';
 readline $closed;
-tell *NEVER;
+() = tell *NEVER;
 listen $closed, 1;
 
 open my $input, '<', \'' or die $!;

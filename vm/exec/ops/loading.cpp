@@ -25,8 +25,9 @@ const Op* find_file(const Op* op, Frame& frame) {
   } else {
     const Ref<String> file = name.is_defined() ? to_string(name) : nullptr;
     if (!file || file->size() == 0)
-      fail(is_do ? "Missing or undefined argument to do FILE" : "Missing or undefined argument to require");
-    found = is_do ? find_for_do(*file) : find_required(*file);
+      fail(is_do ? "Missing or undefined argument to do" : "Missing or undefined argument to require");
+    found = is_do ? find_for_do(*file, name) : find_required(*file, name);
+    if (!found && is_do) thread_variables().error = "";
   }
   const bool has_unit = static_cast<bool>(found);
   put(op, frame, has_unit ? Value::object(std::move(found)) : is_do ? Value() : Value(true));
@@ -42,6 +43,10 @@ const Op* prepare_string(const Op* op, Frame& frame) {
   unit.name = String::make("(eval " + std::to_string(++machine().eval_count) + ")");
   unit.text = pending->request->view();
   unit.site = &frame.site();
+  if (op->has(Op::Alternate)) {
+    unit.site = &(pending->site = frame.site());
+    pending->site.pragmas.hints &= ~hint::utf8;
+  }
   unit.is_characters = pending->request->is_utf8() && !unit.site->pragmas.has(hint::bytes);
   unit.ignores_utf8_pragma = !op->has(Op::Alternate) && unit.site->pragmas.has(Feature::UnicodeEval);
   unit.is_in_sub = is_in_sub(frame);
@@ -52,6 +57,7 @@ const Op* prepare_string(const Op* op, Frame& frame) {
 
 const Op* run_unit(const Op* op, Frame& frame) {
   auto& pending = frame[op->b].as<PendingUnit>();
+  if (pending.error.is_defined()) raise(pending.error);
   const Ref<Code> code = machine().compiler.compile(std::move(pending.unit));
   auto& body = static_cast<Body&>(*code->routine);
   body.source = pending.request;
