@@ -15,6 +15,7 @@ runtime_sources += files(
   'os.cpp',
   'process_control.cpp',
   'process_variables.cpp',
+  'resolver.cpp',
   'signal_actions.cpp',
   'signal_names.cpp',
   'signals.cpp',

@@ -7,6 +7,7 @@
 #include "runtime/os/background.hpp"
 #include "runtime/os/database_record.hpp"
 #include "runtime/os/os.hpp"
+#include "runtime/os/resolver.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
 
@@ -85,14 +86,15 @@ void close_database(Call& call) {
 
 void define_hosts(Package& builtins) {
   builtins.define("gethostbyname", [](Call& call, const Value& name) {
-    give_host(call, SearchedBy::Name, [key = std::string(to_bytes(name)->view())](auto... out) {
-      return ::gethostbyname_r(key.c_str(), out...);
+    give_host(call, SearchedBy::Name, [key = std::string(to_bytes(name)->view()), source = resolver()](auto... out) {
+      return source->host_by_name(key.c_str(), out...);
     });
   });
   builtins.define("gethostbyaddr", [](Call& call, const Value& address, int family) {
-    give_host(call, SearchedBy::Other, [key = std::string(to_bytes(address)->view()), family](auto... out) {
-      return ::gethostbyaddr_r(key.data(), static_cast<socklen_t>(key.size()), family, out...);
-    });
+    give_host(call, SearchedBy::Other,
+              [key = std::string(to_bytes(address)->view()), family, source = resolver()](auto... out) {
+                return source->host_by_address(key.data(), static_cast<socklen_t>(key.size()), family, out...);
+              });
   });
   builtins.define("gethostent", [](Call& call) { give_host(call, SearchedBy::Other, ::gethostent_r); });
   builtins.define_native("sethostent", rewind_database<::sethostent>);

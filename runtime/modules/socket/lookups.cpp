@@ -1,9 +1,11 @@
-// Names to addresses and back. The resolver blocks the whole process while it works.
+// Names to addresses and back. Whatever is not just a number goes to the Resolver, while only the calling thread waits.
 #include <netdb.h>
 
 #include <memory>
 
 #include "runtime/modules/socket/socket.hpp"
+#include "runtime/os/background.hpp"
+#include "runtime/os/resolver.hpp"
 #include "vm/value/containers.hpp"
 
 namespace skein::socket_module {
@@ -11,10 +13,41 @@ namespace {
 
 constexpr int no_host_flag = 1, no_service_flag = 2;  // NIx_NOHOST and NIx_NOSERV.
 
-struct AddressListDeleter {
-  void operator()(addrinfo* list) const { ::freeaddrinfo(list); }
+// A question and its answer. It belongs to both OS threads, as the one that asked may be unwound.
+struct AddressQuery {
+  AddressQuery(std::string_view host_name, std::string_view service_name, const addrinfo& wanted)
+      : host(host_name), service(service_name), hints(wanted) {}
+  AddressQuery(const AddressQuery&) = delete;
+  AddressQuery& operator=(const AddressQuery&) = delete;
+  ~AddressQuery() {
+    if (first) ::freeaddrinfo(first);
+  }
+
+  std::string host, service;
+  addrinfo hints;
+  addrinfo* first = nullptr;
+  int code = 0;
 };
-using AddressList = std::unique_ptr<addrinfo, AddressListDeleter>;
+
+struct NameQuery {
+  sockaddr_storage address{};
+  char host[NI_MAXHOST], service[NI_MAXSERV];
+  int code = 0;
+};
+
+const char* unless_empty(const std::string& name) { return name.empty() ? nullptr : name.c_str(); }
+
+std::shared_ptr<AddressQuery> find_addresses(const String& host, const String& service, const addrinfo& hints) {
+  const auto query = std::make_shared<AddressQuery>(host.view(), service.view(), hints);
+  addrinfo numeric = hints;
+  numeric.ai_flags |= AI_NUMERICHOST;
+  query->code = ::getaddrinfo(unless_empty(query->host), unless_empty(query->service), &numeric, &query->first);
+  if (query->code != EAI_NONAME || query->host.empty() || (hints.ai_flags & AI_NUMERICHOST)) return query;
+  run_in_background([query, source = resolver()] {
+    query->code = source->addresses(query->host.c_str(), unless_empty(query->service), &query->hints, &query->first);
+  });
+  return query;
+}
 
 Value resolver_error(int code) { return dualvar(code, String::make(code ? ::gai_strerror(code) : "")); }
 
@@ -22,10 +55,8 @@ Value host_address(const String& host) {
   if (host.size() == 0) return {};
   addrinfo hints{};
   hints.ai_family = AF_INET;
-  addrinfo* first = nullptr;
-  if (::getaddrinfo(host.data(), nullptr, &hints, &first) != 0) return {};
-  const AddressList list(first);
-  return packed(reinterpret_cast<const sockaddr_in*>(list->ai_addr)->sin_addr);
+  const auto query = find_addresses(host, *String::make(""), hints);
+  return query->code ? Value() : packed(reinterpret_cast<const sockaddr_in*>(query->first->ai_addr)->sin_addr);
 }
 
 addrinfo hints_from(const Value& reference) {
@@ -55,14 +86,11 @@ Value describe(const addrinfo& address) {
 
 List address_info(const Call& call) {
   const auto text = [](const Value& value) { return value.is_defined() ? to_string(value) : String::make(""); };
-  const auto unless_empty = [](const String& name) { return name.size() ? name.data() : nullptr; };
+
   const Ref<String> host = text(call[0]), service = text(call[1]);
-  const addrinfo hints = hints_from(call[2]);
-  addrinfo* first = nullptr;
-  const int code = ::getaddrinfo(unless_empty(*host), unless_empty(*service), &hints, &first);
-  const AddressList list(first);
-  List results{resolver_error(code)};
-  for (const addrinfo* address = first; address; address = address->ai_next) results.push(describe(*address));
+  const auto query = find_addresses(*host, *service, hints_from(call[2]));
+  List results{resolver_error(query->code)};
+  for (const addrinfo* address = query->first; address; address = address->ai_next) results.push(describe(*address));
   return results;
 }
 
@@ -74,15 +102,20 @@ List name_info(const Call& call) {
   const std::int64_t unwanted = call[2].is_defined() ? to_int(call[2]) : 0;
   const bool wants_host = !(unwanted & no_host_flag), wants_service = !(unwanted & no_service_flag);
 
-  sockaddr_storage address{};
-  const auto size = static_cast<socklen_t>(std::min(bytes->size(), sizeof address));
-  std::memcpy(&address, bytes->data(), size);
-  char host[NI_MAXHOST], service[NI_MAXSERV];
-  const int code = ::getnameinfo(reinterpret_cast<const sockaddr*>(&address), size, wants_host ? host : nullptr,
-                                 wants_host ? sizeof host : 0, wants_service ? service : nullptr,
-                                 wants_service ? sizeof service : 0, flags);
-  if (code) return {resolver_error(code)};
-  return {resolver_error(0), wants_host ? Value(host) : Value(), wants_service ? Value(service) : Value()};
+  const auto query = std::make_shared<NameQuery>();
+  const auto size = static_cast<socklen_t>(std::min(bytes->size(), sizeof query->address));
+  std::memcpy(&query->address, bytes->data(), size);
+  const auto look_up = [=, source = resolver()] {
+    query->code =
+        source->names(reinterpret_cast<const sockaddr*>(&query->address), size, wants_host ? query->host : nullptr,
+                      wants_host ? sizeof query->host : 0, wants_service ? query->service : nullptr,
+                      wants_service ? sizeof query->service : 0, flags);
+  };
+  if (wants_host && !(flags & NI_NUMERICHOST)) run_in_background(look_up);
+  else look_up();
+  if (query->code) return {resolver_error(query->code)};
+  return {resolver_error(0), wants_host ? Value(query->host) : Value(),
+          wants_service ? Value(query->service) : Value()};
 }
 
 }  // namespace
