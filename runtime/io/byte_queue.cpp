@@ -52,11 +52,14 @@ void ByteQueue::prepend(std::string_view bytes) {
 
 void ByteQueue::clear() {
   consumed_ += size();
-  if (capacity() > largest_kept_block) {
-    heap().free(block_, capacity());
-    block_ = limit_ = nullptr;
-  }
   front_ = back_ = block_;
+  if (capacity() > largest_kept_block) release();
+}
+
+void ByteQueue::release() {
+  if (!block_ || !empty()) return;
+  heap().free(block_, capacity());
+  front_ = back_ = block_ = limit_ = nullptr;
 }
 
 }  // namespace skein

@@ -37,7 +37,8 @@ class ByteQueue {
     consumed_ += count;
   }
   void drop_back(std::size_t count) { back_ -= count; }
-  void clear();  // Also gives back the memory of a buffer that had grown large.
+  void clear();    // Also gives back the memory of a buffer that had grown large.
+  void release();  // Gives back the memory of a buffer that is empty.
   // Changes whenever the front does, so that a reader can tell whether another one got in while it waited.
   std::uint64_t front_stamp() const { return consumed_; }
 

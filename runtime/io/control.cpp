@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "runtime/io/builtins.hpp"
+#include "runtime/io/descriptor.hpp"
 #include "runtime/os/directories.hpp"
-#include "scheduler/waiting.hpp"
 #include "vm/exec/binding.hpp"
 
 namespace skein {
@@ -73,14 +73,14 @@ Value file_number(const Value& argument) {
   return file && file->is_open() ? Value(file->descriptor_number()) : Value();
 }
 
-// A lock cannot be waited for with epoll, so `try_lock` is called again on a timer until the lock is free.
 template <class TryLock>
 bool wait_for_lock(TryLock try_lock) {
-  for (double pause = 0.001; try_lock() < 0; pause = std::min(2 * pause, 0.02)) {
-    if (errno != EAGAIN && errno != EACCES) return failed_with(errno);
-    if (wait_for({}, pause) == Wake::Interrupted) return failed_with(EINTR);
-  }
-  return true;
+  int error = 0;
+  const bool is_over = retry_until([&] {
+    error = try_lock() < 0 ? errno : 0;
+    return error != EAGAIN && error != EACCES;
+  });
+  return is_over && (error == 0 || failed_with(error));
 }
 
 int lock_file(const Value& argument, int operation) {

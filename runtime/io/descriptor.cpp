@@ -2,6 +2,7 @@
 #include "runtime/io/descriptor.hpp"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
@@ -12,6 +13,8 @@
 #include <climits>
 
 #include "runtime/io/state.hpp"
+#include "scheduler/scheduler.hpp"
+#include "scheduler/tenant.hpp"
 
 namespace skein {
 namespace {
@@ -36,6 +39,15 @@ bool accept_wake(Wake wake) {
   }
 }
 
+// Waiting takes a few descriptors of its own. A program that opens many must not leave none for that.
+void reserve_for_waiting(int highest_number) {
+  constexpr int many = 16, needed = 8;
+  Scheduler& scheduler = Tenant::current().scheduler;
+  rlimit limit;
+  if (highest_number < many || scheduler.reactor_if_any() || ::getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  if (std::cmp_less(highest_number + needed, limit.rlim_cur)) scheduler.reactor();
+}
+
 Descriptor*& table_entry(int number) {
   auto& table = io_state().descriptors;
   const auto index = static_cast<std::size_t>(number);
@@ -47,6 +59,7 @@ Descriptor*& table_entry(int number) {
 
 Ref<Descriptor> Descriptor::adopt(int number, Type type) {
   if (number <= io_state().highest_system_descriptor) ::fcntl(number, F_SETFD, 0);
+  reserve_for_waiting(number);
   // A handle still has this number if it was closed behind the handle's back, as POSIX::close does.
   if (table_entry(number)) forget_descriptor(number);
   Ref<Descriptor> descriptor = share(number);
@@ -70,7 +83,10 @@ void Descriptor::abandon() {
 bool Descriptor::close() {
   const int number = number_;
   abandon();
-  if (users_ > 0) return true;
+  if (users_ > 0) {
+    wake_waiters();
+    return true;
+  }
   forget_descriptor(number);
   return ::close(number) == 0 || errno == EINTR || failed_with(errno);
 }
@@ -81,6 +97,7 @@ bool Descriptor::redirect_to(const Descriptor& other) {
   type_ = other.type_;
   flags_epoch_ = 0;
   supports_nowait_ = true;
+  awaits_input_ = has_abandoned_output = false;
   return succeeded(::dup2(other.number_, number_));
 }
 
@@ -125,6 +142,7 @@ std::int64_t Descriptor::outcome_of(std::int64_t result) {
 }
 
 std::int64_t Descriptor::read(char* into, std::size_t size) {
+  awaits_input_ = false;
   if (type() == Type::Socket) {
     const std::int64_t result = ::recv(number_, into, size, MSG_DONTWAIT);
     if (result >= 0 || errno != ENOTSOCK) return outcome_of(result);
@@ -162,6 +180,12 @@ std::int64_t Descriptor::write(std::string_view bytes) {
 Wake Descriptor::wait(Direction direction, Call* call) {
   const Interest interest{number_, direction};
   const std::optional<double> timeout = direction == Direction::Read ? receive_timeout : send_timeout;
+  if (timeout == 0.0) {
+    accept_wake(Wake::TimedOut);
+    return Wake::TimedOut;
+  }
+  awaits_input_ |= direction == Direction::Read;
+  Thread::current().wait_in(waiters_);
   if (call && !timeout) {
     park_until_ready(*call, interest);
     return Wake::None;
@@ -173,6 +197,13 @@ Wake Descriptor::wait(Direction direction, Call* call) {
 }
 
 bool resume_system_call() { return accept_wake(take_wake()); }
+
+bool retry_until(const std::function<bool()>& is_over) {
+  constexpr double first_pause = 0.001, longest_pause = 0.02;
+  for (double pause = first_pause; !is_over(); pause = std::min(2 * pause, longest_pause))
+    if (wait_for({}, pause) == Wake::Interrupted) return failed_with(EINTR);
+  return true;
+}
 
 int poll_descriptors(std::span<pollfd> descriptors, double& seconds) {
   using Clock = std::chrono::steady_clock;
@@ -193,10 +224,7 @@ int poll_descriptors(std::span<pollfd> descriptors, double& seconds) {
     const Wake wake = wait_for(interests, seconds < 0 ? std::nullopt : std::optional(seconds));
     if (seconds > 0) seconds = std::max(0.0, seconds - std::chrono::duration<double>(Clock::now() - start).count());
     if (wake == Wake::TimedOut) seconds = 0;
-    if (wake == Wake::Interrupted) {
-      failed_with(EINTR);
-      return -1;
-    }
+    else if (!accept_wake(wake)) return -1;
   }
 }
 

@@ -6,9 +6,10 @@
 
 #include <poll.h>
 
+#include <functional>
 #include <optional>
 
-#include "scheduler/waiting.hpp"
+#include "scheduler/thread.hpp"
 #include "vm/value/value.hpp"
 
 namespace skein {
@@ -49,25 +50,42 @@ class Descriptor : public Object {
   // that instead, and give None.
   Wake wait(Direction direction, Call* call = nullptr);
 
+  // The system cannot tell the waiting threads that another one has filled or emptied the buffer that they share.
+  void wake_waiters() {
+    if (!waiters_.empty()) wake_all(waiters_, Wake::Ready);
+  }
+  // Whether a thread is waiting that way, or was unwound while it waited.
+  bool is_stalled(Direction direction) const {
+    return direction == Direction::Read ? awaits_input_ : waiting_writers > 0 || has_abandoned_output;
+  }
+
   std::optional<double> receive_timeout, send_timeout;  // SO_RCVTIMEO and SO_SNDTIMEO.
+  int waiting_writers = 0;                              // Of buffered output.
+  bool has_abandoned_output = false;                    // What a writer left in the buffer as it was unwound.
 
  private:
   Type classify();
   std::int64_t not_ready();
 
+  WaitQueue waiters_;
   int number_;
   int users_ = 0;
   std::uint32_t flags_epoch_ = 0;  // When `is_nonblocking_` was read.
   Type type_ = Type::Unknown;
   bool is_nonblocking_ = false;
   bool supports_nowait_ = true;
+  bool awaits_input_ = false;
 };
 
 // For a native that may have parked. False, with $! set, if a signal or a `close` ended the wait.
 bool resume_system_call();
 
+// For what no descriptor announces, such as a lock coming free: calls `is_over` on a timer until it gives true, while
+// other threads run. False, with $! set, if a signal ends the wait.
+bool retry_until(const std::function<bool()>& is_over);
+
 // poll(2), during which other threads run. A negative timeout is none; what is left of it is written back.
-// Gives -1 with $! set if it fails or is interrupted.
+// Gives -1 with $! set if it fails, is interrupted, or another thread closes one of them.
 int poll_descriptors(std::span<pollfd> descriptors, double& seconds);
 
 }  // namespace skein

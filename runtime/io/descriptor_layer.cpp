@@ -32,7 +32,11 @@ class DescriptorLayer final : public Layer {
     if (descriptor_->type() == Descriptor::Type::Terminal) show_prompt();
     const std::size_t size = read_size(wanted);
     const std::int64_t count = descriptor_->read(input.room(size), size);
-    if (count == Descriptor::would_block) return Fill::WouldBlock;
+    if (count == Descriptor::would_block) {
+      input.release();  // An idle connection holds no buffer.
+      return Fill::WouldBlock;
+    }
+    descriptor_->wake_waiters();
     if (count == Descriptor::failed) {
       if (thread_state().os_error != EAGAIN) error = thread_state().os_error;
       return Fill::Failed;
@@ -42,13 +46,19 @@ class DescriptorLayer final : public Layer {
     return count ? Fill::More : Fill::End;
   }
 
+  // What other threads add meanwhile is for them to wait for.
   bool drain() override {
-    while (!output.empty()) {
+    const std::uint64_t end = output.front_stamp() + output.size();
+    while (output.front_stamp() < end && !output.empty()) {
       const std::int64_t count = descriptor_->write(output.view());
       if (count >= 0) output.consume(static_cast<std::size_t>(count));
       else if (count == Descriptor::failed || !wait_for_room()) return give_up();
+      if (count > 0 && descriptor_->waiting_writers > 0) descriptor_->wake_waiters();
     }
-    output.clear();
+    if (output.empty()) {
+      output.clear();
+      descriptor_->has_abandoned_output = false;
+    }
     return true;
   }
 
@@ -82,7 +92,7 @@ class DescriptorLayer final : public Layer {
 
   bool finish() override {
     // A close does not queue up behind blocked writers: it makes them fail.
-    if (waiting_writers_ > 0) return true;
+    if (descriptor_->waiting_writers > 0 && !output.empty()) return true;
     return flush();
   }
 
@@ -125,31 +135,32 @@ class DescriptorLayer final : public Layer {
   }
 
   bool wait_for_room() {
-    // If the thread is cancelled here, the rest of its output goes too, or else the close that follows would block.
-    struct Waiter {
-      DescriptorLayer& layer;
-      bool is_cancelled = true;
-      ~Waiter() {
-        if (--layer.waiting_writers_ == 0 && is_cancelled && layer.descriptor_->number() > 2) layer.output.clear();
+    // If the thread is unwound here, the rest of its print stays in the buffer, and goes out ahead of the next one.
+    struct Writer {
+      Descriptor& descriptor;
+      bool is_unwound = true;
+      ~Writer() {
+        --descriptor.waiting_writers;
+        descriptor.has_abandoned_output |= is_unwound;
       }
     };
     const Ref<Layer> kept(this);
-    ++waiting_writers_;
-    Waiter waiter{*this};
+    ++descriptor_->waiting_writers;
+    Writer writer{*descriptor_};
     const Wake wake = descriptor_->wait(Direction::Write);
-    waiter.is_cancelled = false;
+    writer.is_unwound = false;
     return wake == Wake::Ready || wake == Wake::Interrupted;
   }
 
   bool give_up() {
     error = thread_state().os_error;
-    if (error != EAGAIN && waiting_writers_ == 0) output.clear();
+    if (error != EAGAIN && descriptor_->waiting_writers == 0) output.clear();
     return false;
   }
 
   Ref<Descriptor> descriptor_;
   std::size_t read_ahead_ = stream_buffer_size;
-  int waiting_writers_ = 0;
+
   Buffering buffering_;
 };
 

@@ -13,6 +13,9 @@
 namespace skein {
 namespace {
 
+// How many seconds `close` waits for a peer to take more of the output that an unwound writer left behind.
+constexpr double patience_with_stalled_peer = 1;
+
 bool closes_at_once(Layer& top) {
   for (Layer* layer = &top; layer; layer = layer->below.get())
     if (!layer->closes_at_once()) return false;
@@ -20,6 +23,10 @@ bool closes_at_once(Layer& top) {
 }
 
 // Descriptors 0 to 2 belong to the process, and are closed only on request.
+bool is_left_open(const Descriptor* descriptor, Closing closing) {
+  return closing == Closing::Freed && descriptor && descriptor->number() <= 2;
+}
+
 bool release_standard(Layer& top, Descriptor& descriptor) {
   bool finished = true;
   for (Ref<Layer> layer(top); layer; layer = layer->below) finished = layer->finish() && finished;
@@ -91,24 +98,53 @@ void FileHandle::open(Ref<Layer> layers, Access new_access) {
   io_state().open_handles.add(*this);
 }
 
+// If the thread is unwound meanwhile, the handle is still open and has all its output.
+bool FileHandle::close_layers(Closing closing) {
+  struct Reopener {
+    FileHandle& file;
+    Ref<Layer> layers;
+    ~Reopener() {
+      if (layers && !file.top) file.open(std::move(layers), file.access);
+    }
+  } reopener{*this, std::move(top)};
+  OpenHandles::remove(*this);
+  Descriptor* descriptor = reopener.layers->descriptor();
+  if (descriptor && descriptor->has_abandoned_output && descriptor->number() > 2)
+    descriptor->send_timeout = closing == Closing::Explicit ? patience_with_stalled_peer : 0;
+  const bool is_intact =
+      is_left_open(descriptor, closing) ? release_standard(*reopener.layers, *descriptor) : reopener.layers->close();
+  reopener.layers = nullptr;
+  return is_intact;
+}
+
 bool FileHandle::close(Closing closing) {
   if (!top) return failed_with(EBADF);
   const Ref<FileHandle> kept(this);
+  if (std::exchange(is_borrowed, false)) {
+    top = nullptr;
+    OpenHandles::remove(*this);
+    return true;
+  }
   const int earlier_error = error();
-  const bool was_writing = can_write();
-  const int process = std::exchange(child, 0);
-  const Ref<CloseAction> action = std::move(on_close);
-  const Ref<Layer> layers = std::move(top);
-  OpenHandles::remove(*this);
-  if (std::exchange(is_borrowed, false)) return true;
-
-  Descriptor* descriptor = layers->descriptor();
-  const bool stays_open = closing == Closing::Freed && descriptor && descriptor->number() <= 2;
-  bool is_intact = stays_open ? release_standard(*layers, *descriptor) : layers->close();
+  const Descriptor* descriptor = top->descriptor();
+  const bool stays_open = is_left_open(descriptor, closing);
+  // A handle that is dropped by a timeout or a cancellation must not hold its thread up a second time.
+  const bool is_given_up = closing != Closing::Explicit && descriptor &&
+                           (descriptor->is_stalled(Direction::Read) || descriptor->is_stalled(Direction::Write));
+  const bool was_writing = can_write() && !is_given_up;
+  const int process = child;
+  const Ref<CloseAction> action = on_close;
+  bool is_intact = close_layers(closing);
+  if (!top) {
+    child = 0;
+    on_close = nullptr;
+  }
   if (is_intact && earlier_error) is_intact = failed_with(earlier_error);
   if (action) is_intact = action->run(closing, is_intact) && is_intact;
 
-  if (process && !stays_open) {
+  if (process && is_given_up) {
+    disown_child(process);
+  } else if (process && !stays_open) {
     const int os_error = thread_state().os_error;
     const int status = wait_for_process(process);
     if (closing != Closing::Explicit) return true;
@@ -149,7 +185,10 @@ void FileHandle::dispose() {
     thread_state().os_error = os_error;
     if (!is_quiet) return close_later();
   }
-  if (Descriptor* descriptor = top && !is_borrowed ? top->descriptor() : nullptr) descriptor->abandon();
+  if (Descriptor* descriptor = top && !is_borrowed ? top->descriptor() : nullptr) {
+    if (heap().is_tearing_down() || is_left_open(descriptor, Closing::Freed)) descriptor->abandon();
+    else descriptor->close();
+  }
   OpenHandles::remove(*this);
   delete this;
 }

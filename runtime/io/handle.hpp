@@ -64,6 +64,7 @@ class FileHandle final : public Handle {
   friend class OpenHandles;
   void dispose() override;
   void close_later();
+  bool close_layers(Closing closing);
 
   bool is_doomed_ = false;
   FileHandle* next_open_ = nullptr;

@@ -33,6 +33,11 @@ Ref<Layer> data_layers(const String& path, std::string_view source) {
   return make_scalar_layer(*Scalar::make(source), Access::Read);
 }
 
+bool has_stalled_output(const FileHandle& file) {
+  const Descriptor* descriptor = file.is_open() ? file.top->descriptor() : nullptr;
+  return descriptor && descriptor->is_stalled(Direction::Write);
+}
+
 }  // namespace
 
 void install_io() {
@@ -77,8 +82,17 @@ void write_standard_error(String& text) {
 
 void flush_all_handles() {
   const int os_error = thread_state().os_error;
-  for (const Ref<FileHandle>& file : io_state().open_handles.all()) file->flush();
+  for (const Ref<FileHandle>& file : io_state().open_handles.all())
+    if (!has_stalled_output(*file)) file->flush();
   thread_state().os_error = os_error;
+}
+
+void drop_stalled_output() {
+  for (const Ref<FileHandle>& file : io_state().open_handles.all()) {
+    if (!has_stalled_output(*file)) continue;
+    for (Layer* layer = file->top.get(); layer; layer = layer->below.get()) layer->output.clear();
+    file->top->descriptor()->waiting_writers = 0;
+  }
 }
 
 bool flush_standard_output() {

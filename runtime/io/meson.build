@@ -11,6 +11,7 @@ runtime_sources += files(
   'io.cpp',
   'layer.cpp',
   'layer_stack.cpp',
+  'named_pipe.cpp',
   'open.cpp',
   'open_mode.cpp',
   'output.cpp',

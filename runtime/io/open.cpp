@@ -1,5 +1,6 @@
 // open, sysopen and pipe.
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include "runtime/io/builtin_layers.hpp"
 #include "runtime/io/builtins.hpp"
 #include "runtime/io/layer_stack.hpp"
+#include "runtime/io/named_pipe.hpp"
 #include "runtime/io/open_mode.hpp"
 #include "runtime/os/process.hpp"
 #include "vm/exec/binding.hpp"
@@ -55,6 +57,12 @@ Stream open_file(const std::string& path, int flags, mode_t permissions, std::st
                                 "\\0" + (path.c_str() + nul + 1));
     return refused(ENOENT);
   }
+  struct stat status{};
+  ::stat(path.c_str(), &status);
+  if (S_ISFIFO(status.st_mode) && !(flags & O_NONBLOCK) && (flags & O_ACCMODE) != O_RDWR) {
+    const int end = open_named_pipe(path, flags | O_CLOEXEC);
+    return end < 0 ? Stream() : on_new_descriptor(end, Descriptor::Type::Pipe);
+  }
   const int number = ::open(path.c_str(), flags | O_CLOEXEC, permissions);
   if (number < 0) {
     const int error = errno;
@@ -64,7 +72,7 @@ Stream open_file(const std::string& path, int flags, mode_t permissions, std::st
     return refused(error);
   }
   if (flags & O_APPEND) ::lseek(number, 0, SEEK_END);
-  return on_new_descriptor(number);
+  return on_new_descriptor(number, S_ISREG(status.st_mode) ? Descriptor::Type::File : Descriptor::Type::Unknown);
 }
 
 Stream open_temporary(const OpenMode& mode) {

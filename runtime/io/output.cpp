@@ -1,8 +1,9 @@
 // print, say and printf. Their arguments go straight into the top layer's buffer.
+#include <algorithm>
 #include <cstdio>
 
 #include "runtime/io/builtins.hpp"
-#include "scheduler/waiting.hpp"
+#include "scheduler/tenant.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/value/sprintf.hpp"
 #include "vm/value/utf8.hpp"
@@ -77,8 +78,22 @@ Value say_to_tied(const HandleArgument& handle, Values items) {
   return call_tied(handle, "PRINT", items);
 }
 
+bool converts_without_perl(const Value& value) { return value.is_string() || value.is_number(); }
+
+// An overload or a warning handler may wait, and another thread's print must not land in the middle of this one.
+bool could_be_interleaved(Values items) {
+  if (items.size() < 2 || std::all_of(items.begin(), items.end(), converts_without_perl)) [[likely]]
+    return false;
+  auto& threads = Tenant::current().live_threads();
+  return !threads.empty() && &threads.front() != &threads.back();
+}
+
+template <Printer printer>
+void print_converted(Call& call);
+
 template <Printer printer>
 [[gnu::always_inline]] inline void print_items(Call& call, FileHandle& file) {
+  if (could_be_interleaved(call.arguments.subspan(1))) return print_converted<printer>(call);
   const Ref<FileHandle> kept(file);
   const Ref<Layer> layer = file.top;
   const ThreadVariables& variables = thread_variables();
@@ -104,6 +119,15 @@ void print(Call& call) {
     return print_items<printer>(call, *file);
   check_writable(handle, printer == Printer::Say ? "say()" : "print()");
   call.give({});
+}
+
+template <Printer printer>
+void print_converted(Call& call) {
+  List converted{call[0]};
+  for (const Value& item : call.arguments.subspan(1)) converted.push(to_string(item));
+  Call printing(call.code, converted, call.want);
+  print<printer>(printing);
+  call.give(printing.has_result ? std::move(printing.result) : Value());
 }
 
 void print_formatted(Call& call) {

@@ -68,10 +68,13 @@ int start_connecting(int number, const String& address) {
 
 bool connect_socket(Descriptor& socket, const String& address) {
   if (socket.is_nonblocking()) return succeeded(::connect(socket.number(), as_address(address), address.size()));
-  int error;
+  int error = 0;
   // A Unix socket whose listener has a full queue can only be tried again.
-  while ((error = start_connecting(socket.number(), address)) == EAGAIN && as_address(address)->sa_family == AF_UNIX)
-    if (wait_for({}, 0.002) == Wake::Interrupted) return failed_with(EINTR);
+  const bool has_started = retry_until([&] {
+    error = start_connecting(socket.number(), address);
+    return error != EAGAIN || as_address(address)->sa_family != AF_UNIX;
+  });
+  if (!has_started) return false;
   if (error == EINPROGRESS || error == EALREADY) {
     while (!socket.is_ready(Direction::Write)) {
       const Wake wake = socket.wait(Direction::Write);

@@ -23,7 +23,8 @@ constexpr double polling_interval = 0.01;
 
 struct Children : Object {
   std::vector<int> unclaimed;  // Not yet reaped, and no `system`, backticks or `close` is waiting for them.
-  int native_status = 0;       // ${^CHILD_ERROR_NATIVE}
+  std::vector<int> disowned;
+  int native_status = 0;  // ${^CHILD_ERROR_NATIVE}
 };
 
 Children& children() { return machine().state<Children>(); }
@@ -104,7 +105,15 @@ void assign_child_status(const Value& value) {
 
 }  // namespace
 
-void adopt_child(int pid) { children().unclaimed.push_back(pid); }
+void adopt_child(int pid) {
+  std::erase_if(children().disowned, [](int other) { return ::waitpid(other, nullptr, WNOHANG) != 0; });
+  children().unclaimed.push_back(pid);
+}
+
+void disown_child(int pid) {
+  claim_child(pid);
+  children().disowned.push_back(pid);
+}
 
 void claim_child(int pid) { std::erase(children().unclaimed, pid); }
 
@@ -145,9 +154,14 @@ int fork_program() {
   flush_all_handles();
   const int pid = fork_process();
   if (!succeeded(pid)) return -1;
-  if (pid == 0) children().unclaimed.clear();
-  else adopt_child(pid);
-  return pid;
+  if (pid > 0) {
+    adopt_child(pid);
+    return pid;
+  }
+  children().unclaimed.clear();
+  children().disowned.clear();
+  drop_stalled_output();
+  return 0;
 }
 
 void install_children() {

@@ -47,6 +47,9 @@ void adopt_child(int pid);
 // Keeps a child from `wait`, for whoever is going to call `wait_for_process`.
 void claim_child(int pid);
 
+// For a child whose status nobody wants any more. It is reaped unseen, when a later child is started.
+void disown_child(int pid);
+
 // Sets $? and ${^CHILD_ERROR_NATIVE} from what those gave.
 void set_child_status(int status);
 

@@ -73,7 +73,14 @@ void capture_output(Call& call) {
   }
   if (pid < 0) return set_child_status(-1);
   claim_child(pid);
+  struct Disowner {
+    int pid;
+    ~Disowner() {
+      if (pid) disown_child(pid);
+    }
+  } if_unwound{pid};
   call.results = read_output(reading.release(), call.want);
+  if_unwound.pid = 0;
   set_child_status(wait_for_process(pid));
 }
 
