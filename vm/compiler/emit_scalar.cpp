@@ -69,7 +69,9 @@ Emitter::Source Emitter::value(Node& node, Operand into, Timing timing) {
     }
     case AnonArray: return consume_run(OpCode::anon_array, into, run(node.children));
     case AnonHash: return consume_run(OpCode::anon_hash, into, run(node.children));
-    case Closure: return result(OpCode::closure, into, Holds::Anything, constant(node.value));
+    case Closure:
+      return result(OpCode::closure, into, Holds::Anything, constant(node.value), 0, 0,
+                    node.has(Node::Folded) ? Op::Alternate : 0);
     case CurrentSub: return result(OpCode::current_sub, into, Holds::Anything);
     case Reference: return node[0].context == Context::List ? list_as_scalar(node, into, 0) : reference(node[0], into);
     case Scalar: return value(node[0], into, timing);

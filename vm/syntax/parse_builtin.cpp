@@ -389,9 +389,11 @@ Node* Parser::parse_sort() {
     if (plain) *(comparator = nothing()) = *plain;
     in_->accept(",");
   } else if (in_->sees("$") && in_->starts_word(1)) {
-    Node* variable = parse_reference_operand(Quoting::Code);
-    if (starts_term() && !is_one_of(in_->peek(), "[{-+")) comparator = variable;
-    else in_->rewind(start);
+    in_->advance();
+    in_->read_name();
+    const bool is_comparator = starts_term() && !is_one_of(in_->peek(), "[{-+");
+    in_->rewind(start);
+    if (is_comparator && in_->peek()) comparator = parse_reference_operand(Quoting::Code);
   } else if (const std::string_view word = in_->peek_word();
              (!word.empty() && (!is_keyword(word) || in_->at(word.size()) == ':')) || in_->sees("::")) {
     const std::string name = in_->read_name();

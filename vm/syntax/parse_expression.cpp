@@ -307,9 +307,12 @@ Node* Parser::parse_negation() {
 Node* Parser::parse_file_test() {
   const std::string letter(1, in_->at(1));
   in_->advance(2);
+  const bool has_gap = in_->at() != '(';  // After one, a parenthesis only starts the operand: -x (split)[0].
   const bool is_last_status = in_->peek_word() == "_" && !is_one_of(in_->at(1), ":(");  // Even if there is a sub `_`.
   if (is_last_status) in_->advance();
-  const Nodes arguments = is_last_status ? Nodes{bareword("_")} : parse_unary_argument();
+  const Nodes arguments = is_last_status              ? Nodes{bareword("_")}
+                          : has_gap && in_->sees("(") ? Nodes{parse_operators(Level::Shift)}
+                                                      : parse_unary_argument();
   Node* operand = !arguments.empty() ? arguments[0] : letter == "t" ? reference_to(global('*', "STDIN")) : topic();
   if (!operand->has(Node::Exclusive) || operand->has(Node::Parenthesized)) {
     Node* test = builtin("-X", {constant(letter), handle_argument(operand)});

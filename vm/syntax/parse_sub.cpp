@@ -31,6 +31,18 @@ bool is_special_block(std::string_view name) {
   return name == "BEGIN" || name == "END" || name == "INIT" || name == "CHECK" || name == "UNITCHECK";
 }
 
+// `sub () { $variable }`, which perlsub says may become a constant. With `return` it does not.
+bool is_only_a_variable(const Code& code) {
+  if (!code.routine || code.routine->form != Routine::Form::Compiled || code.is_lvalue || code.is_method) return false;
+  const auto& body = static_cast<const Body&>(*code.routine);
+  if (!code.prototype || code.prototype->size() > 0 || body.captures.size() != 1 || !body.source) return false;
+  std::string text = body.source->to_utf8();
+  std::erase_if(text, [](char character) { return is_space(character) || character == ';'; });
+  const Variable& variable = *body.captures[0];
+  return variable.sigil() == '$' && text == "{" + variable.name + "}" && variable.source &&
+         variable.source->storage == Variable::Storage::Slot;
+}
+
 bool ends_attributes(std::string_view word) {
   return word == "or" || word == "and" || word == "for" || word == "foreach" || word == "if" || word == "unless" ||
          word == "while" || word == "until";
@@ -205,6 +217,7 @@ Node* Parser::parse_anonymous_sub() {
   if (!header.attributes.empty() && code->is_defined()) bind_captures_now(*code);  // A handler may call it.
   apply_attributes(*code, header);
   Node* node = closure(*code);
+  if (header.attributes.empty() && is_only_a_variable(*code)) node->flags |= Node::Folded;
   if (!header.is_const) return node;
   Node* value = make(NodeKind::Scalar, {make(NodeKind::Call, {dereference('&', node)})});
   return make(NodeKind::Call, {global('&', "Internals::constant_sub"), value});

@@ -151,7 +151,6 @@ void Stash::refresh() {
 Code* Stash::search(String& method, std::size_t skipped_classes) {
   for (Stash* root : {this, &machine().stash("UNIVERSAL")}) {
     const Lineage classes = root->lineage();
-    note_method_search(method);
     for (const Ancestor& ancestor : std::span(classes).subspan(std::exchange(skipped_classes, 0))) {
       if (!ancestor.package) warn_of_missing_parent(*root, method, *ancestor.name);
       else if (const Glob* candidate = ancestor.package->find_glob(method); candidate && candidate->code())
@@ -166,12 +165,17 @@ Code* Stash::find_method(String& method) {
   if (const Value* known = methods_->find(method)) return std::bit_cast<Code*>(known->as_uint());
   const Ref<String> held = method;
   Code* found = search(method, 0);
+  note_method_search(method);  // Not before: a warning's handler may have made the caches void.
   methods_->slot(method) = std::bit_cast<std::uint64_t>(found);
   return found;
 }
 
 Code* Stash::find_method(std::string_view utf8_name) { return find_method(*String::from_utf8(utf8_name)); }
-Code* Stash::find_super_method(String& method) { return search(method, 1); }
+Code* Stash::find_super_method(String& method) {
+  Code* found = search(method, 1);
+  note_method_search(method);
+  return found;
+}
 
 Code* Stash::destructor() {
   refresh();

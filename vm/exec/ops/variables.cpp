@@ -179,11 +179,20 @@ const Op* undefine(const Op* op, Frame& frame) {
   return op + 1;
 }
 
+// With Alternate it is `sub () { $variable }`, which is a constant unless something else has hold of the variable.
 const Op* closure(const Op* op, Frame& frame) {
   Code& model = frame[op->b].as<Code>();
   if (model.routine->form != Routine::Form::Compiled || static_cast<Body&>(*model.routine).captures.empty())
     return put(op, frame, Value::reference(model));
   const auto& captures = static_cast<Body&>(*model.routine).captures;
+  if (op->has(Op::Alternate)) {
+    const Value& slot = frame[operand_at(Space::Slot, captures[0]->source->index)];
+    if (!slot.is_box() || (slot.counted()->refs == 1 && !slot.counted()->flags)) {
+      const Ref<Code> constant = Code::make_constant(load(slot));
+      constant->package = model.package;
+      return put(op, frame, Value::reference(*constant));
+    }
+  }
   Ref<Code> code = copy_without_captures(model);
   code->make_captures(captures.size());
   Value* cell = code->captures().data();
