@@ -6,6 +6,7 @@
 #include "vm/compiler/compiler.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/syntax/lint.hpp"
 
 namespace skein {
 namespace {
@@ -214,6 +215,9 @@ class Propagation {
     node.context = context;
     node.access = access;
     const auto child = [&](std::size_t index, Context inner, Access how = Access::Read) {
+      const Node& operand = node[index];
+      if (inner == Context::Scalar && operand.is(Slice) && operand.sigil == '%' && !node.is(Delete) && site_)
+        warn_of_scalar_slice(*site_, operand);
       visit(node.children[index], inner, how);
     };
     // A block's result is a copy, unless an lvalue sub is returning it.
@@ -306,7 +310,12 @@ class Propagation {
                   : Access::Read);
         return visit_from(node, 1, Context::Scalar);
       }
-      case Statement: return child(0, context, result_access);
+      case Statement: {
+        const Site* outer = std::exchange(site_, node.site);
+        child(0, context, result_access);
+        site_ = outer;
+        return;
+      }
       case Block: return visit_sequence(node, context, result_access);
       case Loop:
         child(0, Context::Scalar);
@@ -344,6 +353,7 @@ class Propagation {
 
   SubTree& tree_;
   const Access return_access_;
+  const Site* site_ = nullptr;
   Context return_context_ = Context::Caller;  // Inside `eval { }`, `return` leaves the eval.
   Context given_context_ = Context::Void;     // A `when` gives its value to the `given`.
 };

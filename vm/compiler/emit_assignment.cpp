@@ -110,6 +110,8 @@ Emitter::Source Emitter::alias_assignment(Node& node) {
   if (target.is(NodeKind::Element)) {
     const Container from = container(target[0]);
     op(OpCode::element_bind, 0, from.operand, key_of(target), bound, from.flags);
+  } else if (!is_own && target.sigil == '$') {
+    op(OpCode::bind_global, 0, glob_of(target), bound);
   } else if (!is_own) {
     op(OpCode::assign_glob, 0, glob_of(target), source.operand);
   }

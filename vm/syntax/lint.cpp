@@ -145,6 +145,15 @@ std::string user_of_arguments(const Node& node) {
   return describe(node) + (has_array_form ? " on array" : "");
 }
 
+bool is_literal_key(const Node& key) { return key.is(NodeKind::Constant) && !key.value.is_reference(); }
+
+// Without a sigil; empty if the array or hash has no name.
+std::string as_element(const Node& slice) {
+  const std::string name = name_of_variable(slice[0]),
+                    inside = is_literal_key(slice[1]) ? spelled(slice[1].value) : "...";
+  return name.empty() ? "" : name + (slice[0].sigil == '%' ? "{" + inside + "}" : "[" + inside + "]");
+}
+
 }  // namespace
 
 void warn_at(const Site& site, Warning category, const std::string& message) {
@@ -197,11 +206,14 @@ void check_bitwise_operands(const Site& site, std::string_view token, const Node
 
 void check_slice(const Site& site, const Node& slice) {
   const Node& key = slice[1];
-  const bool is_literal = key.is(NodeKind::Constant) && !key.value.is_reference();
-  if (key.has(Node::Parenthesized) || !(is_literal || key.is_variable('$') || key.is(NodeKind::Step))) return;
-  const std::string name = name_of_variable(slice[0]), inside = is_literal ? spelled(key.value) : "...";
-  const std::string element = name + (slice[0].sigil == '%' ? "{" + inside + "}" : "[" + inside + "]");
-  if (!name.empty()) warn_at(site, Warning::Syntax, "Scalar value @" + element + " better written as $" + element);
+  if (key.has(Node::Parenthesized) || !(is_literal_key(key) || key.is_variable('$') || key.is(NodeKind::Step))) return;
+  if (const std::string element = as_element(slice); !element.empty())
+    warn_at(site, Warning::Syntax, "Scalar value @" + element + " better written as $" + element);
+}
+
+void warn_of_scalar_slice(const Site& site, const Node& slice) {
+  if (const std::string element = as_element(slice); !element.empty())
+    warn_at(site, Warning::Syntax, "%" + element + " in scalar context better written as $" + element);
 }
 
 void check_arguments(const Site& site, const Builtin& builtin, std::span<Node* const> arguments) {

@@ -20,6 +20,8 @@ void check_condition(const Site& site, const Node& condition);
 void check_short_circuit(const Site& site, NodeKind kind, const Node& left);
 void check_bitwise_operands(const Site& site, std::string_view token, const Node& left, const Node& right);
 void check_slice(const Site& site, const Node& slice);
+// A key/value slice that has turned out to be in scalar context.
+void warn_of_scalar_slice(const Site& site, const Node& slice);
 void check_arguments(const Site& site, const Builtin& builtin, std::span<Node* const> arguments);
 // Part of a sub that has a signature, and so should leave @_ alone.
 void check_use_of_arguments(const Site& site, const Node& node);

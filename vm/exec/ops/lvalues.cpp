@@ -34,7 +34,8 @@ void check_lvalue_call(const Code& code, const Op* op, const Frame& frame) {
 
 void refuse_assignment(std::string_view what, const Op* op, const Frame& frame) {
   if (is_assigned_to(op, frame))
-    fail("Can't modify " + std::string(what) + (frame.want == Want::List ? " in list" : " in scalar") + " assignment");
+    fail("Can't modify " + std::string(what) +
+         (frame.want == Want::List || !op->has(Op::OfHash) ? " in list" : " in scalar") + " assignment");
 }
 
 void prepare_lvalue_results(Frame& frame, std::size_t mark) {

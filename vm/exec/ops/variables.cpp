@@ -115,6 +115,8 @@ const Op* reference(const Op* op, Frame& frame) {
 
 const Op* bind(const Op* op, Frame& frame) {
   Value target = load(frame[op->b]);
+  if (op->sigil == '$' && target.is(Tag::GlobRef))
+    target = Value::reference(*skein::dereference(target, '$', Missing::Fail));
   const Tag wanted = op->sigil == '$'   ? Tag::ScalarRef
                      : op->sigil == '@' ? Tag::ArrayRef
                      : op->sigil == '%' ? Tag::HashRef
@@ -182,7 +184,9 @@ const Op* undefine(const Op* op, Frame& frame) {
 // With Alternate it is `sub () { $variable }`, which is a constant unless something else has hold of the variable.
 const Op* closure(const Op* op, Frame& frame) {
   Code& model = frame[op->b].as<Code>();
-  if (model.routine->form != Routine::Form::Compiled || static_cast<Body&>(*model.routine).captures.empty())
+  // One that captures nothing is shared, and so `undef &$code` may have emptied it.
+  if (!model.routine || model.routine->form != Routine::Form::Compiled ||
+      static_cast<Body&>(*model.routine).captures.empty())
     return put(op, frame, Value::reference(model));
   const auto& captures = static_cast<Body&>(*model.routine).captures;
   if (op->has(Op::Alternate)) {
