@@ -256,11 +256,13 @@ void Emitter::eval(Node& node, Target target) {
   const Label done = new_label(), missing = new_label();
   const Operand source = value(node[0]).operand, unit = temporary();
   if (node.is(NodeKind::DoFile)) op(OpCode::find_file, unit, source, 0, static_cast<Operand>(missing), Op::Alternate);
+  // `evalbytes` does not catch its own refusal of a wide character.
+  if (node.has(Node::Bytes)) op(OpCode::prepare_string, unit, source, constant(node.value), 0, Op::Alternate);
   guarded(
       Region::Role::UnitEval,
       [&] {
-        if (node.is(NodeKind::EvalString))
-          op(OpCode::prepare_string, unit, source, constant(node.value), 0, node.has(Node::Bytes) ? Op::Alternate : 0);
+        if (node.is(NodeKind::EvalString) && !node.has(Node::Bytes))
+          op(OpCode::prepare_string, unit, source, constant(node.value));
         op(OpCode::clear_error);
         const Operand slot = target.context == Context::Scalar ? target.slot : sink_;
         result(OpCode::run_unit, slot, Holds::Anything, unit, 0, operand_at(Space::Slot, body_->arguments_slot()),

@@ -134,14 +134,15 @@ std::string module_in(std::string_view file) {
   return module;
 }
 
-std::string not_found_message(const std::string& name) {
+std::string not_found_message(const String& request) {
+  const std::string name = request.to_utf8();
   if (name.find('\0') != std::string::npos)
     return "Can't locate " + with_visible_nul(name) + ":   No such file or directory";
   std::string message = "Can't locate " + name;
   if (!is_searchable(name)) return message;
   message += " in @INC";
-  if (const std::string module = module_in(name); !module.empty())
-    message += " (you may need to install the " + module + " module)";
+  if (const std::string module = module_in(request.view()); !module.empty())
+    message += " (you may need to install the " + String::make(module, request.encoding())->to_utf8() + " module)";
   else if (name.ends_with(".h")) message += " (change .h to .ph maybe?) (did you run h2ph?)";
   else if (name.ends_with(".ph")) message += " (did you run h2ph?)";
   message += " (@INC contains:";
@@ -213,7 +214,7 @@ Ref<PendingUnit> find_required(String& name, const Value& argument) {
   }
   Ref<Object> loading = machine().host.begin_loading(name);
   Ref<PendingUnit> found = search(name, argument, "require");
-  if (!found) fail(not_found_message(name.to_utf8()));
+  if (!found) fail(not_found_message(name));
   found->loading = std::move(loading);
   thread_state().os_error = 0;
   return found;

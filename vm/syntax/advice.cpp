@@ -25,7 +25,7 @@ void Parser::check_fields(const Node& container, Node& keys) {
   const auto declared = declared_classes_.find(variable.declaration ? &*variable.declaration : &variable);
   const Glob* fields = declared == declared_classes_.end() ? nullptr : declared->second->find_glob("FIELDS");
   if (!fields || !fields->body->hash) return;
-  for (const Node* key : items_of(&keys)) {
+  for (const Node* key : keys.is(NodeKind::List) ? keys.children : Nodes{&keys}) {
     if (!key->is(NodeKind::Constant) || !key->value.is_string() || fields->body->hash->find(key->value.as_string()))
       continue;
     here();

@@ -118,10 +118,22 @@ Ref<Array> default_array() {
   return built.as<Array>();
 }
 
+Value running_sub() {
+  for (std::size_t depth = 0;; ++depth) {
+    const CallerLevel level = caller_at(depth);
+    if (level.code || !level.site) return level.code ? Value::reference(*level.code) : Value();
+  }
+}
+
 void call_keyword(Call& call) {
   const std::string name(call.data().as_string().view());
   if (contains(only_inlined, name)) fail("&CORE::" + name + " cannot be called directly");
   std::string source = "CORE::" + name + "(" + operands_for(call, name) + ")";
+  if (name == "__SUB__") return call.give(running_sub());
+  if (name == "break" || name == "continue") {
+    thread_variables().unwind = {name == "break" ? PendingUnwind::Reason::Break : PendingUnwind::Reason::Continue, {}};
+    throw Unwinding{};
+  }
   List arguments;
   for (const Value& argument : call.arguments) arguments.push(argument);
   Ref<Array> passed = Array::make(arguments);

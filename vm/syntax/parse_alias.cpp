@@ -47,10 +47,10 @@ Node* Parser::alias_one(Node* target, Node* value, std::string_view by) {
 void Parser::alias_from_queue(Node* target, Variable& queue, Nodes& steps) {
   check_stack_headroom();
   const auto next = [&] { return builtin("shift", {reference_to(lexical(queue))}); };
-  const auto bind_element = [&](Node* container, Node* key, std::uint32_t flags) {
+  const auto bind_element = [&](Node* container, Node* key) {
     Node* element = make(NodeKind::Element, {container, key});
     element->sigil = '$';
-    element->flags = flags;
+
     return statement(make(NodeKind::AliasAssign, {element, next()}), site_);
   };
   const auto add = [&](Node* step) { steps.push_back(statement(step, site_)); };
@@ -60,15 +60,18 @@ void Parser::alias_from_queue(Node* target, Variable& queue, Nodes& steps) {
     for (Node* item : operand->children) alias_from_queue(is_alias ? reference_to(item) : item, queue, steps);
   } else if (is_alias && operand->is(NodeKind::Slice)) {
     Variable& key = scopes_.declare("$", Variable::Storage::Slot);
-    Node* body = bind_element(operand->children[0], lexical(key), operand->flags & Node::Localized);
-    add(make(NodeKind::Foreach, {make(NodeKind::List, {lexical(key)}), operand->children[1], body, nothing()}));
+    Variable& keys = scopes_.declare("@", Variable::Storage::Slot);
+    add(make(NodeKind::ListAssign, {lexical(keys), std::exchange(operand->children[1], lexical(keys))}));
+    if (operand->has(Node::Localized)) add(scopes_.sub().clone(*operand));
+    Node* body = bind_element(operand->children[0], lexical(key));
+    add(make(NodeKind::Foreach, {make(NodeKind::List, {lexical(key)}), lexical(keys), body, nothing()}));
   } else if (is_alias && operand->is_variable('@') && operand->has(Node::Parenthesized) && obstacle(*operand).empty()) {
     const auto array = [&] {
       Node* copy = scopes_.sub().clone(*operand);
       copy->flags = 0;
       return copy;
     };
-    Node* loop = make(NodeKind::Loop, {lexical(queue), bind_element(array(), array(), 0), nothing()});
+    Node* loop = make(NodeKind::Loop, {lexical(queue), bind_element(array(), array()), nothing()});
     loop->flags |= Node::Modifier;
     add(make(NodeKind::ListAssign, {operand, make(NodeKind::List)}));
     add(loop);

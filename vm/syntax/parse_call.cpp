@@ -255,7 +255,7 @@ void Parser::apply_prototype(const std::string& name, std::string_view prototype
     Node*& argument = arguments[index];
     const auto wrong_type = [&](const std::string& expected) {
       error_near("Type of arg " + std::to_string(index + 1) + " to " + name + " must be " + expected + " (not " +
-                 describe(*argument) + ")");
+                 (argument->is(NodeKind::Call) ? "subroutine entry" : describe(*argument)) + ")");
     };
     const auto pass_reference = [&] {
       argument->flags &= ~Node::Parenthesized;
@@ -269,7 +269,9 @@ void Parser::apply_prototype(const std::string& name, std::string_view prototype
       if (end == std::string_view::npos) fail("Malformed prototype for " + name + ": " + std::string(whole));
       const std::string_view sigils = prototype.substr(is_set, is_set ? end - 1 : 1);
       prototype.remove_prefix(end + 1);
-      if (std::any_of(sigils.begin(), sigils.end(), [&](char sigil) { return fits(*argument, sigil); }))
+      if (std::any_of(sigils.begin(), sigils.end(), [&](char sigil) {
+            return fits(*argument, sigil) && !(is_set && sigil == '$' && argument->is_variable('*'));
+          }))
         pass_reference();
       else wrong_type(is_set ? "one of [" + std::string(sigils) + "]" : expected_type(sigils));
     } else if (code == '&') {

@@ -42,8 +42,11 @@ Value Parser::parse_package_version() {
   if (!in_->peek() || is_one_of(in_->at(), ";{}")) return {};
   std::size_t size = 0;
   if (const std::string_view fault = fault_in_version(in_->rest(), size); !fault.empty()) {
-    error_in("Invalid version format (" + std::string(fault) + ")", in_->near(in_->token_start(2), in_->position()));
-    syntax_error();
+    const std::size_t start = in_->token_start(2);
+    error_in("Invalid version format (" + std::string(fault) + ")", in_->near(start, in_->position()));
+    error_in("syntax error",
+             in_->near(start, std::min(in_->text().find_first_of(" \t\n;{", in_->position()), in_->text().size())));
+    abort_compilation();
   }
   const Value text = in_->rest().substr(0, size);
   in_->advance(size);

@@ -17,7 +17,7 @@ std::string Parser::parse_parameter_name() {
     return context;
   };
   if (!is_one_of(sigil, "$@%")) {
-    refuse("A signature parameter must start with '$', '@' or '%'", after_sigil);
+    if (sigil != ',') refuse("A signature parameter must start with '$', '@' or '%'", after_sigil);
     syntax_error();
   }
   in_->advance();
@@ -29,8 +29,8 @@ std::string Parser::parse_parameter_name() {
     error_in("syntax error", in_->near(after_sigil - 1, end));
     abort_compilation();
   }
-  const std::string name(in_->peek_word());
-  in_->advance(name.size());
+  if (is_space(in_->at())) in_->peek();
+  const std::string name = in_->starts_word() ? in_->read_name() : "";
   const bool has_default = in_->peek() == '=' && !is_one_of(in_->at(1), "=~>");
   if (has_default || is_one_of(in_->at(), ",)$@%") || in_->at_end()) return sigil + name;
   error_in("syntax error", refuse("Illegal operator following parameter in a subroutine signature",
@@ -49,7 +49,11 @@ Parser::Nodes Parser::parse_signature() {
     const std::string name = parse_parameter_name();
     const char sigil = name[0];
     const auto refuse = [this](const std::string& message) { error_near(message, Scanner::Blame::NextToken); };
-    if (slurpy) refuse(sigil == '$' ? "Slurpy parameter not last" : "Multiple slurpy parameters not allowed");
+    const bool follows_slurpy = slurpy;
+    const auto check_place = [&] {
+      if (follows_slurpy) refuse(sigil == '$' ? "Slurpy parameter not last" : "Multiple slurpy parameters not allowed");
+    };
+    if (!in_->sees("=")) check_place();
     const bool is_global = name.substr(1) == "_";
     if (is_global) refuse("Can't use global " + name + " in subroutine signature");
     Node* variable = name.size() == 1 || is_global ? nullptr : declare("my", name);
@@ -58,6 +62,7 @@ Parser::Nodes Parser::parse_signature() {
     if (in_->accept("=")) {
       const Site default_site = here();
       Node* fallback = in_->sees(",") || in_->sees(")") ? nullptr : parse_item();
+      check_place();
       if (sigil != '$') refuse("A slurpy parameter may not have a default value");
       else if (!fallback && variable) refuse("Optional parameter lacks default expression");
       Node* is_missing = make(NodeKind::Binary, {global('@', "_"), constant(most)});

@@ -175,8 +175,10 @@ Parser::Nodes Parser::parse_pieces(Quoting quoting) {
         Node* variable = parse_variable(quoting);
         return variable->sigil == '@' ? builtin("join", {global('$', "\""), variable}) : variable;
       });
+    } else if (rest[0] == '\n') {
+      literal.append(in_->read_line());  // Past the body of any here-document that this line has named.
     } else {
-      copy(std::min(rest.find_first_of("\\$@", 1), rest.size()));
+      copy(std::min(rest.find_first_of("\\$@\n", 1), rest.size()));
     }
   }
   add(nullptr);

@@ -173,7 +173,7 @@ Ref<Code> Parser::parse_sub_body(SubTree::Role role, const SubHeader& header) {
   Ref<Code> code = compile_sub(role, [&] {
     scopes_.sub().is_lvalue = header.is_lvalue;
     if (role == SubTree::Role::Named && !header.runs_once) scopes_.note_named_sub();
-    Nodes statements = in_->accept("(") ? parse_signature() : Nodes();
+    Nodes statements = has(Feature::Signatures) && in_->accept("(") ? parse_signature() : Nodes();
     if (!statements.empty() && in_->sees(":")) reject("Subroutine attributes must come before the signature");
     expect("{");
     const Nodes body = parse_statements();

@@ -292,7 +292,8 @@ Node* Parser::parse_arrow(Node* term) {
   if (next == '(') {
     term->flags &= ~Node::Forbidden;
     Nodes children = parse_arguments();
-    children.insert(children.begin(), dereference('&', term));
+    const bool is_name = term->is(NodeKind::Constant) && term->value.is_string();  // Which `strict refs` allows.
+    children.insert(children.begin(), is_name ? global('&', to_utf8(term->value)) : dereference('&', term));
     Node* node = make(NodeKind::Call, std::move(children));
     node->flags |= Node::Ampersand | Node::Postfix;
     return node;

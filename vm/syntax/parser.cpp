@@ -148,7 +148,7 @@ Ref<Code> Parser::parse_unit() {
   } catch (const Unwinding&) {
     // A fatal error comes after those that were waiting to be reported.
     PendingUnwind& unwind = thread_variables().unwind;
-    if (!errors_.empty() && unwind.reason == PendingUnwind::Reason::Failure && unwind.payload.is_string())
+    if (is_program && !errors_.empty() && unwind.reason == PendingUnwind::Reason::Failure && unwind.payload.is_string())
       unwind.payload = String::from_utf8(errors_ + unwind.payload.as_string().to_utf8());
     // However the program ends, its blocks still run, these first.
     if (is_program)

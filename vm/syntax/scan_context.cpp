@@ -74,6 +74,13 @@ bool Scanner::starts_fresh_line() {
   return has_newline && !reads_ahead(before);
 }
 
+// Where a quotation from `from` can start, given that the file has been read as far as `reached`.
+std::size_t Scanner::start_of_line_read(std::size_t from, std::size_t reached) const {
+  const std::size_t newline = is_file && reached > 0 ? text_.rfind('\n', reached - 1) : std::string::npos;
+  if (newline == std::string::npos || newline < from) return from;
+  return std::min(text_.find_first_not_of(" \t", newline + 1), reached);
+}
+
 std::string Scanner::near(std::size_t from, std::size_t to) const {
   const std::string_view shown = std::string_view(text_).substr(from, std::min(to - from, 2 * longest_context));
   return "near \"" + (is_utf8() ? std::string(shown) : utf8::from_latin1(shown)) + "\"";
@@ -83,14 +90,14 @@ std::string Scanner::context(Blame blame) {
   if (blame == Blame::Literal) return !outer_ ? "at end of line" : is_pattern ? "within pattern" : "within string";
   const std::string_view before = previous_token();
   if (blame == Blame::LastToken || (blame == Blame::Operands && before == ")"))
-    return near(token_start(2), token_start(1) + before.size());
-  if (at_end()) return "at EOF";
+    return near(start_of_line_read(token_start(2), token_start(1)), token_start(1) + before.size());
+  if (at_end() || (at() == ';' && !is_file && !outer_)) return "at EOF";  // An eval is given a last semicolon.
   const std::string_view token = next_token();
   std::size_t end = position_ + token.size();
   if (blame != Blame::BareToken && reads_ahead(token))
     while (end < text_.size() && is_space(text_[end])) ++end;
   const bool stands_alone = starts_fresh_line() || position_ - token_start(1) > longest_context;
-  return near(stands_alone ? position_ : token_start(1), end);
+  return near(stands_alone ? position_ : start_of_line_read(token_start(1), token_start(1) + before.size()), end);
 }
 
 std::string Scanner::runaway_hint() {

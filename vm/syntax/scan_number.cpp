@@ -119,7 +119,8 @@ std::optional<Value> Scanner::read_version_string() {
   std::size_t end = has_marker, dots = 0;
   for (; is_digit(at(end)) || at(end) == '_' || (at(end) == '.' && is_digit(at(end + 1))); ++end)
     dots += at(end) == '.';
-  if (has_marker ? dots == 0 && (starts_word(end) || at(end) == ':') : dots < 2) return std::nullopt;
+  if (has_marker ? dots == 0 && (starts_word(end) || rest().substr(end).starts_with("::")) : dots < 2)
+    return std::nullopt;
   StringBuilder characters;
   for (advance(has_marker);; advance()) {
     const std::uint64_t character = number_to_uint(parse_number(read_digits()).value);

@@ -243,6 +243,7 @@ Quoted Scanner::read_here_document(std::string_view terminator, bool strips_inde
   std::vector<std::string_view> lines;
   std::string_view indentation;
   for (;;) {
+    indentation = "";
     if (at_end() && terminator.empty() && text_.ends_with('\n')) break;
     if (at_end()) fail(unterminated(terminator));
     const std::string_view line = read_line(), bare = line.substr(0, line.size() - line.ends_with('\n'));

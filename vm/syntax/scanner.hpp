@@ -89,6 +89,7 @@ class Scanner {
  private:
   void complain(const std::string& message, const std::string& where);
   std::size_t token_end(std::size_t start) const;
+  std::size_t start_of_line_read(std::size_t from, std::size_t reached) const;
   bool skip_conflict_marker();
   std::string read_opening_delimiter();
   void skip_space();

@@ -122,6 +122,7 @@ const Op* bind(const Op* op, Frame& frame) {
                      : op->sigil == '%' ? Tag::HashRef
                                         : Tag::CodeRef;
   if (!target.is_reference()) fail("Assigned value is not a reference");
+  if (op->sigil == '$' && target.is(Tag::GlobRef)) target = Value::reference(*Scalar::make(target.as<Glob>().copy()));
   if (!target.is(wanted))
     fail(std::string("Assigned value is not ") +
          (op->sigil == '$'   ? "a SCALAR"
