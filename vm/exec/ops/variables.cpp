@@ -158,6 +158,12 @@ const Op* assign_glob(const Op* op, Frame& frame) {
   const Value value = load(frame[op->c]);
   if (op->has(Op::Localizes)) local_glob_for(frame, *glob, value);
   glob->assign(value);
+  // @_ is in the frame rather than in its glob.
+  if (glob == machine().topic && value.is(Tag::ArrayRef)) {
+    Value& arguments = frame.slots()[frame.body.arguments_slot()];
+    if (op->has(Op::Localizes)) skein::local_slot(frame, arguments);
+    arguments = value;
+  }
   return op + 1;
 }
 
