@@ -15,7 +15,7 @@ struct BootedModules : Object {
   std::vector<void (*)()> functions;
 };
 
-// A module can be required again after its %INC entry is deleted, and two names can share a function.
+// A built-in module can be required again after its %INC entry is deleted.
 void boot_once(const NativeModule& module) {
   auto& booted = machine().state<BootedModules>().functions;
   if (std::find(booted.begin(), booted.end(), module.boot) != booted.end()) return;
@@ -86,7 +86,11 @@ void load_compiled_half(std::string_view package) {
   if (!module)
     fail("Can't locate loadable object for module " + std::string(package) +
          " in @INC (Skein cannot load XS code and has no built-in version of this module)");
-  boot_once(*module);
+  // As in perl, loading leaves a `bootstrap` sub, so a package that has been wiped is loaded afresh.
+  Package loaded(package);
+  if (loaded.stash().find_glob("bootstrap") && loaded.stash().find_glob("bootstrap")->code()) return;
+  module->boot();
+  loaded.define("bootstrap", [](Values /*module*/) { return true; });
 }
 
 void boot_xsloader() {

@@ -10,7 +10,7 @@ if (!$child) {
     for (1, 2) {
         my $peer = $listener->accept;
         my $head = do { local $/ = "\r\n\r\n"; <$peer> };
-        read( $peer, my $body, $head =~ /^Content-Length: (\d+)/mi ? $1 : 0 );
+        read $peer, my ($body), $head =~ /^Content-Length: (\d+)/mi ? $1 : 0;
         my ($request) = $head =~ /^(\w+ \S+)/;
         print {$peer} "HTTP/1.1 200 OK\r\nConnection: close\r\nTransfer-Encoding: chunked\r\n\r\n";
         printf {$peer} "%x\r\n%s\r\n", length, $_ for $request, " [$body]", '';
