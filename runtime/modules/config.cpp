@@ -127,7 +127,10 @@ void describe_system(Settings& settings) {
       "d_siginfo_si_status d_siginfo_si_uid d_strcoll d_strtold d_strxfrm d_sysconf d_tcgetpgrp d_tcsetpgrp d_wctomb "
       "i_termios d_fchmodat d_linkat d_renameat d_unlinkat",
       "define");
-  settings.set("d_msg d_sem d_shm", Value());
+  settings.set(
+      "d_msg d_msgctl d_msgget d_msgrcv d_msgsnd d_sem d_semctl d_semget d_semop d_semctl_semid_ds d_semctl_semun "
+      "d_shm d_shmat d_shmctl d_shmdt d_shmget d_mkstemp",
+      "define");
 }
 
 std::string signal_name(int number) {

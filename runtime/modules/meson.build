@@ -31,6 +31,7 @@ runtime_sources += files(
   'i18n_langinfo.cpp',
   'internals.cpp',
   'io.cpp',
+  'ipc_sysv.cpp',
   'list_util/blocks.cpp',
   'list_util/folds.cpp',
   'list_util/list_util.cpp',

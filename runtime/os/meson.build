@@ -20,6 +20,7 @@ runtime_sources += files(
   'signal_names.cpp',
   'signals.cpp',
   'system_call.cpp',
+  'system_v.cpp',
   'time.cpp',
   'user_database.cpp',
   'wildcards.cpp',

@@ -20,6 +20,7 @@ void install_os() {
   install_file_glob();
   install_children();
   install_process_control();
+  install_system_v();
   install_time();
   install_user_database();
   install_network_database();

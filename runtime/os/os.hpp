@@ -16,6 +16,7 @@ void install_directories();
 void install_file_glob();
 void install_children();
 void install_process_control();
+void install_system_v();
 void install_time();
 void install_user_database();
 void install_network_database();

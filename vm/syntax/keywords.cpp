@@ -167,10 +167,11 @@ bool is_reserved(std::string_view word) {
 
 Value prototype_of_builtin(std::string_view name) {
   static constexpr std::pair<std::string_view, std::string_view> exceptions[] = {
-      {"__FILE__", ""},     {"__LINE__", ""},   {"__PACKAGE__", ""},     {"__SUB__", ""},    {"break", ""},
-      {"continue", ""},     {"chdir", ";$"},    {"chomp", "?"},          {"chop", "?"},      {"dbmclose", "\\%"},
-      {"dbmopen", "\\%$$"}, {"evalbytes", "_"}, {"fcntl", "*$$"},        {"ioctl", "*$$"},   {"lock", "\\[$@%&*]"},
-      {"lstat", ";*"},      {"not", "$;"},      {"pos", ";\\[$*]"},      {"prototype", "_"}, {"scalar", "$"},
+      {"__FILE__", ""},     {"__LINE__", ""},   {"__PACKAGE__", ""},     {"__SUB__", ""},     {"break", ""},
+      {"continue", ""},     {"chdir", ";$"},    {"chomp", "?"},          {"chop", "?"},       {"dbmclose", "\\%"},
+      {"dbmopen", "\\%$$"}, {"evalbytes", "_"}, {"fcntl", "*$$"},        {"ioctl", "*$$"},    {"msgctl", "$$$"},
+      {"msgrcv", "$$$$$"},  {"semctl", "$$$$"}, {"shmctl", "$$$"},       {"shmread", "$$$$"}, {"lock", "\\[$@%&*]"},
+      {"lstat", ";*"},      {"not", "$;"},      {"pos", ";\\[$*]"},      {"prototype", "_"},  {"scalar", "$"},
       {"select", "?"},      {"truncate", "$$"}, {"undef", ";\\[$@%&*]"},
   };
   if (!is_reserved(name) && !contains(contextual_keywords, name))

@@ -196,7 +196,8 @@ Node* Parser::builtin_argument(const Builtin& entry, char code, Node* argument) 
       if (entry.name == "pos" && argument->is_container())
         error_near("Can't modify " + describe(*argument) + " in match position");
       if (entry.name == "pos" && argument->is_variable('*')) argument = dereference('$', argument);
-      if (entry.name != "sselect" && entry.name != "fcntl" && entry.name != "ioctl") check_modifiable(*argument, name);
+      if (entry.name != "sselect" && entry.name != "fcntl" && !entry.name.ends_with("ctl"))
+        check_modifiable(*argument, name);
       return reference_to(yields_one(*argument) ? argument : make(NodeKind::Scalar, {argument}));
     case 'A':
     case 'C':
