@@ -66,7 +66,10 @@ Node* Parser::assignment(Node* target, Node* value) {
 }
 
 Node* Parser::reference_to(Node* operand) {
-  if (operand->is(NodeKind::Call) && operand->has(Node::SharesArguments)) operand = operand->children[0];
+  if (operand->is(NodeKind::Call) && operand->has(Node::SharesArguments)) {
+    (*operand)[0].flags |= operand->flags & Node::Parenthesized;
+    operand = operand->children[0];
+  }
   if (operand->is(NodeKind::List))
     for (Node*& item : operand->children)
       if (item->is(NodeKind::Call) && item->has(Node::SharesArguments)) item = item->children[0];

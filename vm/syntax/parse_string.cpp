@@ -190,6 +190,10 @@ Node* Parser::parse_case_change(Quoting quoting) {
   const std::string_view rest = in_->rest();
   char letter = rest[1];
   const bool is_swapped = rest.starts_with("\\L\\u") || rest.starts_with("\\U\\l");
+  if (rest.starts_with("\\L\\L") || rest.starts_with("\\U\\U")) {
+    error_in("syntax error", in_->near(in_->position(), in_->position() + 4));
+    abort_compilation();
+  }
   in_->advance(is_swapped ? 4 : 2);
   const bool is_first_only = letter == 'u' || letter == 'l';
   Node* operand = nullptr;

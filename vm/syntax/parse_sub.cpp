@@ -210,7 +210,7 @@ void Parser::apply_attributes(Code& code, const SubHeader& header) {
 
 Node* Parser::parse_anonymous_sub() {
   const SubHeader header = parse_sub_header("?");
-  if (!in_->sees("{") && !in_->sees("(")) fail("Illegal declaration of anonymous subroutine");
+  if (!in_->sees("{") && !in_->sees("(")) reject("Illegal declaration of anonymous subroutine");
   const Ref<Code> code = parse_sub_body(SubTree::Role::Anonymous, header);
   note_end_of_anonymous_sub();
   site_.package->glob("__ANON__");

@@ -160,10 +160,10 @@ char Parser::subscript_ahead(Quoting quoting) {
   const std::size_t end = in_->rest().find(next == '[' ? ']' : '}');
   if (quoting == Quoting::String)
     return next == '[' && (end == 1 || in_->at(1) == '^' || end == std::string_view::npos) ? '\0' : next;
-  if (end == std::string_view::npos) return 0;
+  if (end == std::string_view::npos) return next == '[' ? next : '\0';
   const std::string_view inside = in_->rest().substr(1, end - 1);
   if (next == '[') return looks_like_subscript(inside) ? next : '\0';
-  const bool is_quantifier = inside.find_first_not_of("0123456789, ") == std::string_view::npos;
+  const bool is_quantifier = !inside.empty() && inside.find_first_not_of("0123456789, ") == std::string_view::npos;
   return is_quantifier ? '\0' : next;
 }
 

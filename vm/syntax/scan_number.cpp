@@ -59,9 +59,6 @@ Value Scanner::read_radix_number(unsigned bits_per_digit) {
     exact = exact << bits_per_digit | digit_value(at());
     approximate = approximate * radix + digit_value(at());
   }
-  if (start > 0 && is_letter(text_[start - 1]) && text_[start] != '0' &&
-      text_.find_first_not_of('_', start) >= position_)
-    complain("No digits found for " + base + " literal", near(start - 2, std::min(position_ + 1, text_.size())));
   // 0x1.8p3 is a float; without the exponent, the dot is a concatenation.
   const std::size_t after_integer = position_;
   double fraction = 0, weight = 1;
@@ -76,6 +73,8 @@ Value Scanner::read_radix_number(unsigned bits_per_digit) {
                           sign * number_to_double(parse_number(read_digits()).value));
   }
   position_ = after_integer;
+  if (text_.find_first_not_of('_', start) >= position_)
+    complain("No digits found for " + base + " literal", near(start - 2, std::min(position_ + 1, text_.size())));
   if (exact >> 32 && !overflowed)
     warn(Warning::Portable, std::string(radix == 16  ? "Hexadecimal number > 0xffffffff"
                                         : radix == 8 ? "Octal number > 037777777777"

@@ -166,6 +166,7 @@ std::size_t Scanner::word_size(std::size_t from) const {
     if (static_cast<unsigned char>(text_[end]) < 0x80 || !is_utf8()) break;
     std::size_t next = end;
     const std::uint64_t character = utf8::decode(text_, next);
+    if (next == end + 1) break;  // Malformed.
     if (!(end == from ? unicode::is_identifier_start(character) : unicode::is_identifier_continue(character))) break;
     end = next;
   }
