@@ -125,6 +125,11 @@ unit_tests = executable(
   build_by_default: false,
 )
 
+# Hosts that use the runtime from C++. The tests build and run them.
+foreach name : ['forth']
+  executable(name, 'examples' / name + '.cpp', dependencies: runtime, build_by_default: false)
+endforeach
+
 subdir('tests')
 
 summary({'Perl library': library_path == '' ? 'none' : library_path, 'mimalloc': mimalloc.found()})

@@ -1,3 +1,5 @@
 runtime_sources += files(
+  'loops/profile.cpp',
+  'loops/trace.cpp',
   'runtime.cpp',
 )

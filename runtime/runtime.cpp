@@ -16,6 +16,7 @@
 #include "vm/exec/errors.hpp"
 #include "vm/exec/host_call.hpp"
 #include "vm/exec/loading.hpp"
+#include "vm/exec/run_loop.hpp"
 #include "vm/regex/regex.hpp"
 #include "vm/syntax/keywords.hpp"
 #include "vm/value/array.hpp"
@@ -69,12 +70,14 @@ Ref<Continuation> Runtime::begin_program() {
   unit.context = &program_;
   if (program_.prologue) unit.prologue = [](void* program) { return static_cast<Program*>(program)->prologue(); };
   if (program_.epilogue) unit.epilogue = [](void* program) { return static_cast<Program*>(program)->epilogue(); };
+
   Ref<Code> code;
   run_past_clean_exit([&] { code = machine().compiler.compile(std::move(unit)); });
   do run_past_clean_exit([&] { run_blocks(Phase::Check); });
   while (machine().check_blocks->size() > 0);
+  const bool has_reported = program_.on_compiled && program_.on_compiled();
   if (program_.check_only) {
-    write_error(*String::make(program_.name + " syntax OK\n"));
+    if (!has_reported) write_error(*String::make(program_.name + " syntax OK\n"));
     return nullptr;
   }
   run_blocks(Phase::Init);
@@ -138,6 +141,7 @@ void Runtime::end_program(PendingUnwind ending) {
   run_stage(destroy_all_objects);
   exit_status_ = static_cast<int>(thread_variables().child_status & 0xFF);
   run_stage(close_all_handles);
+  if (machine().run_loop) machine().run_loop->finish();
 }
 
 void Runtime::report(const Value& error) {

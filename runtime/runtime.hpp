@@ -19,7 +19,8 @@ struct Program {
   // They are asked for after the #! line's switches have been applied.
   std::function<std::string()> prologue{}, epilogue{};
   std::function<void(std::string_view)> apply_switches{};  // Given those of the #! line.
-  bool check_only = false;                                 // -c
+  std::function<bool()> on_compiled{};  // True if it has said all that a check of the syntax needs to.
+  bool check_only = false;              // -c
 };
 
 class Runtime final : public Tenant {

@@ -17,6 +17,12 @@ std::uintptr_t stack_position() { return reinterpret_cast<std::uintptr_t>(__buil
 
 }  // namespace
 
+struct SideStack::Side {
+  Fibers::Stacks& stacks;
+  Stack own{}, caller{};
+  const std::function<void()>* job = nullptr;  // Null between jobs.
+};
+
 struct Fibers::Stacks {
   // Leaves this stack in `home`, for whoever is to resume it.
   void switch_to(Stack target, Stack* home) {
@@ -30,23 +36,39 @@ struct Fibers::Stacks {
     else spares.push_back(std::move(from));
   }
   Stack take_spare() {
-    if (spares.empty()) return make_stack();
+    if (spares.empty()) return make_stack([this] { loop(); });
     Stack spare = std::move(spares.back());
     spares.pop_back();
     return spare;
   }
-  Stack make_stack() {
-    return {std::allocator_arg, boost::context::protected_fixedsize_stack(stack_size), [this](Stack&& from) {
+  template <class Body>
+  Stack make_stack(Body body) {
+    return {std::allocator_arg, boost::context::protected_fixedsize_stack(stack_size), [this, body](Stack&& from) {
               limit = stack_position() - stack_size;
               arrive(std::move(from));
-              loop();
+              body();
               pending_home = &ended;
               return std::move(origin);
             }};
   }
+  std::unique_ptr<SideStack::Side> take_side() {
+    if (idle_sides.empty()) {
+      SideStack::Side& side = *idle_sides.emplace_back(std::make_unique<SideStack::Side>(SideStack::Side{*this}));
+      side.own = make_stack([this, &side] {
+        for (;; switch_to(std::move(side.caller), &side.own)) {
+          std::function<void()> (*side.job)();  // Its maker's copy is gone once the job has left.
+          side.job = nullptr;
+        }
+      });
+    }
+    std::unique_ptr<SideStack::Side> side = std::move(idle_sides.back());
+    idle_sides.pop_back();
+    return side;
+  }
 
   std::function<void()> loop;
-  std::vector<Stack> spares;      // Each is in the loop, between threads.
+  std::vector<Stack> spares;  // Each is in the loop, between threads.
+  std::vector<std::unique_ptr<SideStack::Side>> idle_sides;
   Stack origin;                   // Whoever called `run`.
   Stack ended;                    // Always empty: what a fiber that returns leaves behind.
   Stack* pending_home = nullptr;  // Where the stack that is being left belongs. Null for a spare.
@@ -76,6 +98,7 @@ class Fibers::Fiber final : public Continuation {
     return Stop::Parked;
   }
   void setr(Values results) override { back_->setr(results); }
+  bool is_barrier() const override { return true; }
 
   Stack stack;
 
@@ -97,6 +120,25 @@ void Fibers::keep(Interpreter& interpreter) {
 }
 
 void Fibers::leave() { stacks_->switch_to(stacks_->take_spare(), stacks_->keeper); }
+
+SideStack::SideStack() = default;
+SideStack::~SideStack() = default;
+
+void SideStack::run(Fibers& fibers, const std::function<void()>& job) {
+  Fibers::Stacks& stacks = *fibers.stacks_;
+  if (!side_) {
+    side_ = stacks.take_side();
+    side_->job = &job;
+    ++stacks.kept;
+  }
+  stacks.switch_to(std::move(side_->own), &side_->caller);
+  if (side_->job) return;
+  --stacks.kept;
+  if (stacks.idle_sides.size() < most_spares) stacks.idle_sides.push_back(std::move(side_));
+  side_ = nullptr;
+}
+
+void SideStack::leave() { side_->stacks.switch_to(std::move(side_->caller), &side_->own); }
 
 std::size_t Fibers::headroom() const { return stack_position() - stacks_->limit; }
 

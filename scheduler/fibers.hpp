@@ -12,6 +12,25 @@
 
 namespace skein {
 
+class Fibers;
+
+// Runs a job on another stack, which the job can leave part of the way through and be resumed on.
+class SideStack {
+ public:
+  SideStack();
+  ~SideStack();
+
+  // Starts the job, or goes on with one that has left. Returns when it ends or leaves. No exception may escape it.
+  void run(Fibers& fibers, const std::function<void()>& job);
+  void leave();  // For the job to call.
+  bool is_held() const { return static_cast<bool>(side_); }
+
+ private:
+  friend class Fibers;
+  struct Side;
+  std::unique_ptr<Side> side_;
+};
+
 class Fibers {
  public:
   // `loop` runs on each fiber. It must keep nothing in local variables while a thread runs.
@@ -30,6 +49,7 @@ class Fibers {
   std::size_t headroom() const;
 
  private:
+  friend class SideStack;
   class Fiber;
   struct Stacks;
   std::unique_ptr<Stacks> stacks_;

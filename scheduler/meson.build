@@ -2,6 +2,7 @@ scheduler_sources += files(
   'alarm.cpp',
   'channel.cpp',
   'fibers.cpp',
+  'generator.cpp',
   'loads.cpp',
   'policies/priority.cpp',
   'reactor.cpp',

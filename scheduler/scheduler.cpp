@@ -57,7 +57,8 @@ void Scheduler::begin_slice(Thread& thread) {
   vm.budget = Tenant::ticks_between_checks;
   thread.switch_in();
   // A native that has waited is retried before anything else can run, and so returns what it was woken for.
-  if (thread.wake_ != Wake::None) vm.diversion = 0;
+  vm.is_retrying = thread.is_woken();
+  if (vm.is_retrying) vm.diversion = 0;
   else if (thread.is_interrupted_) vm.request_async_check();
 }
 

@@ -26,6 +26,7 @@ class Scheduler {
 
   Policy& policy() { return *policy_; }
   TimerHeap& timers() { return timers_; }
+  Fibers& fibers() { return fibers_; }
   Reactor& reactor();  // Made on first use, so that a script that never waits does not pay for it.
   Reactor* reactor_if_any() { return reactor_.get(); }
   double now() const;  // In seconds.

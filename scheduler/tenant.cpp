@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scheduler/generator.hpp"
 #include "scheduler/scheduler.hpp"
 #include "vm/value/array.hpp"
 
@@ -59,7 +60,10 @@ bool Tenant::async_check() {
   return false;
 }
 
-void Tenant::suspend() { scheduler.suspend(); }
+void Tenant::suspend() {
+  if (!Generator::suspend_for_consumer()) scheduler.suspend();
+}
+
 std::size_t Tenant::stack_headroom() { return scheduler.stack_headroom(); }
 
 // No thread but a daemon can run, or be woken from outside.
@@ -76,7 +80,7 @@ std::string Tenant::describe_deadlock() {
   std::string text = "Deadlock: every thread is blocked, and nothing can wake one\n";
   for (Thread& thread : live_) {
     const Value* name = thread.details_if_any() ? &thread.details_if_any()->name : nullptr;
-    const std::string trace = backtrace(thread.interpreter->continuation());
+    const std::string trace = backtrace(thread.interpreter->continuation(), 1);
     text += "  thread " + std::to_string(thread.id);
     if (name && name->is_string()) text += " (" + name->as_string().to_utf8() + ")";
     else if (&thread == main_) text += " (main)";

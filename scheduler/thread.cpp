@@ -3,6 +3,7 @@
 #include "scheduler/scheduler.hpp"
 #include "scheduler/tenant.hpp"
 #include "scheduler/thread_group.hpp"
+#include "vm/exec/dynamic_variables.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/native.hpp"
 
@@ -37,7 +38,9 @@ Thread::Thread(Tenant& owner, std::uint64_t number, Ref<Continuation> body)
 }
 
 Ref<Thread> Thread::spawn_child(Ref<Continuation> body) {
+  Scope inherited = machine().has_dynamic_variables ? visible_dynamic_variables() : Scope();
   Ref<Thread> child = tenant.spawn(std::move(body));
+  if (!inherited.empty()) child->details().dynamic_variables = std::move(inherited);
   if (const ThreadVariables* own = variables_if_any();
       own && (own->die_hook.is_defined() || own->warn_hook.is_defined())) {
     child->variables().die_hook = own->die_hook;
@@ -139,6 +142,7 @@ void Thread::wake(Wake reason) {
 
 Wake Thread::claim_wake() {
   const Wake reason = std::exchange(wake_, Wake::None);
+  machine().is_retrying = false;
   // The scheduler held destructors back, so that nothing came between the wake and the retry.
   if (variables_if_any() && !variables_if_any()->doomed.empty()) machine().diversion = Machine::diverted;
   if (reason == Wake::Interrupted) {
@@ -215,6 +219,8 @@ void Thread::land(const Handler& /*handler*/) {
 // Destructors run here, while there is still a thread for them to block.
 void Thread::let_go_of_values() {
   handle = nullptr;
+  if (details_) details_->dynamic_variables.clear();
+  if (details_) details_->interpreter_object.clear();
   if (refs == 1 && ending_ == Reason::None) outcome_.truncate(0);
   topic_slot().clear();
   ThreadVariables* own = variables_if_any();

@@ -15,6 +15,7 @@
 
 namespace skein {
 
+class Generator;
 class Tenant;
 class Thread;
 class ThreadGroup;
@@ -58,7 +59,11 @@ struct ThreadDetails : Object {
   Ref<Timer> alarm;
   Ref<ThreadGroup> group;  // Where the threads that it spawns go: outside any block of its own, its own group.
   Membership membership;
-  Value errand;  // What a native needs for its retry, beside the mail.
+  Scope dynamic_variables;         // Those that its parent could see at its `spawn`.
+  Generator* generator = nullptr;  // The innermost one that it is running.
+  Value interpreter_object;        // What Perl code sees as its interpreter.
+  Value stepper;                   // Whatever has borrowed it, to step another interpreter.
+  Value errand;                    // What a native needs for its retry, beside the mail.
 };
 
 struct InRunQueue;
@@ -71,7 +76,7 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
   // Tenant::spawn makes them.
   Thread(Tenant& owner, std::uint64_t number, Ref<Continuation> body);
   static Thread& current() { return static_cast<Thread&>(thread_state()); }
-  // Queues a thread that has this one's hooks for `die` and `warn`, and is in its group.
+  // Queues a thread that has this one's hooks for `die` and `warn`, its dynamic variables and its group.
   Ref<Thread> spawn_child(Ref<Continuation> body);
 
   State state() const { return state_; }
@@ -126,6 +131,7 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
   bool eval(Interpreter& interpreter) override;
   Stop run(Interpreter& interpreter, Budget& budget) override;
   void setr(Values results) override { outcome_.take(results); }
+  Scope lexical() override { return details_ ? details_->dynamic_variables : Scope(); }
   Handler catcher() override { return {.exists = true}; }
   Handler control(const PendingUnwind& /*jump*/) override { return {.exists = true}; }
   void land(const Handler& handler) override;

@@ -4,10 +4,13 @@
 #include <string.h>
 
 #include <algorithm>
+#include <cstdio>
 
 #include "runtime/io/handle.hpp"
+#include "runtime/loops/loops.hpp"
 #include "runtime/os/environment.hpp"
 #include "runtime/os/process_variables.hpp"
+#include "vm/compiler/dump.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/value/containers.hpp"
 #include "vm/value/convert.hpp"
@@ -81,6 +84,7 @@ Launch::Launch(Scheduler& scheduler, Script script, Switches switches, std::span
     set_program_name(name, title);
     for (const std::string& argument : arguments) program_arguments().push(argument);
     if (has_utf8_locale()) set_read_only_variable("\025TF8LOCALE", 1);
+    install_tools();
     apply_settings();
     if (switches_.unicode) apply_unicode(*switches_.unicode);
     if (switches_.backup_extension && arguments.empty())
@@ -91,8 +95,26 @@ Launch::Launch(Scheduler& scheduler, Script script, Switches switches, std::span
                   .prologue = [this] { return prologue(); },
                   .epilogue = [this] { return epilogue(); },
                   .apply_switches = [this](std::string_view text) { apply_script_line(text); },
-                  .check_only = switches_.action == Switches::Action::Check},
+                  .on_compiled = [this] { return finish_compiling(); },
+                  .check_only = switches_.action == Switches::Action::Check || !switches_.dump.empty()},
                  prepare);
+}
+
+void Launch::install_tools() {
+  if (switches_.run_loop == "step") run_loop_ = std::make_unique<RunLoop>();
+  if (switches_.run_loop == "trace") run_loop_ = make_trace_loop();
+  if (switches_.run_loop == "profile") run_loop_ = make_profile_loop(switches_.folded_stacks_path);
+  machine().run_loop = run_loop_.get();
+  if (!switches_.dump.empty())
+    machine().state<Listing>().begin(script_name_, switches_.dump == "tree" ? Listing::Form::Tree : Listing::Form::Ops);
+}
+
+bool Launch::finish_compiling() const {
+  if (switches_.dump.empty()) return false;
+  const std::string listing = machine().state<Listing>().text();
+  std::fwrite(listing.data(), 1, listing.size(), stdout);
+  std::fflush(stdout);
+  return true;
 }
 
 void Launch::apply_script_line(std::string_view text) {

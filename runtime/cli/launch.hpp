@@ -3,6 +3,7 @@
 
 #include "runtime/cli/script.hpp"
 #include "runtime/runtime.hpp"
+#include "vm/exec/run_loop.hpp"
 
 namespace skein {
 
@@ -17,11 +18,14 @@ class Launch {
  private:
   void apply_script_line(std::string_view text);
   void apply_settings();
+  void install_tools();
+  bool finish_compiling() const;
   std::string prologue() const;
   std::string epilogue() const;
 
   Switches switches_;  // The script's own copy, since its #! line adds to them.
   std::string script_name_;
+  std::unique_ptr<RunLoop> run_loop_;
   Runtime runtime_;
 };
 

@@ -31,7 +31,8 @@ constexpr const char* help_text = R"(Usage: skein [switches] [--] [script.pl | -
   -s                turn -name[=value] after the script into $name
   -S, -x[DIR]       find the script on PATH; skip text before its #! line
   --concurrent      run each script as a green thread with its own globals
-  --no-optimize     switch off constant folding and the peephole pass
+  --dump=tree|ops   show the compiled script; --no-optimize skips two passes
+  --runops=LOOP     standard, step, trace, or profile[:FOLDED_STACKS_FILE]
   -v, -V[:NAME]     show the version; show the configuration
   -h, --help        show this text
 )";

@@ -1,5 +1,6 @@
 cli_sources += files(
   'launch.cpp',
+  'long_switches.cpp',
   'main.cpp',
   'script.cpp',
   'switches.cpp',

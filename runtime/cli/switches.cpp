@@ -15,9 +15,9 @@ namespace {
 
 constexpr std::string_view white_space = " \t\r\n\f";
 
-constexpr std::array<std::string_view, 20> planned_options{
-    "--compile", "--deny",   "--dump",    "--explore",     "--listen",       "--max-depth", "--max-memory",
-    "--max-ops", "--policy", "--preempt", "--preempt-all", "--record",       "--replay",    "--runops",
+constexpr std::array<std::string_view, 18> planned_options{
+    "--compile", "--deny",   "--explore", "--listen",      "--max-depth",    "--max-memory",
+    "--max-ops", "--policy", "--preempt", "--preempt-all", "--record",       "--replay",
     "--seed",    "--serve",  "--stats",   "--trace",       "--virtual-time", "--workers"};
 
 [[noreturn]] void reject(std::string message) { throw UsageError{std::move(message)}; }
@@ -133,12 +133,8 @@ class SwitchParser {
 
   void parse_long_option(std::string_view word) {
     const std::string_view name = word.substr(0, word.find('='));
-    if (word == "--help") switches_.action = Switches::Action::ShowHelp;
-    else if (word == "--version") switches_.action = Switches::Action::ShowVersion;
-    else if (word == "--concurrent") switches_.concurrent = true;
-    else if (word == "--no-optimize") switches_.optimize = false;
-    else if (std::find(planned_options.begin(), planned_options.end(), name) == planned_options.end())
-      reject_unknown(word);
+    if (switches_.parse_long_switch(word)) return;
+    if (std::find(planned_options.begin(), planned_options.end(), name) == planned_options.end()) reject_unknown(word);
     else reject("The " + std::string(name) + " switch is not implemented yet");
   }
 

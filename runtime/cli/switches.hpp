@@ -43,6 +43,7 @@ struct Switches {
   std::span<const std::string> parse_arguments(std::span<const std::string> words);
   void parse_environment();
   void parse_script_line(std::string_view switches);
+  bool parse_long_switch(std::string_view word);  // False if there is none of that name.
 
   // What to run.
   Action action = Action::Run;
@@ -66,6 +67,9 @@ struct Switches {
   Warnings warnings = Warnings::Lexical;
   bool script_switches = false;  // -s
   bool optimize = true;
+  std::string dump;  // "tree" or "ops".
+  std::string run_loop = "standard";
+  std::string folded_stacks_path;
 };
 
 }  // namespace skein

@@ -18,11 +18,6 @@ sub concurrent_map : prototype(&$@) {
     return map { @{$_} } @results;
 }
 
-for my $name (grep { !__PACKAGE__->can($_) } @EXPORT) {
-    no strict 'refs';
-    *{$name} = sub : prototype(&@) { _refuse("Skein::$name is not implemented") };
-}
-
 sub _refuse {
     my ($message) = @_;
     my (undef, $file, $line) = caller 1;

@@ -2,6 +2,7 @@
 
 #include "tests/unit/in_runtime.hpp"
 #include "vm/compiler/compiler.hpp"
+#include "vm/compiler/dump.hpp"
 #include "vm/syntax/parser.hpp"
 
 namespace skein {

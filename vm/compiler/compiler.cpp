@@ -1,5 +1,6 @@
 #include "vm/compiler/compiler.hpp"
 
+#include "vm/compiler/dump.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/syntax/keywords.hpp"
 #include "vm/syntax/parser.hpp"
@@ -12,6 +13,7 @@ Ref<Routine> run_passes(SubTree& tree) {
   propagate_context(tree);
   const Ref<Body> body = emit(tree, classify_argument_use(tree));
   if (machine().optimize) peephole(*body);
+  machine().state<Listing>().add(tree, *body);
   return body;
 }
 

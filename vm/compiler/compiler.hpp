@@ -24,7 +24,4 @@ void peephole(Body& body);
 // Whether running a node could change any variable, and so the meaning of an operand that came before it.
 bool may_write(const Node& node);
 
-// One op a line.
-std::string dump_ops(const Body& body);
-
 }  // namespace skein

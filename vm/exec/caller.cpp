@@ -149,10 +149,11 @@ Value exception_state() {
 
 }  // namespace
 
-std::string backtrace(Continuation* top) {
+std::string backtrace(Continuation* top, std::size_t most_frames) {
   std::string text;
-  for (; top; top = top->back()) {
+  for (; top && most_frames > 0; top = top->known_back()) {
     if (!top->is_frame()) continue;
+    --most_frames;
     const Site& site = static_cast<Frame*>(top)->site();
     text += "at " + site.file->to_utf8() + " line " + std::to_string(site.line) + "\n";
   }

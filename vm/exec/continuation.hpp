@@ -46,6 +46,7 @@ class Continuation : public Object {
   // Delivers the results that it is waiting for, and may move them.
   virtual void setr(Values results) = 0;
   virtual Scope lexical() { return {}; }
+  virtual Scope dynamic_variables();  // Those of `lexical` that have a * after the sigil.
 
   // Whether it would catch a failure; and a jump out of a sub, an `exit` or a cancellation.
   virtual Handler catcher() { return {}; }
@@ -59,14 +60,18 @@ class Continuation : public Object {
   virtual bool is_barrier() const { return false; }
   bool is_frame() const { return is_frame_; }
   bool is_last() const { return !back_; }
+  Continuation* known_back() const { return back_.get(); }  // Unlike `back`, it never runs Perl.
   void set_back(Ref<Continuation> back) { back_ = std::move(back); }
 
  protected:
+  // For `eval`: hands the results to the continuation that this one returns to, and makes that current.
+  bool return_to_back(Interpreter& interpreter, Values results);
+
   Ref<Continuation> back_;
   bool is_frame_ = false;
 };
 
 // A line "at FILE line N" for each frame from `top` back.
-std::string backtrace(Continuation* top);
+std::string backtrace(Continuation* top, std::size_t most_frames = ~std::size_t{0});
 
 }  // namespace skein

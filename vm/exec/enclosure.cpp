@@ -11,8 +11,13 @@ class Enclosure::Extent final : public Saved {
  public:
   explicit Extent(Enclosure& whose) : enclosure(&whose) {}
   void restore() override {}
+  void shelve() override {
+    is_attached = !is_attached;
+    if (enclosure) is_attached ? enclosure->attach() : enclosure->detach();
+  }
 
   Enclosure* enclosure;  // Null once it is gone.
+  bool is_attached = true;
 };
 
 void Enclosure::enclose(Call& call, Code& block, Values arguments) {
@@ -35,10 +40,7 @@ void Enclosure::close() {
 
 bool Enclosure::eval(Interpreter& interpreter) {
   close();
-  const Ref<Continuation> self = interpreter.go_to(back_);
-  const Ref<Continuation> caller = std::move(back_);
-  if (caller) caller->setr(results_);
-  return static_cast<bool>(caller);
+  return return_to_back(interpreter, results_);
 }
 
 Handler Enclosure::control(const PendingUnwind& jump) {

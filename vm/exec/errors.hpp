@@ -20,6 +20,17 @@ struct Unwinding {};
 [[noreturn]] void raise(Value error);
 [[noreturn]] void exit_program(int status);
 
+// False if `action` has thrown, leaving an unwind pending. Nothing runs inside the catch block.
+template <class Action>
+bool completes(const Action& action) {
+  try {
+    action();
+    return true;
+  } catch (const Unwinding&) {
+    return false;
+  }
+}
+
 // Runs `body` as `eval` would, but leaves $@ alone. Gives the error if it died; an `exit` or a jump passes through.
 struct Attempt {
   bool failed = false;

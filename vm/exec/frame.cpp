@@ -2,6 +2,7 @@
 #include "vm/exec/frame.hpp"
 
 #include "vm/exec/arguments.hpp"
+#include "vm/exec/dynamic_variables.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/saved.hpp"
 #include "vm/value/containers.hpp"
@@ -120,17 +121,29 @@ Value Frame::share_variable(const Variable& declaration) {
   return *slot;
 }
 
-Scope Frame::lexical() {
+// The slot of one is filled from its declaration to the end of its block.
+Scope Frame::dynamic_variables() {
   Scope scope;
+  for (std::size_t slot = body.slots.size(); slot-- > 0;)
+    if (const Variable& variable = *body.slots[slot]; slots()[slot].is_defined() && is_dynamic_name(variable.name))
+      scope.emplace_back(variable.name, Value::reference(share_variable(variable).referent()));
+  return scope;
+}
+
+Scope Frame::lexical() {
+  Scope scope = dynamic_variables();
   const auto add = [&](const Variable& variable) {
+    if (variable.name.size() <= 1 || is_dynamic_name(variable.name)) return;
     const Value cell = share_variable(variable.declaration ? *variable.declaration : variable);
-    if (variable.name.size() > 1) scope.emplace_back(variable.name, Value::reference(cell.referent()));
+    if (!variable.name.starts_with(glob_holder_prefix))
+      scope.emplace_back(variable.name, Value::reference(cell.referent()));
+    else scope.emplace_back("*" + variable.name.substr(glob_holder_prefix.size()), load(cell));
   };
   // A variable is in scope if the innermost region that holds it is one of those round this op.
   std::vector<std::uint32_t> owners(body.slots.size());
   for (std::uint32_t index = 0; index < body.regions.size(); ++index)
     std::fill(owners.begin() + body.regions[index].first_slot, owners.begin() + body.regions[index].end_slot, index);
-  for (std::size_t slot = owners.size(); slot-- > 0;)
+  for (std::size_t slot = std::min<std::size_t>(owners.size(), site().declared_slots); slot-- > 0;)
     if (is_inside(body, site().region, owners[slot])) add(*body.slots[slot]);
   for (const Ref<Variable>& capture : body.captures) add(*capture);
   return scope;

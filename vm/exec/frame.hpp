@@ -40,6 +40,7 @@ class Frame final : public Continuation {
   Stop run(Interpreter& interpreter, Budget& budget) override;
   void setr(Values results) override;
   Scope lexical() override;
+  Scope dynamic_variables() override;
   Handler catcher() override;
   Handler control(const PendingUnwind& jump) override;
   void land(const Handler& handler) override;

@@ -8,10 +8,10 @@ namespace skein {
 bool HostCall::eval(Interpreter& interpreter) {
   List results;
   Ref<Continuation> next = step_(results);
-  const Ref<Continuation> self = interpreter.go_to(back_);
-  if (next) enter_chain(interpreter, std::move(next));
-  else if (back_) back_->setr(results);
-  return interpreter.continuation() != nullptr;
+  if (!next) return return_to_back(interpreter, results);
+  const Ref<Continuation> self = interpreter.go_to(std::move(back_));
+  enter_chain(interpreter, std::move(next));
+  return true;
 }
 
 Ref<Continuation> pending_call(Code& code, Want want, Values arguments) {

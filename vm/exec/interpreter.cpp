@@ -3,6 +3,7 @@
 #include "vm/exec/errors.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/exec/run_loop.hpp"
 #include "vm/value/convert.hpp"
 
 namespace skein {
@@ -10,18 +11,13 @@ namespace {
 
 using Reason = PendingUnwind::Reason;
 
-// False if `action` has thrown, leaving an unwind pending. Nothing runs inside the catch block.
-template <class Action>
-bool completes(const Action& action) {
-  try {
-    action();
-    return true;
-  } catch (const Unwinding&) {
-    return false;
-  }
-}
-
 }  // namespace
+
+bool Continuation::return_to_back(Interpreter& interpreter, Values results) {
+  const Ref<Continuation> caller = std::move(back_), self = interpreter.go_to(caller);
+  if (caller) caller->setr(results);
+  return static_cast<bool>(caller);
+}
 
 Stop Continuation::run(Interpreter& interpreter, Budget& budget) {
   const Ref<Continuation> self = this;
@@ -53,7 +49,9 @@ Stop Interpreter::run() {
   Stop stop = Stop::Transferred;
   const auto run_on = [&] {
     do {
-      stop = current_ ? current_->run(*this, vm.budget) : Stop::Finished;
+      if (!current_) stop = Stop::Finished;
+      else if (vm.run_loop && current_->is_frame()) stop = vm.run_loop->run(*this);
+      else stop = current_->run(*this, vm.budget);
       if (stop == Stop::OutOfBudget) stop = vm.host.async_check() ? Stop::Preempted : Stop::Transferred;
     } while (stop == Stop::Transferred);
   };
@@ -75,7 +73,7 @@ void unwind(Interpreter& interpreter) {
     PendingUnwind aside = std::exchange(pending, {});
     if (completes([&] { current->abandon(); })) {
       pending = std::move(aside);
-      interpreter.go_to(current->back());
+      interpreter.go_to(current->known_back());
       current->set_back(nullptr);
     } else if (aside.reason == Reason::Cancel && pending.reason == Reason::Failure) {
       // An `eval` further out would catch the failure, and so swallow the cancellation.

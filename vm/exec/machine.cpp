@@ -3,6 +3,7 @@
 #include <sys/random.h>
 
 #include "vm/exec/builtins.hpp"
+#include "vm/exec/dynamic_variables.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/interpreter.hpp"
@@ -76,6 +77,7 @@ Machine::Machine(Host& machine_host, Compiler& machine_compiler)
   topic = main_stash->glob("_");
   for (Ref<Array>* blocks : {&check_blocks, &init_blocks, &end_blocks}) *blocks = Array::make();
   install_caller();
+  install_dynamic_variables();
   install_failure_builtins();
   install_language_builtins();
 }

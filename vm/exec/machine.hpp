@@ -13,6 +13,7 @@ namespace skein {
 
 class Compiler;
 class Host;
+class RunLoop;
 struct SideTables;
 
 enum class Phase : std::uint8_t { Start, Check, Init, Run, End, Destruct };
@@ -62,6 +63,11 @@ class Machine : public Heap {
   std::int32_t budget = 1;      // Calls and back edges until the next async check.
   ThreadState* thread;          // Never null: outside any green thread, it is the machine's own.
   std::uint32_t method_generation = 1;
+  RunLoop* run_loop = nullptr;  // Null for the standard loop, which counts no ops.
+  std::uint64_t ops_run = 0;
+  std::uint64_t op_alarm =
+      ~std::uint64_t{0};     // A RunLoop has Host::async_check called before each op from this one on.
+  bool is_retrying = false;  // The next op is one that has waited.
   // Has Host::async_check called before the next op.
   void request_async_check() {
     budget = 0;
@@ -80,6 +86,7 @@ class Machine : public Heap {
   bool warn_switch = false;                                                     // $^W
   enum class WarnOverride : std::uint8_t { None, All, Never } warn_override{};  // -W, -X
   bool optimize = true;
+  bool has_dynamic_variables = false;                // Some code has named one.
   Ref<Array> check_blocks, init_blocks, end_blocks;  // Code references, in the order they were compiled.
   std::uint32_t eval_count = 0;
   std::uint32_t match_once_round = 1;  // An m?...? succeeds once in each; `reset` starts another.

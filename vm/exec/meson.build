@@ -7,6 +7,7 @@ vm_sources += files(
   'caller.cpp',
   'dereference.cpp',
   'destructors.cpp',
+  'dynamic_variables.cpp',
   'enclosure.cpp',
   'errors.cpp',
   'format.cpp',
@@ -39,6 +40,8 @@ vm_sources += files(
   'pragmas.cpp',
   'run_loop.cpp',
   'saved.cpp',
+  'shelf.cpp',
   'smartmatch.cpp',
+  'stepping_loop.cpp',
   'uninitialized.cpp',
 )

@@ -160,7 +160,8 @@ struct Site {
   Ref<String> file;
   Stash* package = nullptr;
   std::uint32_t line = 0;
-  std::uint32_t region = 0;  // The innermost Region of its Body.
+  std::uint32_t declared_slots = 0;  // How many of its sub's variables come before it.
+  std::uint32_t region = 0;          // The innermost Region of its Body.
 };
 
 }  // namespace skein

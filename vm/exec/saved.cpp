@@ -22,6 +22,7 @@ class SavedScalar : public Saved {
   void swap() override {
     if (&body_->scalar != &topic_slot()) std::swap(body_->scalar, other_);  // Each thread has a $_ of its own anyway.
   }
+  void shelve() override { std::swap(body_->scalar, other_); }
 
  private:
   Ref<GlobBody> body_;
@@ -55,9 +56,20 @@ class SavedMagic : public Saved {
   explicit SavedMagic(Scalar& scalar) : scalar_(scalar), old_(scalar.get()) {}
   void restore() override { scalar_->set(old_); }
 
- private:
+ protected:
   Ref<Scalar> scalar_;
   Value old_;
+};
+
+// Reading and writing these runs no Perl, so a generator can keep its own.
+class SavedThreadVariable : public SavedMagic {
+ public:
+  using SavedMagic::SavedMagic;
+  static bool suits(const Glob& glob) {
+    const std::string_view name = glob.name->view();
+    return name.size() == 1 && std::string_view("@!?/\\,\"").find(name[0]) != name.npos;
+  }
+  void shelve() override { scalar_->set(std::exchange(old_, scalar_->get())); }
 };
 
 // The other special variables are the thread's own anyway, or belong to a handle or to the process.
@@ -246,6 +258,7 @@ void local_scalar(Frame& frame, Glob& glob, Localizing purpose) {
   if (!magic) return save(frame, make<SavedScalar>(glob));
   if (auto* special = dynamic_cast<SelfSavingMagic*>(magic.get())) return save(frame, special->save());
   if (glob.name->view() == "\027") save(frame, make<SavedWarnSwitch>());
+  else if (SavedThreadVariable::suits(glob)) save(frame, make<SavedThreadVariable>(slot.as<Scalar>()));
   else if (magic->is_restorable()) save(frame, make<SavedMagic>(slot.as<Scalar>()));
   if (purpose == Localizing::Plain) magic->localize();
 }

@@ -15,6 +15,8 @@ class Saved : public Object {
   virtual void restore() = 0;
   // At a thread switch, trades the thread's own value for what everyone else sees. It runs no Perl.
   virtual void swap() {}
+  // The same when its chain is set aside within the thread, or put back: see shelf.hpp.
+  virtual void shelve() { swap(); }
 
   Saved* older = nullptr;
   const Frame* owner = nullptr;  // Null if C++ made it.

@@ -21,6 +21,12 @@ struct PendingUnwind {
   Value payload;
 };
 
+// The keyword for a Reason from Next on.
+constexpr std::string_view jump_name(PendingUnwind::Reason reason) {
+  constexpr std::string_view names[] = {"next", "last", "redo", "goto", "break", "continue"};
+  return names[static_cast<int>(reason) - static_cast<int>(PendingUnwind::Reason::Next)];
+}
+
 struct ThreadVariables : Object {
   ThreadVariables();
 

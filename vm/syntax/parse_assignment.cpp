@@ -198,8 +198,11 @@ Node* Parser::parse_declared_variable(std::string_view declarator) {
   }
   if (in_->accept("(")) return parse_declared_list(declarator);
   const char sigil = in_->peek();
+  if (sigil == '*') return parse_lexical_glob(declarator);
   if (!is_one_of(sigil, "$@%")) syntax_error();
   in_->advance();
+  if (const std::optional<std::string> dynamic = parse_dynamic_name(Naming::Declaration))
+    return declare_dynamic_variable(declarator, sigil + *dynamic);
   const std::optional<std::string> name = parse_variable_name(Quoting::Code);
   if (name) return declare(declarator, sigil + *name);
   Node* wrong = dereference(sigil, parse_reference_operand(Quoting::Code));

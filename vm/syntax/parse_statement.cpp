@@ -300,6 +300,10 @@ Node* Parser::parse_foreach_variables() {
     parse_declared_class();
     if (!is_alias && !is_one_of(in_->peek(), "$\\")) reject("Missing $ on loop variable");
     variable = parse_declared_variable(declarator == "our" ? "our" : "my");
+    if (variable->is(NodeKind::Dereference) && variable->has(Node::Declares)) {  // The loop fills a dynamic's slot.
+      if (variable->sigil != '$') syntax_error();
+      variable = (*variable)[0].children[0];
+    }
   } else {
     const char sigil = in_->peek();
     if (sigil != '$' && !is_alias) syntax_error();

@@ -47,8 +47,10 @@ std::string Parser::read_control_name() {
 
 // After a sigil. Nothing, and no progress, if an expression follows instead of a name.
 std::optional<std::string> Parser::parse_variable_name(Quoting quoting) {
+  if (std::optional<std::string> dynamic = parse_dynamic_name(Naming::Use)) return dynamic;
   if (quoting == Quoting::Code && (is_space(in_->at()) || in_->at() == '\0')) in_->peek();
   while (quoting == Quoting::String && is_space(in_->at())) in_->advance();
+
   if (const std::size_t gap = in_->rest().find_first_not_of(" \t");
       quoting == Quoting::String && gap != std::string_view::npos && (in_->at(gap) == '{' || in_->starts_word(gap)))
     in_->advance(gap);
@@ -111,6 +113,8 @@ Node* Parser::parse_reference_operand(Quoting quoting) {
 }
 
 Node* Parser::named_variable(char sigil, const std::string& name) {
+  if (name.size() > 1 && name[0] == '*') return dynamic_variable(sigil, name);
+  if (Node* glob = sigil == '*' ? lexical_glob(name) : nullptr) return glob;
   if (Variable* variable = scopes_.find(sigil + name)) return lexical(*variable);
   if (sigil == '$' && is_digit(name[0]) && name != "0" && name.size() < 6) {
     Node* node = make(NodeKind::Capture);
@@ -171,7 +175,8 @@ Node* Parser::parse_variable(Quoting quoting) {
   char sigil = in_->at();
   in_->advance();
   const bool is_last_index =
-      sigil == '$' && in_->at() == '#' && (in_->starts_word(1) || is_one_of(in_->at(1), "{$:+-"));
+      sigil == '$' && in_->at() == '#' &&
+      (in_->starts_word(1) || is_one_of(in_->at(1), "{$:+-") || (in_->at(1) == '*' && in_->starts_word(2)));
   in_->advance(is_last_index);
   const bool has_braces = in_->at() == '{';
   const std::optional<std::string> name = parse_variable_name(quoting);

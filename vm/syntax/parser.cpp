@@ -179,6 +179,7 @@ void Parser::apply_filters() {
 
 Site& Parser::here() {
   site_.line = in_->line();
+  site_.declared_slots = scopes_.slots_so_far();
   return site_;
 }
 

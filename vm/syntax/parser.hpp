@@ -194,6 +194,15 @@ class Parser {
   std::string read_control_name();
   Node* parse_braced_element(char sigil);
 
+  // parse_additions.cpp
+  enum class Naming : std::uint8_t { Use, Declaration };
+  std::optional<std::string> parse_dynamic_name(Naming naming);
+  Node* dynamic_variable(char sigil, const std::string& name);
+  Node* declare_dynamic_variable(std::string_view declarator, const std::string& name);
+  Node* parse_lexical_glob(std::string_view declarator);
+  Node* lexical_glob(const std::string& name);  // Null if none of that name is in scope.
+  Node* call_of_builtin_native(std::string_view native, const std::string& argument);
+
   // parse_call.cpp
   Node* parse_word();
   Node* parse_named_call(const std::string& name, Node* callee, Code* known);

@@ -15,6 +15,7 @@ class Scopes {
   Scopes(Frame* frame, const Variable* visible);
 
   SubTree& sub() const { return *sub_; }
+  std::uint32_t slots_so_far() const { return sub_ ? sub_->slot_count : 0; }
   void enter_sub(SubTree& tree);
   void leave_sub();
   // The current sub has a name, so it captures once and for all, whatever becomes of the subs round it.

@@ -22,6 +22,14 @@ void fail_invocant(const Call& call) {
   fail(call.code.full_name() + " must be called on a " + call.code.package->name->to_utf8() + " object");
 }
 
+Value native_closure(Native::Function function, Value data) {
+  const Ref<Native> native = make<Native>(function, Native::Arguments::Copied);
+  native->data = std::move(data);
+  const Ref<Code> code = Code::make(native);
+  code->package = &machine().stash("Skein");
+  return Value::reference(*code);
+}
+
 double seconds_argument(const Value& seconds, std::string_view user) {
   const double number = seconds.blessed() || looks_like_number(seconds) ? to_double(seconds) : std::nan("");
   if (std::isnan(number)) fail(std::string(user) + " needs a number of seconds");
@@ -42,6 +50,9 @@ void boot_skein() {
   define_events();
   define_locks();
   define_blocks();
+  define_generators();
+  define_continuations();
+  define_interpreters();
 }
 
 }  // namespace skein

@@ -37,6 +37,8 @@ T& self(const Call& call, std::size_t least = 0, std::size_t most = 0) {
   return *object;
 }
 
+// A code reference to an anonymous native, which finds `data` in its Call.
+Value native_closure(Native::Function function, Value data);
 // Fails, naming `user`, unless it is a number.
 double seconds_argument(const Value& seconds, std::string_view user);
 
@@ -51,5 +53,8 @@ void define_choose();
 void define_events();
 void define_locks();
 void define_blocks();
+void define_generators();
+void define_continuations();
+void define_interpreters();
 
 }  // namespace skein

@@ -15,10 +15,7 @@ namespace {
 
 using Reason = PendingUnwind::Reason;
 
-std::string name_of(Reason reason) {
-  constexpr std::string_view names[] = {"next", "last", "redo", "goto", "break", "continue"};
-  return std::string(names[static_cast<int>(reason) - static_cast<int>(Reason::Next)]);
-}
+std::string name_of(Reason reason) { return std::string(jump_name(reason)); }
 
 [[noreturn]] void fail_jump(const Op* op, const PendingUnwind& jump) {
   if (jump.reason == Reason::Goto) fail("Can't find label " + to_utf8(jump.payload));
@@ -147,6 +144,7 @@ const Op* tail_call(const Op* op, Frame& frame) {
   if (code->routine->form != Routine::Form::Compiled) {
     // It runs as if the caller had called it.
     const Ref<Continuation> self = thread_state().interpreter->go_to(frame.caller());
+    self->set_back(nullptr);
     List results = call_with_array(*code, *arguments, frame.want);
     thread_state().interpreter->continuation()->setr(results);
     return resume();
@@ -154,6 +152,7 @@ const Op* tail_call(const Op* op, Frame& frame) {
   Ref<Frame> callee = Frame::make(*code, frame.want, *arguments);
   callee->gives_boxes = frame.gives_boxes;
   callee->set_back(frame.caller());
+  frame.set_back(nullptr);
   thread_state().interpreter->go_to(std::move(callee));
   tick();
   return resume();

@@ -1,0 +1,57 @@
+// Skein's own switches: --name and --name=value.
+#include <algorithm>
+#include <array>
+
+#include "runtime/cli/switches.hpp"
+
+namespace skein {
+namespace {
+
+struct LongSwitch {
+  enum class Takes : std::uint8_t { Nothing, OptionalValue, Value };
+
+  std::string_view name;
+  Takes takes;
+  void (*apply)(Switches& switches, const std::string& value);
+};
+
+std::string one_of(std::string_view name, const std::string& value, std::initializer_list<std::string_view> choices) {
+  if (std::ranges::find(choices, value) != choices.end()) return value;
+  std::string listed;
+  for (const std::string_view choice : choices) listed += (listed.empty() ? "" : ", ") + std::string(choice);
+  throw UsageError{std::string(name) + " takes one of " + listed + ", not \"" + value + "\""};
+}
+
+void set_run_loop(Switches& switches, const std::string& value) {
+  constexpr std::string_view with_file = "profile:";
+  if (value.starts_with(with_file)) switches.folded_stacks_path = value.substr(with_file.size());
+  switches.run_loop =
+      value.starts_with(with_file) ? "profile" : one_of("--runops", value, {"standard", "step", "trace", "profile"});
+}
+
+using enum LongSwitch::Takes;
+using Text = const std::string&;
+
+constexpr std::array long_switches{
+    LongSwitch{"--concurrent", Nothing, [](Switches& to, Text) { to.concurrent = true; }},
+    LongSwitch{"--dump", Value, [](Switches& to, Text form) { to.dump = one_of("--dump", form, {"tree", "ops"}); }},
+    LongSwitch{"--help", Nothing, [](Switches& to, Text) { to.action = Switches::Action::ShowHelp; }},
+    LongSwitch{"--no-optimize", Nothing, [](Switches& to, Text) { to.optimize = false; }},
+    LongSwitch{"--runops", Value, set_run_loop},
+    LongSwitch{"--version", Nothing, [](Switches& to, Text) { to.action = Switches::Action::ShowVersion; }},
+};
+
+}  // namespace
+
+bool Switches::parse_long_switch(std::string_view word) {
+  const std::size_t equals = word.find('=');
+  const std::string name(word.substr(0, equals)), value(equals == word.npos ? "" : word.substr(equals + 1));
+  const auto* found = std::ranges::find(long_switches, name, &LongSwitch::name);
+  if (found == long_switches.end()) return false;
+  if (found->takes == Nothing && equals != word.npos) throw UsageError{name + " takes no value"};
+  if (found->takes == Value && value.empty()) throw UsageError{name + " needs a value, as in " + name + "=..."};
+  found->apply(*this, value);
+  return true;
+}
+
+}  // namespace skein

@@ -1,0 +1,16 @@
+// The run loops that --runops can choose, beside the standard one and the plain RunLoop that `step` is.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "vm/exec/run_loop.hpp"
+
+namespace skein {
+
+// Prints each op on STDERR, with its thread, its line and the values of its operands.
+std::unique_ptr<RunLoop> make_trace_loop();
+// Prints time by thread, sub and line on STDERR at the end. Folded stacks go to that file, or after the tables.
+std::unique_ptr<RunLoop> make_profile_loop(std::string folded_stacks_path);
+
+}  // namespace skein

@@ -1,0 +1,30 @@
+#include "vm/exec/frame.hpp"
+#include "vm/exec/run_loop.hpp"
+
+namespace skein {
+
+Stop RunLoop::run(Interpreter& interpreter) {
+  Machine& vm = machine();
+  for (Continuation* current = nullptr; (current = interpreter.continuation()) && current->is_frame();) {
+    if (vm.diversion && !vm.is_retrying) {
+      vm.diversion = 0;
+      run_destructors();
+      if (vm.budget <= 0) return Stop::OutOfBudget;
+    }
+    // An op that has waited is retried before anything else can happen, and is not counted again.
+    if (!std::exchange(vm.is_retrying, false)) {
+      if (vm.ops_run >= vm.op_alarm) {
+        vm.op_alarm = vm.ops_run + 1;
+        return Stop::OutOfBudget;
+      }
+      ++vm.ops_run;
+    }
+    auto& frame = static_cast<Frame&>(*current);
+    before_op(frame);
+    frame.eval(interpreter);
+    if (std::exchange(vm.thread->must_stop, false)) return Stop::Parked;
+  }
+  return Stop::Transferred;
+}
+
+}  // namespace skein
