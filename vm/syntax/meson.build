@@ -1,5 +1,6 @@
 vm_sources += files(
   'advice.cpp',
+  'confinement.cpp',
   'keywords.cpp',
   'lint.cpp',
   'parse_additions.cpp',

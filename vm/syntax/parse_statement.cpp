@@ -5,6 +5,7 @@
 #include "vm/exec/errors.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/syntax/confinement.hpp"
 #include "vm/syntax/lint.hpp"
 #include "vm/syntax/parser.hpp"
 
@@ -195,7 +196,7 @@ Node* Parser::parse_compound(std::string_view word, const Value& label) {
   if (word == "defer") {
     warn_by_default(Warning::ExperimentalDefer, "defer is experimental");
     scopes_.block().has_local = true;
-    return make(NodeKind::Defer, {closure([this] { return Nodes{parse_block()}; })});
+    return make(NodeKind::Defer, {closure([this] { return Nodes{confine(scopes_.sub(), parse_block(), "defer")}; })});
   }
   if (!is_among(word, {"given", "when", "default"})) return nullptr;
   if (word != "default") warn_by_default(Warning::ExperimentalSmartmatch, std::string(word) + " is experimental");
@@ -366,7 +367,8 @@ Node* Parser::parse_try() {
   if (in_->accept_word("finally")) {
     warn_by_default(Warning::ExperimentalTry, "try/catch/finally is experimental");
     block.scope->has_local = true;
-    Node* deferred = make(NodeKind::Defer, {closure([this] { return Nodes{parse_block()}; })});
+    Node* deferred =
+        make(NodeKind::Defer, {closure([this] { return Nodes{confine(scopes_.sub(), parse_block(), "finally")}; })});
     statements.insert(statements.begin(), statement(deferred, site));
   }
   return close_block(block, std::move(statements));
