@@ -41,6 +41,8 @@ class Runtime final : public Tenant {
   void apply_switches(std::string_view switches) override;
   void end_program(PendingUnwind ending) override;
   void report(const Value& error) override;
+  bool is_in_library() override;
+  void watch_for_leaving_library() override;
 
   Ref<Continuation> begin_program();
   void run_blocks(Phase phase);

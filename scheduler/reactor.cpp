@@ -159,6 +159,14 @@ void Reactor::set_disposition(int signal, Disposition disposition) {
 }
 
 bool Reactor::watches_descriptors() const { return loop_->watched_count > 0; }
+
+bool Reactor::has_waiters() const {
+  for (const Loop::Watched& entry : loop_->watched)
+    for (const WaitQueue& queue : entry.queues)
+      if (!queue.empty()) return true;
+  return false;
+}
+
 bool Reactor::has_signals() { return signal_has_arrived.load(std::memory_order_relaxed); }
 
 void Reactor::poll() {

@@ -20,6 +20,7 @@ class Reactor {
   void set_disposition(int signal, Disposition disposition);
 
   bool watches_descriptors() const;
+  bool has_waiters() const;
   static bool has_signals();  // One has arrived, and `poll` would report it.
   void poll();
   void wait(double seconds);  // Until something happens, or for that long.

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
 #include <ctime>
 
 #include "scheduler/reactor.hpp"
+#include "scheduler/replay.hpp"
 #include "scheduler/tenant.hpp"
 #include "vm/exec/errors.hpp"
 
@@ -15,16 +17,71 @@ namespace {
 
 constexpr unsigned slices_between_polls = 64;
 constexpr double descriptor_poll_interval = 200e-6;  // It takes a system call.
+constexpr double patience_with_world = 0.1;
+
+double real_time() {
+  timespec time;
+  ::clock_gettime(CLOCK_MONOTONIC, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+}
 
 }  // namespace
 
-Scheduler::Scheduler(std::unique_ptr<Policy> policy) : policy_(std::move(policy)), fibers_([this] { loop(); }) {}
+Scheduler::Scheduler() : fibers_([this] { loop(); }) {}
 Scheduler::~Scheduler() = default;
 
-void Scheduler::run() {
+void Scheduler::set_policy(std::unique_ptr<Policy> policy) {
+  for (Tenant* tenant : tenants_) {
+    const Machine::Activation active(tenant->machine());
+    for (Thread& thread : tenant->live_threads()) {
+      if (thread.state() != Thread::State::Ready) continue;
+      policy_->remove(thread);
+      policy->add(thread);
+    }
+  }
+  former_policy_ = std::exchange(policy_, std::move(policy));
+  replay_ = nullptr;
+  update_measuring();
+}
+
+void Scheduler::set_replay(std::unique_ptr<Replay> replay) {
+  Replay& policy = *replay;
+  set_policy(std::move(replay));
+  replay_ = &policy;
+}
+
+void Scheduler::abandon_policy(const std::string& message) {
+  std::fprintf(stderr, "%s%s", message.c_str(), message.ends_with('\n') ? "" : "\n");
+  set_policy(make_fifo_policy());
+  for (Tenant* tenant : tenants_) {
+    const Machine::Activation active(tenant->machine());
+    tenant->exit(255);
+  }
+}
+
+bool Scheduler::run() {
   Heap* const outer = running_heap;
   fibers_.run();
   running_heap = outer;
+  bool has_written_all = true;
+  for (const std::unique_ptr<Observer>& observer : std::exchange(observers_, {})) has_written_all &= observer->finish();
+  return has_written_all;
+}
+
+void Scheduler::enqueue(Thread& ready) {
+  requeue(ready);
+  for (const std::unique_ptr<Observer>& observer : observers_)
+    observer->readied(ready, is_polling_ ? nullptr : running_, now());
+}
+
+void Scheduler::requeue(Thread& ready) {
+  ++ready_count_;
+  policy_->add(ready);
+}
+
+void Scheduler::dequeue(Thread& ready) {
+  --ready_count_;
+  policy_->remove(ready);
 }
 
 void Scheduler::loop() {
@@ -37,14 +94,50 @@ void Scheduler::loop() {
 
 Thread* Scheduler::next_thread() {
   if (++slices_since_poll_ >= slices_between_polls) poll();
-  while (!tenants_.empty()) {
-    if (Thread* thread = policy_->pick()) return thread;
+  if (tenants_.empty()) return nullptr;
+  Thread* thread = policy_->pick();
+  if (!thread) thread = wait_for_thread();
+  --ready_count_;
+  return thread;
+}
+
+Thread* Scheduler::wait_for_thread() {
+  for (;;) {
     reactor().poll();
-    timers_.expire_until(now());
+    expire_timers(now());
     if (Thread* thread = policy_->pick()) return thread;
-    reactor().wait(timers_.earliest() - now());
+    if (replay_) idle_until(timers_.deadline_of(replay_->awaited_timer()));
+    else if (ready_count_ == 0) idle_until(timers_.earliest());
+    if (replay_ && timers_.deadline_of(replay_->awaited_timer()) <= now()) timers_.expire(replay_->awaited_timer());
   }
-  return nullptr;
+}
+
+// It may come back early. A virtual clock jumps, once the world has had a moment to answer those who wait for it.
+void Scheduler::idle_until(double deadline) {
+  if (!virtual_now_ || deadline == never) return reactor().wait(deadline - now());
+  const std::size_t were_ready = ready_count_;
+  const double patience_ends = real_time() + std::min(deadline - now(), patience_with_world);
+  for (double left = 0;
+       ready_count_ == were_ready && reactor().has_waiters() && (left = patience_ends - real_time()) > 0;)
+    reactor().wait(left);
+  if (ready_count_ == were_ready) virtual_now_ = std::max(deadline, now());
+}
+
+void Scheduler::expire_timers(double time) {
+  while (!replay_ && timers_.earliest() <= time) {
+    for (const std::unique_ptr<Observer>& observer : observers_)
+      observer->expiring(timers_.earliest_label(), running_, running_ ? ops_in_slice() : 0);
+    is_polling_ = true;
+    timers_.expire_earliest();
+    is_polling_ = false;
+  }
+}
+
+void Scheduler::expire_when_due(std::uint64_t timer_label) {
+  for (double deadline = 0; (deadline = timers_.deadline_of(timer_label)) != never;) {
+    if (deadline <= now()) return timers_.expire(timer_label);
+    idle_until(deadline);
+  }
 }
 
 void Scheduler::begin_slice(Thread& thread) {
@@ -54,31 +147,37 @@ void Scheduler::begin_slice(Thread& thread) {
   Machine& vm = thread.tenant.machine();
   running_heap = &vm;
   vm.running_thread = static_cast<std::uint32_t>(thread.id);
-  vm.budget = Tenant::ticks_between_checks;
+  const Budget ticks_left = std::exchange(thread.ticks_left_, 0);
+  vm.budget = ticks_left ? ticks_left : Tenant::ticks_between_checks;
   thread.switch_in();
+  if (is_measuring_) begin_measuring();
   // A native that has waited is retried before anything else can run, and so returns what it was woken for.
   vm.is_retrying = thread.is_woken();
   if (vm.is_retrying) vm.diversion = 0;
-  else if (thread.is_interrupted_) vm.request_async_check();
+  else if (thread.is_interrupted_ && !ticks_left) vm.request_async_check();
 }
 
 void Scheduler::end_slice() {
-  Thread& thread = *std::exchange(running_, nullptr);
+  Thread& thread = *running_;
   thread.switch_out();
+  if (is_measuring_) end_measuring(thread);
   machine().thread = &thread.tenant.main_thread();
   if (thread.state_ == Thread::State::Running) {
     thread.state_ = Thread::State::Ready;
-    policy_->add(thread);
+    enqueue(thread);
   } else if (!thread.is_live()) {
     thread.own_interpreter().go_to(nullptr);
   }
+  running_ = nullptr;
 }
 
 void Scheduler::suspend() {
+  if (!running_) return;  // A policy that is written in Perl has nobody to yield to.
   Thread& thread = *running_;
   if (!fibers_.can_suspend()) {
+    is_preempted_ = false;
     if (thread.state_ == Thread::State::Running) return;  // It was only giving way.
-    if (thread.state_ == Thread::State::Ready) policy_->remove(thread);
+    if (thread.state_ == Thread::State::Ready) dequeue(thread);
     thread.stop_waiting();
     thread.state_ = Thread::State::Running;
     thread.wake_ = Wake::None;
@@ -93,17 +192,15 @@ void Scheduler::poll() {
   slices_since_poll_ = 0;
   if (!reactor_ && timers_.earliest() == never) return;
   const double time = now();
-  timers_.expire_until(time);
+  expire_timers(time);
   if (!reactor_ || (time < next_descriptor_poll_ && !Reactor::has_signals())) return;
   next_descriptor_poll_ = time + descriptor_poll_interval;
+  is_polling_ = true;
   reactor_->poll();
+  is_polling_ = false;
 }
 
-double Scheduler::now() const {
-  timespec time;
-  ::clock_gettime(CLOCK_MONOTONIC, &time);
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
-}
+double Scheduler::now() const { return virtual_now_ ? *virtual_now_ : real_time(); }
 
 Reactor& Scheduler::reactor() {
   if (!reactor_) {
@@ -129,6 +226,8 @@ int Scheduler::fork() {
   if (pid != 0) return pid;
   for (Tenant* tenant : tenants_) tenant->forget_threads_but(*running_);
   tenants_ = {&running_->tenant};
+  observers_.clear();  // Their files are the parent's, and are left unflushed.
+  if (replay_) set_policy(make_fifo_policy());
   return 0;
 }
 

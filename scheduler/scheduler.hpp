@@ -1,7 +1,8 @@
 // The scheduler runs green threads, one at a time, on one OS thread.
 //
-// Start with thread.hpp (what a thread is, and how it waits), then scheduler.cpp (the loop). A Tenant is one Machine's
-// share of a scheduler, a Policy picks the next thread, and the Reactor brings in I/O, time and signals through Asio.
+// Start with thread.hpp (what a thread is, and how it waits), then scheduler.cpp (the loop) and slices.cpp (preemption
+// and measuring). A Tenant is one Machine's share of a scheduler, a Policy picks the next thread, and the Reactor
+// brings in I/O, time and signals through Asio.
 // This folder knows Interpreter, Continuation and Value, and nothing of Perl's syntax or ops.
 #pragma once
 
@@ -13,30 +14,61 @@
 namespace skein {
 
 class Reactor;
+class Replay;
 class Tenant;
 class Thread;
 
+struct Preemption {
+  enum class Unit : std::uint8_t { None, Seconds, Ops };  // Ops are counted only by a machine that has a RunLoop.
+
+  Unit unit = Unit::None;
+  double quantum = 0;
+  bool includes_library = false;
+};
+
 class Scheduler {
  public:
-  explicit Scheduler(std::unique_ptr<Policy> policy = make_priority_policy());
+  static constexpr std::uint64_t endless_slice = std::uint64_t{1} << 62;  // In ops.
+
+  Scheduler();
   ~Scheduler();
 
-  // Until the program of every tenant has ended.
-  void run();
+  // Settings. The clock must be chosen before any timer starts.
+  void set_policy(std::unique_ptr<Policy> policy);
+  void set_replay(std::unique_ptr<Replay> replay);
+  void set_preemption(Preemption preemption);
+  void use_virtual_time() { virtual_now_ = 0; }
+  void add_observer(std::unique_ptr<Observer> observer);
 
-  Policy& policy() { return *policy_; }
+  // Until the program of every tenant has ended. False if an observer could not write its file.
+  bool run();
+
+  void enqueue(Thread& ready);
+  // For a ready thread that is about to change, or to vanish.
+  void dequeue(Thread& ready);
+  void requeue(Thread& ready);
+  std::size_t ready_count() const { return ready_count_; }
+
   TimerHeap& timers() { return timers_; }
   Fibers& fibers() { return fibers_; }
   Reactor& reactor();  // Made on first use, so that a script that never waits does not pay for it.
   Reactor* reactor_if_any() { return reactor_.get(); }
   double now() const;  // In seconds.
+  bool has_virtual_time() const { return virtual_now_.has_value(); }
 
   // The rest is for the running thread.
   void suspend();  // See Host::suspend.
   std::size_t stack_headroom() const { return fibers_.headroom(); }
   // Wakes the threads whose time has come, and those whose descriptors are ready if that was not asked just now.
   void poll();
+  bool async_check();  // See Host::async_check.
+  // The running thread has left code in which it could not be preempted.
+  void reconsider_preemption();
   int fork();
+
+  // For a policy. The first prints the message, and ends every program with status 255.
+  void abandon_policy(const std::string& message);
+  void expire_when_due(std::uint64_t timer_label);
 
   std::uint64_t next_thread_id() { return ++spawned_; }
   // Whether one program has the process to itself, and so may use the process's timer and die of its signals.
@@ -51,21 +83,48 @@ class Scheduler {
   void update_disposition(int signal);
 
  private:
+  // scheduler.cpp
   void loop();
   Thread* next_thread();
+  Thread* wait_for_thread();
+  void idle_until(double deadline);
+  void expire_timers(double time);
   void begin_slice(Thread& thread);
   void end_slice();
 
-  std::unique_ptr<Policy> policy_;
+  // slices.cpp
+  void update_measuring();
+  void begin_measuring();
+  void end_measuring(Thread& thread);
+  std::uint64_t ops_in_slice() const;
+  void set_op_alarm();
+  bool should_preempt();
+  void spend_virtual_time(Budget ticks);
+
+  std::unique_ptr<Policy> policy_ = make_priority_policy();
+  std::unique_ptr<Policy> former_policy_;  // It may be replaced in one of its own calls.
+  Replay* replay_ = nullptr;               // The policy, if it is one.
+  std::size_t ready_count_ = 0;
+  std::vector<std::unique_ptr<Observer>> observers_;
+  Preemption preemption_;
+  std::optional<double> virtual_now_;
   TimerHeap timers_;
   std::unique_ptr<Reactor> reactor_;
   Fibers fibers_;
   std::vector<Tenant*> tenants_;  // Those whose programs have not ended.
-  Thread* running_ = nullptr;
   std::uint64_t spawned_ = 0;
   unsigned admitted_ = 0;
   unsigned slices_since_poll_ = 0;
   double next_descriptor_poll_ = 0;
+  bool is_polling_ = false;  // Whoever is woken meanwhile is not woken by the running thread.
+
+  // The slice that is running. Only a scheduler that is measuring keeps more than its thread.
+  Thread* running_ = nullptr;
+  bool is_measuring_ = false;
+  bool is_preempted_ = false;
+  bool is_overdue_ = false;  // It would have been preempted, but for where it was.
+  double slice_start_ = 0;
+  std::uint64_t ops_before_slice_ = 0;
 };
 
 }  // namespace skein

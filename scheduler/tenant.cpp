@@ -21,7 +21,7 @@ Tenant::~Tenant() {
   const Machine::Activation active(*machine_);
   scheduler.dismiss(*this);
   if (main_) forget_threads_but(*main_);
-  if (main_ && main_->state() == Thread::State::Ready) scheduler.policy().remove(*main_);
+  if (main_ && main_->state() == Thread::State::Ready) scheduler.dequeue(*main_);
   orphaned_errors_ = nullptr;
   machine_.reset();
 }
@@ -34,7 +34,7 @@ Ref<Thread> Tenant::spawn(Ref<Continuation> body) {
   }
   live_.push_back(*thread);
   count_active(*thread, +1);
-  scheduler.policy().add(*thread);
+  scheduler.enqueue(*thread);
   return thread;
 }
 
@@ -52,13 +52,7 @@ void Tenant::set_disposition(int signal, Disposition disposition) {
   scheduler.update_disposition(signal);
 }
 
-bool Tenant::async_check() {
-  machine_->budget = ticks_between_checks;
-  scheduler.poll();
-  report_orphaned_errors();
-  Thread::current().attend_to_interruptions();
-  return false;
-}
+bool Tenant::async_check() { return scheduler.async_check(); }
 
 void Tenant::suspend() {
   if (!Generator::suspend_for_consumer()) scheduler.suspend();
@@ -131,7 +125,7 @@ void Tenant::forget_threads_but(Thread& survivor) {
     auto& thread = const_cast<Thread&>(listed);
     if (thread.details_) thread.set_alarm(0, 0);
     if (&thread == &survivor) return false;
-    if (thread.state() == Thread::State::Ready) scheduler.policy().remove(thread);
+    if (thread.state() == Thread::State::Ready) scheduler.dequeue(thread);
     thread.stop_waiting();
     thread.state_ = Thread::State::Cancelled;
     if (thread.details_) thread.details_->membership.unlink();

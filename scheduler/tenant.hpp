@@ -38,6 +38,11 @@ class Tenant : public Host {
   // Tells of the error of a thread that nobody joined.
   virtual void report(const Value& error) = 0;
 
+  // Whether the running code is a module's, which is not written for preemption. If it is, the second has
+  // Scheduler::reconsider_preemption called when that returns.
+  virtual bool is_in_library() = 0;
+  virtual void watch_for_leaving_library() = 0;
+
   // For end_program.
   void wait_for_threads();  // Until none but daemons can run or be woken.
   void cancel_threads();    // And waits while they unwind.

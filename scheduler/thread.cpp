@@ -66,9 +66,10 @@ void Thread::set_daemon(bool daemon) {
 // A policy may have filed a ready thread by what is about to change.
 template <class Change>
 void Thread::requeue(const Change& change) {
-  if (state_ == State::Ready) tenant.scheduler.policy().remove(*this);
+  const bool is_queued = state_ == State::Ready && id != unscheduled_id;
+  if (is_queued) tenant.scheduler.dequeue(*this);
   change();
-  if (state_ == State::Ready) tenant.scheduler.policy().add(*this);
+  if (is_queued) tenant.scheduler.requeue(*this);
 }
 
 void Thread::set_priority(int priority) {
@@ -92,10 +93,15 @@ Waiter& Thread::wait_in(WaitQueue& queue) {
 
 void Thread::wake_at(double deadline) {
   wake_timer_ = make<WakeTimer>(*this);
-  tenant.scheduler.timers().start(*wake_timer_, deadline);
+  tenant.scheduler.timers().start(*wake_timer_, deadline, Timer::label_of_wake(id));
 }
 
 void Thread::block(const Awaited& awaited) {
+  if (id == unscheduled_id) [[unlikely]] {
+    stop_waiting();
+    must_stop = false;
+    fail("A scheduling policy must not block");
+  }
   state_ = State::Blocked;
   awaited_ = &awaited;
   if (is_interrupted_) return wake(Wake::Interrupted);
@@ -137,7 +143,7 @@ void Thread::wake(Wake reason) {
   stop_waiting();
   wake_ = reason;
   state_ = State::Ready;
-  tenant.scheduler.policy().add(*this);
+  tenant.scheduler.enqueue(*this);
 }
 
 Wake Thread::claim_wake() {

@@ -73,6 +73,8 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
  public:
   enum class State : std::uint8_t { Ready, Running, Blocked, Done, Failed, Cancelled };
 
+  static constexpr std::uint64_t unscheduled_id = 0;  // Of a thread on which a policy runs Perl, between slices.
+
   // Tenant::spawn makes them.
   Thread(Tenant& owner, std::uint64_t number, Ref<Continuation> body);
   static Thread& current() { return static_cast<Thread&>(thread_state()); }
@@ -156,6 +158,7 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
   bool was_cancelled_ = false;
   bool is_outcome_known_ = false;
   int priority_ = 0;
+  Budget ticks_left_ = 0;  // Until its next async check, if it has been preempted; otherwise zero.
   Interpreter own_interpreter_;
   const Awaited* awaited_ = nullptr;
   Waiter* waiters_ = nullptr;

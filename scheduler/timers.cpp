@@ -6,19 +6,36 @@ void Timer::stop() {
   if (heap_) std::exchange(heap_, nullptr)->remove(position_);
 }
 
-void TimerHeap::start(Timer& timer, double deadline) {
+void TimerHeap::start(Timer& timer, double deadline, std::uint64_t label) {
   timer.stop();
+  timer.label_ = label;
   timer.heap_ = this;
   entries_.emplace_back();
   settle({deadline, started_++, &timer}, entries_.size() - 1);
 }
 
-void TimerHeap::expire_until(double now) {
-  while (earliest() <= now) {
-    Timer& due = *entries_.front().timer;
-    due.stop();
-    due.expire();
-  }
+void TimerHeap::expire_earliest() {
+  Timer& due = *entries_.front().timer;
+  due.stop();
+  due.expire();
+}
+
+// What a replay asks for is nearly always near the top.
+const TimerHeap::Entry* TimerHeap::find(std::uint64_t label) const {
+  for (const Entry& entry : entries_)
+    if (entry.timer->label_ == label) return &entry;
+  return nullptr;
+}
+
+double TimerHeap::deadline_of(std::uint64_t label) const {
+  const Entry* entry = find(label);
+  return entry ? entry->deadline : never;
+}
+
+void TimerHeap::expire(std::uint64_t label) {
+  Timer& due = *find(label)->timer;
+  due.stop();
+  due.expire();
 }
 
 void TimerHeap::remove(std::size_t position) {

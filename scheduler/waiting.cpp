@@ -46,6 +46,9 @@ std::optional<double> sleep_and_retry(Call& call, std::optional<double> seconds)
   return std::nullopt;
 }
 
+double scheduler_time() { return scheduler().now(); }
+bool is_time_virtual() { return scheduler().has_virtual_time(); }
+
 void forget_descriptor(int descriptor) {
   if (Reactor* reactor = scheduler().reactor_if_any()) reactor->forget(descriptor);
 }

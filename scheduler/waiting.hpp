@@ -41,6 +41,10 @@ inline Wake wait_for(Interest interest) { return wait_for({&interest, 1}); }
 // The whole of a sleeping native: parks, and on the retry gives the seconds that passed. Nothing while it is parked.
 std::optional<double> sleep_and_retry(Call& call, std::optional<double> seconds);
 
+// Seconds on the scheduler's clock, which is the one that waits go by.
+double scheduler_time();
+bool is_time_virtual();  // Then it started at zero, and the calendar should follow it.
+
 // Call it before closing or replacing a descriptor that may have been waited for. It wakes the waiters.
 void forget_descriptor(int descriptor);
 

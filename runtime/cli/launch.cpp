@@ -8,6 +8,7 @@
 
 #include "runtime/io/handle.hpp"
 #include "runtime/loops/loops.hpp"
+#include "runtime/modules/skein/perl_policy.hpp"
 #include "runtime/os/environment.hpp"
 #include "runtime/os/process_variables.hpp"
 #include "vm/compiler/dump.hpp"
@@ -101,7 +102,8 @@ Launch::Launch(Scheduler& scheduler, Script script, Switches switches, std::span
 }
 
 void Launch::install_tools() {
-  if (switches_.run_loop == "step") run_loop_ = std::make_unique<RunLoop>();
+  if (switches_.scheduling.seed) call_builtin("srand", List{*switches_.scheduling.seed}, Want::Void);
+  if (switches_.run_loop == "step" || switches_.scheduling.counts_ops()) run_loop_ = std::make_unique<RunLoop>();
   if (switches_.run_loop == "trace") run_loop_ = make_trace_loop();
   if (switches_.run_loop == "profile") run_loop_ = make_profile_loop(switches_.folded_stacks_path);
   machine().run_loop = run_loop_.get();
@@ -110,6 +112,7 @@ void Launch::install_tools() {
 }
 
 bool Launch::finish_compiling() const {
+  if (switches_.scheduling.has_perl_policy()) install_perl_policy(switches_.scheduling.policy);
   if (switches_.dump.empty()) return false;
   const std::string listing = machine().state<Listing>().text();
   std::fwrite(listing.data(), 1, listing.size(), stdout);

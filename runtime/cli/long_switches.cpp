@@ -1,6 +1,7 @@
 // Skein's own switches: --name and --name=value.
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 #include "runtime/cli/switches.hpp"
 
@@ -35,13 +36,38 @@ using Text = const std::string&;
 constexpr std::array long_switches{
     LongSwitch{"--concurrent", Nothing, [](Switches& to, Text) { to.concurrent = true; }},
     LongSwitch{"--dump", Value, [](Switches& to, Text form) { to.dump = one_of("--dump", form, {"tree", "ops"}); }},
+    LongSwitch{"--explore", Value,
+               [](Switches& to, Text count) {
+                 to.scheduling.schedules_to_explore = whole_number("--explore", count);
+                 if (to.scheduling.schedules_to_explore == 0) throw UsageError{"--explore needs at least one schedule"};
+               }},
     LongSwitch{"--help", Nothing, [](Switches& to, Text) { to.action = Switches::Action::ShowHelp; }},
     LongSwitch{"--no-optimize", Nothing, [](Switches& to, Text) { to.optimize = false; }},
+    LongSwitch{"--policy", Value, [](Switches& to, Text name) { to.scheduling.policy = name; }},
+    LongSwitch{"--preempt", OptionalValue,
+               [](Switches& to, Text quantum) {
+                 to.scheduling.quantum = quantum.empty() ? SchedulingSwitches::default_quantum : quantum;
+               }},
+    LongSwitch{"--preempt-all", Nothing, [](Switches& to, Text) { to.scheduling.preempts_library = true; }},
+    LongSwitch{"--record", Value, [](Switches& to, Text path) { to.scheduling.record_path = path; }},
+    LongSwitch{"--replay", Value, [](Switches& to, Text path) { to.scheduling.replay_path = path; }},
     LongSwitch{"--runops", Value, set_run_loop},
+    LongSwitch{"--seed", Value, [](Switches& to, Text seed) { to.scheduling.seed = whole_number("--seed", seed); }},
+    LongSwitch{"--stats", Nothing, [](Switches& to, Text) { to.scheduling.shows_statistics = true; }},
+    LongSwitch{"--trace", Value, [](Switches& to, Text path) { to.scheduling.trace_path = path; }},
     LongSwitch{"--version", Nothing, [](Switches& to, Text) { to.action = Switches::Action::ShowVersion; }},
+    LongSwitch{"--virtual-time", Nothing, [](Switches& to, Text) { to.scheduling.has_virtual_time = true; }},
 };
 
 }  // namespace
+
+std::uint64_t whole_number(std::string_view switch_name, const std::string& text) {
+  std::uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || *end)
+    throw UsageError{std::string(switch_name) + " takes a whole number, not \"" + text + "\""};
+  return number;
+}
 
 bool Switches::parse_long_switch(std::string_view word) {
   const std::size_t equals = word.find('=');

@@ -9,6 +9,7 @@
 
 #include "build_config.hpp"
 #include "runtime/cli/launch.hpp"
+#include "runtime/cli/scheduling.hpp"
 #include "scheduler/scheduler.hpp"
 
 namespace skein {
@@ -31,6 +32,9 @@ constexpr const char* help_text = R"(Usage: skein [switches] [--] [script.pl | -
   -s                turn -name[=value] after the script into $name
   -S, -x[DIR]       find the script on PATH; skip text before its #! line
   --concurrent      run each script as a green thread with its own globals
+  --preempt[=100us|2ms|5000ops], --preempt-all, --policy=NAME, --seed=N,
+  --virtual-time    how threads are scheduled; --stats and --trace=F show it
+  --record=F, --replay=F, --explore=N   save, repeat or search schedules
   --dump=tree|ops   show the compiled script; --no-optimize skips two passes
   --runops=LOOP     standard, step, trace, or profile[:FOLDED_STACKS_FILE]
   -v, -V[:NAME]     show the version; show the configuration
@@ -63,19 +67,21 @@ int first_failure(const std::list<Launch>& launches) {
   return 0;
 }
 
-[[noreturn]] void run_scripts(const Switches& switches, std::span<const std::string> words, std::span<char> title) {
+[[noreturn]] void run_scripts(Switches& switches, std::span<const std::string> words, std::span<char> title) {
   std::vector<Script> scripts = choose_scripts(switches, words);
   if (const std::string folder = switches.embedded_in.value_or(""); !folder.empty() && ::chdir(folder.c_str()) != 0)
     throw UsageError{"Can't chdir to " + folder, errno};
 
+  if (switches.scheduling.schedules_to_explore) explore(switches);
   Scheduler scheduler;
+  configure_scheduler(scheduler, switches);
   std::list<Launch> launches;
   for (Script& script : scripts)
     launches.emplace_back(scheduler, std::move(script), switches, words,
                           switches.concurrent ? std::span<char>() : title);
-  scheduler.run();
+  const bool has_written_all = scheduler.run();
   // Each program has run its destructors and flushed its handles. The kernel frees the rest faster than we could.
-  std::_Exit(first_failure(launches));
+  std::_Exit(std::max<int>(first_failure(launches), !has_written_all));
 }
 
 // The arguments lie one after another in memory.

@@ -1,7 +1,9 @@
 cli_sources += files(
+  'explore.cpp',
   'launch.cpp',
   'long_switches.cpp',
   'main.cpp',
+  'scheduling.cpp',
   'script.cpp',
   'switches.cpp',
 )

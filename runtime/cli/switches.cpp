@@ -15,10 +15,8 @@ namespace {
 
 constexpr std::string_view white_space = " \t\r\n\f";
 
-constexpr std::array<std::string_view, 18> planned_options{
-    "--compile", "--deny",   "--explore", "--listen",      "--max-depth",    "--max-memory",
-    "--max-ops", "--policy", "--preempt", "--preempt-all", "--record",       "--replay",
-    "--seed",    "--serve",  "--stats",   "--trace",       "--virtual-time", "--workers"};
+constexpr std::string_view planned_options[] = {"--compile",    "--deny",    "--listen", "--max-depth",
+                                                "--max-memory", "--max-ops", "--serve",  "--workers"};
 
 [[noreturn]] void reject(std::string message) { throw UsageError{std::move(message)}; }
 
@@ -134,7 +132,7 @@ class SwitchParser {
   void parse_long_option(std::string_view word) {
     const std::string_view name = word.substr(0, word.find('='));
     if (switches_.parse_long_switch(word)) return;
-    if (std::find(planned_options.begin(), planned_options.end(), name) == planned_options.end()) reject_unknown(word);
+    if (std::ranges::count(planned_options, name) == 0) reject_unknown(word);
     else reject("The " + std::string(name) + " switch is not implemented yet");
   }
 

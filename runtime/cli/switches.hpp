@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -28,6 +29,25 @@ namespace unicode_switch {
 constexpr unsigned standard_input = 1, standard_output = 2, standard_error = 4;
 constexpr unsigned opened_input = 8, opened_output = 16, arguments = 32, only_in_utf8_locale = 64;
 }  // namespace unicode_switch
+
+// Throws UsageError, naming the switch, unless the text is one.
+std::uint64_t whole_number(std::string_view switch_name, const std::string& text);
+
+struct SchedulingSwitches {
+  static constexpr const char* default_quantum = "100us";
+  bool has_perl_policy() const;
+  bool counts_ops() const;
+
+  std::optional<std::string> quantum;  // As it was written.
+  bool preempts_library = false;
+  std::string policy = "priority";
+  std::optional<std::uint64_t> seed;
+  bool has_virtual_time = false;
+  std::string record_path, replay_path, trace_path;
+  bool shows_statistics = false;
+  std::uint64_t schedules_to_explore = 0;
+  std::shared_ptr<std::uint64_t> choices_made = std::make_shared<std::uint64_t>();  // By the policy that explores.
+};
 
 struct Switches {
   enum class Action : std::uint8_t { Run, Check, ShowHelp, ShowVersion };
@@ -70,6 +90,7 @@ struct Switches {
   std::string dump;  // "tree" or "ops".
   std::string run_loop = "standard";
   std::string folded_stacks_path;
+  SchedulingSwitches scheduling;
 };
 
 }  // namespace skein

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <chrono>
+
 #include <climits>
 
 #include "runtime/io/state.hpp"
@@ -206,7 +206,6 @@ bool retry_until(const std::function<bool()>& is_over) {
 }
 
 int poll_descriptors(std::span<pollfd> descriptors, double& seconds) {
-  using Clock = std::chrono::steady_clock;
   std::vector<Interest> interests;
   for (;;) {
     const std::int64_t ready = uninterrupted([&] { return ::poll(descriptors.data(), descriptors.size(), 0); });
@@ -220,9 +219,9 @@ int poll_descriptors(std::span<pollfd> descriptors, double& seconds) {
       if (request.events & (POLLOUT | POLLWRNORM)) interests.push_back({request.fd, Direction::Write});
       if (request.events & (POLLPRI | POLLRDBAND)) interests.push_back({request.fd, Direction::Urgent});
     }
-    const Clock::time_point start = Clock::now();
+    const double start = scheduler_time();
     const Wake wake = wait_for(interests, seconds < 0 ? std::nullopt : std::optional(seconds));
-    if (seconds > 0) seconds = std::max(0.0, seconds - std::chrono::duration<double>(Clock::now() - start).count());
+    if (seconds > 0) seconds = std::max(0.0, seconds - (scheduler_time() - start));
     if (wake == Wake::TimedOut) seconds = 0;
     else if (!accept_wake(wake)) return -1;
   }

@@ -64,6 +64,7 @@ runtime_sources += files(
   'skein/interpreters.cpp',
   'skein/locks.cpp',
   'skein/objects.cpp',
+  'skein/perl_policy.cpp',
   'skein/scripted.cpp',
   'skein/threads.cpp',
   'socket/addresses.cpp',

@@ -78,6 +78,8 @@ void sleep_seconds(Call& call) {
 }
 
 double read_clock(int (*query)(clockid_t, timespec*), clockid_t clock) {
+  if (is_time_virtual() && query == ::clock_gettime && (clock == CLOCK_REALTIME || clock == CLOCK_MONOTONIC))
+    return clock == CLOCK_REALTIME ? to_seconds(wall_clock()) : scheduler_time();
   timespec time;
   return succeeded(query(clock, &time)) ? to_seconds(time) : -1;
 }

@@ -13,6 +13,7 @@
 
 #include "runtime/os/os.hpp"
 #include "runtime/os/system_call.hpp"
+#include "runtime/os/time.hpp"
 #include "vm/exec/binding.hpp"
 
 namespace skein {
@@ -120,12 +121,12 @@ void install_process_variables() {
   define_special("0", [] { return identity().program_name; }, rename_program);
   define_credentials();
 
-  set_variable("\003", 0);                   // $^C
-  set_variable("\004", 0);                   // $^D
-  set_variable("\017", "linux");             // $^O
-  set_variable("\020", 0);                   // $^P
-  set_variable("\024", std::time(nullptr));  // $^T
-  set_variable("\030", executable_path());   // $^X
+  set_variable("\003", 0);                    // $^C
+  set_variable("\004", 0);                    // $^D
+  set_variable("\017", "linux");              // $^O
+  set_variable("\020", 0);                    // $^P
+  set_variable("\024", wall_clock().tv_sec);  // $^T
+  set_variable("\030", executable_path());    // $^X
   set_variable("\025TF8CACHE", 1);
   set_read_only_variable("]", dualvar(5.036, String::make("5.036000")));
   set_read_only_variable("\024AINT", 0);

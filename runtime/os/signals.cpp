@@ -328,7 +328,7 @@ TerminalSignalsMuted::~TerminalSignalsMuted() {
 
 // The process's own timer survives `exec` and obeys the signal mask, so the main thread uses that where it can.
 double set_alarm(double seconds, double interval) {
-  if (!is_main_thread() || !Tenant::current().scheduler.has_sole_owner())
+  if (!is_main_thread() || !Tenant::current().scheduler.has_sole_owner() || is_time_virtual())
     return Thread::current().set_alarm(seconds, interval);
   const itimerval wanted{to_timeval(interval), to_timeval(seconds)};
   itimerval previous{};

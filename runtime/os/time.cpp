@@ -13,6 +13,7 @@
 #include "runtime/os/system_call.hpp"
 #include "scheduler/waiting.hpp"
 #include "vm/exec/binding.hpp"
+#include "vm/exec/machine.hpp"
 
 namespace skein {
 namespace {
@@ -96,8 +97,14 @@ timeval to_timeval(double seconds) {
 }
 
 timespec wall_clock() {
+  struct VirtualCalendar : Object {
+    const std::time_t start = std::time(nullptr);
+  };
   timespec now;
-  ::clock_gettime(CLOCK_REALTIME, &now);
+  if (!is_time_virtual()) return ::clock_gettime(CLOCK_REALTIME, &now), now;
+  double whole = 0;
+  now.tv_nsec = static_cast<long>(std::modf(scheduler_time(), &whole) * 1e9);
+  now.tv_sec = machine().state<VirtualCalendar>().start + static_cast<std::time_t>(whole);
   return now;
 }
 

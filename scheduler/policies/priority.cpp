@@ -13,6 +13,8 @@ class PriorityPolicy final : public Policy {
   void add(Thread& ready) override { (ready.priority() == 0 ? normal_ : unusual_[ready.priority()]).push_back(ready); }
   void remove(Thread& ready) override { ready.Link<InRunQueue>::unlink(); }
 
+  bool hears_of_slices() const override { return false; }
+
   Thread* pick() override {
     while (!unusual_.empty() && unusual_.begin()->second.empty()) unusual_.erase(unusual_.begin());
     const bool is_normal = unusual_.empty() || (unusual_.begin()->first < 0 && !normal_.empty());

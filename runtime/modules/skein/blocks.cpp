@@ -65,7 +65,9 @@ class Timeout final : public Interruptible {
 
 class Atomic final : public Enclosure {
   void attach() override { ++Thread::current().atomic_depth; }
-  void detach() override { --Thread::current().atomic_depth; }
+  void detach() override {
+    if (--Thread::current().atomic_depth == 0) Tenant::current().scheduler.reconsider_preemption();
+  }
 };
 
 }  // namespace

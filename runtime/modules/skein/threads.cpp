@@ -95,8 +95,10 @@ void daemon(Call& call) {
 }  // namespace
 
 Value thread_object(Thread& thread) {
-  if (!thread.handle) thread.handle = wrap(thread, machine().state<ThreadClass>().package);
-  return Value::reference(*thread.handle);
+  if (thread.handle) return Value::reference(*thread.handle);
+  Ref<Scalar> handle = wrap(thread, machine().state<ThreadClass>().package);
+  if (thread.is_live()) thread.handle = handle;
+  return Value::reference(*handle);
 }
 
 void define_threads() {

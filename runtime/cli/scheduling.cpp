@@ -1,0 +1,92 @@
+#include "runtime/cli/scheduling.hpp"
+
+#include <cerrno>
+#include <charconv>
+#include <cstring>
+#include <fstream>
+#include <random>
+
+#include "scheduler/observers/observers.hpp"
+#include "scheduler/replay.hpp"
+#include "scheduler/scheduler.hpp"
+
+namespace skein {
+namespace {
+
+[[noreturn]] void refuse_file(const char* verb, const std::string& path, const std::string& reason) {
+  throw UsageError{"Can't " + std::string(verb) + " " + path + ": " + reason, 2};
+}
+
+Preemption preemption_from(const SchedulingSwitches& wanted) {
+  if (!wanted.quantum) return {};
+  const std::string& text = *wanted.quantum;
+  double amount = 0;
+  const std::string_view unit(std::from_chars(text.data(), text.data() + text.size(), amount).ptr);
+  const double scale = unit == "us"                                    ? 1e-6
+                       : unit == "ms"                                  ? 1e-3
+                       : unit == "s" || (unit == "ops" && amount >= 1) ? 1
+                                                                       : 0;
+  if (!(amount * scale > 0 && amount < 1e15))
+    throw UsageError{"--preempt takes a time or a count, such as 100us, 2ms or 5000ops, not \"" + text + "\""};
+  return {unit == "ops" ? Preemption::Unit::Ops : Preemption::Unit::Seconds, amount * scale, wanted.preempts_library};
+}
+
+std::unique_ptr<Policy> policy_from(SchedulingSwitches& wanted, std::uint64_t seed) {
+  constexpr std::string_view pct = "pct:";
+  if (wanted.policy.starts_with(pct))
+    return make_pct_policy(seed, whole_number("--policy=pct", wanted.policy.substr(pct.size())), *wanted.choices_made);
+  std::unique_ptr<Policy> policy = make_policy(wanted.policy, seed);
+  if (!policy && !wanted.has_perl_policy())
+    throw UsageError{"--policy takes one of " + policy_names() + " or a Perl class, not \"" + wanted.policy + "\""};
+  return policy ? std::move(policy) : make_fifo_policy();  // Until the program has compiled.
+}
+
+Schedule read_schedule(const std::string& path) {
+  std::ifstream file(path);
+  if (!file) refuse_file("replay", path, std::strerror(errno));
+  try {
+    return Schedule::read(file);
+  } catch (const std::runtime_error& error) {
+    refuse_file("replay", path, error.what());
+  }
+}
+
+void observe(Scheduler& scheduler, std::unique_ptr<Observer> observer, const std::string& path) {
+  if (!observer) refuse_file("write", path, std::strerror(errno));
+  scheduler.add_observer(std::move(observer));
+}
+
+}  // namespace
+
+bool SchedulingSwitches::has_perl_policy() const {
+  const bool is_name =
+      policy.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_:") == std::string::npos;
+  return replay_path.empty() && is_name && (std::isupper(policy[0]) || policy.find("::") != std::string::npos);
+}
+
+bool SchedulingSwitches::counts_ops() const {
+  return (quantum && quantum->ends_with("ops")) || shows_statistics || !record_path.empty() || !replay_path.empty();
+}
+
+void configure_scheduler(Scheduler& scheduler, Switches& switches) {
+  SchedulingSwitches& wanted = switches.scheduling;
+  if (wanted.has_perl_policy() && switches.concurrent) throw UsageError{"A Perl policy can schedule only one script"};
+  if (wanted.preempts_library && !wanted.quantum) wanted.quantum = SchedulingSwitches::default_quantum;
+  if (!wanted.record_path.empty() && !wanted.seed) wanted.seed = std::random_device()();
+  if (!wanted.replay_path.empty()) {
+    Schedule schedule = read_schedule(wanted.replay_path);
+    wanted.seed = schedule.settings.seed;
+    wanted.has_virtual_time = schedule.settings.has_virtual_time;
+    scheduler.set_replay(std::make_unique<Replay>(scheduler, std::move(schedule), wanted.replay_path));
+  } else if (wanted.policy != "priority") {
+    scheduler.set_policy(policy_from(wanted, wanted.seed ? *wanted.seed : std::random_device()()));
+  }
+  if (wanted.has_virtual_time) scheduler.use_virtual_time();
+  scheduler.set_preemption(preemption_from(wanted));
+  if (wanted.shows_statistics) scheduler.add_observer(make_statistics());
+  if (!wanted.trace_path.empty()) observe(scheduler, make_timeline(wanted.trace_path), wanted.trace_path);
+  if (!wanted.record_path.empty())
+    observe(scheduler, make_recorder(wanted.record_path, {*wanted.seed, wanted.has_virtual_time}), wanted.record_path);
+}
+
+}  // namespace skein

@@ -1,0 +1,36 @@
+// A slice is one stretch of a thread's running. Policies and observers are told of each as it ends.
+#pragma once
+
+#include <cstdint>
+
+namespace skein {
+
+class Thread;
+
+struct Slice {
+  enum class End : std::uint8_t { Yielded, Preempted, Blocked, Finished };
+
+  // What it took of the processor: ops where they are being counted, which is reproducible, and otherwise seconds.
+  double cost() const { return counts_ops ? static_cast<double>(ops) : end - start; }
+
+  Thread& thread;
+  End why;
+  double start, end;  // On the scheduler's clock.
+  std::uint64_t ops;
+  bool counts_ops;
+};
+
+// Watches a scheduler, for --trace, --stats and --record. None of these may run Perl.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  // `waker` is null if it was a timer, a descriptor or a signal, and the thread itself if it gave way.
+  virtual void readied(Thread& /*thread*/, const Thread* /*waker*/, double /*time*/) {}
+  virtual void ran(const Slice& slice) = 0;
+  // A timer is about to expire; if in the middle of a slice, after so many of its ops.
+  virtual void expiring(std::uint64_t /*label*/, const Thread* /*running*/, std::uint64_t /*ops*/) {}
+  virtual bool finish() = 0;  // False if it could not write its file, which it has said.
+};
+
+}  // namespace skein
