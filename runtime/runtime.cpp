@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "runtime/failure_status.hpp"
 #include "runtime/io/io.hpp"
 #include "runtime/modules/registry.hpp"
 #include "runtime/os/os.hpp"
@@ -26,15 +27,6 @@ namespace skein {
 namespace {
 
 using Reason = PendingUnwind::Reason;
-
-constexpr int failure_status = 255;
-
-// After an uncaught `die`: $!, else the status in $?, else 255.
-int status_after_failure() {
-  if (const int error = thread_state().os_error & 0xFF) return error;
-  const auto child = static_cast<int>(thread_variables().child_status >> 8 & 0xFF);
-  return child ? child : failure_status;
-}
 
 }  // namespace
 

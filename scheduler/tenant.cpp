@@ -84,7 +84,8 @@ std::string Tenant::describe_deadlock() {
 }
 
 void Tenant::wait_for_threads() {
-  while (live_.begin() != std::prev(live_.end()) && main_->wait(foreground_threads) != Wake::Ready) {}
+  const auto others_can_run = [&] { return active_foreground_ > !main_->is_daemon() || loads_.release_waiters(); };
+  while (others_can_run() && main_->wait(foreground_threads) != Wake::Ready) {}
 }
 
 // Cleaning up can start more threads. One that gets stuck in it is left as it is.

@@ -4,6 +4,7 @@
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/native.hpp"
+#include "vm/exec/scoped_native.hpp"
 #include "vm/syntax/keywords.hpp"
 #include "vm/syntax/parser.hpp"
 #include "vm/value/convert.hpp"
@@ -205,6 +206,7 @@ Node* Parser::parse_named_call(const std::string& name, Node* callee, Code* know
   const Ref<Code> code = known;
   if (const std::string_view keyword = code ? keyword_behind(*code) : ""; !keyword.empty())
     return parse_keyword(keyword);
+  if (code && saves_in_callers_block(*code)) scopes_.block().has_local = true;
   std::string prototype = code && code->prototype ? std::string(code->prototype->view()) : "@";
   std::erase_if(prototype, is_space);
   const std::string_view shape =
