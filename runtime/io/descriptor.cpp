@@ -55,6 +55,20 @@ Descriptor*& table_entry(int number) {
   return table[index];
 }
 
+// poll(2) with no wait, which also counts the input that a transport holds.
+std::int64_t poll_once(std::span<pollfd> descriptors) {
+  std::int64_t ready = uninterrupted([&] { return ::poll(descriptors.data(), descriptors.size(), 0); });
+  const auto& table = io_state().descriptors;
+  for (pollfd& request : descriptors) {
+    const Descriptor* known = static_cast<std::size_t>(request.fd) < table.size() ? table[request.fd] : nullptr;
+    if (ready < 0 || !(request.events & POLLIN) || !known || !known->transport || !known->transport->is_readable())
+      continue;
+    ready += request.revents == 0;
+    request.revents |= POLLIN;
+  }
+  return ready;
+}
+
 }  // namespace
 
 Ref<Descriptor> Descriptor::adopt(int number, Type type) {
@@ -65,6 +79,7 @@ Ref<Descriptor> Descriptor::adopt(int number, Type type) {
   Ref<Descriptor> descriptor = share(number);
   descriptor->type_ = type;
   descriptor->flags_epoch_ = 0;
+  descriptor->transport = nullptr;
   return descriptor;
 }
 
@@ -82,6 +97,7 @@ void Descriptor::abandon() {
 
 bool Descriptor::close() {
   const int number = number_;
+  if (users_ == 1 && transport) std::exchange(transport, nullptr)->finish();
   abandon();
   if (users_ > 0) {
     wake_waiters();
@@ -94,6 +110,7 @@ bool Descriptor::close() {
 bool Descriptor::redirect_to(const Descriptor& other) {
   if (other.number_ == number_) return true;
   forget_descriptor(number_);
+  transport = nullptr;
   type_ = other.type_;
   flags_epoch_ = 0;
   supports_nowait_ = true;
@@ -143,6 +160,7 @@ std::int64_t Descriptor::outcome_of(std::int64_t result) {
 
 std::int64_t Descriptor::read(char* into, std::size_t size) {
   awaits_input_ = false;
+  if (transport) return outcome_of(transport->read(into, size));
   if (type() == Type::Socket) {
     const std::int64_t result = ::recv(number_, into, size, MSG_DONTWAIT);
     if (result >= 0 || errno != ENOTSOCK) return outcome_of(result);
@@ -159,6 +177,7 @@ std::int64_t Descriptor::read(char* into, std::size_t size) {
 }
 
 std::int64_t Descriptor::write(std::string_view bytes) {
+  if (transport) return outcome_of(transport->write(bytes));
   if (type() == Type::Socket) {
     const std::int64_t result = ::send(number_, bytes.data(), bytes.size(), MSG_DONTWAIT);
     if (result >= 0 || errno != ENOTSOCK) return outcome_of(result);
@@ -178,7 +197,7 @@ std::int64_t Descriptor::write(std::string_view bytes) {
 }
 
 Wake Descriptor::wait(Direction direction, Call* call) {
-  const Interest interest{number_, direction};
+  const Interest interest{number_, transport ? transport->awaited(direction) : direction};
   const std::optional<double> timeout = direction == Direction::Read ? receive_timeout : send_timeout;
   if (timeout == 0.0) {
     accept_wake(Wake::TimedOut);
@@ -208,7 +227,7 @@ bool retry_until(const std::function<bool()>& is_over) {
 int poll_descriptors(std::span<pollfd> descriptors, double& seconds) {
   std::vector<Interest> interests;
   for (;;) {
-    const std::int64_t ready = uninterrupted([&] { return ::poll(descriptors.data(), descriptors.size(), 0); });
+    const std::int64_t ready = poll_once(descriptors);
     if (!succeeded(ready)) return -1;
     if (ready > 0 || seconds == 0) return static_cast<int>(ready);
 

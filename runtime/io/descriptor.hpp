@@ -14,6 +14,21 @@
 
 namespace skein {
 
+// Stands between a socket and the bytes that are read and written on it, as TLS does. It never waits.
+class Transport : public Object {
+ public:
+  // As recv(2) and send(2) with MSG_DONTWAIT.
+  virtual std::int64_t read(char* into, std::size_t size) = 0;
+  virtual std::int64_t write(std::string_view bytes) = 0;
+  // What to wait for when going in this direction has given EAGAIN.
+  virtual Direction awaited(Direction direction) const = 0;
+  // Whether a read would give something, if only the end, without anything more from the socket.
+  virtual bool is_readable() const = 0;
+  // Tells the peer that no more will come, unless `abandon` was called first.
+  virtual void finish() = 0;
+  virtual void abandon() = 0;
+};
+
 class Descriptor : public Object {
  public:
   enum class Type : std::uint8_t { Unknown, File, Pipe, Socket, Terminal, Device };
@@ -62,6 +77,8 @@ class Descriptor : public Object {
   std::optional<double> receive_timeout, send_timeout;  // SO_RCVTIMEO and SO_SNDTIMEO.
   int waiting_writers = 0;                              // Of buffered output.
   bool has_abandoned_output = false;                    // What a writer left in the buffer as it was unwound.
+
+  Ref<Transport> transport;  // Null for all but a few sockets.
 
  private:
   Type classify();

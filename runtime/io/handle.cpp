@@ -134,6 +134,8 @@ bool FileHandle::close(Closing closing) {
   const bool was_writing = can_write() && !is_given_up;
   const int process = child;
   const Ref<CloseAction> action = on_close;
+  // A handle that is only dropped may live on in a forked process.
+  if (closing == Closing::Freed && descriptor && descriptor->transport) descriptor->transport->abandon();
   bool is_intact = close_layers(closing);
   if (!top) {
     child = 0;

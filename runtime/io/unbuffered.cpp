@@ -64,6 +64,14 @@ void give_unless_parked(Call& call, Value result) {
   if (call.outcome == Call::Outcome::Finished) call.give(std::move(result));
 }
 
+// Programs mix `readline` and `sysread` on a TLS socket, which has no buffer of its own in perl.
+std::int64_t read_past_layers(Layer& top, Descriptor& descriptor, char* into, std::size_t size) {
+  if (!descriptor.transport || top.input.empty()) return descriptor.read(into, size);
+  const std::size_t count = top.input.view().copy(into, size);
+  top.input.consume(count);
+  return static_cast<std::int64_t>(count);
+}
+
 void system_read(Call& call) {
   if (!resume_system_call()) return call.give({});
   const HandleArgument handle = to_handle(call[0]);
@@ -73,8 +81,10 @@ void system_read(Call& call) {
   if (!check_readable(handle, "sysread()")) return call.give({});
   const Ref<Descriptor> descriptor = byte_descriptor(handle, "sysread()");
   if (!descriptor) return call.give({});
-  const auto count = receive_into(target, length, *descriptor, call,
-                                  [&](char* buffer, std::size_t size) { return descriptor->read(buffer, size); });
+  const Ref<Layer> top = handle.file()->top;
+  const auto count = receive_into(target, length, *descriptor, call, [&](char* buffer, std::size_t size) {
+    return read_past_layers(*top, *descriptor, buffer, size);
+  });
   give_unless_parked(call, count ? Value(*count) : Value());
 }
 

@@ -16,5 +16,9 @@ library_sources += files(
   'Coro/Specific.pm',
   'Coro/Timer.pm',
   'Coro/WaitList.pm',
+  'IO/Socket/SSL.pm',
+  'Net/SSLeay.pm',
+  'Plack/Handler/Skein.pm',
   'Skein.pm',
+  'Skein/Server.pm',
 )

@@ -1,0 +1,22 @@
+package Net::SSLeay;
+
+# As much of Net::SSLeay as users of IO::Socket::SSL, such as HTTP::Tiny, ask of it. The constants are natives.
+use v5.36;
+
+our $VERSION = '1.92';
+
+# The one mode that can be asked for is always on.
+sub CTX_set_mode ($context, $mode) {
+    return $mode == MODE_AUTO_RETRY ? $mode : _refuse('Net::SSLeay::CTX_set_mode with any mode but MODE_AUTO_RETRY');
+}
+
+sub import ($class, @names) { return @names ? _refuse("Importing @names from Net::SSLeay") : () }
+
+sub AUTOLOAD { return _refuse(our $AUTOLOAD) }
+
+sub _refuse ($what) {
+    my (undef, $file, $line) = caller 1;
+    die "$what is not implemented in Skein, which has TLS through IO::Socket::SSL, at $file line $line.\n";
+}
+
+1;
