@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "runtime/cli/stored_script.hpp"
 #include "runtime/io/handle.hpp"
 #include "runtime/loops/loops.hpp"
 #include "runtime/modules/skein/perl_policy.hpp"
@@ -81,6 +82,8 @@ void apply_unicode(unsigned flags) {
 Launch::Launch(Scheduler& scheduler, Script script, Switches switches, std::span<const std::string> arguments,
                std::span<char> title)
     : switches_(std::move(switches)), script_name_(script.name), runtime_(scheduler) {
+  if (script.stored) take_stored(std::move(*script.stored));
+  if (!switches_.compile_path.empty()) stored_ = {script_name_, switches_.perl_words, script.source, nullptr, {}};
   const auto prepare = [this, name = script.name, arguments, title] {
     set_program_name(name, title);
     for (const std::string& argument : arguments) program_arguments().push(argument);
@@ -91,7 +94,7 @@ Launch::Launch(Scheduler& scheduler, Script script, Switches switches, std::span
     if (switches_.backup_extension && arguments.empty())
       warn_by_default(Warning::Inplace, "-i used with no filenames on the command line, reading from STDIN.\n");
   };
-  runtime_.start({.name = std::move(script.name),
+  runtime_.start({.name = script_name_,
                   .source = std::move(script.source),
                   .prologue = [this] { return prologue(); },
                   .epilogue = [this] { return epilogue(); },
@@ -101,19 +104,35 @@ Launch::Launch(Scheduler& scheduler, Script script, Switches switches, std::span
                  prepare);
 }
 
+// Its ops will not do if this command adds code to the program, or wants to see it compiled.
+void Launch::take_stored(StoredProgram program) {
+  stored_ = std::move(program);
+  script_name_ = stored_.name;
+  if (!prologue().empty() || !switches_.dump.empty() || !switches_.optimize) stored_.journal = nullptr;
+  add_stored_switches(switches_, stored_);
+}
+
+Ref<Code> Launch::load_or_store(SourceUnit unit) {
+  unit.check_only = false;  // Errors are worded as they would be for a run.
+  return stored_.journal ? replay(std::exchange(stored_, {})) : compile_and_record(std::move(unit), stored_);
+}
+
 void Launch::install_tools() {
   if (switches_.scheduling.seed) call_builtin("srand", List{*switches_.scheduling.seed}, Want::Void);
   if (switches_.run_loop == "step" || switches_.scheduling.counts_ops()) run_loop_ = std::make_unique<RunLoop>();
   if (switches_.run_loop == "trace") run_loop_ = make_trace_loop();
   if (switches_.run_loop == "profile") run_loop_ = make_profile_loop(switches_.folded_stacks_path);
   machine().run_loop = run_loop_.get();
+  if (stored_.journal || !switches_.compile_path.empty())
+    machine().state<ProgramDetour>().compile = [this](SourceUnit unit) { return load_or_store(std::move(unit)); };
   if (!switches_.dump.empty())
     machine().state<Listing>().begin(script_name_, switches_.dump == "tree" ? Listing::Form::Tree : Listing::Form::Ops);
 }
 
 bool Launch::finish_compiling() const {
   if (switches_.scheduling.has_perl_policy()) install_perl_policy(switches_.scheduling.policy);
-  if (switches_.dump.empty()) return false;
+  if (!switches_.compile_path.empty()) save_stored_script(switches_.compile_path, stored_);
+  if (switches_.dump.empty()) return !switches_.compile_path.empty();
   const std::string listing = machine().state<Listing>().text();
   std::fwrite(listing.data(), 1, listing.size(), stdout);
   std::fflush(stdout);

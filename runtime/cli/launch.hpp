@@ -16,6 +16,8 @@ class Launch {
   int exit_status() const { return runtime_.exit_status(); }
 
  private:
+  void take_stored(StoredProgram program);
+  Ref<Code> load_or_store(SourceUnit unit);
   void apply_script_line(std::string_view text);
   void apply_settings();
   void install_tools();
@@ -23,8 +25,9 @@ class Launch {
   std::string prologue() const;
   std::string epilogue() const;
 
-  Switches switches_;  // The script's own copy, since its #! line adds to them.
-  std::string script_name_;
+  Switches switches_;        // The script's own copy, since its #! line adds to them.
+  std::string script_name_;  // For messages. That of a stored program is the one that it was compiled under.
+  StoredProgram stored_;     // What is to be replayed, or has been recorded.
   std::unique_ptr<RunLoop> run_loop_;
   Runtime runtime_;
 };

@@ -34,8 +34,14 @@ using enum LongSwitch::Takes;
 using Text = const std::string&;
 
 constexpr std::array long_switches{
+    LongSwitch{"--compile", Value,
+               [](Switches& to, Text path) {
+                 to.compile_path = path;
+                 to.action = Switches::Action::Check;
+               }},
     LongSwitch{"--concurrent", Nothing, [](Switches& to, Text) { to.concurrent = true; }},
-    LongSwitch{"--dump", Value, [](Switches& to, Text form) { to.dump = one_of("--dump", form, {"tree", "ops"}); }},
+    LongSwitch{"--dump", Value,
+               [](Switches& to, Text form) { to.dump = one_of("--dump", form, {"tree", "ops", "stored"}); }},
     LongSwitch{"--explore", Value,
                [](Switches& to, Text count) {
                  to.scheduling.schedules_to_explore = whole_number("--explore", count);

@@ -10,6 +10,7 @@
 #include "build_config.hpp"
 #include "runtime/cli/launch.hpp"
 #include "runtime/cli/scheduling.hpp"
+#include "runtime/cli/stored_script.hpp"
 #include "scheduler/scheduler.hpp"
 
 namespace skein {
@@ -35,6 +36,7 @@ constexpr const char* help_text = R"(Usage: skein [switches] [--] [script.pl | -
   --preempt[=100us|2ms|5000ops], --preempt-all, --policy=NAME, --seed=N,
   --virtual-time    how threads are scheduled; --stats and --trace=F show it
   --record=F, --replay=F, --explore=N   save, repeat or search schedules
+  --compile=F.skc   store the compiled script, to be run as `skein F.skc`
   --dump=tree|ops   show the compiled script; --no-optimize skips two passes
   --runops=LOOP     standard, step, trace, or profile[:FOLDED_STACKS_FILE]
   -v, -V[:NAME]     show the version; show the configuration
@@ -69,6 +71,11 @@ int first_failure(const std::list<Launch>& launches) {
 
 [[noreturn]] void run_scripts(Switches& switches, std::span<const std::string> words, std::span<char> title) {
   std::vector<Script> scripts = choose_scripts(switches, words);
+  if (switches.dump == "stored") {
+    for (const Script& script : scripts) std::fputs(describe_stored_script(script).c_str(), stdout);
+    std::exit(0);
+  }
+  if (!switches.compile_path.empty()) settle_compile_path(switches, scripts.front());
   if (const std::string folder = switches.embedded_in.value_or(""); !folder.empty() && ::chdir(folder.c_str()) != 0)
     throw UsageError{"Can't chdir to " + folder, errno};
 

@@ -5,5 +5,6 @@ cli_sources += files(
   'main.cpp',
   'scheduling.cpp',
   'script.cpp',
+  'stored_script.cpp',
   'switches.cpp',
 )

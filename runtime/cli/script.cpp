@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "runtime/cli/stored_script.hpp"
 #include "runtime/os/environment.hpp"
 
 namespace skein {
@@ -83,7 +84,9 @@ std::string program_in(std::string text, const Switches& switches) {
 Script load_script(const std::string& name, const Switches& switches) {
   Script script;
   script.name = switches.search_path && name != "-" ? find_on_path(name) : name;
-  script.source = program_in(read_whole(script.name), switches);
+  std::string bytes = read_whole(script.name);
+  if (is_stored_script(script.name, bytes)) return open_stored_script(script.name, bytes);
+  script.source = program_in(std::move(bytes), switches);
   const bool may_hand_over = name != "-" && !switches.concurrent && switches.action == Switches::Action::Run;
   if (const auto interpreter = other_interpreter(script.source); may_hand_over && !interpreter.empty())
     script.source = code_to_hand_over(interpreter);

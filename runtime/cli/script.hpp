@@ -2,12 +2,14 @@
 #pragma once
 
 #include "runtime/cli/switches.hpp"
+#include "vm/compiler/store/store.hpp"
 
 namespace skein {
 
 struct Script {
   std::string name;  // A path, "-e" or "-".
   std::string source;
+  std::optional<StoredProgram> stored{};  // If it was read from a .skc file.
 };
 
 // The part of a text that is to be run: all of it, but for -x. Throws UsageError.

@@ -15,8 +15,8 @@ namespace {
 
 constexpr std::string_view white_space = " \t\r\n\f";
 
-constexpr std::string_view planned_options[] = {"--compile",    "--deny",    "--listen", "--max-depth",
-                                                "--max-memory", "--max-ops", "--serve",  "--workers"};
+constexpr std::string_view planned_options[] = {"--deny",    "--listen", "--max-depth", "--max-memory",
+                                                "--max-ops", "--serve",  "--workers"};
 
 [[noreturn]] void reject(std::string message) { throw UsageError{std::move(message)}; }
 
@@ -90,10 +90,13 @@ class SwitchParser {
 
   std::span<const std::string> parse() {
     while (!words_.empty() && words_.front().starts_with('-') && words_.front() != "-") {
+      const auto first = words_.begin();
       const std::string_view word = next_word();
       if (word == "--") break;
-      if (word.starts_with("--") && origin_ == Origin::Arguments) parse_long_option(word);
-      else parse_letters(word.substr(1));
+      const bool is_long = word.starts_with("--") && origin_ == Origin::Arguments;
+      is_long ? parse_long_option(word) : parse_letters(word.substr(1));
+      if (!is_long && origin_ != Origin::ScriptLine)
+        switches_.perl_words.insert(switches_.perl_words.end(), first, words_.begin());
     }
     return words_;
   }

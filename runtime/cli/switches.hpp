@@ -68,6 +68,8 @@ struct Switches {
   // What to run.
   Action action = Action::Run;
   std::optional<std::string> inline_program;  // -e, -E, -V
+  std::string compile_path;                   // With it, the action is Check.
+  std::vector<std::string> perl_words;        // The switches so far, less Skein's own and those of the #! line.
   bool concurrent = false;
   bool search_path = false;                // -S
   std::optional<std::string> embedded_in;  // -x, with the directory to change to, if any.
@@ -87,7 +89,7 @@ struct Switches {
   Warnings warnings = Warnings::Lexical;
   bool script_switches = false;  // -s
   bool optimize = true;
-  std::string dump;  // "tree" or "ops".
+  std::string dump;  // "tree", "ops" or "stored".
   std::string run_loop = "standard";
   std::string folded_stacks_path;
   SchedulingSwitches scheduling;

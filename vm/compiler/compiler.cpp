@@ -1,6 +1,7 @@
 #include "vm/compiler/compiler.hpp"
 
 #include "vm/compiler/dump.hpp"
+#include "vm/compiler/store/store.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/syntax/keywords.hpp"
 #include "vm/syntax/parser.hpp"
@@ -19,8 +20,15 @@ Ref<Routine> run_passes(SubTree& tree) {
 
 class StandardCompiler : public Compiler {
  public:
-  Ref<Code> compile(SourceUnit unit) override { return Parser(std::move(unit), run_passes).parse_unit(); }
+  Ref<Code> compile(SourceUnit unit) override {
+    if (unit.origin == SourceUnit::Origin::Program)
+      if (const auto detour = std::exchange(machine().state<ProgramDetour>().compile, nullptr))
+        return detour(std::move(unit));
+    return Parser(std::move(unit), run_passes).parse_unit();
+  }
   void declare_lexical_sub(std::string_view name, Code& code) override {
+    // A stored program runs its BEGIN blocks with no parser, and has its lexical subs already.
+    if (thread_variables().compiling && !thread_variables().parser) return;
     Parser::current().declare_lexical_sub(name, code);
   }
   void filter_source(Code& filter) override { Parser::current().filter_source(filter); }

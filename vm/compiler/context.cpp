@@ -157,7 +157,8 @@ class Propagation {
     } else if (node->is(NodeKind::Range) && (context == Context::Scalar || context == Context::Void)) {
       node->kind = NodeKind::FlipFlop;
       for (std::size_t side = 0; side < 2; ++side) {
-        if (!(*node)[side].is(NodeKind::Constant)) continue;
+        const Node& end = (*node)[side];
+        if (!end.is(NodeKind::Constant) && !(end.is(NodeKind::Global) && end.has(Node::Folded))) continue;
         Node* line = tree_.make(NodeKind::Global);
         line->sigil = '$';
         line->value = Value::sharing(Tag::Glob, machine().glob("."));

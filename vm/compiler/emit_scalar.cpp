@@ -2,19 +2,13 @@
 #include <algorithm>
 
 #include "vm/compiler/emitter.hpp"
+#include "vm/compiler/literals.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/regex/regex.hpp"
 #include "vm/value/scalar.hpp"
 
 namespace skein {
 namespace {
-
-// Every literal `undef` is the same variable, and so is every constant true or false.
-struct SharedLiterals : Object {
-  Ref<Scalar> undefined = Scalar::make_read_only({});
-  Ref<Scalar> yes = Scalar::make_read_only(true);
-  Ref<Scalar> no = Scalar::make_read_only(false);
-};
 
 OpCode opcode_for(const Node& node) {
   using enum Overload;
@@ -150,12 +144,7 @@ bool Emitter::is_read_only(const Node& node) {
           node.access == Access::Returned);
 }
 
-Operand Emitter::read_only_variable(const Node& literal) {
-  const Value& value = literal.value;
-  if (value.tag() > Tag::Bool) return constant(alias(*Scalar::make_read_only(value)));
-  const auto& shared = machine().state<SharedLiterals>();
-  return constant(alias(!value.is_defined() ? *shared.undefined : value.as_int() ? *shared.yes : *shared.no));
-}
+Operand Emitter::read_only_variable(const Node& literal) { return constant(literal_variable(literal.value)); }
 
 Emitter::Source Emitter::read_only(const Node& literal, Operand into) {
   const bool is_argument = literal.access == Access::Argument;

@@ -12,5 +12,22 @@ vm_sources += files(
   'emit_variable.cpp',
   'emitter.cpp',
   'fold.cpp',
+  'literals.cpp',
   'peephole.cpp',
+  'store/catalogue.cpp',
+  'store/recorder.cpp',
+  'store/replay.cpp',
+  'store/stored_file.cpp',
+  'store/verify.cpp',
+  'store/verify_body.cpp',
+)
+
+vm_sources += custom_target(
+  'compiler_fingerprint',
+  output: 'compiler_fingerprint.cpp',
+  depfile: 'compiler_fingerprint.d',
+  command: [
+    find_program(meson.project_source_root() / 'scripts/fingerprint.py'),
+    '@OUTPUT@', '@DEPFILE@', meson.project_source_root(), meson.project_version(),
+  ],
 )

@@ -7,6 +7,7 @@
 #include "vm/exec/failure.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/host.hpp"
+#include "vm/exec/journal.hpp"
 #include "vm/exec/operation_names.hpp"
 #include "vm/value/io.hpp"
 
@@ -193,6 +194,7 @@ void warn(std::string_view message) { emit_warning(with_location(String::from_ut
 
 void emit_warning(const Value& warning) {
   ThreadVariables& variables = thread_variables();
+  if (variables.compiling) program_journal().warned(warning);
   if (call_hook(variables.warn_hook, variables.in_warn_hook, warning)) return;
   const Ref<String> text = to_string(warning);
   machine().host.write_error(warning.is_reference() && !is_overloaded(warning) ? *with_location(text->text()) : *text);

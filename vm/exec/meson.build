@@ -15,6 +15,7 @@ vm_sources += files(
   'host_call.cpp',
   'increment.cpp',
   'interpreter.cpp',
+  'journal.cpp',
   'language_builtins.cpp',
   'loading.cpp',
   'machine.cpp',

@@ -62,7 +62,7 @@ std::string useless_name(const Node& node) {
       const bool is_idiom = value.is(Tag::Bool) || (value.is_int() && value.as_uint() <= 1);
       return is_idiom || value.is_reference() ? "" : "a constant (" + spelled(value) + ")";
     }
-    case Global:
+    case Global: return node.has(Node::Folded) ? "" : "a variable";
     case Arguments:
     case Capture:
     case Dereference: return "a variable";

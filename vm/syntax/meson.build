@@ -1,6 +1,7 @@
 vm_sources += files(
   'advice.cpp',
   'confinement.cpp',
+  'definitions.cpp',
   'keywords.cpp',
   'lint.cpp',
   'parse_additions.cpp',

@@ -232,9 +232,10 @@ Node* Parser::parse_named_call(const std::string& name, Node* callee, Code* know
   if (prototype.empty() && code->is_defined() && code->routine->form == Routine::Form::Constant) {
     const auto& routine = static_cast<const ConstantRoutine&>(*code->routine);
     if (!routine.is_list) {
-      Node* node = constant(load(routine.values[0]));
+      Glob* holder = callee->is(NodeKind::Global) ? journal().late_constant(callee->value.as<Glob>()) : nullptr;
+      Node* node = holder ? global('$', *holder) : constant(load(routine.values[0]));
       node->flags |= Node::Folded;
-      if (routine.values[0].is_box()) node->flags |= Node::Once;
+      if (!holder && routine.values[0].is_box()) node->flags |= Node::Once;
       return node;
     }
   }

@@ -35,15 +35,6 @@ Quoted read_arguments(Scanner& in) {
   return code;
 }
 
-// The variables of a sub exist only while it runs, so those are left for `write` to find.
-void bind_lasting_captures(Code& format, const SubTree& enclosing) {
-  bind_captures_now(format);
-  if (enclosing.role == SubTree::Role::TopLevel) return;
-  for (const Ref<Variable>& capture : static_cast<Body&>(*format.routine).captures)
-    if (capture->source && capture->source->storage == Variable::Storage::Slot)
-      format.captures()[capture->index].clear();
-}
-
 }  // namespace
 
 // The line after a picture with fields is code, perhaps in braces, whose last statement gives the values.
@@ -94,13 +85,12 @@ void Parser::parse_format() {
     return statements;
   });
   if (!code->is_defined()) return;
-  bind_lasting_captures(*code, scopes_.sub());
   Glob& glob = machine().glob(name, site_.package);
   site_.line = first_line;
   if (glob.body->format) warn(Warning::Redefine, "Format " + name + " redefined");
-  code->set(Referent::IsFormat);
-  code->name = glob.name;
-  glob.body->format = code;
+  const FormatPlace place = scopes_.sub().role == SubTree::Role::TopLevel ? FormatPlace::TopLevel : FormatPlace::InSub;
+  journal().defined_format(glob, *code, place);
+  install_format(glob, *code, place);
 }
 
 }  // namespace skein

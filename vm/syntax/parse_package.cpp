@@ -37,7 +37,7 @@ std::string_view fault_in_version(std::string_view text, std::size_t& size) {
 
 }  // namespace
 
-// A version object, or undef if the package is given none.
+// The text of the package's version, or undef if it is given none.
 Value Parser::parse_package_version() {
   if (!in_->peek() || is_one_of(in_->at(), ";{}")) return {};
   std::size_t size = 0;
@@ -48,9 +48,9 @@ Value Parser::parse_package_version() {
              in_->near(start, std::min(in_->text().find_first_of(" \t\n;{", in_->position()), in_->text().size())));
     abort_compilation();
   }
-  const Value text = in_->rest().substr(0, size);
+  Value text = in_->rest().substr(0, size);
   in_->advance(size);
-  return call_method("new", {"version", text});
+  return text;
 }
 
 // A number keeps its spelling as well, since 1.10 is not the version 1.1. Undef if no version comes next.
@@ -68,8 +68,10 @@ Node* Parser::parse_package() {
   const std::string name = in_->read_name();
   if (name.empty()) syntax_error();
   Stash& package = machine().stash(name);
-  if (const Value version = parse_package_version(); version.is_defined())
-    package.glob("VERSION").scalar().set(version);
+  if (const Value version = parse_package_version(); version.is_defined()) {
+    journal().set_version(package, version);
+    set_package_version(package, version);
+  }
   Stash* outer = std::exchange(site_.package, &package);
   if (!in_->sees("{")) {
     if (!in_->sees("}") && !in_->at_end()) expect(";");

@@ -403,8 +403,9 @@ void Parser::finish_at_data_marker(std::string_view marker) {
     std::size_t offset = 0;
     while (lines-- > 0) offset = std::min(unit_.text.find('\n', offset), unit_.text.size() - 1) + 1;
     Stash& package = marker == "__DATA__" ? *site_.package : *machine().main_stash;
-    machine().host.open_data(package.glob("DATA"), *unit_.name, unit_.text, offset,
-                             in_->is_utf8() ? Encoding::Utf8 : Encoding::Bytes);
+    const Encoding encoding = in_->is_utf8() ? Encoding::Utf8 : Encoding::Bytes;
+    journal().opened_data(package.glob("DATA"), offset, encoding);
+    machine().host.open_data(package.glob("DATA"), *unit_.name, unit_.text, offset, encoding);
   }
   in_->line();
   in_->replace_rest(in_->position(), unit_.epilogue ? ";" + unit_.epilogue(unit_.context) : "");

@@ -91,6 +91,7 @@ Ref<Code> Parser::compile_sub(SubTree::Role role, const std::function<Nodes()>& 
   barewords_.resize(outer_barewords);
   Ref<Code> code = Code::make(error_count_ ? nullptr : backend_(tree));
   code->package = site_.package;
+  journal().compiled(*code);
   if (code->routine && role != SubTree::Role::TopLevel && in_->position() > start)
     static_cast<Body&>(*code->routine).source =
         in_->make_string(std::string_view(in_->text()).substr(start, in_->position() - start));
@@ -214,7 +215,10 @@ Node* Parser::parse_anonymous_sub() {
   const Ref<Code> code = parse_sub_body(SubTree::Role::Anonymous, header);
   note_end_of_anonymous_sub();
   site_.package->glob("__ANON__");
-  if (!header.attributes.empty() && code->is_defined()) bind_captures_now(*code);  // A handler may call it.
+  if (!header.attributes.empty() && code->is_defined()) {  // A handler may call it.
+    bind_captures_now(*code);
+    journal().bound(*code);
+  }
   apply_attributes(*code, header);
   Node* node = closure(*code);
   if (header.attributes.empty() && is_only_a_variable(*code)) node->flags |= Node::Folded;
@@ -223,20 +227,13 @@ Node* Parser::parse_anonymous_sub() {
   return make(NodeKind::Call, {global('&', "Internals::constant_sub"), value});
 }
 
-void Parser::install_sub(Glob& glob, Code& code) {
-  Code* old = glob.code();
-  if (old && (old->is_defined() || old->prototype))
-    warn_if_prototypes_differ(*old, code.prototype.get(), glob.full_name());
-  if (!old || old->is_defined()) {
-    if (old) warn_redefined(*old, &code, glob.name->to_utf8());
-    return glob.set_code(code);
+void Parser::define_sub(Glob& glob, Code& code) {
+  if (const Ref<Code> old = glob.code()) {
+    if (old->is_defined() || old->prototype) warn_if_prototypes_differ(*old, code.prototype.get(), glob.full_name());
+    if (old->is_defined() && code.is_defined()) warn_redefined(*old, &code, glob.name->to_utf8());
   }
-  // References that were taken to the declaration now find the definition.
-  old->swap_definition(code);
-  old->prototype = code.prototype;
-  old->is_lvalue |= code.is_lvalue;
-  old->is_method |= code.is_method;
-  machine().methods_changed();
+  journal().defined(glob, code);
+  install_sub(glob, code);
 }
 
 // A lexical sub is made on entry to its block: each time for `my`, and the first time for `state`. `variable` is the
@@ -258,6 +255,7 @@ void Parser::parse_lexical_sub(std::string_view declarator, const std::string& n
   if (old) warn_if_prototypes_differ(*old, code->prototype.get(), name);
   if (old && old->is_defined()) warn_redefined(*old, code.get(), name);
   if (fills_stub) {
+    journal().refuse("a lexical sub that is defined from inside another sub");
     bind_captures_now(*code);
     old->swap_definition(*code);
     old->prototype = code->prototype;
@@ -319,11 +317,9 @@ Node* Parser::parse_named_sub(std::string_view declarator) {
     return nothing();
   }
   site_.line = start.line;
-  if (code->is_defined() || !glob->code() || !glob->code()->is_defined()) install_sub(*glob, *code);
-  else if (!has_body) warn_if_prototypes_differ(*glob->code(), code->prototype.get(), glob->full_name());
-  if (!glob->code()) return nothing();  // A warning's handler has taken it away.
+  if (code->is_defined() || !has_body) define_sub(*glob, *code);
+  if (!glob->code()) return nothing();
   const Ref<Code> installed = glob->code();
-  installed->is_method |= header.is_method;
   if (header.is_lvalue && !installed->is_lvalue)
     warn(Warning::Misc, "lvalue attribute ignored after the subroutine has been defined");
   if (installed->package) apply_attributes(*installed, header);
@@ -331,22 +327,16 @@ Node* Parser::parse_named_sub(std::string_view declarator) {
 }
 
 void Parser::run_special_block(std::string_view name, Code& code) {
-  Machine& vm = machine();
-  if (name == "BEGIN") {
-    if (error_count_) abort_compilation(with_location({"BEGIN not safe after errors--compilation aborted"})->view());
-    here();
-    Attempt outcome = attempt([&] { call(code, {}, Want::Void); });
-    if (!outcome.failed) return apply_filters();
-    if (outcome.error.is_reference() && !outcome.error.blessed()) raise(outcome.error);
-    StringBuilder message(to_string(outcome.error));
-    message.append("BEGIN failed--compilation aborted");
-    raise(with_location(message.string().text()));
-  }
+  if (error_count_ && name == "BEGIN")
+    abort_compilation(with_location({"BEGIN not safe after errors--compilation aborted"})->view());
   if (error_count_) return;
-  if (name == "UNITCHECK") return unit_checks_.push(Value::reference(code));
-  if (name != "END" && vm.phase > (name == "INIT" ? Phase::Init : Phase::Check))
-    return warn(Warning::Void, "Too late to run " + std::string(name) + " block");
-  (name == "END" ? vm.end_blocks : name == "INIT" ? vm.init_blocks : vm.check_blocks)->push(Value::reference(code));
+  if (name == "BEGIN") here();
+  journal().met_block(name, code);
+  if (name == "UNITCHECK") return unit_checks_.add(code);
+  if (name != "BEGIN") return queue_block(name, code);
+  run_begin_block(code);
+  apply_filters();
+  journal().ran_begin_block();
 }
 
 }  // namespace skein

@@ -85,6 +85,7 @@ Node* Parser::parse_transliteration() {
   here();
   check_lengths(count_of(from), count_of(to), mode);
   Ref<Transliteration> table = Transliteration::compile(from, to, mode);
+  journal().compiled(*table, from, to, mode);
   Node* node = make(NodeKind::Transliterate, {topic()});
   if (!table->changes_subject()) node->flags |= mode.returns_copy ? Node::ReturnsCopy : Node::Optional;
   node->value = Value::object(std::move(table));

@@ -6,7 +6,6 @@
 #include "vm/exec/errors.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/interpreter.hpp"
-#include "vm/exec/loading.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/syntax/lint.hpp"
 #include "vm/value/array.hpp"
@@ -91,9 +90,9 @@ void Parser::prepare_source() {
   if (is_file && (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")))
     fail(unit_.name->to_utf8() + " is in UTF-16, which Skein does not read: save it as UTF-8\n");
   std::string clean = is_file ? without_carriage_returns(text) : std::string(text);
-  if (unit_.origin == SourceUnit::Origin::Program)
-    if (const std::string_view switches = switches_of(clean); !switches.empty())
-      machine().host.apply_switches(switches);
+  const std::string_view switches = unit_.origin == SourceUnit::Origin::Program ? switches_of(clean) : "";
+  if (!switches.empty()) machine().host.apply_switches(switches);
+  journal().began(switches);
   // A prologue stands on a line 0 of its own.
   const std::string prologue = unit_.prologue ? unit_.prologue(unit_.context) : "";
   in_ =
@@ -124,17 +123,6 @@ Parser::Nodes Parser::parse_top_level() {
   return statements;
 }
 
-void Parser::run_unit_checks() {
-  while (!unit_checks_.empty()) {
-    const Value block = unit_checks_.pop();
-    const auto run = [&] { call(block.as<Code>(), {}, Want::Void); };
-    const Attempt outcome =
-        attempt([&] { unit_.origin == SourceUnit::Origin::Program ? run_past_clean_exit(run) : run(); });
-    if (outcome.failed && outcome.error.is_reference()) raise(outcome.error);
-    if (outcome.failed) fail(to_utf8(outcome.error) + "UNITCHECK failed--call queue aborted");
-  }
-}
-
 Ref<Code> Parser::parse_unit() {
   const bool is_program = unit_.origin == SourceUnit::Origin::Program;
   try {
@@ -142,7 +130,8 @@ Ref<Code> Parser::parse_unit() {
     Ref<Code> code = compile_sub(SubTree::Role::TopLevel, [this] { return parse_top_level(); });
     if (error_count_) abort_compilation();
     bind_captures_now(*code);
-    run_unit_checks();
+    journal().finished(*code);
+    unit_checks_.run(unit_.origin);
     if (is_program) warn_of_single_uses();
     return code;
   } catch (const Unwinding&) {
@@ -150,9 +139,7 @@ Ref<Code> Parser::parse_unit() {
     PendingUnwind& unwind = thread_variables().unwind;
     if (is_program && !errors_.empty() && unwind.reason == PendingUnwind::Reason::Failure && unwind.payload.is_string())
       unwind.payload = String::from_utf8(errors_ + unwind.payload.as_string().to_utf8());
-    // However the program ends, its blocks still run, these first.
-    if (is_program)
-      for (const Value& block : unit_checks_) machine().check_blocks->push(block);
+    if (is_program) unit_checks_.leave_to_check_phase();
     throw;
   }
 }
@@ -162,7 +149,10 @@ void Parser::declare_lexical_sub(std::string_view name, Code& code) {
   scopes_.introduce();
 }
 
-void Parser::filter_source(Code& filter) { waiting_filters_.push(Value::reference(filter)); }
+void Parser::filter_source(Code& filter) {
+  journal().refuse("a source filter");
+  waiting_filters_.push(Value::reference(filter));
+}
 
 // Not before the BEGIN block that added them is over, since an `import` may go on to set its filter up.
 void Parser::apply_filters() {

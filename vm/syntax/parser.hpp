@@ -6,6 +6,7 @@
 
 #include "vm/exec/compiler_interface.hpp"
 #include "vm/regex/regex.hpp"
+#include "vm/syntax/definitions.hpp"
 #include "vm/syntax/scanner.hpp"
 #include "vm/syntax/scopes.hpp"
 
@@ -66,7 +67,7 @@ class Parser {
   // parser.cpp: the unit as a whole, and making nodes.
   void prepare_source();
   Nodes parse_top_level();
-  void run_unit_checks();
+  Journal& journal() const { return journal_of(unit_); }
   void apply_filters();
   Site& here();  // The current site, with its line brought up to date.
   bool has(Feature feature) const { return site_.pragmas.has(feature); }
@@ -125,7 +126,7 @@ class Parser {
   std::vector<std::string> parse_attributes();
   Node* attribute_call(Node* reference, const std::vector<std::string>& attributes, Stash& owner);
   void apply_attributes(Code& code, const SubHeader& header);
-  void install_sub(Glob& glob, Code& code);
+  void define_sub(Glob& glob, Code& code);
   void run_special_block(std::string_view name, Code& code);
 
   // parse_signature.cpp
@@ -285,7 +286,7 @@ class Parser {
   std::string errors_;
   std::size_t error_count_ = 0;
   std::vector<std::pair<Node*, std::uint32_t>> barewords_;  // Of the open subs, with their lines.
-  List unit_checks_;
+  UnitChecks unit_checks_;
   Stash* global_overrides_;  // CORE::GLOBAL
 
   std::unordered_map<const Variable*, Stash*> declared_classes_;  // From `my Class $object`.

@@ -1,0 +1,73 @@
+// Installing subs and formats, and running or queueing special blocks.
+#include "vm/syntax/definitions.hpp"
+
+#include "vm/exec/body.hpp"
+#include "vm/exec/call.hpp"
+#include "vm/exec/errors.hpp"
+#include "vm/exec/loading.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/syntax/scopes.hpp"
+#include "vm/value/array.hpp"
+#include "vm/value/convert.hpp"
+
+namespace skein {
+
+void install_sub(Glob& glob, Code& code) {
+  Code* old = glob.code();
+  if (!old || (old->is_defined() && code.is_defined())) return glob.set_code(code);
+  old->is_method |= code.is_method;
+  if (old->is_defined()) return;
+  // References that were taken to the declaration now find the definition.
+  old->swap_definition(code);
+  old->prototype = code.prototype;
+  old->is_lvalue |= code.is_lvalue;
+  machine().methods_changed();
+}
+
+// The variables of a sub exist only while it runs, so those are left for `write` to find.
+void install_format(Glob& glob, Code& format, FormatPlace place) {
+  bind_captures_now(format);
+  for (const Ref<Variable>& capture : static_cast<Body&>(*format.routine).captures)
+    if (place == FormatPlace::InSub && capture->source && capture->source->storage == Variable::Storage::Slot)
+      format.captures()[capture->index].clear();
+  format.set(Referent::IsFormat);
+  format.name = glob.name;
+  glob.body->format = format;
+}
+
+void set_package_version(Stash& package, const Value& text) {
+  package.glob("VERSION").scalar().set(call_method("new", {"version", text}));
+}
+
+void run_begin_block(Code& block) {
+  const Attempt outcome = attempt([&] { call(block, {}, Want::Void); });
+  if (!outcome.failed) return;
+  if (outcome.error.is_reference() && !outcome.error.blessed()) raise(outcome.error);
+  StringBuilder message(to_string(outcome.error));
+  message.append("BEGIN failed--compilation aborted");
+  raise(with_location(message.string().text()));
+}
+
+void queue_block(std::string_view name, Code& block) {
+  Machine& vm = machine();
+  if (name != "END" && vm.phase > (name == "INIT" ? Phase::Init : Phase::Check))
+    return warn(Warning::Void, "Too late to run " + std::string(name) + " block");
+  (name == "END" ? vm.end_blocks : name == "INIT" ? vm.init_blocks : vm.check_blocks)->push(Value::reference(block));
+}
+
+void UnitChecks::run(SourceUnit::Origin origin) {
+  while (!blocks_.empty()) {
+    const Value block = blocks_.pop();
+    const auto run_one = [&] { call(block.as<Code>(), {}, Want::Void); };
+    const Attempt outcome =
+        attempt([&] { origin == SourceUnit::Origin::Program ? run_past_clean_exit(run_one) : run_one(); });
+    if (outcome.failed && outcome.error.is_reference()) raise(outcome.error);
+    if (outcome.failed) fail(to_utf8(outcome.error) + "UNITCHECK failed--call queue aborted");
+  }
+}
+
+void UnitChecks::leave_to_check_phase() const {
+  for (const Value& block : blocks_) machine().check_blocks->push(block);
+}
+
+}  // namespace skein
