@@ -13,6 +13,7 @@ class Launch {
   Launch(Scheduler& scheduler, Script script, Switches switches, std::span<const std::string> arguments,
          std::span<char> title);
 
+  Runtime& runtime() { return runtime_; }
   int exit_status() const { return runtime_.exit_status(); }
 
  private:

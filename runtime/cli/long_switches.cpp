@@ -1,4 +1,6 @@
 // Skein's own switches: --name and --name=value.
+#include <sched.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -30,6 +32,22 @@ void set_run_loop(Switches& switches, const std::string& value) {
       value.starts_with(with_file) ? "profile" : one_of("--runops", value, {"standard", "step", "trace", "profile"});
 }
 
+std::size_t usable_cores() {
+  cpu_set_t cores;
+  return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+void set_workers(Switches& switches, const std::string& value) {
+  constexpr std::size_t most = 1024;
+  switches.serving.workers = value == "auto" ? usable_cores() : whole_number("--workers", value);
+  if (switches.serving.workers < 1 || switches.serving.workers > most)
+    throw UsageError{"--workers takes auto, or a number from 1 to " + std::to_string(most)};
+}
+
+// These are passed on by name, less the dashes.
+constexpr std::array server_options{"--idle-timeout",    "--listen",       "--max-body-size",    "--max-connections",
+                                    "--max-header-size", "--read-timeout", "--shutdown-timeout", "--write-timeout"};
+
 using enum LongSwitch::Takes;
 using Text = const std::string&;
 
@@ -59,10 +77,12 @@ constexpr std::array long_switches{
     LongSwitch{"--replay", Value, [](Switches& to, Text path) { to.scheduling.replay_path = path; }},
     LongSwitch{"--runops", Value, set_run_loop},
     LongSwitch{"--seed", Value, [](Switches& to, Text seed) { to.scheduling.seed = whole_number("--seed", seed); }},
+    LongSwitch{"--serve", Nothing, [](Switches& to, Text) { to.serving.is_wanted = true; }},
     LongSwitch{"--stats", Nothing, [](Switches& to, Text) { to.scheduling.shows_statistics = true; }},
     LongSwitch{"--trace", Value, [](Switches& to, Text path) { to.scheduling.trace_path = path; }},
     LongSwitch{"--version", Nothing, [](Switches& to, Text) { to.action = Switches::Action::ShowVersion; }},
     LongSwitch{"--virtual-time", Nothing, [](Switches& to, Text) { to.scheduling.has_virtual_time = true; }},
+    LongSwitch{"--workers", Value, set_workers},
 };
 
 }  // namespace
@@ -79,10 +99,13 @@ bool Switches::parse_long_switch(std::string_view word) {
   const std::size_t equals = word.find('=');
   const std::string name(word.substr(0, equals)), value(equals == word.npos ? "" : word.substr(equals + 1));
   const auto* found = std::ranges::find(long_switches, name, &LongSwitch::name);
-  if (found == long_switches.end()) return false;
-  if (found->takes == Nothing && equals != word.npos) throw UsageError{name + " takes no value"};
-  if (found->takes == Value && value.empty()) throw UsageError{name + " needs a value, as in " + name + "=..."};
-  found->apply(*this, value);
+  const bool is_for_server = std::ranges::find(server_options, name) != server_options.end();
+  if (found == long_switches.end() && !is_for_server) return false;
+  const LongSwitch::Takes takes = is_for_server ? Value : found->takes;
+  if (takes == Nothing && equals != word.npos) throw UsageError{name + " takes no value"};
+  if (takes == Value && value.empty()) throw UsageError{name + " needs a value, as in " + name + "=..."};
+  if (is_for_server) serving.options.insert(serving.options.end(), {name.substr(2), value});
+  else found->apply(*this, value);
   return true;
 }
 

@@ -10,6 +10,7 @@
 #include "build_config.hpp"
 #include "runtime/cli/launch.hpp"
 #include "runtime/cli/scheduling.hpp"
+#include "runtime/cli/serve.hpp"
 #include "runtime/cli/stored_script.hpp"
 #include "scheduler/scheduler.hpp"
 
@@ -18,6 +19,7 @@ namespace {
 
 constexpr const char* help_text = R"(Usage: skein [switches] [--] [script.pl | -] [arguments]
        skein [switches] --concurrent a.pl b.pl ...
+       skein [switches] --serve app.psgi [--listen=HOST:PORT] [--workers=N]
 
   -e CODE, -E CODE  run CODE, not a file; -E enables the features of 5.36
   -n, -p            loop over the input lines; -p also prints each one
@@ -39,6 +41,8 @@ constexpr const char* help_text = R"(Usage: skein [switches] [--] [script.pl | -
   --compile=F.skc   store the compiled script, to be run as `skein F.skc`
   --dump=tree|ops   show the compiled script; --no-optimize skips two passes
   --runops=LOOP     standard, step, trace, or profile[:FOLDED_STACKS_FILE]
+  --max-header-size=, --max-body-size=, --max-connections=, --idle-timeout=,
+  --read-timeout=, --write-timeout=, --shutdown-timeout=   limits of --serve
   -v, -V[:NAME]     show the version; show the configuration
   -h, --help        show this text
 )";
@@ -104,8 +108,12 @@ int run_command(std::span<char*> arguments) {
   switch (switches.action) {
     case Switches::Action::ShowHelp: std::fputs(help_text, stdout); return 0;
     case Switches::Action::ShowVersion: show_version(); return 0;
-    default: run_scripts(switches, rest, argument_memory(arguments));
+    default: break;
   }
+  if (switches.serving.is_wanted) serve(std::move(switches), rest);
+  if (switches.serving.workers > 1 || !switches.serving.options.empty())
+    throw UsageError{"--listen, --workers and the server's limits need --serve"};
+  run_scripts(switches, rest, argument_memory(arguments));
 }
 
 }  // namespace

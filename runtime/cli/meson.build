@@ -5,6 +5,7 @@ cli_sources += files(
   'main.cpp',
   'scheduling.cpp',
   'script.cpp',
+  'serve.cpp',
   'stored_script.cpp',
   'switches.cpp',
 )

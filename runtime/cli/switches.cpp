@@ -15,8 +15,12 @@ namespace {
 
 constexpr std::string_view white_space = " \t\r\n\f";
 
-constexpr std::string_view planned_options[] = {"--deny",    "--listen", "--max-depth", "--max-memory",
-                                                "--max-ops", "--serve",  "--workers"};
+constexpr std::string_view planned_options[] = {
+    "--deny",
+    "--max-depth",
+    "--max-memory",
+    "--max-ops",
+};
 
 [[noreturn]] void reject(std::string message) { throw UsageError{std::move(message)}; }
 

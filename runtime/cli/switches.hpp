@@ -49,6 +49,12 @@ struct SchedulingSwitches {
   std::shared_ptr<std::uint64_t> choices_made = std::make_shared<std::uint64_t>();  // By the policy that explores.
 };
 
+struct ServingSwitches {
+  bool is_wanted = false;
+  std::size_t workers = 1;
+  std::vector<std::string> options;  // Names and values, which Skein::Server checks.
+};
+
 struct Switches {
   enum class Action : std::uint8_t { Run, Check, ShowHelp, ShowVersion };
   enum class Loop : std::uint8_t { None, Read, ReadAndPrint };    // -n, -p
@@ -93,6 +99,7 @@ struct Switches {
   std::string run_loop = "standard";
   std::string folded_stacks_path;
   SchedulingSwitches scheduling;
+  ServingSwitches serving;
 };
 
 }  // namespace skein

@@ -16,6 +16,8 @@ class Connection final : public Continuation, public Link<Connection> {
 
   Connection(Server& server, int socket, const Endpoint& peer, Welcome given);
 
+  bool has_sent_all() const { return stage_ >= Stage::Lingering; }
+
   const Welcome welcome;
   Thread* thread = nullptr;  // It lives for as long as the server lists this.
 

@@ -1,5 +1,6 @@
 #include "runtime/psgi/server.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "runtime/io/io.hpp"
@@ -112,9 +113,9 @@ class Server::Acceptor final : public Continuation {
     thread.park(requests_in_flight);
   }
 
-  // Gives the number of connections that had to be cut off.
+  // Gives the number of requests that had to be cut off.
   void end(Interpreter& interpreter) {
-    const List results{server_->count_};
+    const List results{std::ranges::count(server_->connections_, false, &Connection::has_sent_all)};
     std::vector<Ref<Thread>> overdue;
     for (const Connection& connection : server_->connections_) overdue.emplace_back(connection.thread);
     for (const Ref<Thread>& thread : overdue) thread->cancel();

@@ -44,7 +44,7 @@ sub run ($self, $app, $on_ready = undef) {
             'psgix.input.buffered' => !!1,
         }
     );
-    print {*STDERR} "Connections cut off by the shutdown timeout: $cut_off\n" if $cut_off;
+    print {*STDERR} "Requests cut off by the shutdown timeout: $cut_off\n" if $cut_off;
     return;
 }
 
