@@ -47,7 +47,7 @@ class Encoder {
   template <class T>
   void put(const T& item) {
     if constexpr (Numeric<T>) put_number(static_cast<Unsigned<T>>(item));
-    else boost::pfr::for_each_field(item, [this](const auto& field) { put(field); });
+    else boost::pfr::for_each_field(item, [this](const auto& field) { this->put(field); });
   }
   template <class T>
   void put(const std::vector<T>& items) {
@@ -60,7 +60,7 @@ class Encoder {
   }
   void put(const Entry& entry) {
     put_number(entry.index());
-    std::visit([this](const auto& each) { put(each); }, entry);
+    std::visit([this](const auto& each) { this->put(each); }, entry);
   }
   void put(const Ref<String>& /*label*/) {}
 
@@ -102,7 +102,7 @@ class Decoder {
   void get(T& item) {
     if constexpr (std::is_same_v<T, bool>) item = number(1) != 0;
     else if constexpr (Numeric<T>) item = static_cast<T>(number(std::numeric_limits<Unsigned<T>>::max()));
-    else boost::pfr::for_each_field(item, [this](auto& field) { get(field); });
+    else boost::pfr::for_each_field(item, [this](auto& field) { this->get(field); });
   }
   template <class T>
   void get(std::vector<T>& items) {
