@@ -19,9 +19,12 @@ cpp = meson.get_compiler('cpp')
 # The running instance is found through one thread_local, so that access has to be a single load.
 add_project_arguments('-ftls-model=initial-exec', '-fno-plt', language: 'cpp')
 if cpp.get_id() == 'gcc' and cpp.version().version_compare('<13')
-  # When optimising, g++ 12 reports an overlap that cannot happen in `"text" + std::string(...)`, and an access out of
-  # bounds on branches that a Value's tag rules out.
-  add_project_arguments('-Wno-restrict', '-Wno-array-bounds', language: 'cpp')
+  # When optimising, g++ 12 reports an overlap that cannot happen in `"text" + std::string(...)`, and accesses out of
+  # bounds on branches that a Value's tag or a string's size rules out.
+  add_project_arguments(
+    '-Wno-restrict', '-Wno-array-bounds', '-Wno-stringop-overflow', '-Wno-stringop-overread',
+    language: 'cpp',
+  )
 endif
 
 # Dependencies

@@ -107,7 +107,7 @@ Thread* Scheduler::wait_for_thread() {
     expire_timers(now());
     if (Thread* thread = policy_->pick()) return thread;
     if (replay_) idle_until(timers_.deadline_of(replay_->awaited_timer()));
-    else if (ready_count_ == 0) idle_until(timers_.earliest());
+    else if (ready_count_ == 0) idle_until(timers_.earliest() + (virtual_now_ ? 0 : timers_.slack()));
     if (replay_ && timers_.deadline_of(replay_->awaited_timer()) <= now()) timers_.expire(replay_->awaited_timer());
   }
 }
@@ -146,6 +146,7 @@ void Scheduler::begin_slice(Thread& thread) {
   thread.has_started_ = true;
   Machine& vm = thread.tenant.machine();
   running_heap = &vm;
+  vm.roomy_stack_size = 0;
   vm.running_thread = static_cast<std::uint32_t>(thread.id);
   const Budget ticks_left = std::exchange(thread.ticks_left_, 0);
   vm.budget = ticks_left ? ticks_left : Tenant::ticks_between_checks;

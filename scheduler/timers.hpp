@@ -1,10 +1,11 @@
 // Deadlines, in one binary heap behind the reactor's single Asio timer. Times are seconds on the scheduler's clock.
 #pragma once
 
+#include <algorithm>
 #include <limits>
 #include <vector>
 
-#include "vm/value/counted.hpp"
+#include "vm/value/heap.hpp"
 
 namespace skein {
 
@@ -35,6 +36,8 @@ class TimerHeap {
   void start(Timer& timer, double deadline) { start(timer, deadline, 2 * labelled_++ + 1); }
   void start(Timer& timer, double deadline, std::uint64_t label);
   double earliest() const { return entries_.empty() ? never : entries_.front().deadline; }
+  // How late the earliest may be, so that one wake-up serves many: a microsecond for each timer, up to a millisecond.
+  double slack() const { return 1e-6 * static_cast<double>(std::min<std::size_t>(entries_.size(), 1000)); }
   // Timers with one deadline expire in the order that they were started.
   void expire_earliest();
   std::uint64_t earliest_label() const { return entries_.front().timer->label_; }

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "vm/value/short_bytes.hpp"
+
 namespace skein {
 
 class ByteQueue {
@@ -27,7 +29,7 @@ class ByteQueue {
   void commit(std::size_t count) { back_ += count; }
   void append(std::string_view bytes) {
     if (bytes.empty()) return;
-    __builtin_memcpy(room(bytes.size()), bytes.data(), bytes.size());
+    copy_bytes(room(bytes.size()), bytes.data(), bytes.size());
     commit(bytes.size());
   }
   void prepend(std::string_view bytes);

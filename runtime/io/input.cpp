@@ -89,6 +89,24 @@ void read_lines(Call& call, HandleArgument handle, ArgumentNames names) {
   }
 }
 
+// The usual case, in which nothing can run or wait: the next line from the same handle as last time is in its buffer.
+bool take_buffered_line(Call& call) {
+  const ThreadVariables& variables = thread_variables();
+  const Value &argument = call[0], &separator = variables.input_separator;
+  if (!argument.is(Tag::GlobRef) || argument.blessed() || &argument.as<Glob>() != last_read_glob(variables) ||
+      call.wants_list() || !separator.is_string() || separator.as_string().view() != "\n")
+    return false;
+  Io* io = argument.as<Glob>().body->io.get();
+  FileHandle* file = io && !io->tied.is_defined() ? file_of(*io) : nullptr;
+  if (!file || !file->can_read() || file->top->is_utf8 || file->top->source_may_change) return false;
+  ByteQueue& input = file->top->input;
+  const std::size_t size = input.view().find('\n') + 1;
+  if (size == 0 || size == input.size()) return false;
+  call.give(count_line(*file, String::make({input.view().data(), size})));
+  input.consume(size);
+  return true;
+}
+
 bool iterate_overloaded(Call& call) {
   Code* method = overload_method(Overload::Iterate, call[0]);
   if (!method) return false;
@@ -166,7 +184,7 @@ void read_characters(Call& call) {
 }  // namespace
 
 void readline(Call& call) {
-  if (!resume_read()) return;
+  if (!resume_read() || take_buffered_line(call)) return;
   if (call.size() == 0) return read_lines(call, HandleArgument(*io_state().argv), ArgumentNames::Magical);
   const Value& argument = call.arguments[0];
   if (argument.blessed() && iterate_overloaded(call)) return;

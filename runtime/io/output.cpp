@@ -109,6 +109,10 @@ template <Printer printer>
 
 template <Printer printer>
 void print(Call& call) {
+  const bool is_plain_glob = call[0].is(Tag::GlobRef) && !call[0].referent().has(Referent::OverloadsDeref);
+  if (Io* io = is_plain_glob ? call[0].as<Glob>().body->io.get() : nullptr; io && !io->tied.is_defined())
+    if (FileHandle* file = file_of(*io); file && file->can_write()) [[likely]]
+      return print_items<printer>(call, *file);
   const HandleArgument handle = output_handle(call[0]);
   FileHandle* file = handle.file();
   if (handle.is_tied()) [[unlikely]] {

@@ -1,7 +1,7 @@
 // Directory handles. The stream of `opendir` lives in FileHandle::directory.
 #pragma once
 
-#include "vm/value/counted.hpp"
+#include "vm/value/heap.hpp"
 
 namespace skein {
 

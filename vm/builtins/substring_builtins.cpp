@@ -179,6 +179,12 @@ void chop(Call& call) {
 std::size_t chomp_one(Scalar& variable, String& separator) {
   Ref<String> string = string_to_shorten(variable);
   const std::string_view text = string->view();
+  if (separator.size() == 1 && separator.is_ascii() && !variable.has(Scalar::guarded) && variable.value.is(Tag::Str) &&
+      string->refs == 2) {  // The usual case: a line that only its variable holds.
+    if (!text.ends_with(separator.data()[0])) return 0;
+    string->set_size(text.size() - 1);
+    return 1;
+  }
   ByteRange ending;
   std::size_t characters = 0;
   if (separator.size() == 0) {  // Paragraph mode.

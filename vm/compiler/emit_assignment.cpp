@@ -46,7 +46,8 @@ Emitter::Source Emitter::assignment(Node& node) {
 Emitter::Source Emitter::modification(Node& node, Operand into) {
   Node& target = node[0];
   const bool is_step = node.is(NodeKind::Step), gives_old = node.has(Node::Postfix) && node.context != Context::Void;
-  if (is_plain_element(target) && (node.access == Access::Read || gives_old) && node.variant != Variant::Integer) {
+  if (is_plain_element(target) && (node.access == Access::Read || gives_old) &&
+      (node.variant != Variant::Integer || !is_step)) {
     Container from = container(target[0]);
     Operand key = key_of(target);
     if (!is_step && may_write(node[1])) key = copied({key}).operand;

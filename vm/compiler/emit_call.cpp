@@ -2,6 +2,7 @@
 #include "vm/compiler/emitter.hpp"
 #include "vm/exec/builtins.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/exec/native.hpp"
 
 namespace skein {
 
@@ -27,6 +28,8 @@ Emitter::Source Emitter::call_op(Node& node, Operand into) {
                   code, flags | Op::Direct);
   }
   const std::vector<Node*> items = flattened(Nodes(node.children).subspan(1));
+  if (node.is(NodeKind::Method) && items[0]->is(NodeKind::Constant) && items[0]->value.is_string())
+    items[0]->value = Ref<String>(machine().intern(items[0]->value.as_string()));
   const Run arguments = run(items);
   // A native turns its places into values where they stand.
   for (Operand index = 0; index < arguments.count; ++index)
@@ -106,12 +109,14 @@ Emitter::Source Emitter::builtin(Node& node, Operand into) {
   const Nodes arguments = Nodes(node.children).first(node.size() - (name == "glob" && node.context == Context::List));
   const bool has_no_handle =
       node.builtin->arguments.starts_with('B') && node[0].is(NodeKind::Constant) && node[0].value.is(Tag::Absent);
+  const bool wants_boxes =
+      static_cast<const Native&>(*builtin_code(name).routine).arguments == Native::Arguments::Aliased;
   const Run passed = run(arguments);
   const bool takes_places = !arguments.empty() && arguments.back()->access == Access::Argument;
   for (Operand index = 0; takes_places && index < passed.count; ++index)  // They become boxes.
     set_dirty(passed.start + operand_at(Space::Slot, index), true);
   return consume_run(OpCode::call_builtin, node.context == Context::Scalar ? into : sink_, passed, native,
-                     want_flags(node.context) | (has_no_handle ? Op::Alternate : 0));
+                     want_flags(node.context) | (has_no_handle ? Op::Alternate : 0) | (wants_boxes ? Op::Aliases : 0));
 }
 
 }  // namespace skein

@@ -3,6 +3,7 @@
 
 #include "vm/compiler/emitter.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/value/array.hpp"
 
 namespace skein {
 
@@ -94,7 +95,9 @@ bool Emitter::control(Node& node, Target target) {
                                          operand_at(Space::Slot, body_->arguments_slot()), 0, 0, Op::Direct)
                                       .operand
                                 : result(OpCode::argument_count, anywhere, Holds::NoReference).operand;
-      op(OpCode::check_signature, 0, count, constant(node.value));
+      const Array& limits = node.value.as<Array>();
+      const auto most = static_cast<Operand>(limits[2].as_int() == '@' ? INT32_MAX : limits[1].as_int());
+      op(OpCode::check_signature, static_cast<Operand>(limits[0].as_int()), count, constant(node.value), most);
       break;
     }
     case Initialize: {

@@ -13,7 +13,7 @@ namespace {
 OpCode opcode_for(const Node& node) {
   using enum Overload;
   if (node.variant == Variant::Integer || node.variant == Variant::NumericInteger) {
-    return node.operation >= StringLess && node.operation <= StringNotEqual ? OpCode::compare : OpCode::binary;
+    return node.operation >= StringLess && node.operation <= StringNotEqual ? OpCode::compare : OpCode::integer;
   }
   switch (node.operation) {
     case Add: return OpCode::add;

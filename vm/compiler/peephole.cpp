@@ -30,9 +30,23 @@ class Peephole {
       else previous = index;
     }
     compact();
+    mark_element_paths();
   }
 
  private:
+  // Both ops stay, so that the first can leave the rare cases to the second, and a jump can still reach it.
+  void mark_element_paths() {
+    using enum OpCode;
+    for (std::size_t index = 0; index + 1 < ops_.size(); ++index) {
+      Op& first = ops_[index];
+      const Op& read = ops_[index + 1];
+      const bool is_read = read.code == array_element || read.code == hash_field || read.code == hash_element;
+      if (first.code == element_vivify && first.sigil && !first.has(Op::Assigns) && is_read && read.b == first.a &&
+          read.c != first.a)
+        first.code = element_path;
+    }
+  }
+
   // The ops that an unwind can land on.
   template <class Visit>
   void for_each_landing(const Visit& visit) {
@@ -62,12 +76,19 @@ class Peephole {
   }
 
   // Makes `first` do the work of both, if it can.
-  static bool fuse(Op& first, const Op& second) {
+  bool fuse(Op& first, const Op& second) const {
     const bool gives_operand = info_of(first.code).operands[0] == 'w' && first.a == second.b &&
                                !first.has(Op::Assigns | Op::Modifies | Op::Aliases);
     if (second.code == OpCode::take && gives_operand) {
       first.a = second.a;
       first.flags |= second.flags & Op::Assigns;
+      return true;
+    }
+    // `next if ...`: a branch over a jump is the opposite branch.
+    if (second.code == OpCode::jump && first.code > OpCode::jump && first.code <= OpCode::jump_if_same_string &&
+        &ops_[first.d] == &second + 1) {
+      first.flags ^= Op::Negated;
+      first.d = second.d;
       return true;
     }
     if (second.code == OpCode::jump_if && second.has(Op::Takes) && gives_operand && first.code == OpCode::compare)

@@ -44,6 +44,10 @@ void expand_spreads(List& list, std::size_t mark, Passing passing) {
   const Value* first =
       std::find_if(list.begin() + mark, list.end(), [](const Value& item) { return item.is(Tag::Spread); });
   if (first == list.end()) return;
+  if (first == &list.back()) {
+    const Value last = list.pop();
+    return passing == Passing::Copies ? copy_elements(last.as<Array>(), list) : alias_elements(last.as<Array>(), list);
+  }
   const std::size_t start = first - list.begin();
   List rest;
   rest.take(list.from(start));
@@ -57,9 +61,8 @@ void expand_spreads(List& list, std::size_t mark, Passing passing) {
 
 void resolve_arguments(Values run, Passing passing) {
   for (Value& argument : run) {
-    if (passing == Passing::Aliases) argument = alias_argument(argument);
-    else if (argument.is(Tag::Place) || argument.is(Tag::ElementPlace) || argument.is_box())
-      argument = read_argument(argument);
+    if (passing == Passing::Copies) resolve_argument(argument);
+    else if (!argument.is_box()) argument = alias_argument(argument);
   }
 }
 

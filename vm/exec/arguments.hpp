@@ -22,6 +22,11 @@ Value read_element_place(const Value& argument);
   return load(argument);
 }
 
+[[gnu::always_inline]] inline void resolve_argument(Value& argument) {
+  if (argument.is(Tag::Place) || argument.is(Tag::ElementPlace) || argument.is_box())
+    argument = read_argument(argument);
+}
+
 // The variable itself, as a Box. Not for a Spread.
 Value alias_argument(Value& argument);
 

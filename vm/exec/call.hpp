@@ -44,7 +44,7 @@ class LocalScalar {
   LocalScalar(const LocalScalar&) = delete;
   LocalScalar& operator=(const LocalScalar&) = delete;
 
-  void bind(Value value_or_box) { *slot_ = std::move(value_or_box); }
+  void bind(Value value_or_box);
   Value& slot() { return *slot_; }
 
  private:

@@ -98,7 +98,7 @@ bool is_always_in_main(std::string_view name) {
 
 Stash& Machine::adopt_stash(Ref<String> name) {
   methods_changed();  // It may be somebody's missing parent.
-  return *side_tables->stashes.emplace_back(new Stash(std::move(name)));
+  return *side_tables->stashes.emplace_back(new Stash(intern(*name)));
 }
 
 Stash* Machine::walk_to_stash(std::string_view name, bool create) {
@@ -159,10 +159,19 @@ String& Machine::intern(String& text) {
   return shared.as_string();
 }
 
-Ref<Object>& Machine::state_slot(const void* key) { return side_tables->states[key]; }
+Object& Machine::find_state(const void* key, Ref<Object> (*make_state)()) {
+  Ref<Object>& held = side_tables->states[key];
+  if (!held) held = make_state();
+  return *held;
+}
 
-void check_stack_headroom() {
-  if (machine().host.stack_headroom() < least_headroom) fail("Nesting is too deep: the C++ stack is limited to 8 MiB");
+void measure_stack_headroom() {
+  Machine& vm = machine();
+  const std::size_t headroom = vm.host.stack_headroom();
+  if (headroom < least_headroom) fail("Nesting is too deep: the C++ stack is limited to 8 MiB");
+  constexpr std::size_t callers = 4096;  // Frames a little above this one are on the same stack.
+  vm.roomy_stack_start = reinterpret_cast<std::uintptr_t>(&headroom) - (headroom - least_headroom);
+  vm.roomy_stack_size = headroom - least_headroom + callers;
 }
 
 }  // namespace skein

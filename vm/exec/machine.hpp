@@ -52,14 +52,15 @@ class Machine : public Heap {
   template <class T>
   T& state() {
     static const char key = 0;
-    Ref<Object>& held = state_slot(&key);
-    if (!held) held = make<T>();
-    return static_cast<T&>(*held);
+    RecentState& recent = recent_states_[reinterpret_cast<std::uintptr_t>(&key) % recent_states_.size()];
+    if (recent.key != &key) [[unlikely]]
+      recent = {&key, &find_state(&key, []() -> Ref<Object> { return make<T>(); })};
+    return static_cast<T&>(*recent.state);
   }
 
   // The run loops read these at every op or back edge.
-  static constexpr std::uint16_t diverted = 0x200;
-  std::uint16_t diversion = 0;  // Set to `diverted` to have the loop attend to something before the next op.
+  static constexpr std::uint32_t diverted = 1;
+  std::uint32_t diversion = 0;  // Set to `diverted` to have the loop attend to something before the next op.
   std::int32_t budget = 1;      // Calls and back edges until the next async check.
   ThreadState* thread;          // Never null: outside any green thread, it is the machine's own.
   std::uint32_t method_generation = 1;
@@ -73,6 +74,9 @@ class Machine : public Heap {
     budget = 0;
     diversion = diverted;
   }
+
+  // The part of the C++ stack that is known to have room below it. Whoever switches stacks empties it.
+  std::uintptr_t roomy_stack_start = 0, roomy_stack_size = 0;
 
   Host& host;
   Compiler& compiler;
@@ -96,9 +100,15 @@ class Machine : public Heap {
  private:
   struct Idle;
 
-  Ref<Object>& state_slot(const void* key);
+  struct RecentState {
+    const void* key;
+    Object* state;
+  };
+
+  Object& find_state(const void* key, Ref<Object> (*make_state)());
   Stash* walk_to_stash(std::string_view name, bool create);
 
+  std::array<RecentState, 61> recent_states_{};
   std::unique_ptr<Idle> idle_;  // The thread state for C++ that runs outside any green thread.
 };
 
@@ -112,6 +122,11 @@ inline Value& topic_slot() { return machine().topic->body->scalar; }
 bool is_always_in_main(std::string_view name);
 
 // Fails with a Perl error, rather than overflowing the C++ stack. Every recursive routine calls it.
-void check_stack_headroom();
+void measure_stack_headroom();
+[[gnu::always_inline]] inline void check_stack_headroom() {
+  const char here = 0;
+  if (reinterpret_cast<std::uintptr_t>(&here) - machine().roomy_stack_start >= machine().roomy_stack_size) [[unlikely]]
+    measure_stack_headroom();
+}
 
 }  // namespace skein

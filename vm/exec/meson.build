@@ -35,6 +35,7 @@ vm_sources += files(
   'ops/patterns.cpp',
   'ops/scopes.cpp',
   'ops/sort.cpp',
+  'ops/sort_keys.cpp',
   'ops/strings.cpp',
   'ops/variables.cpp',
   'overload.cpp',

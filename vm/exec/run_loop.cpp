@@ -13,11 +13,11 @@ namespace {
 using OpHandler = const Op* (*)(const Op*, Frame&);
 
 constexpr OpHandler handlers[] = {
-#define OP(name, operands, dispatch, description) op::name,
+#define OP(name, operands, dispatch, description) \
+  [](const Op* op, Frame& frame) -> const Op* { return op::name(op, frame); },
 #include "vm/exec/op_table.def"
 #undef OP
 };
-static_assert(std::size(handlers) <= Machine::diverted);
 
 }  // namespace
 
@@ -30,34 +30,30 @@ bool Frame::eval(Interpreter& interpreter) {
   return interpreter.continuation() != nullptr;
 }
 
-// Computed goto gives each op a jump of its own to predict. The table's upper half is all `attend`: setting
+// Computed goto gives each op a jump of its own to predict. Every other entry of the table is `attend`: setting
 // Machine::diversion sends the next dispatch there, so no op has to test for destructors or the async check.
-Stop Frame::run(Interpreter& interpreter, Budget& budget) {
-  static const auto* const labels = ({
-    static const void* const lower[] = {
-#define OP(name, operands, dispatch, description) &&do_##name,
+Stop Frame::run(Interpreter& /*interpreter*/, Budget& budget) {
+  static const void* const labels[] = {
+#define OP(name, operands, dispatch, description) &&do_##name, &&attend,
 #include "vm/exec/op_table.def"
 #undef OP
-    };
-    static std::array<const void*, std::size_t{2} * Machine::diverted> table;
-    table.fill(&&attend);
-    std::copy(std::begin(lower), std::end(lower), table.begin());
-    table.data();
-  });
+  };
   Machine& vm = machine();
   Frame* frame = this;
   const Op* op = pc;
+  op::Next next{op, *frame};
 
 #define DISPATCH() \
   frame->pc = op;  \
-  goto* labels[static_cast<std::uint16_t>(op->code) | vm.diversion]
+  goto* labels[2 * static_cast<std::uint32_t>(op->code) + vm.diversion]
 #define RUN_Hot(name) op = op::name(op, *frame)
 #define RUN_Cold RUN_Hot
-#define RUN_HotTransfer(name) \
-  op = op::name(op, *frame);  \
-  if (!op) [[unlikely]]       \
-    goto stopped;             \
-  frame = static_cast<Frame*>(interpreter.continuation())
+#define RUN_HotTransfer(name)  \
+  next = op::name(op, *frame); \
+  if (!next.op) [[unlikely]]   \
+    goto stopped;              \
+  op = next.op;                \
+  frame = next.frame
 #define RUN_ColdTransfer RUN_HotTransfer
 
   DISPATCH();

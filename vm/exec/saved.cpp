@@ -324,6 +324,12 @@ Ref<Scalar> local_element(Frame& frame, Referent& container, const Value& key, L
 
 LocalScalar::LocalScalar(Glob& glob) : slot_(&glob.body->scalar), record_(push(make<SavedScalar>(glob))) {}
 
+// A box that the last call has made, and that nothing else has kept, serves again.
+void LocalScalar::bind(Value value_or_box) {
+  Scalar* old = slot_->is_box() && !value_or_box.is_box() ? &slot_->as<Scalar>() : nullptr;
+  (old && old->refs == 1 && !old->flags && !old->blessed_into ? old->value : *slot_) = std::move(value_or_box);
+}
+
 LocalScalar::~LocalScalar() {
   thread_state().saves = record_->older;
   Ref<Saved>::adopt(record_)->restore();

@@ -151,10 +151,7 @@ Value capture(const Value& match, std::size_t group) {
   return found ? found->group(group) : Value();
 }
 
-bool needs_position(const Regex& regex) {
-  const auto& pattern = static_cast<const Pattern&>(regex);
-  return pattern.program->has_anchor || !pattern.blocks.empty() || pattern.stands_for_last;
-}
+bool needs_position(const Regex& regex) { return static_cast<const Pattern&>(regex).needs_position(); }
 
 bool match(Regex& regex, const Value& subject, Value& match_slot) {
   Searcher searcher(effective_pattern(regex), subject);

@@ -36,6 +36,13 @@ class Program : public Object {
     return result == Engine::Result::Found;
   }
 
+  // Whether it starts at \G and cannot start with that byte, which is known once it has searched some bytes.
+  bool fails_at_anchor(char first) const {
+    const Variant& variant = variants_[static_cast<std::size_t>(SubjectForm::Bytes)];
+    return variant.engine && variant.only_start == OnlyStart::Anchor &&
+           !variant.first_bytes[static_cast<unsigned char>(first)];
+  }
+
   BacktrackEngine& backtracker(SubjectForm form);
 
   void emit_warnings() const;
@@ -96,6 +103,7 @@ class Pattern : public Regex {
   Ref<String> source() const override { return program->text; }
   Ref<String> to_string() const override { return program->stringified(); }
   PatternFlags flags() const override { return program->source.flags; }
+  bool needs_position() const { return program->has_anchor || !blocks.empty() || stands_for_last; }
 
   const Ref<Program> program;
   std::vector<Block> blocks;     // One for each of the program's `code`.

@@ -160,7 +160,11 @@ void copy_elements(Array& array, List& out) {
 void alias_elements(Array& array, List& out) {
   const auto size = static_cast<std::int64_t>(size_of(array));
   out.reserve_more(size);
-  for (std::int64_t index = 0; index < size; ++index) out.push(Value::owning(Tag::Box, deferred_element(array, index)));
+  for (std::int64_t index = 0; index < size; ++index) {
+    const bool is_there = !array.has(Referent::Magical) && static_cast<std::size_t>(index) < array.size() &&
+                          !array[index].is(Tag::Absent);
+    out.push(is_there ? alias(box(array[index])) : Value::owning(Tag::Box, deferred_element(array, index)));
+  }
 }
 
 }  // namespace skein

@@ -1,6 +1,7 @@
 #include "vm/value/convert.hpp"
 
 #include <charconv>
+#include "vm/value/digits.hpp"
 
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
@@ -65,7 +66,7 @@ bool string_truth(const String& string) { return string.size() > 1 || (string.si
 
 Ref<String> to_string_slow(const Value& slot) {
   Value value = load(slot);
-  apply_conversion(Overload::String, slot, value);
+  if (value.is_reference()) apply_conversion(Overload::String, slot, value);
   std::array<char, number_text_size> digits;
   switch (value.tag()) {
     case Tag::Str:
@@ -86,8 +87,9 @@ Ref<String> to_string_slow(const Value& slot) {
 }
 
 Value to_number_slow(const Value& slot) {
+  if (const std::optional<std::int64_t> whole = plain_integer(peek(slot))) return *whole;
   Value value = load(slot);
-  apply_conversion(Overload::Number, slot, value);
+  if (value.is_reference()) apply_conversion(Overload::Number, slot, value);
   if (value.is_number()) return value;
   if (value.is(Tag::Bool)) return value.as_int();
   if (value.is_reference() || value.is(Tag::Object)) return value.as_uint();
@@ -104,7 +106,7 @@ Value to_number_slow(const Value& slot) {
 bool truth_slow(const Value& slot) {
   if (peek(slot).is_string()) return string_truth(peek(slot).as_string());
   Value value = load(slot);
-  apply_conversion(Overload::Bool, slot, value);
+  if (value.is_reference()) apply_conversion(Overload::Bool, slot, value);
   if (value.tag() <= Tag::UInt) return truth(value);
   if (value.is_num()) return value.as_num() != 0;
   if (value.is_string()) return string_truth(value.as_string());

@@ -25,6 +25,8 @@ inline double to_double(const Value& slot) { return number_to_double(to_number(s
 [[gnu::always_inline]] inline bool truth(const Value& slot) {
   const Value& value = peek(slot);
   if (value.tag() <= Tag::UInt) return value.tag() >= Tag::Bool && value.as_int() != 0;
+  if (value.is_string() ? value.as_string().size() > 1 : value.is_reference() && !value.referent().blessed_into)
+    return true;
   return truth_slow(slot);
 }
 

@@ -77,13 +77,13 @@ class Ref {
 // A destructor must not run Perl, throw, or follow a Ref: during that teardown the target may be gone.
 class Object : public Counted {
  public:
-  Object();
-  virtual ~Object();
+  inline Object();  // heap.hpp has these four.
+  inline virtual ~Object();
   // Called when the count reaches zero. A pooled type overrides it to keep the object.
   virtual void dispose() { delete this; }
 
-  static void* operator new(std::size_t size);
-  static void operator delete(void* memory, std::size_t size);
+  inline static void* operator new(std::size_t size);
+  inline static void operator delete(void* memory, std::size_t size);
 
  private:
   friend class Heap;

@@ -9,9 +9,13 @@
 namespace skein {
 namespace {
 
-// Every key in a hash has had its hash computed.
-bool same_key(const Ref<String>& stored, const String& key, std::uint32_t hash) {
-  return stored.get() == &key || (stored && stored->hash() == hash && equal(stored->text(), key.text()));
+static_assert(sizeof(Hash::Entry) == 24);
+
+[[gnu::always_inline]] inline bool has_key(const Hash::Entry& entry, const String& key, std::uint32_t hash) {
+  if (entry.hash != hash) return false;
+  const String& stored = *entry.key;
+  return &stored == &key ||
+         (stored.is_utf8() == key.is_utf8() ? same_bytes(stored.view(), key.view()) : equal(stored.text(), key.text()));
 }
 
 }  // namespace
@@ -26,14 +30,14 @@ std::uint32_t Hash::position_of(const String& key) const {
   const std::uint32_t hash = key.hash();
   if (capacity_ <= largest_scanned) {
     for (std::uint32_t position = 0; position < used_; ++position)
-      if (same_key(entries_[position].key, key, hash)) return position;
+      if (has_key(entries_[position], key, hash)) return position;
     return not_found;
   }
   const std::uint32_t mask = 2 * capacity_ - 1;
   for (std::uint32_t at = hash & mask;; at = (at + 1) & mask) {
     const Bucket bucket = buckets()[at];
     if (bucket.position == 0) return not_found;
-    if (bucket.hash == hash && same_key(entries_[bucket.position - 1].key, key, hash)) return bucket.position - 1;
+    if (bucket.hash == hash && has_key(entries_[bucket.position - 1], key, hash)) return bucket.position - 1;
   }
 }
 
@@ -44,12 +48,13 @@ Value* Hash::find_and_hint(String& key, std::uint32_t& hint) const {
   if (position == not_found) return nullptr;
   hint = position;
   // With the op's own copy of the key in place, the next look-up compares pointers.
-  if (entries_[position].key->encoding() == key.encoding()) entries_[position].key = key;
+  if (Ref<String>& stored = entries_[position].key; stored.get() != &key && stored->encoding() == key.encoding())
+    stored = key;
   return existing(position);
 }
 
 void Hash::index(std::uint32_t position) {
-  const std::uint32_t hash = entries_[position].key->hash(), mask = 2 * capacity_ - 1;
+  const std::uint32_t hash = entries_[position].hash, mask = 2 * capacity_ - 1;
   std::uint32_t at = hash & mask;
   // The bucket of a deleted entry is taken over, or adding and deleting one key would make its run ever longer.
   for (const Bucket* all = buckets(); all[at].position != 0; at = (at + 1) & mask)
@@ -81,21 +86,24 @@ void Hash::reserve(std::size_t size) {
   if (size > capacity_) rebuild(size);
 }
 
+Value& Hash::add(String& key) {
+  if (used_ == capacity_) {
+    const auto all = entries();
+    const std::size_t kept =
+        size_ == used_ ? used_ : std::count_if(all.begin(), all.end(), [](const Entry& entry) { return !!entry.key; });
+    rebuild(std::max<std::size_t>(kept * 2, kept ? 4 : 2));
+  }
+  const std::uint32_t position = used_++;
+  new (entries_ + position) Entry{key, {}, key.hash()};
+  if (capacity_ > largest_scanned) index(position);
+  ++size_;
+  return entries_[position].slot;
+}
+
 Value& Hash::slot(String& key) {
-  std::uint32_t position = position_of(key);
-  if (position == not_found) {
-    if (used_ == capacity_) {
-      const auto all = entries();
-      const std::size_t kept =
-          size_ == used_ ? used_
-                         : std::count_if(all.begin(), all.end(), [](const Entry& entry) { return !!entry.key; });
-      rebuild(std::max<std::size_t>(kept * 2, kept ? 4 : 2));
-    }
-    position = used_++;
-    new (entries_ + position) Entry{key, {}};
-    if (capacity_ > largest_scanned) index(position);
-    ++size_;
-  } else if (!entries_[position].exists()) {
+  const std::uint32_t position = position_of(key);
+  if (position == not_found) return add(key);
+  if (!entries_[position].exists()) {
     entries_[position].slot.clear();
     ++size_;
   } else if (entries_[position].key->is_utf8() != key.is_utf8()) [[unlikely]] {
@@ -112,6 +120,7 @@ Value Hash::remove(const String& key) {
   Entry& entry = entries_[position];
   size_ -= entry.exists();
   entry.key = nullptr;
+  entry.hash = 0;
   while (first_ < used_ && !entries_[first_].key) ++first_;
   return std::exchange(entry.slot, Value::absent());
 }

@@ -11,7 +11,9 @@ class Hash : public Referent {
  public:
   struct Entry {
     Ref<String> key;  // Null in a hole.
-    Value slot;       // Absent in a hole, and in a hidden entry: one that keeps its place but does not exist.
+    // Absent in a hole, and in a hidden entry: one that keeps its place but does not exist.
+    [[no_unique_address]] Value slot;
+    std::uint32_t hash;  // The key's, in the slot's padding; zero in a hole.
 
     bool exists() const { return !slot.is(Tag::Absent); }
   };
@@ -67,6 +69,7 @@ class Hash : public Referent {
     return position != not_found && entries_[position].exists() ? &entries_[position].slot : nullptr;
   }
   std::uint32_t position_of(const String& key) const;
+  Value& add(String& key);
   Value* find_and_hint(String& key, std::uint32_t& hint) const;
   std::uint32_t& own_position() {
     if (each_owner_ != heap().running_thread) take_over_iterator();

@@ -127,18 +127,4 @@ void Heap::for_each_referent(void (*visit)(Referent&, void*), void* context) {
   }
 }
 
-Object::Object() : Counted(Kind::Object), next_(heap().objects_), link_(&heap().objects_) {
-  if (next_) next_->link_ = &next_;
-  *link_ = this;
-}
-
-Object::~Object() {
-  *link_ = next_;
-  if (next_) next_->link_ = link_;
-}
-
-void* Object::operator new(std::size_t size) { return heap().allocate(size); }
-
-void Object::operator delete(void* memory, std::size_t size) { heap().free(memory, size); }
-
 }  // namespace skein

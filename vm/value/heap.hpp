@@ -99,4 +99,17 @@ extern constinit thread_local Heap* running_heap;
 
 [[gnu::always_inline]] inline Heap& heap() { return *running_heap; }
 
+inline Object::Object() : Counted(Kind::Object), next_(heap().objects_), link_(&heap().objects_) {
+  if (next_) next_->link_ = &next_;
+  *link_ = this;
+}
+
+inline Object::~Object() {
+  *link_ = next_;
+  if (next_) next_->link_ = link_;
+}
+
+inline void* Object::operator new(std::size_t size) { return heap().allocate(size); }
+inline void Object::operator delete(void* memory, std::size_t size) { heap().free(memory, size); }
+
 }  // namespace skein

@@ -85,12 +85,15 @@ void drop_weak_reference(Scalar& scalar) {
 }
 
 void notify_watchers(Referent& referent) {
-  const auto entry = machine().side_tables->watchers.extract(&referent);
-  for (Scalar* scalar : entry.mapped().weak_references) {
+  auto& all = machine().side_tables->watchers;
+  const auto found = all.find(&referent);
+  const SideTables::Watchers watchers = std::move(found->second);
+  all.erase(found);
+  for (Scalar* scalar : watchers.weak_references) {
     scalar->unset(Referent::Weak);
     forget(scalar->value);
   }
-  for (const Ref<FreeHook>& hook : entry.mapped().hooks) hook->freed(referent);
+  for (const Ref<FreeHook>& hook : watchers.hooks) hook->freed(referent);
 }
 
 void on_free(Referent& referent, Ref<FreeHook> hook) {

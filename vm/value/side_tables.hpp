@@ -1,6 +1,8 @@
 // What only a few referents have is kept beside them, found by address when a flag says that it is there.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <unordered_map>
 #include <vector>
 
@@ -18,10 +20,10 @@ void on_free(Referent& referent, Ref<FreeHook> hook);
 struct SideTables {
   // Of a referent with HasWeakRefs. A weak scalar's `pos` is its index here, so that leaving is O(1).
   struct Watchers {
-    std::vector<Scalar*> weak_references;
+    boost::container::small_vector<Scalar*, 2> weak_references;
     std::vector<Ref<FreeHook>> hooks;
   };
-  std::unordered_map<const Referent*, Watchers> watchers;
+  boost::unordered_flat_map<const Referent*, Watchers> watchers;
   std::unordered_map<const Referent*, Ref<Object>> container_magic;
   std::unordered_map<const void*, Ref<Object>> states;  // Machine::state.
 

@@ -19,9 +19,7 @@ std::uint64_t mix(std::uint64_t left, std::uint64_t right) {
 
 template <class Word>
 std::uint64_t read(const char* bytes) {
-  Word word;
-  std::memcpy(&word, bytes, sizeof word);
-  return word;
+  return read_word<Word>(bytes);
 }
 
 std::uint32_t hash_bytes(std::string_view bytes) {
@@ -72,23 +70,29 @@ int compare_mixed(std::string_view narrow, std::string_view wide) {
 
 }  // namespace
 
-Ref<String> String::with_capacity(std::size_t capacity, Encoding encoding) {
+[[gnu::always_inline]] inline String* String::allocate(std::size_t capacity, Encoding encoding) {
   if (capacity > max_size) fail_too_long();
   const std::size_t bytes = Heap::rounded(header_size + capacity + 1);
   auto* string = new (heap().allocate(bytes)) String;
   string->data_ = reinterpret_cast<char*>(string) + header_size;
   string->capacity_ = static_cast<std::uint32_t>(bytes - header_size - 1);
-  string->data_[0] = '\0';
   string->flags = encoding == Encoding::Utf8 ? utf8_flag : 0;
+  return string;
+}
+
+Ref<String> String::with_capacity(std::size_t capacity, Encoding encoding) {
+  String* string = allocate(capacity, encoding);
+  string->data_[0] = '\0';
   return Ref<String>::adopt(string);
 }
 
 Ref<String> String::make(std::string_view bytes, Encoding encoding) {
-  Ref<String> string = with_capacity(bytes.size(), encoding);
-  std::copy(bytes.begin(), bytes.end(), string->data_);
+  String* string = allocate(bytes.size(), encoding);
+  char* const data = string->data_;
   string->size_ = static_cast<std::uint32_t>(bytes.size());
-  string->data_[bytes.size()] = '\0';
-  return string;
+  copy_bytes(data, bytes.data(), bytes.size());
+  data[bytes.size()] = '\0';
+  return Ref<String>::adopt(string);
 }
 
 Ref<String> String::from_utf8(std::string_view text) {
@@ -99,8 +103,8 @@ std::string String::to_utf8() const {
   return is_utf8() || is_ascii() ? std::string(view()) : utf8::from_latin1(view());
 }
 
-bool String::is_ascii() const {
-  if (!knows(Fact::Ascii) && !knows(Fact::NotAscii)) remember(utf8::is_ascii(view()) ? Fact::Ascii : Fact::NotAscii);
+bool String::check_ascii() const {
+  remember(utf8::is_ascii(view()) ? Fact::Ascii : Fact::NotAscii);
   return knows(Fact::Ascii);
 }
 
@@ -148,7 +152,7 @@ void String::drop_front(std::size_t bytes) {
 }
 
 bool equal(TextView left, TextView right) {
-  return left.encoding == right.encoding ? left.bytes == right.bytes : compare(left, right) == 0;
+  return left.encoding == right.encoding ? same_bytes(left.bytes, right.bytes) : compare(left, right) == 0;
 }
 
 int compare(TextView left, TextView right) {
@@ -158,8 +162,7 @@ int compare(TextView left, TextView right) {
   return (order > 0) - (order < 0);
 }
 
-StringBuilder::StringBuilder(Ref<String> start) : string_(std::move(start)) {
-  if (!string_->is_shared()) return;
+void StringBuilder::unshare() {
   const Ref<String> shared = std::exchange(string_, String::with_capacity(string_->size() + 16, string_->encoding()));
   append_raw(shared->view());
 }

@@ -5,7 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "vm/value/counted.hpp"
+#include "vm/value/heap.hpp"
+#include "vm/value/short_bytes.hpp"
 
 namespace skein {
 
@@ -51,7 +52,7 @@ class String : public Counted {
   enum class Fact : std::uint16_t { Ascii = 2, NotAscii = 4, ValidUnicode = 8, PositionCached = 16 };
   bool knows(Fact fact) const { return flags & static_cast<std::uint16_t>(fact); }
   void remember(Fact fact) const { flags |= static_cast<std::uint16_t>(fact); }
-  bool is_ascii() const;
+  bool is_ascii() const { return knows(Fact::Ascii) || (!knows(Fact::NotAscii) && check_ascii()); }
 
   // The rest is for a string that nobody shares.
   bool is_shared() const { return refs > 1; }
@@ -83,6 +84,8 @@ class String : public Counted {
     flags &= utf8_flag;
   }
   std::size_t allocated_size() const { return data_ + capacity_ + 1 - reinterpret_cast<const char*>(this); }
+  static String* allocate(std::size_t capacity, Encoding encoding);
+  bool check_ascii() const;
   std::size_t utf8_length() const;
   std::uint32_t compute_hash() const;
 
@@ -91,6 +94,11 @@ class String : public Counted {
   std::uint32_t capacity_ = 0;  // Room from data_ on, less the NUL.
   mutable std::uint32_t hash_ = 0;
 };
+
+// Whether two strings' bytes order as their characters do.
+inline bool compare_as_bytes(const String& left, const String& right) {
+  return left.is_utf8() == right.is_utf8() || (left.is_utf8() ? right : left).is_ascii();
+}
 
 // By characters, whatever the encodings.
 bool equal(TextView left, TextView right);
@@ -102,7 +110,9 @@ class StringBuilder {
   explicit StringBuilder(std::size_t capacity = 0, Encoding encoding = Encoding::Bytes)
       : string_(String::with_capacity(capacity, encoding)) {}
   // Goes on from `start`, in place if it is not shared.
-  explicit StringBuilder(Ref<String> start);
+  explicit StringBuilder(Ref<String> start) : string_(std::move(start)) {
+    if (string_->is_shared()) unshare();
+  }
 
   // `text` must not point into the string being built.
   void append(TextView text) {
@@ -114,7 +124,7 @@ class StringBuilder {
   void append(std::size_t count, char ascii) { __builtin_memset(extend(count), ascii, count); }
   void append_character(std::uint64_t code_point);
   // Bytes that are already in this string's encoding.
-  void append_raw(std::string_view bytes) { __builtin_memcpy(extend(bytes.size()), bytes.data(), bytes.size()); }
+  void append_raw(std::string_view bytes) { copy_bytes(extend(bytes.size()), bytes.data(), bytes.size()); }
   // Grows by `count` bytes, which the caller fills in.
   char* extend(std::size_t count) {
     const std::size_t size = string_->size_;
@@ -130,6 +140,7 @@ class StringBuilder {
 
  private:
   void append_recoded(TextView text);
+  void unshare();
   void grow(std::size_t extra);
 
   Ref<String> string_;

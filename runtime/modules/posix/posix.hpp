@@ -33,7 +33,7 @@ class Unpacked {
   }
   void write_back() { scalar_->set(std::string_view(reinterpret_cast<const char*>(&fields), sizeof fields)); }
 
-  Structure fields;
+  Structure fields{};
 
  private:
   Ref<Scalar> scalar_;

@@ -220,7 +220,7 @@ class Freezer {
     if (hash.has(Referent::Magical)) {
       List pairs;
       copy_elements(hash, HashPart::Pairs, pairs);
-      for (std::size_t at = 0; at < pairs.size(); at += 2) entries.push_back({to_string(pairs[at]), pairs[at + 1]});
+      for (std::size_t at = 0; at < pairs.size(); at += 2) entries.push_back({to_string(pairs[at]), pairs[at + 1], 0});
     } else {
       entries.reserve(hash.size());
       for (const Hash::Entry& entry : hash.entries())

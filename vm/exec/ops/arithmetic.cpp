@@ -1,10 +1,41 @@
 #include "vm/exec/ops/arithmetic.hpp"
 
+#include "vm/value/digits.hpp"
+
 #include "vm/exec/overload_operand.hpp"
 
 namespace skein::op {
 
+namespace {
+
+// For operands that are integers or strings of digits. Absent for any other operator, or on an overflow.
+Value on_plain_integers(const Op* op, const Frame& frame) {
+  using enum Overload;
+  const bool is_handled = op->operation == Add || op->operation == Subtract || op->operation == Multiply ||
+                          (op->operation >= Less && op->operation <= NotEqual);
+  const std::optional<std::int64_t> left = is_handled ? plain_integer(peek(frame[op->b])) : std::nullopt;
+  const std::optional<std::int64_t> right = left ? plain_integer(peek(frame[op->c])) : std::nullopt;
+  if (!right) return Value::absent();
+  const std::int64_t x = *left, y = *right;
+  std::int64_t result = 0;
+  switch (op->operation) {
+    case Add: return __builtin_add_overflow(x, y, &result) ? Value::absent() : result;
+    case Subtract: return __builtin_sub_overflow(x, y, &result) ? Value::absent() : result;
+    case Multiply: return __builtin_mul_overflow(x, y, &result) ? Value::absent() : result;
+    default: return integers_compare(op->operation, x, y);
+  }
+}
+
+}  // namespace
+
+bool compare_slow(const Op* op, Frame& frame) {
+  const bool is_inequality = op->operation == Overload::NotEqual || op->operation == Overload::StringNotEqual;
+  if (const Value holds = on_plain_integers(op, frame); holds.is_defined()) return truth(holds) != is_inequality;
+  return truth(skein::binary(op->operation, frame[op->b], frame[op->c], op->variant)) != is_inequality;
+}
+
 const Op* binary(const Op* op, Frame& frame) {
+  if (Value result = on_plain_integers(op, frame); result.is_defined()) return put(op, frame, std::move(result));
   if (!op->has(Op::Modifies))
     return put(op, frame, skein::binary(op->operation, frame[op->b], frame[op->c], op->variant));
   modify(op->operation, frame[op->a], frame[op->c], op->variant);
@@ -23,6 +54,13 @@ const Op* unary(const Op* op, Frame& frame) {
   if (op->operation == Overload::Int && operand.is_num() && is_modest(operand.as_num()) &&
       (operand.as_num() > 0 || operand.as_num() <= -1))
     return put(op, frame, static_cast<std::int64_t>(operand.as_num()));
+  if (operand.is_int() && operand.as_int() != INT64_MIN) {
+    if (op->operation == Overload::Int) return put(op, frame, operand.as_int());
+    if (op->operation == Overload::Negate) return put(op, frame, -operand.as_int());
+    if (op->operation == Overload::Abs) return put(op, frame, std::abs(operand.as_int()));
+  }
+  if (op->operation == Overload::Sqrt && operand.is_num() && operand.as_num() >= 0)
+    return put(op, frame, std::sqrt(operand.as_num()));
   return put(op, frame, skein::unary(op->operation, frame[op->b], op->variant));
 }
 

@@ -77,24 +77,63 @@ namespace skein::op {
   return put(op, frame, op->operation == Overload::ShiftLeft ? x << y : x >> y);
 }
 
-inline bool are_narrow_strings(const Value& left, const Value& right) {
-  return left.is_string() && right.is_string() && !left.as_string().is_utf8() && !right.as_string().is_utf8();
+bool compare_slow(const Op* op, Frame& frame);
+
+// For the operators from < to !=: each is a mask of the orders for which it holds.
+[[gnu::always_inline]] inline bool integers_compare(Overload operation, std::int64_t x, std::int64_t y) {
+  constexpr std::uint8_t less = 1, same = 2, greater = 4;
+  static constexpr std::array<std::uint8_t, 6> masks{less, less | same, greater, greater | same, same, less | greater};
+  return masks[static_cast<int>(operation) - static_cast<int>(Overload::Less)] >> ((x >= y) + (x > y)) & 1;
+}
+
+// Only what cannot overflow or fail is done here.
+[[gnu::always_inline]] inline const Op* integer(const Op* op, Frame& frame) {
+  const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
+  if (!left.is_int() || !right.is_int()) return binary(op, frame);
+  const std::int64_t x = left.as_int(), y = right.as_int();
+  switch (op->operation) {
+    case Overload::Add: return put(op, frame, static_cast<std::int64_t>(left.as_uint() + right.as_uint()));
+    case Overload::Subtract: return put(op, frame, static_cast<std::int64_t>(left.as_uint() - right.as_uint()));
+    case Overload::Multiply: return put(op, frame, static_cast<std::int64_t>(left.as_uint() * right.as_uint()));
+    case Overload::Divide: return y > 0 ? put(op, frame, x / y) : binary(op, frame);
+    case Overload::Modulo: return y > 0 ? put(op, frame, x % y) : binary(op, frame);
+    case Overload::BitAnd: return put(op, frame, x & y);
+    case Overload::BitOr: return put(op, frame, x | y);
+    case Overload::BitXor: return put(op, frame, x ^ y);
+    case Overload::ShiftLeft: return right.as_uint() < 64 ? put(op, frame, x << y) : binary(op, frame);
+    case Overload::ShiftRight: return right.as_uint() < 64 ? put(op, frame, x >> y) : binary(op, frame);
+    default: break;
+  }
+  const bool compares = op->operation >= Overload::Less && op->operation <= Overload::NotEqual;
+  return compares ? put(op, frame, integers_compare(op->operation, x, y)) : binary(op, frame);
+}
+
+[[gnu::always_inline]] inline bool are_comparable_strings(const Value& left, const Value& right) {
+  return left.is_string() && right.is_string() && compare_as_bytes(left.as_string(), right.as_string());
+}
+
+[[gnu::always_inline]] inline bool have_same_bytes(const Value& left, const Value& right) {
+  return same_bytes(left.as_string().view(), right.as_string().view());
 }
 
 inline const Op* order(const Op* op, Frame& frame) {
   const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
   if (op->operation == Overload::Compare && left.is_int() && right.is_int())
     return put(op, frame, (left.as_int() > right.as_int()) - (left.as_int() < right.as_int()));
-  if (op->operation == Overload::StringCompare && are_narrow_strings(left, right))
-    return put(op, frame, skein::compare(left.as_string().text(), right.as_string().text()));
+  if (op->operation == Overload::StringCompare && are_comparable_strings(left, right))
+    return put(op, frame, skein::compare({left.as_string().view()}, {right.as_string().view()}));
+  if (double x = 0, y = 0;
+      op->operation == Overload::Compare && as_doubles(left, right, x, y) && !std::isunordered(x, y))
+    return put(op, frame, (x > y) - (x < y));
   return binary(op, frame);
 }
 
-inline const Op* compare(const Op* op, Frame& frame) {
+[[gnu::always_inline]] inline const Op* compare(const Op* op, Frame& frame) {
   const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
-  if (op->operation >= Overload::StringEqual && are_narrow_strings(left, right))
-    return put(op, frame,
-               (left.as_string().view() == right.as_string().view()) == (op->operation == Overload::StringEqual));
+  if (left.is_int() && right.is_int() && op->operation <= Overload::NotEqual)
+    return put(op, frame, integers_compare(op->operation, left.as_int(), right.as_int()));
+  if (op->operation >= Overload::StringEqual && are_comparable_strings(left, right))
+    return put(op, frame, have_same_bytes(left, right) == (op->operation == Overload::StringEqual));
   if (double x = 0, y = 0; op->operation <= Overload::NotEqual && as_doubles(left, right, x, y)) {
     switch (op->operation) {
       case Overload::Less: return put(op, frame, x < y);
@@ -109,7 +148,7 @@ inline const Op* compare(const Op* op, Frame& frame) {
 
 // The Int in a variable that can be stepped in place, or null.
 [[gnu::always_inline]] inline Value* steppable(Value& slot) {
-  Value* value = slot.is_box() && !slot.as<Scalar>().has(Scalar::guarded) ? &slot.as<Scalar>().value : &slot;
+  Value* value = &unguarded(slot);
   constexpr std::int64_t limit = std::int64_t{1} << 62;
   return value->is_int() && value->as_int() < limit && value->as_int() > -limit ? value : nullptr;
 }

@@ -18,11 +18,38 @@ void expand(const Op* op, Frame& frame, Passing passing) {
   if (op->has(Op::InScratch) && op->has(Op::Deferred)) expand_spreads(frame.scratch, mark_at(op->b, frame), passing);
 }
 
-const Op* stop_at(const Op* next, Frame& frame) {
+Next stop_at(const Op* next, Frame& frame) {
   frame.pc = next;
   thread_state().must_stop = true;
-  return nullptr;
+  return {nullptr, frame};
 }
+
+[[gnu::always_inline]] inline Next finish_native(Code& code, const Op* op, Frame& frame) {
+  Call call(code, run_of(op, frame), want_of(op, frame));
+  static_cast<const Native&>(*code.routine).function(call);
+  if (call.outcome == Call::Outcome::Retry) return stop_at(op, frame);
+  if (call.outcome == Call::Outcome::Delegate) {
+    enter_chain(*thread_state().interpreter, call.result.as<Continuation>());
+    return resume();
+  }
+  const bool gives_one = call.has_result || !op->has(Op::WantMask);
+  const Op* next = gives_one ? receive(frame, std::move(call.result)) : receive(frame, Values(call.results));
+  return call.outcome == Call::Outcome::Finished ? Next(next, frame) : stop_at(next, frame);
+}
+
+// For call sites that see several classes: what any of them has found lately, by class and interned name.
+struct RecentMethods : Object {
+  struct Entry {
+    const String* name;
+    Body::MethodCache found;
+  };
+  Entry& entry_for(const Stash& package, const String& name) {
+    const auto mixed = (reinterpret_cast<std::uintptr_t>(&package) * 31 + reinterpret_cast<std::uintptr_t>(&name)) / 16;
+    return entries[mixed % entries.size()];
+  }
+
+  std::array<Entry, 509> entries{};
+};
 
 Code* find_cacheable(const Op* op, Frame& frame, Stash& package, String& name) {
   // The compiler leaves Alternate for SUPER::name, with the bare name in the next constant.
@@ -64,13 +91,27 @@ const Op* invoke_unusual(Code& code, const Op* op, Frame& frame) {
   const auto& body = static_cast<Body&>(*code.routine);
   if (op->has(Op::Modifies) && !body.is_lvalue) check_lvalue_call(code, op, frame);
   expand(op, frame, body.arguments >= Body::Arguments::Forwarded ? Passing::Aliases : Passing::Copies);
-  return code.routine ? enter(code, op, frame) : call_slow(op, frame);
+  if (!code.routine || code.routine->form != Routine::Form::Compiled) return call_slow(op, frame);
+  return enter(code, op, frame);
 }
 
 const Op* call_slow(const Op* op, Frame& frame) { return invoke(*callable(load(frame[op->d])), op, frame); }
 
 const Op* call_method_slow(const Op* op, Frame& frame) {
   Value& first = run_of(op, frame)[0];
+  if (const Value& code = peek(frame[op->d]);
+      code.is(Tag::CodeRef) && code.as<Code>().routine && !code.referent().blessed_into)
+    return invoke(code.as<Code>(), op, frame);
+  RecentMethods::Entry* recent = nullptr;
+  if (const Stash* package = peek(first.is(Tag::Place) ? *first.as_place() : first).blessed();
+      package && space_of(op->d) == Space::Constant && frame[op->d].is_string() && !op->has(Op::Alternate) &&
+      !frame[op->d].as_string().is_utf8()) {
+    const String& name = frame[op->d].as_string();
+    recent = &machine().state<RecentMethods>().entry_for(*package, name);
+    if (recent->name == &name && recent->found.package == package &&
+        recent->found.generation == machine().method_generation)
+      return invoke(*(frame.body.method_caches[op->hint] = recent->found).code, op, frame);
+  }
   const Value invocant = read_argument(first), method = load(frame[op->d]);
   if (method.is(Tag::CodeRef)) return invoke(*callable(method), op, frame);
   const Ref<String> name = to_string(method);
@@ -84,6 +125,7 @@ const Op* call_method_slow(const Op* op, Frame& frame) {
       found = find_cacheable(op, frame, *package, *name);
     if (found) {
       cache = {package, found, machine().method_generation};
+      if (recent) *recent = {&machine().intern(*name), cache};
       return invoke(*found, op, frame);
     }
   }
@@ -92,26 +134,25 @@ const Op* call_method_slow(const Op* op, Frame& frame) {
   return invoke(*resolve_method(invocant, *name), op, frame);
 }
 
-const Op* call_native(Code& code, const Op* op, Frame& frame) {
+Next call_native(Code& code, const Op* op, Frame& frame) {
   const Ref<Code> held = code;
   if (op->has(Op::Modifies)) check_lvalue_call(code, op, frame);
-  if (code.routine->form == Routine::Form::Constant) return receive(frame, skein::call(code, {}, want_of(op, frame)));
-  const auto& native = static_cast<const Native&>(*code.routine);
-  if (op->code != OpCode::call_builtin || native.arguments == Native::Arguments::Aliased) {
-    const Passing passing = native.arguments == Native::Arguments::Aliased ? Passing::Aliases : Passing::Copies;
-    expand(op, frame, passing);
-    resolve_arguments(run_of(op, frame), passing);
+  if (code.routine->form == Routine::Form::Constant) {
+    const auto& constant = static_cast<const ConstantRoutine&>(*code.routine);
+    if (!constant.is_list && constant.values.size() == 1) return receive(frame, load(constant.values[0]));
+    return receive(frame, skein::call(code, {}, want_of(op, frame)));
   }
-  Call call(code, run_of(op, frame), want_of(op, frame));
-  native.function(call);
-  if (call.outcome == Call::Outcome::Retry) return stop_at(op, frame);
-  if (call.outcome == Call::Outcome::Delegate) {
-    enter_chain(*thread_state().interpreter, call.result.as<Continuation>());
-    return resume();
-  }
-  const Op* next = call.has_result ? receive(frame, std::move(call.result)) : receive(frame, Values(call.results));
-  return call.outcome == Call::Outcome::Finished ? next : stop_at(next, frame);
+  const Ref<Native> native = static_cast<Native&>(*code.routine);
+  const Passing passing = native->arguments == Native::Arguments::Aliased ? Passing::Aliases : Passing::Copies;
+  expand(op, frame, passing);
+  if (passing == Passing::Aliases) resolve_arguments(run_of(op, frame), passing);
+  else
+    for (Value& argument : run_of(op, frame)) resolve_argument(argument);
+  if (code.routine.get() != native.get()) return call_slow(op, frame);  // Reading a tied argument has redefined it.
+  return finish_native(code, op, frame);
 }
+
+Next run_native(Code& code, const Op* op, Frame& frame) { return finish_native(code, op, frame); }
 
 const Op* call_sharing(const Op* op, Frame& frame) {
   const Ref<Code> code = callable(load(frame[op->d]));
@@ -140,6 +181,20 @@ const Op* return_values(Frame& frame, std::size_t mark) {
   if (frame.body.is_lvalue) prepare_lvalue_results(frame, mark);
   if (frame.want == Want::Scalar && results.size() == mark) results.push({});
   frame.finish();
+  if (Continuation* waiting = frame.caller(); waiting && waiting->is_frame() && mark == 0) [[likely]] {
+    auto& caller = static_cast<Frame&>(*waiting);
+    if (want_of(caller.pc, caller) == Want::List) {
+      drop_run(caller.pc, caller);
+      caller.scratch.take(results);
+      results.truncate(0);
+      frame.leave();
+      return caller.pc + 1;
+    }
+    Value last = results.empty() ? Value() : results.pop();
+    results.truncate(0);
+    frame.leave();
+    return receive(caller, std::move(last));
+  }
   const Ref<Frame> self = frame;
   const Ref<Continuation> caller = frame.caller();
   frame.leave();
@@ -160,8 +215,8 @@ const Op* push_arguments(const Op* op, Frame& frame) {
   return op + 1;
 }
 
-// b is the count of arguments; c is what a Signature node holds.
-const Op* check_signature(const Op* op, Frame& frame) {
+// b is the count of arguments; c is what a Signature node holds. The pairs of a slurpy hash are counted here too.
+const Op* refuse_arguments(const Op* op, Frame& frame) {
   const Array& limits = frame[op->c].as<Array>();
   const std::int64_t count = frame[op->b].as_int(), least = limits[0].as_int(), most = limits[1].as_int(),
                      slurpy = limits[2].as_int();

@@ -2,13 +2,16 @@
 #pragma once
 
 #include "vm/exec/arguments.hpp"
+#include "vm/exec/native.hpp"
 #include "vm/exec/ops/lists.hpp"
 
 namespace skein::op {
 
 const Op* call_slow(const Op* op, Frame& frame);
 const Op* call_method_slow(const Op* op, Frame& frame);
-const Op* call_native(Code& code, const Op* op, Frame& frame);
+Next call_native(Code& code, const Op* op, Frame& frame);
+Next run_native(Code& code, const Op* op, Frame& frame);  // Its arguments are as it wants them already.
+const Op* refuse_arguments(const Op* op, Frame& frame);
 const Op* invoke_unusual(Code& code, const Op* op, Frame& frame);
 const Op* return_values(Frame& frame, std::size_t mark);
 const Op* return_to_other(Frame& frame, Value&& result);
@@ -34,21 +37,23 @@ void check_recursion(Code& code);
 // The same with any number, which must not be in the frame's own scratch list.
 const Op* receive(Frame& frame, Values results);
 
-[[gnu::always_inline]] inline const Op* enter(Code& code, const Op* op, Frame& frame) {
+[[gnu::always_inline]] inline Next enter(Code& code, const Op* op, Frame& frame) {
   before_new_frame(code);
   Ref<Frame> callee = Frame::make(code, want_of(op, frame));
   callee->gives_boxes = op->has(Op::Aliases);
   callee->pass(run_of(op, frame));
   tick();
-  return frame.enter(std::move(callee));
+  Frame& entered = *callee;
+  return {frame.enter(std::move(callee)), entered};
 }
 
-[[gnu::always_inline]] inline const Op* invoke(Code& code, const Op* op, Frame& frame) {
+[[gnu::always_inline]] inline Next invoke(Code& code, const Op* op, Frame& frame) {
   if (code.routine->form != Routine::Form::Compiled) return call_native(code, op, frame);
-  return op->has(Op::Deferred | Op::Modifies) ? invoke_unusual(code, op, frame) : enter(code, op, frame);
+  if (op->has(Op::Deferred | Op::Modifies)) return invoke_unusual(code, op, frame);
+  return enter(code, op, frame);
 }
 
-[[gnu::always_inline]] inline const Op* call(const Op* op, Frame& frame) {
+[[gnu::always_inline]] inline Next call(const Op* op, Frame& frame) {
   const Value& callee = peek(frame[op->d]);
   Code* code = callee.is(Tag::Glob)      ? callee.as<Glob>().body->code.get()
                : callee.is(Tag::CodeRef) ? &callee.as<Code>()
@@ -58,21 +63,26 @@ const Op* receive(Frame& frame, Values results);
   return invoke(*code, op, frame);
 }
 
-[[gnu::always_inline]] inline const Op* call_method(const Op* op, Frame& frame) {
+[[gnu::always_inline]] inline Next call_method(const Op* op, Frame& frame) {
   const Value& first = op->has(Op::InScratch) ? frame.scratch[mark_at(op->b, frame)] : frame[op->b];
-  const Stash* package = peek(first.is(Tag::Place) ? *first.as_place() : first).blessed();
+  const Value& invocant = peek(first.is(Tag::Place) ? *first.as_place() : first);
   const Body::MethodCache& cache = frame.body.method_caches[op->hint];
-  if (package != cache.package || cache.generation != machine().method_generation) [[unlikely]]
+  // A class's name is nearly always the one shared string, be it from a literal or from `ref`.
+  if (cache.generation != machine().method_generation ||
+      (invocant.is_string() ? &invocant.as_string() != cache.package->name.get() : invocant.blessed() != cache.package))
+      [[unlikely]]
     return call_method_slow(op, frame);
   return invoke(*cache.code, op, frame);
 }
 
-[[gnu::always_inline]] inline const Op* call_builtin(const Op* op, Frame& frame) {
+// With Aliases its native wants boxes; any other has been given plain values already.
+[[gnu::always_inline]] inline Next call_builtin(const Op* op, Frame& frame) {
   if (op->has(Op::Alternate)) run_of(op, frame)[0].overwrite(Value::absent());  // `print` with no handle.
-  return call_native(frame[op->d].as<Code>(), op, frame);
+  Code& code = frame[op->d].as<Code>();
+  return op->has(Op::Aliases) ? call_native(code, op, frame) : run_native(code, op, frame);
 }
 
-[[gnu::always_inline]] inline const Op* return_value(const Op* op, Frame& frame) {
+[[gnu::always_inline]] inline Next return_value(const Op* op, Frame& frame) {
   Value result = consume(op, frame[op->b]);
   frame.finish();
   frame.scratch.truncate(0);
@@ -80,7 +90,7 @@ const Op* receive(Frame& frame, Values results);
   if (!caller || !caller->is_frame()) [[unlikely]]
     return return_to_other(frame, Value(std::move(result)));
   frame.leave();
-  return receive(static_cast<Frame&>(*caller), std::move(result));
+  return {receive(static_cast<Frame&>(*caller), std::move(result)), static_cast<Frame&>(*caller)};
 }
 
 inline const Op* return_list(const Op* op, Frame& frame) { return return_values(frame, mark_at(op->b, frame)); }
@@ -104,6 +114,11 @@ inline const Op* return_list(const Op* op, Frame& frame) { return return_values(
 
 inline const Op* argument_count(const Op* op, Frame& frame) {
   return put(op, frame, frame.arguments.size() - frame.shifted);
+}
+
+[[gnu::always_inline]] inline const Op* check_signature(const Op* op, Frame& frame) {
+  const std::int64_t count = frame[op->b].as_int();
+  return count >= op->a && count <= op->d ? op + 1 : refuse_arguments(op, frame);
 }
 
 [[gnu::always_inline]] inline const Op* unpack_arguments(const Op* op, Frame& frame) {

@@ -5,7 +5,6 @@
 
 namespace skein::op {
 
-bool compare_slow(const Op* op, Frame& frame);
 const Op* iterate_array(const Op* op, Frame& frame);
 
 [[gnu::always_inline]] inline const Op* jump(const Op* op, Frame& /*frame*/) {
@@ -58,9 +57,8 @@ template <class Test>
 }
 [[gnu::always_inline]] inline const Op* jump_if_same_string(const Op* op, Frame& frame) {
   const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
-  return branch(
-      op, frame,
-      are_narrow_strings(left, right) ? left.as_string().view() == right.as_string().view() : compare_slow(op, frame));
+  return branch(op, frame,
+                are_comparable_strings(left, right) ? have_same_bytes(left, right) : compare_slow(op, frame));
 }
 
 inline const Op* wantarray(const Op* op, Frame& frame) {

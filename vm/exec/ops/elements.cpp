@@ -26,6 +26,18 @@ Value converted_once(const Hash& hash, const Value& key) {
 }
 std::int64_t converted_once(const Array& /*array*/, std::int64_t index) { return index; }
 
+// What the inline paths leave to be made in a plain container: an integer's element of a hash, or the next of an array.
+Value* slot_to_make(const Op* op, Frame& frame) {
+  const Value& key = peek(frame[op->c]);
+  if (!key.is_int()) return nullptr;
+  if (Hash* hash = op->has(Op::OfHash) ? plain_hash(frame[op->b], unwritable) : nullptr)
+    return &hash->slot(*to_string(key));
+  Array* array = op->has(Op::OfHash) ? nullptr : plain_array(frame[op->b], unwritable);
+  if (!array || key.as_uint() != array->size()) return nullptr;
+  array->push({});
+  return array->end() - 1;
+}
+
 Ref<Scalar> created_element(const Op* op, Frame& frame) {
   return with_element(op, frame, [](auto& container, const auto& key) { return element(container, key); });
 }
@@ -38,9 +50,15 @@ const Op* element_slow(const Op* op, Frame& frame) {
 }
 
 const Op* store_slow(const Op* op, Frame& frame, Value&& value) {
+  if (Value* slot = slot_to_make(op, frame)) {
+    assign(*slot, std::move(value));
+    return op + 1;
+  }
   with_element(op, frame, [&](auto& container, const auto& key) { store(container, key, std::move(value)); });
   return op + 1;
 }
+
+const Op* vivify_alone(const Op* op, Frame& frame) { return element_vivify(op, frame); }
 
 const Op* vivify_slow(const Op* op, Frame& frame) {
   return put(op, frame, with_element(op, frame, [&](auto& container, const auto& subscript) {
@@ -67,6 +85,9 @@ const Op* place_slow(const Op* op, Frame& frame) {
 
 // `slot` is the element's, if it is in a plain container.
 const Op* modify_slow(const Op* op, Frame& frame, Value* slot) {
+  if (!slot) slot = slot_to_make(op, frame);
+  if (slot) slot = &unguarded(*slot);
+  if (const Op* next = slot ? add_to_element(op, frame, *slot) : nullptr) return next;
   const Value& right = peek(frame[op->d]);
   const bool is_step = op->operation == Overload::Increment || op->operation == Overload::Decrement;
   const bool wants_result = want_of(op, frame) != Want::Void;
@@ -75,6 +96,10 @@ const Op* modify_slow(const Op* op, Frame& frame, Value* slot) {
       !right.as_string().is_utf8() && slot->counted() != right.counted()) {
     skein::append(*slot, right.as_string().text());
     return wants_result ? put(op, frame, Value(*slot)) : op + 1;
+  }
+  if (slot && op->operation == Overload::Decrement && slot->is_int() && slot->as_int() != INT64_MIN) {
+    slot->overwrite(slot->as_int() - 1);
+    return put(op, frame, slot->as_int() + op->has(Op::Alternate));
   }
   if (slot && slot->is_number() && right.is_number() && !is_step && op->operation >= Overload::Add &&
       op->operation <= Overload::Multiply) {
@@ -106,6 +131,9 @@ const Op* element_box(const Op* op, Frame& frame) {
 }
 
 const Op* element_exists(const Op* op, Frame& frame) {
+  const Hash* hash = op->has(Op::OfHash) ? plain_hash(frame[op->b], unreadable) : nullptr;
+  if (const Value& key = peek(frame[op->c]); hash && key.is_string())
+    return put(op, frame, hash->find(key.as_string()) != nullptr);
   return put(op, frame,
              with_element(op, frame, [](auto& container, const auto& key) { return exists(container, key); }));
 }

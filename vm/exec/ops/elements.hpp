@@ -8,6 +8,7 @@ namespace skein::op {
 const Op* element_slow(const Op* op, Frame& frame);
 const Op* store_slow(const Op* op, Frame& frame, Value&& value);
 const Op* vivify_slow(const Op* op, Frame& frame);
+const Op* vivify_alone(const Op* op, Frame& frame);
 const Op* place_slow(const Op* op, Frame& frame);
 const Op* modify_slow(const Op* op, Frame& frame, Value* slot);
 
@@ -41,7 +42,8 @@ const Op* modify_slow(const Op* op, Frame& frame, Value* slot);
 [[gnu::always_inline]] inline const Op* hash_field(const Op* op, Frame& frame) {
   const Hash* hash = plain_hash(frame[op->b], unreadable);
   const Value* slot = hash ? hash->find(frame[op->c].as_string(), op->hint) : nullptr;
-  return slot ? put(op, frame, load(*slot)) : element_slow(op, frame);
+  if (slot) return put(op, frame, load(*slot));
+  return hash && !hash->has(Referent::ReadOnly) ? put(op, frame, {}) : element_slow(op, frame);
 }
 
 [[gnu::always_inline]] inline const Op* hash_element(const Op* op, Frame& frame) {
@@ -73,6 +75,23 @@ inline const Op* hash_store(const Op* op, Frame& frame) {
   return slot && peek(*slot).is_reference() ? put(op, frame, Value(peek(*slot))) : vivify_slow(op, frame);
 }
 
+// `$a->[1]{key}`: the inner container need not be counted, and so released, if nothing can run while it is in hand.
+[[gnu::always_inline]] inline const Op* element_path(const Op* op, Frame& frame) {
+  const Value* inner = writable_slot(op, frame);
+  const Op* read = op + 1;
+  const Value& key = peek(frame[read->c]);
+  const Value* slot = nullptr;
+  if (inner && read->code == OpCode::array_element) {
+    const Array* array = plain_array(*inner, unreadable);
+    if (array && key.is_int() && key.as_uint() < array->size()) slot = &(*array)[key.as_uint()];
+  } else if (const Hash* hash = inner ? plain_hash(*inner, unreadable) : nullptr; hash && key.is_string()) {
+    slot = read->code == OpCode::hash_field ? hash->find(key.as_string(), read->hint) : hash->find(key.as_string());
+  }
+  if (!slot || peek(*slot).is(Tag::Magic)) return vivify_alone(op, frame);
+  frame.pc = read;
+  return put(read, frame, load(*slot));
+}
+
 inline const Op* element_place(const Op* op, Frame& frame) {
   const Value& container = peek(frame[op->b]);
   const Value& key = peek(frame[op->c]);
@@ -85,18 +104,23 @@ inline const Op* element_place(const Op* op, Frame& frame) {
   return put(op, frame, Value::place(Tag::ElementPlace, pair));
 }
 
+// Null unless it is an addition of integers that does not overflow.
+[[gnu::always_inline]] inline const Op* add_to_element(const Op* op, Frame& frame, Value& element) {
+  const Value& right = peek(frame[op->d]);
+  const bool adds = op->operation == Overload::Add || op->operation == Overload::Increment;
+  if (!adds || !right.is_int() || !(element.is_int() || element.is(Tag::Undef))) return nullptr;
+  const std::int64_t old = element.is_int() ? element.as_int() : 0;
+  std::int64_t sum = 0;
+  if (__builtin_add_overflow(old, right.as_int(), &sum)) return nullptr;
+  element.overwrite(sum);
+  return put(op, frame, op->has(Op::Alternate) ? old : sum);
+}
+
 // ++ and -- come here as += 1 and -= 1, with Alternate if the old value is the result.
 [[gnu::always_inline]] inline const Op* element_modify(const Op* op, Frame& frame) {
   Value* slot = writable_slot(op, frame);
-  const Value& right = peek(frame[op->d]);
-  const bool adds = op->operation == Overload::Add || op->operation == Overload::Increment;
-  if (!slot || !adds || !right.is_int() || !(slot->is_int() || slot->is(Tag::Undef)))
-    return modify_slow(op, frame, slot);
-  const std::int64_t old = slot->is_int() ? slot->as_int() : 0;
-  std::int64_t sum = 0;
-  if (__builtin_add_overflow(old, right.as_int(), &sum)) return modify_slow(op, frame, slot);
-  slot->overwrite(sum);
-  return put(op, frame, op->has(Op::Alternate) ? old : sum);
+  const Op* next = slot ? add_to_element(op, frame, unguarded(*slot)) : nullptr;
+  return next ? next : modify_slow(op, frame, slot);
 }
 
 }  // namespace skein::op

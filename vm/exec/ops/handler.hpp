@@ -17,6 +17,17 @@ namespace skein::op {
 #include "vm/exec/op_table.def"
 #undef OP
 
+// What a handler that may leave its frame gives: the next op, or null, and the frame that it belongs to.
+struct Next {
+  [[gnu::always_inline]] Next(const Op* next_op, Frame& its_frame) : op(next_op), frame(&its_frame) {}
+  [[gnu::always_inline]] Next(const Op* next_op)
+      : op(next_op), frame(next_op ? static_cast<Frame*>(thread_state().interpreter->continuation()) : nullptr) {}
+  operator const Op*() const { return op; }
+
+  const Op* op;
+  Frame* frame;
+};
+
 void replace(const Op* op, Value& target, Value&& result);
 
 // Delivers an op's result to its operand a.
@@ -33,6 +44,11 @@ void replace(const Op* op, Value& target, Value&& result);
   }
   target->overwrite(std::move(result));
   return op + 1;
+}
+
+// Where a slot's value can be changed in place: the slot, or the inside of its box. A box that is guarded is left.
+[[gnu::always_inline]] inline Value& unguarded(Value& slot) {
+  return slot.is_box() && !slot.as<Scalar>().has(Scalar::guarded) ? slot.as<Scalar>().value : slot;
 }
 
 // The value operand of an op that may have the flag Takes.

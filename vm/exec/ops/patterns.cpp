@@ -2,6 +2,7 @@
 #include "vm/exec/builtins.hpp"
 #include "vm/exec/ops/handler.hpp"
 #include "vm/regex/position.hpp"
+#include "vm/regex/program.hpp"
 #include "vm/regex/regex.hpp"
 
 namespace skein {
@@ -36,8 +37,19 @@ SubstitutionMode mode_of(const Op* op) { return {op->has(Op::Global), op->has(Op
 // A subject with a position of its own. For a temporary or a constant, the op's slot keeps it.
 Value& positioned(const Op* op, Frame& frame, const Regex& regex) {
   Value& subject = frame[op->b];
-  if (needs_position(regex)) skein::box(subject);
+  if (static_cast<const regex::Pattern&>(regex).needs_position()) skein::box(subject);
   return subject;
+}
+
+// A lexer tries one /\G.../gc after another, and most cannot even begin.
+bool fails_as_token(const Op* op, const Value& subject, Regex& regex) {
+  constexpr unsigned token_flags = Op::Global | Op::KeepsPosition | static_cast<unsigned>(Want::Scalar);
+  if ((op->flags & (token_flags | Op::WantMask)) != token_flags || !subject.is_box()) return false;
+  const Scalar& variable = subject.as<Scalar>();
+  if (!variable.value.is_string() || variable.value.as_string().is_utf8()) return false;
+  const String& text = variable.value.as_string();
+  const regex::Pattern& pattern = regex::pattern_of(regex);
+  return pattern.blocks.empty() && pattern.program->fails_at_anchor(text.data()[regex::position_in(text, variable)]);
 }
 
 Scalar& global_subject(const Op* op, Frame& frame) { return regex::position_holder(skein::box(frame[op->b])); }
@@ -71,6 +83,9 @@ const Op* quote_regex(const Op* op, Frame& frame) {
 // With Alternate it is m?...?, and `hint` is the round in which it last matched.
 const Op* match(const Op* op, Frame& frame) {
   Regex& regex = frame[op->c].as<Regex>();
+  if (fails_as_token(op, frame[op->b], regex)) return put(op, frame, false);
+  if ((op->flags & (Op::WantMask | Op::Global | Op::Alternate)) == static_cast<unsigned>(Want::Scalar))
+    return put(op, frame, skein::match(regex, positioned(op, frame, regex), frame[op->d]));
   const bool wants_list = want_of(op, frame) == Want::List;
   const OnFailure on_failure = op->has(Op::KeepsPosition) ? OnFailure::KeepPosition : OnFailure::ResetPosition;
   const std::size_t mark = frame.scratch.size();

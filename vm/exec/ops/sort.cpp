@@ -3,35 +3,20 @@
 
 #include "vm/exec/dereference.hpp"
 #include "vm/exec/ops/handler.hpp"
+#include "vm/exec/ops/merge_sort.hpp"
+#include "vm/exec/ops/sort_keys.hpp"
 
 namespace skein::op {
 namespace {
-
-// `is_after(x, y)` says that x belongs after y.
-template <class Item, class IsAfter>
-void merge_sort(Item* items, Item* spare, std::size_t size, const IsAfter& is_after) {
-  if (size < 2) return;
-  const std::size_t half = size / 2;
-  merge_sort(items, spare, half, is_after);
-  merge_sort(items + half, spare, size - half, is_after);
-  constexpr std::size_t worth_checking = 16;
-  if (size >= worth_checking && !is_after(items[half - 1], items[half])) return;
-  std::copy_n(items, half, spare);
-  std::size_t left = 0, right = half, out = 0;
-  while (left < half && right < size)
-    items[out++] = is_after(spare[left], items[right]) ? items[right++] : spare[left++];
-  std::copy(spare + left, spare + half, items + out);
-}
 
 // Sorts by a key that is taken once from each value.
 template <class KeyOf, class IsAfter>
 void sort_into(List& values, List& out, const KeyOf& key_of, const IsAfter& is_after) {
   using Item = std::pair<decltype(key_of(values[0])), Value*>;
-  std::vector<Item> items, spare(values.size() / 2);
+  std::vector<Item> items;
   items.reserve(values.size());
   for (Value& value : values) items.emplace_back(key_of(value), &value);
-  merge_sort(items.data(), spare.data(), items.size(),
-             [&](const Item& left, const Item& right) { return is_after(left.first, right.first); });
+  merge_sort(items, [&](const Item& left, const Item& right) { return is_after(left.first, right.first); });
   for (const Item& item : items) out.push(std::move(*item.second));
 }
 
@@ -50,6 +35,9 @@ void sort_by_operator(const Op* op, List& values, List& out) {
   const bool is_numeric = op->operation == Overload::Compare;
   if (is_numeric && all([](const Value& value) { return value.is_int(); }))
     return sort_into(values, out, [](const Value& value) { return value.as_int(); }, directed(std::greater<>()));
+  if (op->variant == Variant::Standard &&
+      sort_by_values(op->operation, is_reversed ? Order::Descending : Order::Ascending, values, out))
+    return;
   if (!is_numeric && all([](const Value& value) { return value.is_string() && !value.as_string().is_utf8(); }))
     return sort_into(
         values, out, [](const Value& value) { return value.as_string().view(); }, directed(std::greater<>()));
@@ -80,7 +68,9 @@ void sort_by_code(const Value& comparator, Stash& package, List& values, List& o
     return sort_into(values, out, itself, [&](const Value* left, const Value* right) {
       return is_positive(call_scalar(*code, {*left, *right}));
     });
-  LocalScalar first(package.glob("a")), second(package.glob("b"));
+  Glob &a = package.glob("a"), &b = package.glob("b");
+  if (code->routine->form == Routine::Form::Compiled && sort_by_keys(*code, a, b, values, out)) return;
+  LocalScalar first(a), second(b);
   RepeatedCall compare(*code);
   sort_into(values, out, itself, [&](const Value* left, const Value* right) {
     first.bind(*left);

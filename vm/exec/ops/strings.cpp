@@ -1,5 +1,7 @@
 // Concatenation, and the string builtins that are common enough to have ops.
+#include <charconv>
 #include "vm/exec/builtins.hpp"
+
 #include "vm/exec/ops/handler.hpp"
 
 namespace skein::op {
@@ -23,6 +25,55 @@ const Op* concat_slow(const Op* op, Frame& frame, std::span<const Operand> opera
   return op + 1;
 }
 
+// A temporary or a variable often still holds the string that it was given last time round, which then serves again.
+[[gnu::always_inline]] inline const Op* put_bytes(const Op* op, Frame& frame, std::string_view bytes) {
+  constexpr std::size_t most_slack = 32;
+  Value& slot = frame[op->a];
+  const Value& old = op->has(Op::Assigns) ? unguarded(slot) : slot;
+  if (!old.is(Tag::Str) || old.as_string().is_shared() || old.as_string().capacity() - bytes.size() > most_slack)
+    return put(op, frame, bytes);
+  String& string = old.as_string();
+  string.set_encoding(Encoding::Bytes);
+  copy_bytes(string.writable_data(), bytes.data(), bytes.size());
+  string.set_size(bytes.size());
+  return op + 1;
+}
+
+// Joins short strings of bytes and integers in one pass. Gives the end, or null if there is anything else.
+template <std::size_t Size>
+[[gnu::always_inline]] inline char* join_short(const Frame& frame, std::span<const Operand> operands,
+                                               std::array<char, Size>& buffer) {
+  constexpr std::size_t longest_integer = 20;
+  char *out = buffer.data(), *const end = out + Size;
+  for (const Operand operand : operands) {
+    const Value& piece = peek(frame[operand]);
+    const auto room = static_cast<std::size_t>(end - out);
+    if (is_narrow(piece) && piece.as_string().size() <= room) [[likely]] {
+      const std::string_view bytes = piece.as_string().view();
+      copy_bytes(out, bytes.data(), bytes.size());
+      out += bytes.size();
+    } else if (piece.is_int() && room >= longest_integer) {
+      out = piece.as_uint() >> 32 ? std::to_chars(out, end, piece.as_int()).ptr
+                                  : std::to_chars(out, end, static_cast<std::uint32_t>(piece.as_uint())).ptr;
+    } else {
+      return nullptr;
+    }
+  }
+  return out;
+}
+
+// Strings that many ops would otherwise make again and again.
+struct CommonStrings : Object {
+  Value byte(char wanted) {
+    Ref<String>& string = bytes[static_cast<unsigned char>(wanted)];
+    if (!string) string = String::make({&wanted, 1});
+    return string;
+  }
+
+  std::array<Ref<String>, 256> bytes;
+  const Value array = "ARRAY", hash = "HASH";
+};
+
 }  // namespace
 
 const Op* concat(const Op* op, Frame& frame) {
@@ -31,10 +82,17 @@ const Op* concat(const Op* op, Frame& frame) {
   Value* target = nullptr;
   // `$x = $x . $y` appends in place too.
   if (op->has(Op::Modifies) || (op->has(Op::Assigns) && all[0] == op->a)) {
-    Value& slot = frame[op->a];
-    target = slot.is_box() && !slot.as<Scalar>().has(Scalar::guarded) ? &slot.as<Scalar>().value : &slot;
+    target = &unguarded(frame[op->a]);
     if (!target->is_string()) return concat_slow(op, frame, all);
     if (!op->has(Op::Modifies)) operands = all.subspan(1);
+  }
+  std::array<char, 256> buffer;
+  if (const char* end = !target || is_narrow(*target) ? join_short(frame, operands, buffer) : nullptr) [[likely]] {
+    if (!target) return put_bytes(op, frame, {buffer.data(), end});
+    StringBuilder longer(target->take_string());
+    longer.append_raw({buffer.data(), end});
+    target->overwrite(longer.finish());
+    return op + 1;
   }
   std::size_t size = 0;
   bool is_wide = target && target->as_string().is_utf8();
@@ -84,15 +142,31 @@ const Op* length(const Op* op, Frame& frame) {
 const Op* substring(const Op* op, Frame& frame) {
   const Value &subject = peek(frame[op->b]), &offset = peek(frame[op->c]), &count = peek(frame[op->d]);
   const bool to_end = op->has(Op::Alternate);
-  if (is_narrow(subject) && offset.is_int() && offset.as_uint() <= subject.as_string().size() &&
-      (to_end || (count.is_int() && count.as_int() >= 0)))
-    return put(op, frame,
-               subject.as_string().view().substr(offset.as_uint(), to_end ? std::string_view::npos : count.as_uint()));
+  if (subject.is_string() && offset.is_int() && (to_end || (count.is_int() && count.as_int() >= 0)) &&
+      (is_narrow(subject) || !frame.site().pragmas.has(hint::bytes))) {
+    const String& text = subject.as_string();
+    const std::size_t size = text.length(), start = offset.as_int() < 0 ? size + offset.as_int() : offset.as_int();
+    if (start <= size) {
+      const std::size_t end = to_end ? size : std::min(size, start + count.as_uint());
+      if (!text.is_utf8())
+        return put(op, frame,
+                   end == start + 1 ? machine().state<CommonStrings>().byte(text.data()[start])
+                                    : Value(text.view().substr(start, end - start)));
+      const std::size_t first = text.byte_offset(start);
+      return put(op, frame, TextView{text.view().substr(first, text.byte_offset(end) - first), Encoding::Utf8});
+    }
+  }
   List arguments{load(frame[op->b]), load(frame[op->c])};
   if (!to_end) arguments.push(load(frame[op->d]));
   return put(op, frame, call_scalar(frame.body.constants[op->hint].as<Code>(), arguments));
 }
 
-const Op* ref(const Op* op, Frame& frame) { return put(op, frame, ref_of(load(frame[op->b]))); }
+const Op* ref(const Op* op, Frame& frame) {
+  const Value& operand = peek(frame[op->b]);
+  if (operand.blessed() || !(operand.is(Tag::ArrayRef) || operand.is(Tag::HashRef)))
+    return put(op, frame, ref_of(load(frame[op->b])));
+  const auto& names = machine().state<CommonStrings>();
+  return put(op, frame, Value(operand.is(Tag::ArrayRef) ? names.array : names.hash));
+}
 
 }  // namespace skein::op
