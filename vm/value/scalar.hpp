@@ -2,6 +2,7 @@
 #pragma once
 
 #include <new>
+#include <utility>
 
 #include "vm/value/heap.hpp"
 #include "vm/value/value.hpp"
@@ -79,7 +80,7 @@ Value load_special(const Value& slot);
 inline Scalar& box(Value& slot) {
   if (!slot.is_box()) {
     if (slot.is(Tag::Absent)) slot.clear();
-    slot.overwrite(Value::owning(Tag::Box, Scalar::make(std::move(slot))));
+    slot.overwrite(Value::owning(Tag::Box, Scalar::make(std::exchange(slot, {}))));
   }
   return slot.as<Scalar>();
 }

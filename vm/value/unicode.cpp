@@ -25,14 +25,10 @@ struct Icu : Object {
   SharedLibrary library{"libicuuc.so." U_ICU_VERSION_SHORT};
   SKEIN_IMPORT(library, u_charFromName);
   SKEIN_IMPORT(library, u_charType);
-  SKEIN_IMPORT(library, u_foldCase);
   SKEIN_IMPORT(library, u_hasBinaryProperty);
   SKEIN_IMPORT(library, u_strFoldCase);
   SKEIN_IMPORT(library, u_strToLower);
   SKEIN_IMPORT(library, u_strToUpper);
-  SKEIN_IMPORT(library, u_tolower);
-  SKEIN_IMPORT(library, u_totitle);
-  SKEIN_IMPORT(library, u_toupper);
   SKEIN_IMPORT(library, ucasemap_close);
   SKEIN_IMPORT(library, ucasemap_open);
   SKEIN_IMPORT(library, ucasemap_toTitle);
@@ -131,19 +127,6 @@ CaseMapping map_case(Case wanted, std::uint64_t character) {
   if (character <= 0xFF) return {{map_latin1(wanted, character)}, 1};
   if (character > last_code_point || is_surrogate(character)) return {{character}, 1};
   return map_with_icu(wanted, character);
-}
-
-std::uint64_t map_case_simply(Case wanted, std::uint64_t character) {
-  if (character <= 0xFF) return map_latin1(wanted, character);
-  if (character > last_code_point) return character;
-  const auto code_point = static_cast<UChar32>(character);
-  switch (wanted) {
-    case Case::Lower: return icu().u_tolower(code_point);
-    case Case::Upper: return icu().u_toupper(code_point);
-    case Case::Title: return icu().u_totitle(code_point);
-    case Case::Fold: break;
-  }
-  return icu().u_foldCase(code_point, 0);
 }
 
 bool is_word(std::uint64_t character) {

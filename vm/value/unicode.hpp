@@ -31,8 +31,6 @@ struct CaseMapping {
 
 // The full mapping, whatever the language and the neighbours: U+00DF in upper case is "SS".
 CaseMapping map_case(Case wanted, std::uint64_t character);
-// The mapping to a single character: U+00DF stays as it is.
-std::uint64_t map_case_simply(Case wanted, std::uint64_t character);
 
 // As Perl's identifiers need them: XID_Start or an underscore, and XID_Continue, but only word characters.
 bool is_identifier_start(std::uint64_t character);

@@ -4,6 +4,9 @@
 // is referenced, captured, aliased, tied, read-only...) it is *boxed*: its value moves into a Scalar and the slot is
 // left with the tag Box. So a slot is read through `load` or `peek`, and written through `assign` (scalar.hpp).
 // A *plain* value is one that is not a Box, Magic, Absent or an argument place; all that natives see is plain.
+//
+// This folder is Perl's data. After this file read counted.hpp and heap.hpp (who owns memory), scalar.hpp and
+// string.hpp, then containers.hpp and convert.hpp (what natives call), then glob.hpp, code.hpp and stash.hpp (names).
 #pragma once
 
 #include <bit>
