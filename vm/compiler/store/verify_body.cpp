@@ -140,6 +140,7 @@ class BodyVerifier {
       case unpack:
       case unpack_arguments: return check_unpacking(op);
       case element_place: return check_slots(op.d, op.has(Op::Alternate) ? 4 : 2);
+      case element_path: return check_element_path(op);
       case begin_items:
         if (op.has(Op::InScratch)) check_mark(op.b);
         [[fallthrough]];
@@ -208,6 +209,12 @@ class BodyVerifier {
   }
 
   static void check_has_item(const Op& op) { require(op.has(Op::InScratch) || op.c > 0, "an op has no arguments"); }
+
+  // Its handler may do the work of the next op too.
+  void check_element_path(const Op& op) const {
+    constexpr OpCode reads[] = {OpCode::array_element, OpCode::hash_field, OpCode::hash_element};
+    require(&op != &body_.ops.back() && std::ranges::count(reads, (&op)[1].code) > 0, "a path leads to no element");
+  }
 
   void check_unpacking(const Op& op) const {
     require(op.d > 0 || op.sigil == '$', "a list is assigned to nothing");
