@@ -10,7 +10,8 @@ my $table = skein("--trace=$file", '--stats', '-MSkein', '-e',
 say join ' ', $table =~ /^ +(\d+) +[\d.]+ +[1-9]\d* +(\d+) /mg;
 
 open my $trace, '<', $file or die $!;
-for my $event (decode_json(join q{}, <$trace>)->{traceEvents}->@*) {
+my $events = decode_json(join q{}, <$trace>)->{traceEvents};
+for my $event (@$events) {
     say 'named ', sprintf '%vx', $event->{args}{name} if $event->{name} eq 'thread_name' && $event->{tid} == 2;
     say join ' | ', $event->{tid}, map { $_ // '-' } $event->{args}->@{qw(ended waits_for woken_by)} if $event->{ph} eq 'X';
 }

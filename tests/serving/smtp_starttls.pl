@@ -33,7 +33,7 @@ sub session ($client) {
 
 session sub ($smtp) {
     $smtp->starttls( SSL_ca_file => $certificate ) or die $SSL_ERROR;
-    $smtp->mail('ann@a.test') && $smtp->to('bob@b.test') && $smtp->data("Hello\n") && $smtp->quit or die $smtp->message;
+    $smtp->mail('ann@a.test') and $smtp->to('bob@b.test') and $smtp->data("Hello\n") and $smtp->quit or die $smtp->message;
 };
 session sub ($smtp) {
     syswrite $smtp, "STARTTLS\r\nRSET\r\n";

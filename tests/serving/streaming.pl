@@ -14,7 +14,7 @@ my %reply = (
     },
     '/paced' => sub ($respond) {
         my $writer = $respond->( [ 200, [ 'Content-Length' => 8 ] ] );
-        $writer->write($_), $go_on->recv for "one\n", "two\n";
+        for my $line ( "one\n", "two\n" ) { $writer->write($line); $go_on->recv }
         $writer->close;
     },
     '/handle' => sub ($respond) { open my $body, '<', \"a\nb" or die $!; $respond->( [ 200, [], $body ] ) },

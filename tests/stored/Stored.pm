@@ -6,7 +6,7 @@ use Compress::Raw::Zlib ();
 use Exporter 'import';
 use File::Temp 'tempdir';
 
-our @EXPORT = qw(slurp spew skein show store resealed $header_size);    ## no critic (ProhibitAutomaticExportation)
+our @EXPORT = qw(slurp spew skein show store resealed $header_size);    ## no critic (ProhibitAutomaticExportation) -- these are the tests' vocabulary
 our $header_size = 24;
 
 sub slurp ($path) {

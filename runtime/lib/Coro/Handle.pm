@@ -11,7 +11,7 @@ use Socket     ();
 use Symbol     ();
 
 our $VERSION = '6.57';
-our @EXPORT  = qw(unblock);    ## no critic (ProhibitAutomaticExportation)
+our @EXPORT  = qw(unblock);    ## no critic (ProhibitAutomaticExportation) -- as the module of this name does
 
 sub new_from_fh ($class, $handle = undef, %options) {
     return if !$handle;
@@ -93,7 +93,7 @@ sub peerhost ($self) {
 }
 
 # Any other method is the real handle's.
-sub AUTOLOAD {    ## no critic (ProhibitAutoloading)
+sub AUTOLOAD {
     my $self   = shift;
     my $name   = our $AUTOLOAD =~ s/.*:://r;
     my $method = ref $self && (UNIVERSAL::can($self->fh, $name) || IO::Handle->can($name))

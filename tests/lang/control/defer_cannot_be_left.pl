@@ -1,7 +1,7 @@
 # A defer block may loop within itself, but cannot return or leave a loop round it.
 use v5.36;
 use feature 'defer';
-no warnings 'experimental::defer';    ## no critic (ProhibitNoWarnings)
+no warnings 'experimental::defer';
 
 sub returns { defer { return 'early' } return 'late' }
 eval { returns(); 1 } or print $@;

@@ -1,9 +1,9 @@
 # A defer block has the @_ of its sub.
 use v5.36;
 use feature 'defer';
-no warnings 'experimental::defer';    ## no critic (ProhibitNoWarnings)
+no warnings 'experimental::defer';
 
-sub report {    ## no critic (RequireArgUnpacking)
+sub report {
     defer { say "leaving with @_" }
     say 'inside';
     return;

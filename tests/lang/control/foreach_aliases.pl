@@ -9,5 +9,5 @@ for my $n (reverse @numbers[0, 1]) { $n++ }
 say "@numbers $single $hash{key}";
 our $item = 'outer';
 sub current { $item }
-for $item (qw(a b)) { print current(), ' ' }    ## no critic (RequireLexicalLoopIterators)
+for $item (qw(a b)) { print current(), ' ' }    ## no critic (RequireLexicalLoopIterators) -- a global iterator is under test
 say $item;

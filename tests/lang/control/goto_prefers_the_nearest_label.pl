@@ -1,5 +1,6 @@
 # A label in the same block wins over one in an inner block, and a list that is being built survives the jump.
 use v5.36;
+## no critic (ProhibitUnreachableCode) -- the code that goto skips is the subject
 
 {
     goto TARGET;

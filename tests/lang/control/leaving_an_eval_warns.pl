@@ -6,5 +6,5 @@ for my $round (1) {
     eval { sub { last }->(); 1 } or say 'not reached';
 }
 for my $round (1) {
-    eval { next; 1 } or say 'not reached';
+    eval { next } or say 'not reached';
 }

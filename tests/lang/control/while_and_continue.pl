@@ -13,7 +13,7 @@ while ($i < 9) {
     $i++;
 }
 until ($i == 0) { print $i-- }
-for (my ($low, $high) = (0, 5); $low < $high; $low++, $high--) {    ## no critic (ProhibitCommaSeparatedStatements)
+for (my ($low, $high) = (0, 5); $low < $high; $low++, $high--) {    ## no critic (ProhibitCommaSeparatedStatements) -- the comma is under test
     next if $low == 1;
     print " $low$high";
 }

@@ -8,7 +8,7 @@ sub report ($name, @scores) {
 {
     my $total = 0;
     $total += $_ for @scores;
-    $name, $total
+    ($name, $total)
 }
 .
     write;

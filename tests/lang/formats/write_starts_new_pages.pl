@@ -15,7 +15,7 @@ $item, $-
 open REPORT, '>', \my $report or die $!;
 my $previous = select REPORT;
 ($=, $^L) = (3, "--\n");
-for $item ('a' .. 'e') { write }
+for $item ('a' .. 'e') { write }    ## no critic (RequireLexicalLoopIterators) -- the format reads the global
 select $previous;
 print $report;
 say "$~ $^";

@@ -1,7 +1,7 @@
 # Without strict refs a string names a package variable, and a stash lists them.
 use v5.36;
 
-no strict 'refs';    ## no critic (ProhibitProlongedStrictureOverride)
+no strict 'refs';    ## no critic (ProhibitProlongedStrictureOverride) -- the subject of the whole file
 for my $name (qw(red green)) {
     *{"Colour::$name"} = sub { "<$name>@_" };
     ${"Colour::$name"} = uc $name;

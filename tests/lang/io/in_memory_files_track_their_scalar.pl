@@ -21,6 +21,6 @@ open my $appender, '>>', \$source or die $!;
 print {$appender} "four\n";
 print $source;
 
-no warnings;
+no warnings qw(layer utf8);
 say open(my $constant, '>', \43) ? 'opened' : 'refused';
 say open(my $wide, '<', \"\x{100}") ? 'opened' : 'refused';

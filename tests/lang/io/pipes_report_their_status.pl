@@ -7,7 +7,7 @@ open my $from, '-|', 'sh', '-c', 'echo one; exit 3' or die $!;
 print <$from>;
 say close($from) ? 'success' : 'failure', ' ', $? >> 8;
 
-open my $to, '| tr a-z A-Z' or die $!;
+open my $to, '| tr a-z A-Z' or die $!;    ## no critic (ProhibitTwoArgOpen) -- this form is under test
 say {$to} 'two';
 undef $to;
 

@@ -12,7 +12,7 @@ sub ids (@sorted) { return join q{ }, map { $_->{id} } @sorted }
 say ids sort { $a->{size} <=> $b->{size} } @rows;
 say ids sort { $b->{name} cmp $a->{name} } @rows;
 say ids sort { $b->{name} cmp $a->{name} } grep { $_->{id} != 6 } @rows;
-say ids sort { $a->{pair}[0] <=> $b->{pair}[0] || length $b->{name} <=> length $a->{name} or $b->{pair}[-1] <=> $a->{pair}[-1] } @rows;
+say ids sort { $a->{pair}[0] <=> $b->{pair}[0] or length $b->{name} <=> length $a->{name} or $b->{pair}[-1] <=> $a->{pair}[-1] } @rows;
 say ids sort { $a->{name} <=> $b->{name} || $a->{missing} cmp $b->{missing} || $b->{id} <=> $a->{id} } @rows;
 say join q{ }, sort { $rank{$b} <=> $rank{$a} or $a cmp $b } 0 .. $#names;
 say join q{ }, sort { $a <=> $b } 9007199254740993, 9007199254740992, -0.5, 0, 1 .. 10;

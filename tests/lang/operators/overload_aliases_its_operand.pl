@@ -6,7 +6,7 @@ package Lazy {
 }
 
 package Trace {
-    use overload q{.} => sub (@) { print 'concat '; return bless [] }, q{.=} => sub ( $self, @ ) { print 'append '; return $self };
+    use overload q{.} => sub (@) { print 'concat '; return bless [], 'Trace' }, q{.=} => sub ( $self, @ ) { print 'append '; return $self };
 }
 
 my $lazy = bless [], 'Lazy';

@@ -3,7 +3,7 @@ use v5.36;
 
 sub Guard::DESTROY ($self) { say 'guard destroyed'; return }
 {
-    BEGIN { $^H{guard} = bless [], 'Guard' }    ## no critic (RequireLocalizedPunctuationVars)
+    BEGIN { $^H{guard} = bless [], 'Guard' }
     say 'running';
 }
 BEGIN { say 'after the block' }

@@ -3,4 +3,4 @@
 use v5.36;
 
 sub present { return }
-say for grep {; no strict 'refs'; *{"main::$_"}{CODE} } qw(present absent);    ## no critic (ProhibitNoStrict)
+say for grep {; no strict 'refs'; *{"main::$_"}{CODE} } qw(present absent);

@@ -4,7 +4,7 @@ use v5.36;
 my @references;
 push @references, \my $variable for 1, 2;
 say $references[0] == $references[1] ? 'shared' : 'fresh';
-@references = map \my @array, 1, 2;    ## no critic (RequireBlockMap)
+@references = map \my @array, 1, 2;
 say $references[0] == $references[1] ? 'shared' : 'fresh';
 @references = ();
 for (my $index = 0; (my $copy = $index) < 2; $index++) { push @references, \$copy }

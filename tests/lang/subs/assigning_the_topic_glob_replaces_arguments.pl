@@ -1,7 +1,7 @@
 # An array that is assigned to *_ becomes @_, for as long as its `local` lasts.
 use v5.36;
 
-sub replaced {    ## no critic (RequireArgUnpacking)
+sub replaced {
     {
         local *_ = ['inner'];
         say "@_";

@@ -7,5 +7,5 @@ for my $code (
     )
 {
     say "$code:";
-    eval "sub { my (\$x, \@a); $code }" or die $@;    ## no critic (ProhibitStringyEval RequireCarping)
+    eval "sub { my (\$x, \@a); $code }" or die $@;
 }

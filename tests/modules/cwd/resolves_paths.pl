@@ -7,7 +7,7 @@ use File::Temp qw(tempdir);
 my $top = abs_path(tempdir(CLEANUP => 1));
 chdir $top or die "chdir: $!\n";
 say getcwd eq $top ? 'at the top' : getcwd;
-mkdir $_ or die "mkdir: $!\n" for 'a', 'a/b';
+mkdir or die "mkdir: $!\n" for 'a', 'a/b';
 open my $file, '>', 'a/file' or die "open: $!\n";
 close $file or die "close: $!\n";
 symlink 'a/b',     'short';

@@ -4,7 +4,7 @@ use File::Glob qw(:bsd_glob);
 use File::Temp qw(tempdir);
 
 chdir tempdir(CLEANUP => 1) or die "chdir: $!\n";
-mkdir $_ or die "mkdir: $!\n" for 'a b', 'Ac', 'b';
+mkdir or die "mkdir: $!\n" for 'a b', 'Ac', 'b';
 say join '|', bsd_glob('a *');
 say join '|', bsd_glob('*', 0);
 say join '|', bsd_glob('a*',    GLOB_NOCASE | GLOB_MARK);

@@ -12,4 +12,4 @@ print scalar <$file>;
 printf "%o\n", (stat $file)[2] & 0777;
 undef $file;
 undef $directory;
-say -e $_ ? 'left behind' : 'gone' for @paths;
+for my $path (@paths) { say -e $path ? 'left behind' : 'gone' }

@@ -14,7 +14,7 @@ use parent 'IO::Socket::IP';
 
 our $VERSION = '2.081';
 our $SSL_ERROR;
-our @EXPORT = (    ## no critic (ProhibitAutomaticExportation)
+our @EXPORT = (    ## no critic (ProhibitAutomaticExportation) -- as the module of this name does
     qw($SSL_ERROR SSL_WANT_READ SSL_WANT_WRITE),
     qw(SSL_VERIFY_NONE SSL_VERIFY_PEER SSL_VERIFY_FAIL_IF_NO_PEER_CERT SSL_VERIFY_CLIENT_ONCE),
 );
