@@ -10,6 +10,7 @@
 #include "runtime/modules/registry.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/system_call.hpp"
+#include "runtime/permissions.hpp"
 #include "vm/builtins/operators_builtins.hpp"
 #include "vm/builtins/text_builtins.hpp"
 #include "vm/compiler/compiler.hpp"
@@ -41,6 +42,26 @@ Runtime::Runtime(Scheduler& shared) : Tenant(shared, standard_compiler()) {
   install_os();
   install_core_packages();
   install_core_subs();
+}
+
+void Runtime::set_limits(const Limits& limits) {
+  const Machine::Activation active(machine());
+  const auto or_unlimited = [](std::uint64_t most) { return most ? most : Quotas::unlimited; };
+  limits_ = limits;
+  deny(limits.denied);
+  quotas.set(or_unlimited(limits.max_memory), or_unlimited(limits.max_ops), or_unlimited(limits.max_depth));
+}
+
+void Runtime::vet_native(Code& native) {
+  if (limits_.denied != Denied::Nothing) guard_if_listed(native);
+}
+
+// A STDERR that is tied needs Perl, which no longer runs.
+void Runtime::report_halt() {
+  const std::string& message = quotas.halt_message();
+  if (!completes([&] { write_error(*String::from_utf8(message)); }))
+    succeeded(::write(STDERR_FILENO, message.data(), message.size()));
+  thread_variables().unwind = {};
 }
 
 void Runtime::start(Program program, std::function<void()> prepare) {
@@ -116,7 +137,7 @@ void Runtime::end_program(PendingUnwind ending) {
   run_stage([&] { note_ending(std::exchange(ending, {})); });
   while (machine().phase <= Phase::Check && machine().check_blocks->size() > 0)
     run_stage([&] { run_blocks(Phase::Check); });
-  if (has_returned) run_stage([&] { wait_for_threads(); });
+  if (has_returned && !quotas.is_halted()) run_stage([&] { wait_for_threads(); });
   const auto end_threads = [&] {
     cancel_threads();
     report_unjoined_errors();
@@ -132,7 +153,9 @@ void Runtime::end_program(PendingUnwind ending) {
   machine().phase = Phase::Destruct;
   run_stage(destroy_all_objects);
   exit_status_ = static_cast<int>(thread_variables().child_status & 0xFF);
+  if (quotas.is_halted()) report_halt();
   run_stage(close_all_handles);
+  if (quotas.is_halted()) exit_status_ = Quotas::halted_status;
   if (machine().run_loop) machine().run_loop->finish();
 }
 
@@ -144,10 +167,10 @@ void Runtime::report(const Value& error) {
 void Runtime::write_error(String& text) { write_standard_error(text); }
 
 std::optional<std::string> Runtime::read_source(const std::string& path) {
-  const ScopedDescriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const ScopedDescriptor file(::open(permitted_source(path).c_str(), O_RDONLY | O_CLOEXEC));
   if (!succeeded(file.number())) return std::nullopt;
   std::string text;
-  std::array<char, 65536> block;
+  std::array<char, 16384> block;
   for (;;) {
     const ssize_t count = ::read(file.number(), block.data(), block.size());
     if (!succeeded(count)) return std::nullopt;

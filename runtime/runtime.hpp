@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/limits.hpp"
 #include "scheduler/tenant.hpp"
 
 namespace skein {
@@ -26,6 +27,13 @@ struct Program {
 class Runtime final : public Tenant {
  public:
   explicit Runtime(Scheduler& shared);
+  static Runtime& current() { return static_cast<Runtime&>(Tenant::current()); }
+
+  // Call it once @INC is complete, and after any RunLoop has been installed. When the memory or the ops run out, the
+  // program ends, and Host::quotas has the message.
+  void set_limits(const Limits& limits);
+  const Limits& limits() const { return limits_; }
+  bool is_in_library() override;
 
   // Queues a main thread that calls `prepare`, then compiles and runs the program, waits for the program's other
   // threads, and runs its END blocks and destructors. Scheduler::run does the work.
@@ -41,8 +49,10 @@ class Runtime final : public Tenant {
   void apply_switches(std::string_view switches) override;
   void end_program(PendingUnwind ending) override;
   void report(const Value& error) override;
-  bool is_in_library() override;
+
   void watch_for_leaving_library() override;
+  void vet_native(Code& native) override;
+  void report_halt();
 
   Ref<Continuation> begin_program();
   void run_blocks(Phase phase);
@@ -52,6 +62,7 @@ class Runtime final : public Tenant {
   Program program_;
   int exit_status_ = 0;
   bool has_unjoined_error_ = false;
+  Limits limits_;
 };
 
 }  // namespace skein

@@ -1,19 +1,34 @@
 #include "scheduler/fibers.hpp"
 
+#include <sys/resource.h>
+
 #include <boost/context/fiber.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <vector>
+
+#include "vm/exec/machine.hpp"
 
 namespace skein {
 namespace {
 
 using Stack = boost::context::fiber;
 
-constexpr std::size_t stack_size = std::size_t{8} << 20;
+struct StackSize {
+  std::size_t whole;
+  std::size_t reserve;  // For the deepest C++ between two checks, and then for reporting the failure.
+};
+constexpr StackSize full_stack{8 << 20, 256 << 10}, small_stack{256 << 10, 96 << 10};
+constexpr std::size_t urgent_stacks = 16;
 constexpr std::size_t most_stacks = 30'000;  // Each takes two of the 65,530 mappings that Linux allows by default.
 constexpr std::size_t most_spares = 64;
 
 std::uintptr_t stack_position() { return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)); }
+
+std::size_t address_space() {
+  rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+  ::getrlimit(RLIMIT_AS, &limit);
+  return limit.rlim_cur;
+}
 
 }  // namespace
 
@@ -41,26 +56,31 @@ struct Fibers::Stacks {
     spares.pop_back();
     return spare;
   }
+  // Stacks cost address space and hardly any memory. Where that space is limited, all but the first few are small.
   template <class Body>
   Stack make_stack(Body body) {
-    return {std::allocator_arg, boost::context::protected_fixedsize_stack(stack_size), [this, body](Stack&& from) {
-              limit = stack_position() - stack_size;
+    const StackSize size = kept <= space / 16 / full_stack.whole ? full_stack : small_stack;
+    return {std::allocator_arg, boost::context::protected_fixedsize_stack(size.whole),
+            [this, body, size](Stack&& from) {
+              limit = stack_position() - size.whole + size.reserve;
               arrive(std::move(from));
               body();
               pending_home = &ended;
               return std::move(origin);
             }};
   }
+  void add_side() {
+    auto made = std::make_unique<SideStack::Side>(SideStack::Side{*this});
+    made->own = make_stack([this, &side = *made] {
+      for (;; switch_to(std::move(side.caller), &side.own)) {
+        std::function<void()> (*side.job)();  // Its maker's copy is gone once the job has left.
+        side.job = nullptr;
+      }
+    });
+    idle_sides.push_back(std::move(made));
+  }
   std::unique_ptr<SideStack::Side> take_side() {
-    if (idle_sides.empty()) {
-      SideStack::Side& side = *idle_sides.emplace_back(std::make_unique<SideStack::Side>(SideStack::Side{*this}));
-      side.own = make_stack([this, &side] {
-        for (;; switch_to(std::move(side.caller), &side.own)) {
-          std::function<void()> (*side.job)();  // Its maker's copy is gone once the job has left.
-          side.job = nullptr;
-        }
-      });
-    }
+    if (idle_sides.empty()) add_side();
     std::unique_ptr<SideStack::Side> side = std::move(idle_sides.back());
     idle_sides.pop_back();
     return side;
@@ -74,7 +94,9 @@ struct Fibers::Stacks {
   Stack* pending_home = nullptr;  // Where the stack that is being left belongs. Null for a spare.
   Stack* keeper = nullptr;        // Between `keep` and `leave`.
   std::size_t kept = 0;
-  std::uintptr_t limit = 0;  // The lowest address of the stack in use.
+  std::uintptr_t limit = 0;  // Where the reserve of the stack in use begins.
+  const std::size_t space = address_space();
+  const std::size_t most_kept = std::min(most_stacks, space / 3 * 2 / small_stack.whole);
 };
 
 // The continuation of a thread whose C++ frames are waiting on a stack of their own.
@@ -111,7 +133,21 @@ Fibers::~Fibers() = default;
 
 void Fibers::run() { stacks_->switch_to(stacks_->take_spare(), &stacks_->origin); }
 
-bool Fibers::can_suspend() const { return stacks_->kept < most_stacks; }
+// The stacks are made now, while a failure can still be refused cleanly.
+bool Fibers::can_suspend(Need need) {
+  Stacks& stacks = *stacks_;
+  if (stacks.kept >= stacks.most_kept + (need == Need::Urgent ? urgent_stacks : 0)) return false;
+  machine().roomy_stack_size = 0;  // A new stack may lie where a larger one did.
+  try {
+    if (stacks.spares.empty()) stacks.spares.push_back(stacks.take_spare());
+    if (stacks.idle_sides.empty()) stacks.add_side();
+    return true;
+  } catch (const std::bad_alloc&) {
+    return false;
+  }
+}
+
+std::size_t Fibers::kept() const { return stacks_->kept; }
 
 void Fibers::keep(Interpreter& interpreter) {
   const Ref<Fiber> fiber = make<Fiber>(*stacks_);
@@ -140,6 +176,6 @@ void SideStack::run(Fibers& fibers, const std::function<void()>& job) {
 
 void SideStack::leave() { side_->stacks.switch_to(std::move(side_->caller), &side_->own); }
 
-std::size_t Fibers::headroom() const { return stack_position() - stacks_->limit; }
+std::size_t Fibers::headroom() const { return stack_position() - std::min(stack_position(), stacks_->limit); }
 
 }  // namespace skein

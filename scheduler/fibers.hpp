@@ -40,13 +40,16 @@ class Fibers {
   // Returns when `loop` has returned on any fiber.
   void run();
 
-  bool can_suspend() const;
+  // Whether there is a stack to be had for `keep`, or for a SideStack. The last few are for those who are `Urgent`.
+  enum class Need : std::uint8_t { Ordinary, Urgent };
+  bool can_suspend(Need need = Need::Ordinary);
+  std::size_t kept() const;
   // Puts this stack on top of the interpreter's chain.
   void keep(Interpreter& interpreter);
   // After `keep`: goes on with the loop on another stack, and returns once that continuation is run.
   void leave();
 
-  std::size_t headroom() const;
+  std::size_t headroom() const;  // See Host::stack_headroom.
 
  private:
   friend class SideStack;

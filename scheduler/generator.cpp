@@ -36,7 +36,8 @@ void Generator::resume() {
   if (state_ == State::Running) fail("Can't resume a generator that is running");
   Thread& thread = Thread::current();
   Fibers& fibers = thread.tenant.scheduler.fibers();
-  if (!stack_.is_held() && !fibers.can_suspend()) fail("Too many generators are running at once: the limit is 30000");
+  if (!stack_.is_held() && !fibers.can_suspend())
+    fail("Too many generators are running at once: the limit is " + std::to_string(fibers.kept()));
   if (!stack_.is_held()) last_thread_ = thread;
   const Ref<Generator> self = this;
   const auto trade_places = [&] {

@@ -175,14 +175,15 @@ void Scheduler::end_slice() {
 void Scheduler::suspend() {
   if (!running_) return;  // A policy that is written in Perl has nobody to yield to.
   Thread& thread = *running_;
-  if (!fibers_.can_suspend()) {
+  // A main thread waits in C++ for the others to end.
+  if (!fibers_.can_suspend(&thread == &thread.tenant.main_thread() ? Fibers::Need::Urgent : Fibers::Need::Ordinary)) {
     is_preempted_ = false;
     if (thread.state_ == Thread::State::Running) return;  // It was only giving way.
     if (thread.state_ == Thread::State::Ready) dequeue(thread);
     thread.stop_waiting();
     thread.state_ = Thread::State::Running;
     thread.wake_ = Wake::None;
-    fail("Too many threads are waiting inside C++ calls: the limit is 30000");
+    fail("Too many threads are waiting inside C++ calls: the limit is " + std::to_string(fibers_.kept()));
   }
   fibers_.keep(*thread.interpreter);
   end_slice();

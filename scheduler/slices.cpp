@@ -34,7 +34,7 @@ void Scheduler::set_op_alarm() {
   std::uint64_t length = endless_slice;
   if (replay_) length = replay_->next_event();
   else if (preemption_.unit == Preemption::Unit::Ops) length = static_cast<std::uint64_t>(preemption_.quantum);
-  machine().op_alarm = ops_before_slice_ + length;
+  machine().op_alarm = std::min(ops_before_slice_ + length, machine().host.quotas.last_op());
 }
 
 void Scheduler::begin_measuring() {
@@ -47,7 +47,7 @@ void Scheduler::begin_measuring() {
 void Scheduler::end_measuring(Thread& thread) {
   Machine& vm = thread.tenant.machine();
   spend_virtual_time(1);
-  vm.op_alarm = ~std::uint64_t{0};
+  vm.op_alarm = vm.host.quotas.last_op();
   if (is_preempted_) thread.ticks_left_ = std::max(vm.budget, 1);
   const Slice::End why = !thread.is_live()                          ? Slice::End::Finished
                          : thread.state() != Thread::State::Running ? Slice::End::Blocked

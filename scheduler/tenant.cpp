@@ -52,7 +52,10 @@ void Tenant::set_disposition(int signal, Disposition disposition) {
   scheduler.update_disposition(signal);
 }
 
-bool Tenant::async_check() { return scheduler.async_check(); }
+bool Tenant::async_check() {
+  quotas.check_ops();
+  return scheduler.async_check();
+}
 
 void Tenant::suspend() {
   if (!Generator::suspend_for_consumer()) scheduler.suspend();
@@ -90,6 +93,7 @@ void Tenant::wait_for_threads() {
 
 // Cleaning up can start more threads. One that gets stuck in it is left as it is.
 void Tenant::cancel_threads() {
+  if (quotas.is_halted()) halt_threads();
   for (;;) {
     for (Thread& thread : live_)
       if (&thread != main_) thread.cancel();
@@ -98,7 +102,18 @@ void Tenant::cancel_threads() {
   }
 }
 
+// Unlike a cancellation, this also strikes a thread that is blocked in its cleaning up.
+void Tenant::halt_threads() {
+  if (std::exchange(has_halted_threads_, true)) return;
+  for (Thread& thread : live_) {
+    if (&thread == &Thread::current()) continue;
+    if (thread.has_started_) thread.strike({PendingUnwind::Reason::Exit, Quotas::halted_status});
+    else thread.cancel();
+  }
+}
+
 void Tenant::exit(Value status) {
+  if (quotas.is_halted()) return halt_threads();
   for (Thread& thread : live_)
     if (&thread != main_) thread.cancel();
   main_->strike({PendingUnwind::Reason::Exit, std::move(status)});

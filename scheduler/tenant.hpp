@@ -70,6 +70,7 @@ class Tenant : public Host {
   std::string describe_deadlock();
   void retire(Thread& thread);
   void exit(Value status);
+  void halt_threads();
   void report_later(Value error);
   void report_orphaned_errors();
   void forget_threads_but(Thread& survivor);
@@ -82,6 +83,7 @@ class Tenant : public Host {
   Loads loads_;
   int active_ = 0;  // Live threads that are not stuck.
   int active_foreground_ = 0;
+  bool has_halted_threads_ = false;
   std::array<Disposition, signal_limit> dispositions_{};
 };
 

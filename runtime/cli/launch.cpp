@@ -91,6 +91,7 @@ Launch::Launch(Scheduler& scheduler, Script script, Switches switches, std::span
     install_tools();
     apply_settings();
     if (switches_.unicode) apply_unicode(*switches_.unicode);
+    runtime_.set_limits(switches_.limits);
     if (switches_.backup_extension && arguments.empty())
       warn_by_default(Warning::Inplace, "-i used with no filenames on the command line, reading from STDIN.\n");
   };

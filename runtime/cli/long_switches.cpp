@@ -48,6 +48,35 @@ void set_workers(Switches& switches, const std::string& value) {
 constexpr std::array server_options{"--idle-timeout",    "--listen",       "--max-body-size",    "--max-connections",
                                     "--max-header-size", "--read-timeout", "--shutdown-timeout", "--write-timeout"};
 
+// To Limits zero is none at all, which is the opposite of what the switch would seem to say.
+std::uint64_t above_zero(std::string_view name, std::uint64_t limit) {
+  if (limit == 0) throw UsageError{std::string(name) + " must be above zero"};
+  return limit;
+}
+
+std::uint64_t count_limit(std::string_view name, const std::string& text) {
+  return above_zero(name, whole_number(name, text));
+}
+
+void set_memory_limit(Switches& switches, const std::string& text) {
+  std::uint64_t number = 0;
+  const auto [unit, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const std::size_t letter = std::string_view("kKmMgG").find(*unit);
+  const std::size_t shift = letter == std::string_view::npos ? 0 : 10 * (letter / 2 + 1);
+  if (error != std::errc() || unit[shift > 0] || number > SIZE_MAX >> shift)
+    throw UsageError{"--max-memory takes a size such as 500k, 64M or 2G, not \"" + text + "\""};
+  switches.limits.max_memory = above_zero("--max-memory", number << shift);
+}
+
+void add_denials(Switches& switches, const std::string& list) {
+  for (std::size_t start = 0, end = 0; start <= list.size(); start = end + 1) {
+    end = std::min(list.find(',', start), list.size());
+    const std::string name = one_of("--deny", list.substr(start, end - start), {"files", "network", "process"});
+    const Denied added = name == "files" ? Denied::Files : name == "network" ? Denied::Network : Denied::Process;
+    switches.limits.denied = switches.limits.denied | added;
+  }
+}
+
 using enum LongSwitch::Takes;
 using Text = const std::string&;
 
@@ -58,6 +87,7 @@ constexpr std::array long_switches{
                  to.action = Switches::Action::Check;
                }},
     LongSwitch{"--concurrent", Nothing, [](Switches& to, Text) { to.concurrent = true; }},
+    LongSwitch{"--deny", Value, add_denials},
     LongSwitch{"--dump", Value,
                [](Switches& to, Text form) { to.dump = one_of("--dump", form, {"tree", "ops", "stored"}); }},
     LongSwitch{"--explore", Value,
@@ -66,6 +96,10 @@ constexpr std::array long_switches{
                  if (to.scheduling.schedules_to_explore == 0) throw UsageError{"--explore needs at least one schedule"};
                }},
     LongSwitch{"--help", Nothing, [](Switches& to, Text) { to.action = Switches::Action::ShowHelp; }},
+    LongSwitch{"--max-depth", Value,
+               [](Switches& to, Text calls) { to.limits.max_depth = count_limit("--max-depth", calls); }},
+    LongSwitch{"--max-memory", Value, set_memory_limit},
+    LongSwitch{"--max-ops", Value, [](Switches& to, Text ops) { to.limits.max_ops = count_limit("--max-ops", ops); }},
     LongSwitch{"--no-optimize", Nothing, [](Switches& to, Text) { to.optimize = false; }},
     LongSwitch{"--policy", Value, [](Switches& to, Text name) { to.scheduling.policy = name; }},
     LongSwitch{"--preempt", OptionalValue,

@@ -39,6 +39,8 @@ constexpr const char* help_text = R"(Usage: skein [switches] [--] [script.pl | -
   --virtual-time    how threads are scheduled; --stats and --trace=F show it
   --record=F, --replay=F, --explore=N   save, repeat or search schedules
   --compile=F.skc   store the compiled script, to be run as `skein F.skc`
+  --max-memory=64M, --max-ops=N, --max-depth=N, --deny=files,network,process
+                    limits for code that is not trusted
   --dump=tree|ops   show the compiled script; --no-optimize skips two passes
   --runops=LOOP     standard, step, trace, or profile[:FOLDED_STACKS_FILE]
   --max-header-size=, --max-body-size=, --max-connections=, --idle-timeout=,

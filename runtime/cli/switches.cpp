@@ -15,13 +15,6 @@ namespace {
 
 constexpr std::string_view white_space = " \t\r\n\f";
 
-constexpr std::string_view planned_options[] = {
-    "--deny",
-    "--max-depth",
-    "--max-memory",
-    "--max-ops",
-};
-
 [[noreturn]] void reject(std::string message) { throw UsageError{std::move(message)}; }
 
 [[noreturn]] void reject_unknown(std::string_view word) {
@@ -137,10 +130,7 @@ class SwitchParser {
   }
 
   void parse_long_option(std::string_view word) {
-    const std::string_view name = word.substr(0, word.find('='));
-    if (switches_.parse_long_switch(word)) return;
-    if (std::ranges::count(planned_options, name) == 0) reject_unknown(word);
-    else reject("The " + std::string(name) + " switch is not implemented yet");
+    if (!switches_.parse_long_switch(word)) reject_unknown(word);
   }
 
   void parse_letters(std::string_view letters) {

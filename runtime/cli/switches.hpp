@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "runtime/limits.hpp"
+
 namespace skein {
 
 // Ends the command with one line on STDERR.
@@ -100,6 +102,7 @@ struct Switches {
   std::string folded_stacks_path;
   SchedulingSwitches scheduling;
   ServingSwitches serving;
+  Limits limits;
 };
 
 }  // namespace skein

@@ -9,6 +9,7 @@
 
 #include "runtime/io/builtin_layers.hpp"
 #include "runtime/io/builtins.hpp"
+#include "runtime/permissions.hpp"
 #include "vm/exec/errors.hpp"
 
 namespace skein {
@@ -26,7 +27,8 @@ Ref<Glob> open_standard(std::string_view name, std::string_view lower_case_name,
 // The file itself if it is still what was compiled, so that DATA has a descriptor; else a copy of the text.
 Ref<Layer> data_layers(const String& path, std::string_view source) {
   struct stat status;
-  if (::stat(path.data(), &status) == 0 && S_ISREG(status.st_mode) && std::cmp_equal(status.st_size, source.size())) {
+  if (is_permitted(Act::UsePath) && ::stat(path.data(), &status) == 0 && S_ISREG(status.st_mode) &&
+      std::cmp_equal(status.st_size, source.size())) {
     const int number = ::open(path.data(), O_RDONLY | O_CLOEXEC);
     if (number >= 0) return make_descriptor_layers(Descriptor::adopt(number, Descriptor::Type::File));
   }

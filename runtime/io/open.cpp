@@ -14,6 +14,7 @@
 #include "runtime/io/named_pipe.hpp"
 #include "runtime/io/open_mode.hpp"
 #include "runtime/os/process.hpp"
+#include "runtime/permissions.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/overload.hpp"
 #include "vm/value/containers.hpp"
@@ -52,6 +53,7 @@ int flags_for(const OpenMode& mode) {
 }
 
 Stream open_file(const std::string& path, int flags, mode_t permissions, std::string_view operation) {
+  require_permission(Act::UsePath, operation);
   if (const std::size_t nul = path.find('\0'); nul != std::string::npos && nul + 1 < path.size()) {
     warn(Warning::Syscalls, "Invalid \\0 character in pathname for " + std::string(operation) + ": " + path.c_str() +
                                 "\\0" + (path.c_str() + nul + 1));
@@ -76,6 +78,7 @@ Stream open_file(const std::string& path, int flags, mode_t permissions, std::st
 }
 
 Stream open_temporary(const OpenMode& mode) {
+  require_permission(Act::UsePath, "Opening a temporary file");
   const Value preferred = fetch(machine().glob("ENV").hash(), "TMPDIR");
   for (const std::string& directory : {preferred.is_defined() ? std::string(to_string(preferred)->view()) : "",
                                        std::string("/tmp"), std::string(".")}) {
@@ -91,6 +94,7 @@ Stream open_temporary(const OpenMode& mode) {
 
 // With no command, the other end is a fork of this program.
 Stream open_pipe(const Command* command, Access access) {
+  require_permission(Act::StartProcess, "A piped open");
   int ends[2];
   if (!succeeded(::pipe2(ends, O_CLOEXEC))) return {};
   const bool is_reading = access == Access::Read;
@@ -162,6 +166,7 @@ Stream open_copy(const Value& source, OpenMode::Target target, UnknownName unkno
   if (!source.is_defined() || source.is_reference()) fail("Can't use an undefined value as filehandle reference");
   std::string name = to_utf8(source);
   if (const std::optional<int> number = descriptor_named(name)) {
+    require_own_descriptor(*number, "Opening descriptor " + name);
     Ref<Descriptor> descriptor = copy_descriptor(*number, target);
     return {descriptor ? make_descriptor_layers(std::move(descriptor)) : nullptr};
   }

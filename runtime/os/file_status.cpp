@@ -4,6 +4,8 @@
 #include "runtime/os/directories.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/system_call.hpp"
+#include "runtime/permissions.hpp"
+#include "runtime/runtime.hpp"
 #include "vm/exec/binding.hpp"
 
 namespace skein {
@@ -42,7 +44,10 @@ void warn_if_unchomped(const String& path, std::string_view action) {
 }
 
 const struct stat* examine_path(const Value& name, Links links, std::string_view operation) {
-  const Ref<String> path = to_path(name, operation);
+  // Some modules look for files as they load, and manage without them.
+  const bool is_hidden = !is_permitted(Act::UsePath) && Runtime::current().is_in_library();
+  if (is_hidden) failed_with(EACCES);
+  const Ref<String> path = is_hidden ? nullptr : to_path(name, operation);
   FileStatus& status = last_file_status();
   status.links = links;
   status.path = path;

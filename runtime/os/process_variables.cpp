@@ -14,6 +14,7 @@
 #include "runtime/os/os.hpp"
 #include "runtime/os/system_call.hpp"
 #include "runtime/os/time.hpp"
+#include "runtime/permissions.hpp"
 #include "vm/exec/binding.hpp"
 
 namespace skein {
@@ -49,7 +50,8 @@ void rename_program(const Value& name) {
   }
   const Value old = std::exchange(identity().program_name, characters->is_utf8() ? Value(text) : name);
   const std::span<char> title = identity().title;
-  if (title.empty() || (old.is_string() && old.as_string().view() == text->view())) return;
+  if (title.empty() || !is_permitted(Act::ChangeProcess) || (old.is_string() && old.as_string().view() == text->view()))
+    return;
   std::fill(title.begin(), title.end(), '\0');
   text->view().copy(title.data(), title.size() - 1);
   ::prctl(PR_SET_NAME, text->data());
@@ -66,6 +68,7 @@ Value describe_groups(gid_t primary) {
 
 // "5 5 20" sets the effective group to 5, and the supplementary ones to 5 and 20.
 void set_effective_groups(const Value& list) {
+  require_permission(Act::ChangeProcess, "Changing the group");
   const Ref<String> text = to_string(list);
   std::vector<gid_t> groups;
   char* end = nullptr;
@@ -82,7 +85,10 @@ void set_effective_groups(const Value& list) {
   succeeded(::setresgid(unchanged_id, groups.front(), unchanged_id));
 }
 
-unsigned to_id(const Value& id) { return static_cast<unsigned>(to_int(id)); }
+unsigned to_id(const Value& id) {
+  require_permission(Act::ChangeProcess, "Changing the user or group");
+  return static_cast<unsigned>(to_int(id));
+}
 
 void define_credentials() {
   define_special(

@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include "runtime/permissions.hpp"
 #include "scheduler/waiting.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/value/convert.hpp"
@@ -10,6 +11,7 @@
 namespace skein {
 
 Ref<String> to_path(const Value& name, std::string_view operation) {
+  require_permission(Act::UsePath, operation);
   Ref<String> path = to_string(name);
   const std::size_t nul = path->view().find('\0');
   // A NUL at the very end is harmless, and old programs add one to protect trailing spaces.

@@ -17,6 +17,7 @@ inline bool failed_with(int error) {
 inline bool succeeded(std::int64_t result) { return result >= 0 || failed_with(errno); }
 
 // The bytes of a file name. A NUL would cut it short and name another file, so then it warns, sets $! and gives null.
+// It fails if files are denied.
 Ref<String> to_path(const Value& name, std::string_view operation);
 
 // Closes a descriptor at the end of a C++ scope, first waking any thread that waits for it.

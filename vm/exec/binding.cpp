@@ -1,5 +1,6 @@
 #include "vm/exec/binding.hpp"
 
+#include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/value/array.hpp"
 
@@ -66,6 +67,7 @@ Code& Package::define_native(std::string_view name, Native::Function function, N
   code.routine = native;
   code.package = stash_;
   code.name = glob.name;
+  machine().host.vet_native(code);
   machine().methods_changed();
   return code;
 }

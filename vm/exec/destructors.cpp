@@ -8,6 +8,7 @@
 #include "vm/exec/dereference.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/failure.hpp"
+#include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/value/convert.hpp"
 
@@ -31,6 +32,8 @@ void call_destructor(const Value& object) {
       package = object.blessed();
       const Ref<Code> destructor = package->destructor();
       if (!destructor) return;
+      const bool is_native = destructor->routine && destructor->routine->form == Routine::Form::Native;
+      if (!is_native && machine().host.quotas.is_halted()) return;
       if (destructor->name && destructor->name->view() == "AUTOLOAD")
         autoload(destructor.get(), package->name->to_utf8(), *String::make("DESTROY"));
       Value argument = object;
@@ -54,9 +57,11 @@ void run_destructors() {
     if (waiting.empty()) return;
     const Value object = waiting.pop();
     Referent& referent = object.referent();
-    if (!referent.blessed_into->is_known_to_lack_destructor()) call_destructor(object);
+    const bool has_returned =
+        referent.blessed_into->is_known_to_lack_destructor() || completes([&] { call_destructor(object); });
     // If it has been stored somewhere, it lives on, and will be destroyed again.
     if (referent.refs == 1 || machine().phase == Phase::Destruct) referent.set(Referent::Destroyed);
+    if (!has_returned) throw Unwinding{};
   }
 }
 

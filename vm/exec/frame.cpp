@@ -4,6 +4,7 @@
 #include "vm/exec/arguments.hpp"
 #include "vm/exec/dynamic_variables.hpp"
 #include "vm/exec/errors.hpp"
+#include "vm/exec/host.hpp"
 #include "vm/exec/saved.hpp"
 #include "vm/value/containers.hpp"
 
@@ -58,6 +59,7 @@ Frame::Frame(Body& compiled) : body(compiled) {
 
 Frame* Frame::allocate(Body& body) {
   if (body.frames_made == most_frames) fail("Recursion is too deep: a sub is limited to 10000000 calls in progress");
+  machine().host.quotas.check_depth();
   auto* frame = ::new (heap().allocate(frame_size(body))) Frame(body);
   ++body.frames_made;
   for (auto& [slot, cell] : body.adoptions) frame->slots()[slot] = std::move(cell);

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "vm/exec/quotas.hpp"
 #include "vm/value/value.hpp"
 
 namespace skein {
@@ -18,7 +19,7 @@ class Host {
   virtual bool async_check() = 0;
   // The running thread has to stop with C++ frames under it. Returns when it is next scheduled.
   virtual void suspend() = 0;
-  // How many bytes are left on the C++ stack that is in use.
+  // How many bytes are left on the C++ stack that is in use, less what may be needed between two checks of it.
   virtual std::size_t stack_headroom() = 0;
 
   // A thread that requires a file waits while another is loading it: until what `begin_loading` gave is released.
@@ -37,6 +38,11 @@ class Host {
                          Encoding encoding) = 0;
   // Applies the switches on a script's #! line, such as "-w -l".
   virtual void apply_switches(std::string_view switches) = 0;
+
+  // A sub has been defined in C++, and nothing can have called it yet.
+  virtual void vet_native(Code& /*native*/) {}
+
+  Quotas quotas;
 };
 
 }  // namespace skein

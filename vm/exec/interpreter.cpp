@@ -1,5 +1,7 @@
 #include "vm/exec/interpreter.hpp"
 
+#include <stdexcept>
+
 #include "vm/exec/errors.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
@@ -10,6 +12,31 @@ namespace skein {
 namespace {
 
 using Reason = PendingUnwind::Reason;
+
+std::string describe(const std::exception_ptr& thrown) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const std::bad_alloc&) {
+    return "Out of memory!\n";
+  } catch (const std::length_error&) {
+    return "Out of memory!\n";
+  } catch (const std::exception& error) {
+    return std::string("panic: ") + error.what();
+  }
+}
+
+// As `completes`, but the standard library's exceptions become failures too, where they would end the process.
+template <class Action>
+bool survives(const Action& action) {
+  std::exception_ptr thrown;
+  try {
+    return completes(action);
+  } catch (const std::exception&) {
+    thrown = std::current_exception();
+  }
+  completes([&] { fail(describe(thrown)); });
+  return false;
+}
 
 }  // namespace
 
@@ -35,7 +62,7 @@ bool Interpreter::step() {
     more = Ref<Continuation>(current_)->eval(*this);
     if (std::exchange(thread_state().must_stop, false)) machine().host.suspend();
   };
-  if (!current_ || completes(run_one)) return more;
+  if (!current_ || survives(run_one)) return more;
   unwind(*this);
   return static_cast<bool>(current_);
 }
@@ -55,7 +82,7 @@ Stop Interpreter::run() {
       if (stop == Stop::OutOfBudget) stop = vm.host.async_check() ? Stop::Preempted : Stop::Transferred;
     } while (stop == Stop::Transferred);
   };
-  while (!completes(run_on)) unwind(*this);
+  while (!survives(run_on)) unwind(*this);
   return stop;
 }
 
@@ -64,14 +91,14 @@ void unwind(Interpreter& interpreter) {
   PendingUnwind& pending = thread_variables().unwind;
   while (const Ref<Continuation> current = interpreter.continuation()) {
     Handler handler;
-    if (!completes([&] {
+    if (!survives([&] {
           handler = pending.reason == Reason::Failure ? current->catcher() : current->control(pending);
           if (handler) current->land(handler);
         }))
       continue;
     if (handler) return;
     PendingUnwind aside = std::exchange(pending, {});
-    if (completes([&] { current->abandon(); })) {
+    if (survives([&] { current->abandon(); })) {
       pending = std::move(aside);
       interpreter.go_to(current->known_back());
       current->set_back(nullptr);

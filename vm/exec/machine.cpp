@@ -13,9 +13,6 @@
 namespace skein {
 namespace {
 
-// Enough for the deepest C++ between two checks, and then for reporting the failure.
-constexpr std::size_t least_headroom = std::size_t{256} * 1024;
-
 // The old package separator is an apostrophe.
 std::string with_colons(std::string_view name) {
   std::string spelled;
@@ -168,10 +165,10 @@ Object& Machine::find_state(const void* key, Ref<Object> (*make_state)()) {
 void measure_stack_headroom() {
   Machine& vm = machine();
   const std::size_t headroom = vm.host.stack_headroom();
-  if (headroom < least_headroom) fail("Nesting is too deep: the C++ stack is limited to 8 MiB");
+  if (headroom == 0) fail("Nesting is too deep: the limit of the C++ stack has been reached");
   constexpr std::size_t callers = 4096;  // Frames a little above this one are on the same stack.
-  vm.roomy_stack_start = reinterpret_cast<std::uintptr_t>(&headroom) - (headroom - least_headroom);
-  vm.roomy_stack_size = headroom - least_headroom + callers;
+  vm.roomy_stack_start = reinterpret_cast<std::uintptr_t>(&headroom) - headroom;
+  vm.roomy_stack_size = headroom + callers;
 }
 
 }  // namespace skein

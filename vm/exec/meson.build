@@ -40,6 +40,7 @@ vm_sources += files(
   'ops/variables.cpp',
   'overload.cpp',
   'pragmas.cpp',
+  'quotas.cpp',
   'run_loop.cpp',
   'saved.cpp',
   'shelf.cpp',

@@ -43,6 +43,7 @@ class Emitter {
   // What a node needs to know of those round it.
   struct Scope {
     bool allows_memo = false;
+    bool is_repeated = false;
     std::uint32_t branch_note = Instruction::none;  // For (*THEN).
   };
 
@@ -53,6 +54,10 @@ class Emitter {
     for (const std::uint32_t jump : jumps) land(jump);
   }
   std::uint32_t new_registers() { return std::exchange(code_.register_count, code_.register_count + 2); }
+  // Outside any loop, a row of spans, options or alternations is what takes exponential time.
+  std::uint32_t memo_for_choice() {
+    return scope_.allows_memo && !scope_.is_repeated ? code_.memo_count++ : Instruction::none;
+  }
   std::uint32_t add_note() {
     const std::uint32_t note = new_registers();
     add({Op::Note, note});
@@ -135,6 +140,7 @@ class Emitter {
     for (const Node& branch : node.children) {
       const bool is_last = &branch == &node.children.back();
       const std::uint32_t fork = is_last ? 0 : add({Op::Fork});
+      if (!is_last && exits.empty()) code_.instructions[fork].memo = memo_for_choice();
       if (has_then) scope_.branch_note = add_note();
       emit(branch);
       if (is_last) break;
@@ -158,13 +164,17 @@ class Emitter {
     const Node& body = node.child();
     const bool is_lazy = node.greed == Node::Greed::Lazy;
     if (body.is_one_character()) {
-      add({is_lazy ? Op::LazySpan : Op::Span, class_of(body), Instruction::none, node.least, node.most});
+      add({is_lazy ? Op::LazySpan : Op::Span, class_of(body), Instruction::none, node.least, node.most,
+           node.least == node.most ? Instruction::none : memo_for_choice()});
       return;
     }
     if (node.least == 0 && tree_.is_unset_when_skipped(body)) add({Op::Unset, body.number});
     const Scope outer = scope_;
     const bool is_open_ended = node.most == Node::unbounded;
-    const std::uint32_t memo = scope_.allows_memo && is_open_ended ? code_.memo_count++ : Instruction::none;
+    const std::uint32_t memo = scope_.allows_memo && is_open_ended ? code_.memo_count++
+                               : node.most == 1                    ? memo_for_choice()
+                                                                   : Instruction::none;
+    scope_.is_repeated |= node.most > 1;
     scope_.allows_memo &= node.least <= 1 && (is_open_ended || node.most == 1);
     const std::uint32_t registers = new_registers();
     add({Op::EnterLoop, registers});
@@ -256,6 +266,9 @@ BacktrackCode::BacktrackCode(const Tree& tree)
       shortest_match(tree.width(tree.root).least),
       starts_at_subject_start(tree.starts_with(Kind::SubjectStart)),
       starts_at_anchor(tree.starts_with(Kind::SearchAnchor)) {
+  has_code = tree.root.contains([](const Node& node) {
+    return node.kind == Kind::Code || node.kind == Kind::CodeTest || node.kind == Kind::Postponed;
+  });
   group_entries[0] = 0;
   Emitter(tree, *this).emit_pattern();
 }

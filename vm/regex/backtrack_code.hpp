@@ -47,7 +47,7 @@ struct Instruction {
   std::uint32_t operand = 0;
   std::uint32_t target = none;
   std::size_t least = 0, most = 0;
-  std::uint32_t memo = none;  // Of a loop whose outcome depends on nothing but the position: its number among those.
+  std::uint32_t memo = none;  // Of a choice whose outcome depends on nothing but the position: its number among those.
   std::uint32_t next_byte = none;  // Of a span: what has to come after it, if that is known.
 };
 
@@ -85,6 +85,7 @@ struct BacktrackCode {
   bool starts_at_subject_start = false;
   bool starts_at_anchor = false;
   bool has_verbs = false;
+  bool has_code = false;
 };
 
 class BacktrackEngine final : public Engine {

@@ -25,6 +25,8 @@ constexpr std::size_t unset = Groups::unset;
 
 // A long search lets signals, timeouts and other threads in.
 constexpr std::uint32_t backtracks_between_checks = 1 << 14;
+// From one start, beyond the square of the subject's length. A pattern with code in it may mean to try everything.
+constexpr double most_backtracks = 1e8;
 
 }  // namespace
 
@@ -204,6 +206,7 @@ class Execution {
     frames_.clear();
     registers_.assign({start, 0, unset, 1});
     at_ = start;
+    backtracks_before_start_ = backtracks_;
     frame_ = 0;
     enter(top_, search_.code ? &search_.code->pattern : nullptr, Instruction::none);
     for (;;) {
@@ -214,9 +217,17 @@ class Execution {
     }
   }
 
+  void check_long_search() {
+    const auto size = static_cast<double>(subject_.size());
+    const double allowed = most_backtracks + size * size * (1 + top_.memo_count);
+    if (!top_.has_code && static_cast<double>(backtracks_ - backtracks_before_start_) > allowed)
+      fail("Pattern is too complex for this subject: the limit on backtracking has been reached");
+    if (machine().host.async_check()) machine().host.suspend();
+  }
+
   bool backtrack() {
     while (!choices_.empty()) {
-      if (++backtracks_ % backtracks_between_checks == 0 && machine().host.async_check()) machine().host.suspend();
+      if (++backtracks_ % backtracks_between_checks == 0) check_long_search();
       const Choice choice = choices_.back();
       choices_.pop_back();
       restore(choice);
@@ -250,7 +261,10 @@ class Execution {
         break;
       case Op::Assert: return holds(code_->nodes[operand]);
       case Op::Backreference: return take_capture(code_->nodes[operand]);
-      case Op::Fork: offer(Choice::Way::Resume, instruction.target); break;
+      case Op::Fork:
+        if (has_been_tried(instruction.memo)) return false;
+        offer(Choice::Way::Resume, instruction.target);
+        break;
       case Op::Jump: next_ = instruction.target; break;
       case Op::Fail: return false;
       case Op::End: leave(); break;
@@ -288,6 +302,7 @@ class Execution {
   }
 
   bool span(const Instruction& instruction) {
+    if (has_been_tried(instruction.memo)) return false;
     const ClassTest& members = code_->classes[instruction.operand];
     for (std::size_t count = 0; count < instruction.least; ++count)
       if (!take(members)) return false;
@@ -315,7 +330,7 @@ class Execution {
     if (rounds < instruction.least) return true;
     if (rounds == instruction.most || own(instruction.operand + 1) == at_) {
       next_ = instruction.target;
-    } else if (instruction.memo != Instruction::none && frame_ == 0 && has_been_tried(instruction.memo)) {
+    } else if (has_been_tried(instruction.memo)) {
       return false;
     } else if (instruction.op == Op::Loop) {
       offer(Choice::Way::Resume, instruction.target);
@@ -327,6 +342,7 @@ class Execution {
 
   // Once there have been more visits than places to visit, each is tried only once, which stops exponential searches.
   bool has_been_tried(std::size_t memo) {
+    if (memo == Instruction::none || frame_ != 0) return false;
     const std::size_t places = top_.memo_count * (subject_.size() + 1);
     if (++loop_visits_ < places) return false;
     tried_.resize(places);
@@ -487,7 +503,7 @@ class Execution {
   std::vector<const Node*> marks_;  // Likewise for $REGMARK.
   std::string failed_verb_;
   bool has_passed_verb_ = top_.has_verbs;  // Or might have.
-  std::uint32_t backtracks_ = 0;
+  std::uint64_t backtracks_ = 0, backtracks_before_start_ = 0;
 };
 
 }  // namespace

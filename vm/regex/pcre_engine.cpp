@@ -27,7 +27,8 @@ T* allocated(T* resource) {
 class Workspace : public Object {
  public:
   Workspace() {
-    constexpr std::uint32_t deepest_nesting = 4000, most_steps_if_short = 200'000;
+    // PCRE2's compilers recurse with no regard for the stack, so deeper patterns go to the backtracking engine.
+    constexpr std::uint32_t deepest_nesting = 60, most_steps_if_short = 200'000;
     pcre2_set_match_limit(short_context_.get(), most_steps_if_short);
     pcre2_set_newline(compile_context.get(), PCRE2_NEWLINE_LF);
     pcre2_set_parens_nest_limit(compile_context.get(), deepest_nesting);

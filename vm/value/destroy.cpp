@@ -34,7 +34,9 @@ void free_cell(Counted* cell) {
 bool prepare_to_free(Referent& referent) {
   if (referent.blessed_into && !referent.has(Referent::Destroyed) &&
       !referent.blessed_into->is_known_to_lack_destructor()) {
+    ++heap().destroy_depth;  // The heap must not refuse this.
     thread_variables().doomed.push(Value::reference(referent));
+    --heap().destroy_depth;
     machine().diversion = Machine::diverted;
     return false;
   }

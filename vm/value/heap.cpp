@@ -4,6 +4,8 @@
 #include <cstring>
 
 #include "vm/exec/errors.hpp"
+#include "vm/exec/host.hpp"
+#include "vm/exec/machine.hpp"
 #include "vm/value/array.hpp"
 #include "vm/value/code.hpp"
 #include "vm/value/glob.hpp"
@@ -37,8 +39,12 @@ namespace {
 constexpr std::size_t smallest_page = 2048;
 constexpr std::size_t largest_page = std::size_t{64} * 1024;
 
-void* checked(void* memory) {
-  if (!memory) fail("Out of memory!\n");
+// Pages and large blocks are the only ways in which a heap grows. `block` is one to enlarge, or null.
+void* take_from_system(Heap& growing, void* block, std::size_t size, std::size_t growth) {
+  Quotas& quotas = static_cast<Machine&>(growing).host.quotas;
+  quotas.check_memory(growing.bytes_in_use(), growth);
+  void* memory = nullptr;
+  while (!(memory = std::realloc(block, size))) quotas.run_out_of_memory(size);
   return memory;
 }
 
@@ -71,7 +77,8 @@ Heap::FreeCell* Heap::add_page(std::size_t pool) {
   const std::size_t size = cell_size(pool);
   const std::size_t bytes = pages_[pool] ? std::min(pages_[pool]->cells * size * 2, largest_page) : smallest_page;
   const std::size_t cells = bytes / size;
-  Page* page = new (checked(std::malloc(sizeof(Page) + cells * size))) Page{pages_[pool], cells};
+  Page* page =
+      new (take_from_system(*this, nullptr, sizeof(Page) + cells * size, cells * size)) Page{pages_[pool], cells};
   pages_[pool] = page;
   bytes_ += cells * size;
   for (std::size_t index = cells; index-- > 0;) give(pool, page->cell(index, size));
@@ -86,7 +93,7 @@ void Heap::link(LargeBlock* block) {
 }
 
 void* Heap::allocate_large(std::size_t size) {
-  auto* block = static_cast<LargeBlock*>(checked(std::malloc(sizeof(LargeBlock) + size)));
+  auto* block = static_cast<LargeBlock*>(take_from_system(*this, nullptr, sizeof(LargeBlock) + size, size));
   link(block);
   bytes_ += size;
   return block + 1;
@@ -106,11 +113,11 @@ void* Heap::reallocate(void* memory, std::size_t old_size, std::size_t new_size)
     free(memory, old_size);
     return moved;
   }
-  LargeBlock* block = static_cast<LargeBlock*>(memory) - 1;
-  block->unlink();
-  auto* moved = static_cast<LargeBlock*>(std::realloc(block, sizeof(LargeBlock) + new_size));
-  if (!moved) link(block);
-  link(static_cast<LargeBlock*>(checked(moved)));
+  auto* moved = static_cast<LargeBlock*>(take_from_system(*this, static_cast<LargeBlock*>(memory) - 1,
+                                                          sizeof(LargeBlock) + new_size,
+                                                          new_size - std::min(old_size, new_size)));
+  *moved->link = moved;
+  if (moved->next) moved->next->link = &moved->next;
   bytes_ += new_size - old_size;
   return moved + 1;
 }
