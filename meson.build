@@ -31,7 +31,7 @@ endif
 
 boost = dependency('boost', version: '>=1.81', modules: ['context'], static: true, include_type: 'system')
 dl = dependency('dl')
-doctest = dependency('doctest')
+doctest = dependency('doctest', required: false, disabler: true)  # Only the unit tests need it.
 pcre2 = dependency('libpcre2-8')
 threads = dependency('threads')
 mimalloc = cpp.find_library('mimalloc', required: get_option('mimalloc'))
@@ -47,6 +47,7 @@ endforeach
 vm_sources = []
 scheduler_sources = []
 runtime_sources = []
+embedding_sources = []
 library_sources = []
 cli_sources = []
 unit_sources = []
@@ -63,6 +64,7 @@ subdir('runtime/io')
 subdir('runtime/os')
 subdir('runtime/modules')
 subdir('runtime/psgi')
+subdir('runtime/embedding')
 subdir('runtime/lib')
 subdir('runtime/cli')
 subdir('tests/unit')
@@ -99,18 +101,32 @@ embedded_library = custom_target(
 # root the include directory.
 
 vm_needs = [boost, dl, pcre2, dlopened_headers]
-vm = declare_dependency(link_with: static_library('vm', vm_sources, dependencies: vm_needs), dependencies: vm_needs)
+vm_library = static_library('vm', vm_sources, dependencies: vm_needs)
+vm = declare_dependency(link_with: vm_library, dependencies: vm_needs)
 
 scheduler_needs = [vm, threads]
-scheduler = declare_dependency(
-  link_with: static_library('scheduler', scheduler_sources, dependencies: scheduler_needs),
-  dependencies: scheduler_needs,
-)
+scheduler_library = static_library('scheduler', scheduler_sources, dependencies: scheduler_needs)
+scheduler = declare_dependency(link_with: scheduler_library, dependencies: scheduler_needs)
 
-runtime = declare_dependency(
-  link_with: static_library('runtime', runtime_sources, embedded_library, dependencies: scheduler),
-  dependencies: scheduler,
+runtime_library = static_library('runtime', runtime_sources, embedded_library, dependencies: scheduler)
+runtime = declare_dependency(link_with: runtime_library, dependencies: scheduler)
+
+# What a host links with: the public API and all that is under it, in one archive. A superproject finds it as
+# dependency('skein').
+host_needs = [boost, dl, pcre2, threads]
+libskein = static_library(
+  'skein',
+  embedding_sources,
+  objects: [
+    runtime_library.extract_all_objects(recursive: false),
+    scheduler_library.extract_all_objects(recursive: false),
+    vm_library.extract_all_objects(recursive: false),
+  ],
+  dependencies: host_needs,
+  install: true,
 )
+skein_dep = declare_dependency(link_with: libskein, include_directories: 'runtime/include', dependencies: host_needs)
+meson.override_dependency('skein', skein_dep)
 
 skein = executable(
   'skein',
@@ -124,7 +140,7 @@ skein = executable(
 unit_tests = executable(
   'unit-tests',
   unit_sources,
-  dependencies: [doctest, runtime],
+  dependencies: [doctest, skein_dep],
   override_options: ['optimization=0'],
   build_by_default: false,
 )
@@ -134,6 +150,43 @@ foreach name : ['forth']
   executable(name, 'examples' / name + '.cpp', dependencies: runtime, build_by_default: false)
 endforeach
 
+executable('beast_server', 'examples/beast_server.cpp', dependencies: skein_dep, build_by_default: false)
+
 subdir('tests')
+
+# Installation, beside the command and the library. The Perl modules are compiled into both: their copies are for reading.
+
+install_subdir('runtime/include/skein', install_dir: get_option('includedir'))
+install_subdir(
+  'runtime/lib',
+  strip_directory: true,
+  exclude_files: 'meson.build',
+  install_dir: get_option('datadir') / 'skein/lib',
+)
+foreach folder : ['docs', 'examples']
+  install_subdir(folder, exclude_files: 'skein.1', install_dir: get_option('datadir') / 'doc/skein')
+endforeach
+install_man('docs/skein.1')
+
+pod2man = find_program('pod2man', required: false, disabler: true)
+foreach module : ['Skein', 'Skein::Server', 'Skein::Worker']
+  custom_target(
+    module.underscorify() + '_manual',
+    input: 'runtime/lib' / module.replace('::', '/') + '.pod',
+    output: module + '.3pm',
+    command: [pod2man, '--section=3pm', '--name', module, '--center=Skein', '--release=Skein', '@INPUT@', '@OUTPUT@'],
+    install: true,
+    install_dir: get_option('mandir') / 'man3',
+  )
+endforeach
+
+# Given the target itself, meson would also pass on Boost's -isystem/usr/include, which breaks the C++ library's headers.
+import('pkgconfig').generate(
+  name: 'skein',
+  libraries: ['-L${libdir}', '-lskein', boost.partial_dependency(link_args: true), dl, threads],
+  requires: pcre2,
+  description: 'Perl 5.36 with green threads, for embedding in C++',
+  extra_cflags: '-std=c++20',
+)
 
 summary({'Perl library': library_path == '' ? 'none' : library_path, 'mimalloc': mimalloc.found()})

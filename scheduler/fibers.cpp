@@ -1,5 +1,6 @@
 #include "scheduler/fibers.hpp"
 
+#include <cxxabi.h>
 #include <sys/resource.h>
 
 #include <boost/context/fiber.hpp>
@@ -30,6 +31,17 @@ std::size_t address_space() {
   return limit.rlim_cur;
 }
 
+// What the C++ runtime keeps for an OS thread, as the Itanium ABI lays it out. A host may park inside a catch block.
+struct ExceptionState {
+  void* being_handled = nullptr;
+  unsigned uncaught = 0;
+};
+
+// Not inlined, since the compiler would keep the address across a switch, after which the OS thread may be another.
+[[gnu::noinline]] ExceptionState exchange_exception_state(ExceptionState next) {
+  return std::exchange(*reinterpret_cast<ExceptionState*>(abi::__cxa_get_globals()), next);
+}
+
 }  // namespace
 
 struct SideStack::Side {
@@ -51,10 +63,18 @@ struct Fibers::Stacks {
     else spares.push_back(std::move(from));
   }
   Stack take_spare() {
-    if (spares.empty()) return make_stack([this] { loop(); });
+    if (spares.empty())
+      return make_stack([this] {
+        for (;; switch_to(std::move(origin), nullptr)) loop();
+      });
     Stack spare = std::move(spares.back());
     spares.pop_back();
     return spare;
+  }
+  void continue_on_spare(Stack* home) {
+    const ExceptionState own = exchange_exception_state({});
+    switch_to(take_spare(), home);
+    exchange_exception_state(own);
   }
   // Stacks cost address space and hardly any memory. Where that space is limited, all but the first few are small.
   template <class Body>
@@ -64,9 +84,8 @@ struct Fibers::Stacks {
             [this, body, size](Stack&& from) {
               limit = stack_position() - size.whole + size.reserve;
               arrive(std::move(from));
-              body();
-              pending_home = &ended;
-              return std::move(origin);
+              body();  // It never returns: a stack ends by being unwound.
+              return Stack();
             }};
   }
   void add_side() {
@@ -90,7 +109,6 @@ struct Fibers::Stacks {
   std::vector<Stack> spares;  // Each is in the loop, between threads.
   std::vector<std::unique_ptr<SideStack::Side>> idle_sides;
   Stack origin;                   // Whoever called `run`.
-  Stack ended;                    // Always empty: what a fiber that returns leaves behind.
   Stack* pending_home = nullptr;  // Where the stack that is being left belongs. Null for a spare.
   Stack* keeper = nullptr;        // Between `keep` and `leave`.
   std::size_t kept = 0;
@@ -131,7 +149,7 @@ class Fibers::Fiber final : public Continuation {
 Fibers::Fibers(std::function<void()> loop) : stacks_(std::make_unique<Stacks>()) { stacks_->loop = std::move(loop); }
 Fibers::~Fibers() = default;
 
-void Fibers::run() { stacks_->switch_to(stacks_->take_spare(), &stacks_->origin); }
+void Fibers::run() { stacks_->continue_on_spare(&stacks_->origin); }
 
 // The stacks are made now, while a failure can still be refused cleanly.
 bool Fibers::can_suspend(Need need) {
@@ -155,7 +173,7 @@ void Fibers::keep(Interpreter& interpreter) {
   stacks_->keeper = &fiber->stack;
 }
 
-void Fibers::leave() { stacks_->switch_to(stacks_->take_spare(), stacks_->keeper); }
+void Fibers::leave() { stacks_->continue_on_spare(stacks_->keeper); }
 
 SideStack::SideStack() = default;
 SideStack::~SideStack() = default;

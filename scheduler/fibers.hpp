@@ -37,7 +37,7 @@ class Fibers {
   explicit Fibers(std::function<void()> loop);
   ~Fibers();
 
-  // Returns when `loop` has returned on any fiber.
+  // Returns when `loop` has returned on any fiber. It can be called again, on any OS thread.
   void run();
 
   // Whether there is a stack to be had for `keep`, or for a SideStack. The last few are for those who are `Urgent`.

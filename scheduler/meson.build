@@ -25,5 +25,6 @@ scheduler_sources += files(
   'thread.cpp',
   'thread_group.cpp',
   'timers.cpp',
+  'turns.cpp',
   'waiting.cpp',
 )

@@ -47,11 +47,11 @@ class LowDescriptorsHeld {
 };
 
 std::atomic<bool> signal_has_arrived = false;
-void (*asio_signal_handler)(int) = nullptr;
+std::atomic<void (*)(int)> asio_signal_handler = nullptr;
 
 // Asio's handler only writes to a pipe. This also has a running thread come and look, before its next op.
 void note_signal(int signal) {
-  asio_signal_handler(signal);
+  asio_signal_handler.load()(signal);
   signal_has_arrived = true;
   if (running_heap) machine().request_async_check();
 }
@@ -64,17 +64,23 @@ struct Reactor::Loop {
     std::uint32_t events = 0;         // Those that the epoll set has for it.
   };
 
-  void open_epoll_set() { epoll_set.assign(::epoll_create1(EPOLL_CLOEXEC)); }
+  void open_epoll_set() {
+    const int number = ::epoll_create1(EPOLL_CLOEXEC);
+    if (number < 0) throw boost::system::system_error(errno, boost::system::system_category());
+    epoll_set.assign(number);
+  }
 
   // Edges are enough, since a thread waits only after it has found the descriptor not ready.
   void collect_events() {
     std::array<epoll_event, 128> events;
     for (int count = events.size(); count == static_cast<int>(events.size());) {
       count = ::epoll_wait(epoll_set.native_handle(), events.data(), events.size(), 0);
-      for (const epoll_event& event : std::span(events).first(std::max(count, 0)))
+      for (const epoll_event& event : std::span(events).first(std::max(count, 0))) {
+        if (event.data.fd == listened_to) listener();
         for (std::size_t direction = 0; direction < events_by_direction.size(); ++direction)
           if (event.events & (events_by_direction[direction] | EPOLLERR | EPOLLHUP))
             wake_all(watched[event.data.fd].queues[direction], Wake::Ready);
+      }
     }
   }
 
@@ -87,34 +93,58 @@ struct Reactor::Loop {
   }
 
   void await_signal() {
-    signals.async_wait([this](const Error& error, int signal) {
+    signals->async_wait([this](const Error& error, int signal) {
       if (error) return;
       on_signal(signal);
       await_signal();
     });
   }
 
-  std::function<void(int)> on_signal;
+  SignalListener on_signal;
+  std::function<void()> listener;
+  int listened_to = -1;
   asio::io_context io{1};
   asio::executor_work_guard<Executor> work{io.get_executor()};
   asio::basic_waitable_timer<Clock, asio::wait_traits<Clock>, Executor> timer{io};
-  asio::basic_signal_set<Executor> signals{io};
+  std::optional<asio::basic_signal_set<Executor>> signals;
   asio::posix::basic_stream_descriptor<Executor> epoll_set{io};
   std::deque<Watched> watched;  // By descriptor.
   std::size_t watched_count = 0;
   bool is_awaiting_events = false;
   bool is_timer_set = false;
+  bool catches_signals = false;  // Only then may it claim `signal_has_arrived`: other OS threads have reactors too.
 };
 
-Reactor::Reactor(std::function<void(int)> on_signal) {
-  const LowDescriptorsHeld held;
-  loop_ = std::make_unique<Loop>();
+Reactor::Reactor(SignalListener on_signal) : loop_(std::make_unique<Loop>()) {
   loop_->on_signal = std::move(on_signal);
   loop_->open_epoll_set();
+  if (!loop_->on_signal) return;
+  loop_->signals.emplace(loop_->io);
   loop_->await_signal();
 }
 
 Reactor::~Reactor() = default;
+
+std::unique_ptr<Reactor> Reactor::open(SignalListener on_signal, int& error) {
+  const auto attempt = [&]() -> std::unique_ptr<Reactor> {
+    try {
+      return std::unique_ptr<Reactor>(new Reactor(on_signal));
+    } catch (const boost::system::system_error& failure) {
+      error = failure.code().value();
+      return nullptr;
+    }
+  };
+  if (const LowDescriptorsHeld held; std::unique_ptr<Reactor> reactor = attempt()) return reactor;
+  return attempt();  // The low numbers may be all that is left.
+}
+
+int Reactor::descriptor() const { return loop_->epoll_set.native_handle(); }
+
+void Reactor::listen(int descriptor, std::function<void()> listener) {
+  loop_->listened_to = descriptor;
+  loop_->listener = std::move(listener);
+  queue_for({descriptor, Direction::Read});
+}
 
 WaitQueue* Reactor::queue_for(Interest interest) {
   if (interest.descriptor < 0) return nullptr;
@@ -146,11 +176,12 @@ void Reactor::forget(int descriptor) {
 void Reactor::set_disposition(int signal, Disposition disposition) {
   Error error;
   if (disposition < Disposition::Watch) {
-    loop_->signals.remove(signal, error);
+    loop_->signals->remove(signal, error);
     std::signal(signal, disposition == Disposition::Ignore ? SIG_IGN : SIG_DFL);
     return;
   }
-  loop_->signals.add(signal, error);
+  loop_->catches_signals = true;
+  loop_->signals->add(signal, error);
   struct sigaction action{};
   if (error || ::sigaction(signal, nullptr, &action) != 0 || action.sa_handler == note_signal) return;
   if (!asio_signal_handler) asio_signal_handler = action.sa_handler;
@@ -167,11 +198,13 @@ bool Reactor::has_waiters() const {
   return false;
 }
 
-bool Reactor::has_signals() { return signal_has_arrived.load(std::memory_order_relaxed); }
+bool Reactor::has_signals() const {
+  return loop_->catches_signals && signal_has_arrived.load(std::memory_order_relaxed);
+}
 
 void Reactor::poll() {
   if (watches_descriptors()) loop_->collect_events();
-  if (signal_has_arrived.exchange(false)) loop_->io.poll();
+  if (loop_->catches_signals && signal_has_arrived.exchange(false)) loop_->io.poll();
 }
 
 void Reactor::wait(double seconds) {

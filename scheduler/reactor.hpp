@@ -11,23 +11,31 @@ namespace skein {
 
 class Reactor {
  public:
-  explicit Reactor(std::function<void(int signal)> on_signal);
+  using SignalListener = std::function<void(int signal)>;
+
+  // Null, with an errno, if the descriptors that it needs cannot be had. With no listener it leaves signals alone.
+  static std::unique_ptr<Reactor> open(SignalListener on_signal, int& error);
   ~Reactor();
 
   // The queue that is woken when the descriptor may have become ready. Null if it always is, as a regular file is.
   WaitQueue* queue_for(Interest interest);
   void forget(int descriptor);
+  // Has `listener` called whenever that one descriptor becomes readable, even while a thread keeps the scheduler busy.
+  void listen(int descriptor, std::function<void()> listener);
+  int descriptor() const;  // For a host's loop: it is readable when `poll` has something to do.
   void set_disposition(int signal, Disposition disposition);
 
   bool watches_descriptors() const;
   bool has_waiters() const;
-  static bool has_signals();  // One has arrived, and `poll` would report it.
+  bool has_signals() const;  // One has arrived, and `poll` would report it.
   void poll();
   void wait(double seconds);  // Until something happens, or for that long.
 
   int fork();
 
  private:
+  explicit Reactor(SignalListener on_signal);
+
   struct Loop;
   std::unique_ptr<Loop> loop_;
 };

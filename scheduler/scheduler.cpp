@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <cstring>
 #include <ctime>
+#include <thread>
 
 #include "scheduler/reactor.hpp"
 #include "scheduler/replay.hpp"
@@ -15,7 +17,7 @@
 namespace skein {
 namespace {
 
-constexpr unsigned slices_between_polls = 64;
+constexpr double longest_sleep = 86'400;
 constexpr double descriptor_poll_interval = 200e-6;  // It takes a system call.
 constexpr double patience_with_world = 0.1;
 
@@ -27,7 +29,7 @@ double real_time() {
 
 }  // namespace
 
-Scheduler::Scheduler() : fibers_([this] { loop(); }) {}
+Scheduler::Scheduler(Standing standing) : standing_(standing), fibers_([this] { loop(); }) {}
 Scheduler::~Scheduler() = default;
 
 void Scheduler::set_policy(std::unique_ptr<Policy> policy) {
@@ -60,9 +62,7 @@ void Scheduler::abandon_policy(const std::string& message) {
 }
 
 bool Scheduler::run() {
-  Heap* const outer = running_heap;
-  fibers_.run();
-  running_heap = outer;
+  run_turn({.waits_when_idle = true});
   bool has_written_all = true;
   for (const std::unique_ptr<Observer>& observer : std::exchange(observers_, {})) has_written_all &= observer->finish();
   return has_written_all;
@@ -80,6 +80,7 @@ void Scheduler::requeue(Thread& ready) {
 }
 
 void Scheduler::dequeue(Thread& ready) {
+  if (&ready == incumbent_) incumbent_ = nullptr;
   --ready_count_;
   policy_->remove(ready);
 }
@@ -93,17 +94,23 @@ void Scheduler::loop() {
 }
 
 Thread* Scheduler::next_thread() {
-  if (++slices_since_poll_ >= slices_between_polls) poll();
+  if (++slices_since_poll_ >= slices_between_polls) [[unlikely]] {
+    if (turn_.only) return take_out_of_turn(*std::exchange(turn_.only, nullptr));
+    if (turn_.is_over) return nullptr;
+    poll();
+    if (incumbent_) return take_out_of_turn(*incumbent_);
+  }
   if (tenants_.empty()) return nullptr;
   Thread* thread = policy_->pick();
-  if (!thread) thread = wait_for_thread();
+  if (!thread && !(thread = wait_for_thread())) return nullptr;
   --ready_count_;
   return thread;
 }
 
 Thread* Scheduler::wait_for_thread() {
   for (;;) {
-    reactor().poll();
+    if (!turn_.waits_when_idle) return nullptr;
+    if (reactor_) reactor_->poll();
     expire_timers(now());
     if (Thread* thread = policy_->pick()) return thread;
     if (replay_) idle_until(timers_.deadline_of(replay_->awaited_timer()));
@@ -114,13 +121,19 @@ Thread* Scheduler::wait_for_thread() {
 
 // It may come back early. A virtual clock jumps, once the world has had a moment to answer those who wait for it.
 void Scheduler::idle_until(double deadline) {
-  if (!virtual_now_ || deadline == never) return reactor().wait(deadline - now());
+  if (!virtual_now_ || deadline == never) return idle_for(deadline - now());
   const std::size_t were_ready = ready_count_;
   const double patience_ends = real_time() + std::min(deadline - now(), patience_with_world);
   for (double left = 0;
-       ready_count_ == were_ready && reactor().has_waiters() && (left = patience_ends - real_time()) > 0;)
-    reactor().wait(left);
+       ready_count_ == were_ready && reactor_ && reactor_->has_waiters() && (left = patience_ends - real_time()) > 0;)
+    reactor_->wait(left);
   if (ready_count_ == were_ready) virtual_now_ = std::max(deadline, now());
+}
+
+// Without a reactor no descriptor is watched and no signal is caught, so only time can wake a thread.
+void Scheduler::idle_for(double seconds) {
+  if (reactor_) return reactor_->wait(seconds);
+  std::this_thread::sleep_for(std::chrono::duration<double>(std::min(seconds, longest_sleep)));
 }
 
 void Scheduler::expire_timers(double time) {
@@ -178,6 +191,7 @@ void Scheduler::suspend() {
   // A main thread waits in C++ for the others to end.
   if (!fibers_.can_suspend(&thread == &thread.tenant.main_thread() ? Fibers::Need::Urgent : Fibers::Need::Ordinary)) {
     is_preempted_ = false;
+    if (&thread == incumbent_) incumbent_ = nullptr;
     if (thread.state_ == Thread::State::Running) return;  // It was only giving way.
     if (thread.state_ == Thread::State::Ready) dequeue(thread);
     thread.stop_waiting();
@@ -191,11 +205,12 @@ void Scheduler::suspend() {
 }
 
 void Scheduler::poll() {
-  slices_since_poll_ = 0;
-  if (!reactor_ && timers_.earliest() == never) return;
+  if (!turn_.is_over) slices_since_poll_ = 0;
+  if (!reactor_ && timers_.earliest() == never && turn_.ends == never) return;
   const double time = now();
+  if (time >= turn_.ends) end_turn();
   expire_timers(time);
-  if (!reactor_ || (time < next_descriptor_poll_ && !Reactor::has_signals())) return;
+  if (!reactor_ || (time < next_descriptor_poll_ && !reactor_->has_signals())) return;
   next_descriptor_poll_ = time + descriptor_poll_interval;
   is_polling_ = true;
   reactor_->poll();
@@ -205,18 +220,23 @@ void Scheduler::poll() {
 double Scheduler::now() const { return virtual_now_ ? *virtual_now_ : real_time(); }
 
 Reactor& Scheduler::reactor() {
-  if (!reactor_) {
-    reactor_ = std::make_unique<Reactor>([this](int signal) {
-      // The kernel raises SIGPIPE within the write that causes it.
-      if (signal == SIGPIPE && running_) return running_->send_signal(signal);
-      for (Tenant* tenant : tenants_)
-        if (tenant->disposition(signal) == Disposition::Catch) tenant->main_thread().send_signal(signal);
-    });
-  }
-  return *reactor_;
+  if (reactor_) return *reactor_;
+  const Reactor::SignalListener on_signal = [this](int signal) {
+    // The kernel raises SIGPIPE within the write that causes it.
+    if (signal == SIGPIPE && running_) return running_->send_signal(signal);
+    for (Tenant* tenant : tenants_)
+      if (tenant->disposition(signal) == Disposition::Catch) tenant->main_thread().send_signal(signal);
+  };
+  int error = 0;
+  reactor_ = Reactor::open(is_guest() ? nullptr : on_signal, error);
+  if (reactor_) return *reactor_;
+  if (running_) running_->stop_waiting();
+  thread_state().os_error = error;
+  fail(std::string("Can't wait for handles or signals: ") + std::strerror(error));
 }
 
 void Scheduler::update_disposition(int signal) {
+  if (is_guest()) return;
   Disposition strongest = Disposition::Default;
   for (const Tenant* tenant : tenants_) strongest = std::max(strongest, tenant->disposition(signal));
   if (reactor_ || strongest >= Disposition::Watch) reactor().set_disposition(signal, strongest);
@@ -224,6 +244,7 @@ void Scheduler::update_disposition(int signal) {
 }
 
 int Scheduler::fork() {
+  if (is_guest()) fail("Can't fork in a worker or an embedded runtime");
   const int pid = reactor_ ? reactor_->fork() : ::fork();
   if (pid != 0) return pid;
   for (Tenant* tenant : tenants_) tenant->forget_threads_but(*running_);

@@ -1,8 +1,8 @@
 // The scheduler runs green threads, one at a time, on one OS thread.
 //
 // Start with thread.hpp (what a thread is, and how it waits), then scheduler.cpp (the loop) and slices.cpp (preemption
-// and measuring). A Tenant is one Machine's share of a scheduler, a Policy picks the next thread, and the Reactor
-// brings in I/O, time and signals through Asio.
+// and measuring), and turns.cpp (running inside a host's loop). A Tenant is one Machine's share of a scheduler, a
+// Policy picks the next thread, and the Reactor brings in I/O, time and signals through Asio.
 // This folder knows Interpreter, Continuation and Value, and nothing of Perl's syntax or ops.
 #pragma once
 
@@ -30,7 +30,10 @@ class Scheduler {
  public:
   static constexpr std::uint64_t endless_slice = std::uint64_t{1} << 62;  // In ops.
 
-  Scheduler();
+  // A guest leaves the process to its host: it sets no signal's disposition and no interval timer, and does not fork.
+  enum class Standing : std::uint8_t { Owner, Guest };
+
+  explicit Scheduler(Standing standing = Standing::Owner);
   ~Scheduler();
 
   // Settings. The clock must be chosen before any timer starts.
@@ -43,15 +46,27 @@ class Scheduler {
   // Until the program of every tenant has ended. False if an observer could not write its file.
   bool run();
 
+  // In place of `run`, for a host that has a loop of its own. A turn lasts until no thread is ready or the time is up.
+  void take_turn(double seconds);
+  void end_turn();  // With the slice that is running.
+  // Runs one slice of a ready thread, ahead of all others.
+  void run_slice(Thread& ready);
+  // The thread that the last turn stopped where it may not be preempted, and that the next one begins with. Or null.
+  Thread* incumbent() const { return incumbent_; }
+  bool awaits_events() const;  // Whether a timer or a descriptor may yet wake a thread.
+  void wait_for_events(double most_seconds);
+
   void enqueue(Thread& ready);
   // For a ready thread that is about to change, or to vanish.
   void dequeue(Thread& ready);
   void requeue(Thread& ready);
   std::size_t ready_count() const { return ready_count_; }
+  const Thread* running() const { return running_; }  // Null between slices.
 
   TimerHeap& timers() { return timers_; }
   Fibers& fibers() { return fibers_; }
-  Reactor& reactor();  // Made on first use, so that a script that never waits does not pay for it.
+  // Made on first use, so that a script that never waits does not pay for it. Fails if no descriptors are left.
+  Reactor& reactor();
   Reactor* reactor_if_any() { return reactor_.get(); }
   double now() const;  // In seconds.
   bool has_virtual_time() const { return virtual_now_.has_value(); }
@@ -72,7 +87,8 @@ class Scheduler {
 
   std::uint64_t next_thread_id() { return ++spawned_; }
   // Whether one program has the process to itself, and so may use the process's timer and die of its signals.
-  bool has_sole_owner() const { return admitted_ == 1; }
+  bool has_sole_owner() const { return admitted_ == 1 && !is_guest(); }
+  bool is_guest() const { return standing_ == Standing::Guest; }
 
   void admit(Tenant& tenant) {
     tenants_.push_back(&tenant);
@@ -83,11 +99,21 @@ class Scheduler {
   void update_disposition(int signal);
 
  private:
+  static constexpr unsigned slices_between_polls = 64;
+
+  struct Turn {
+    double ends = never;
+    Thread* only = nullptr;  // For `run_slice`.
+    bool waits_when_idle = false;
+    bool is_over = false;  // Then `slices_since_poll_` is kept at its limit, so a switch has nothing more to test.
+  };
+
   // scheduler.cpp
   void loop();
   Thread* next_thread();
   Thread* wait_for_thread();
   void idle_until(double deadline);
+  void idle_for(double seconds);
   void expire_timers(double time);
   void begin_slice(Thread& thread);
   void end_slice();
@@ -101,6 +127,12 @@ class Scheduler {
   bool should_preempt();
   void spend_virtual_time(Budget ticks);
 
+  // turns.cpp
+  void run_turn(Turn turn);
+  Thread* take_out_of_turn(Thread& ready);
+  bool should_stop_for_host();
+
+  const Standing standing_;
   std::unique_ptr<Policy> policy_ = make_priority_policy();
   std::unique_ptr<Policy> former_policy_;  // It may be replaced in one of its own calls.
   Replay* replay_ = nullptr;               // The policy, if it is one.
@@ -117,6 +149,11 @@ class Scheduler {
   unsigned slices_since_poll_ = 0;
   double next_descriptor_poll_ = 0;
   bool is_polling_ = false;  // Whoever is woken meanwhile is not woken by the running thread.
+
+  Turn turn_;
+  Thread* incumbent_ = nullptr;
+  double incumbent_since_ = 0;  // When its slice began. Its quantum runs on from one turn to the next.
+  bool is_resuming_ = false;
 
   // The slice that is running. Only a scheduler that is measuring keeps more than its thread.
   Thread* running_ = nullptr;

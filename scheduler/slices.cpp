@@ -40,6 +40,10 @@ void Scheduler::set_op_alarm() {
 void Scheduler::begin_measuring() {
   is_preempted_ = is_overdue_ = false;
   slice_start_ = now();
+  if (std::exchange(is_resuming_, false)) {
+    slice_start_ = incumbent_since_;
+    is_overdue_ = true;
+  }
   ops_before_slice_ = machine().ops_run;
   set_op_alarm();
 }
@@ -56,6 +60,7 @@ void Scheduler::end_measuring(Thread& thread) {
   const Slice slice{thread, why, slice_start_, now(), vm.ops_run - ops_before_slice_, vm.run_loop != nullptr};
   for (const std::unique_ptr<Observer>& observer : observers_) observer->ran(slice);
   policy_->ran(slice);
+  if (slice.end >= turn_.ends) end_turn();
 }
 
 void Scheduler::spend_virtual_time(Budget ticks) {
@@ -79,7 +84,7 @@ bool Scheduler::async_check() {
     set_op_alarm();
   }
   if (can_strike) running_->attend_to_interruptions();
-  return is_measuring_ && (is_preempted_ = should_preempt());
+  return (is_measuring_ && (is_preempted_ = should_preempt())) || should_stop_for_host();
 }
 
 bool Scheduler::should_preempt() {

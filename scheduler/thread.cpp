@@ -32,7 +32,7 @@ void wake_all(WaitQueue& queue, Wake reason) {
 }
 
 Thread::Thread(Tenant& owner, std::uint64_t number, Ref<Continuation> body)
-    : ThreadState(own_interpreter_), tenant(owner), id(number) {
+    : ThreadState(own_interpreter_), tenant(owner), id(number), may_block(number != unscheduled_id) {
   body->set_back(*this);
   own_interpreter_.go_to(std::move(body));
 }
@@ -96,12 +96,18 @@ void Thread::wake_at(double deadline) {
   tenant.scheduler.timers().start(*wake_timer_, deadline, Timer::label_of_wake(id));
 }
 
+void Thread::check_may_block() {
+  if (may_block) [[likely]]
+    return;
+  stop_waiting();
+  must_stop = false;
+  fail(id == unscheduled_id ? "A scheduling policy must not block"
+                            : "Can't block in a synchronous call from the host: use async_call or async_eval");
+}
+
 void Thread::block(const Awaited& awaited) {
-  if (id == unscheduled_id) [[unlikely]] {
-    stop_waiting();
-    must_stop = false;
-    fail("A scheduling policy must not block");
-  }
+  if (!may_block) [[unlikely]]
+    check_may_block();
   state_ = State::Blocked;
   awaited_ = &awaited;
   if (is_interrupted_) return wake(Wake::Interrupted);

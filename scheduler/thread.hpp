@@ -96,6 +96,7 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
   Interpreter& own_interpreter() { return own_interpreter_; }
 
   // Waiting. All but `wake` are for the thread itself to call.
+  void check_may_block();  // Fails as blocking would, for a native to ask before it starts anything.
   Waiter& wait_in(WaitQueue& queue);
   void wake_at(double deadline);
   void park(Call& call, const Awaited& awaited);
@@ -125,6 +126,7 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
   std::uint32_t choice = 0;        // Of the Waiter that was served.
   std::uint32_t atomic_depth = 0;  // It is not preempted while this is above zero.
   Ref<Scalar> handle;              // While it lives: the object that stands for it in Perl, if there is one yet.
+  bool may_block;                  // Not in a synchronous call from a host, nor in a policy.
 
  private:
   friend class Scheduler;

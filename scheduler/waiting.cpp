@@ -53,6 +53,8 @@ void forget_descriptor(int descriptor) {
   if (Reactor* reactor = scheduler().reactor_if_any()) reactor->forget(descriptor);
 }
 
+bool is_guest() { return scheduler().is_guest(); }
+
 int fork_process() { return scheduler().fork(); }
 
 void deliver_signals() {

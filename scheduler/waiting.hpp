@@ -48,6 +48,8 @@ bool is_time_virtual();  // Then it started at zero, and the calendar should fol
 // Call it before closing or replacing a descriptor that may have been waited for. It wakes the waiters.
 void forget_descriptor(int descriptor);
 
+bool is_guest();  // Whether the process is a host's: see Scheduler::Standing.
+
 // fork(2), after which the child has a reactor of its own and only the calling thread.
 int fork_process();
 

@@ -12,6 +12,7 @@
 
 #include <climits>
 
+#include "runtime/io/broken_pipe.hpp"
 #include "runtime/io/state.hpp"
 #include "scheduler/scheduler.hpp"
 #include "scheduler/tenant.hpp"
@@ -179,13 +180,13 @@ std::int64_t Descriptor::read(char* into, std::size_t size) {
 std::int64_t Descriptor::write(std::string_view bytes) {
   if (transport) return outcome_of(transport->write(bytes));
   if (type() == Type::Socket) {
-    const std::int64_t result = ::send(number_, bytes.data(), bytes.size(), MSG_DONTWAIT);
+    const std::int64_t result = ::send(number_, bytes.data(), bytes.size(), MSG_DONTWAIT | quiet_send_flag());
     if (result >= 0 || errno != ENOTSOCK) return outcome_of(result);
     type_ = Type::Unknown;
   }
   if (type() == Type::Pipe && supports_nowait_) {
     const iovec piece{const_cast<char*>(bytes.data()), bytes.size()};
-    const std::int64_t result = ::pwritev2(number_, &piece, 1, -1, RWF_NOWAIT);
+    const std::int64_t result = write_to_pipe([&] { return ::pwritev2(number_, &piece, 1, -1, RWF_NOWAIT); });
     if (result >= 0 || !is_unsupported(errno)) return outcome_of(result);
     supports_nowait_ = false;
   }
@@ -193,7 +194,8 @@ std::int64_t Descriptor::write(std::string_view bytes) {
     if (!is_ready(Direction::Write)) return would_block;
     bytes = bytes.substr(0, PIPE_BUF);  // All that "writable" promises.
   }
-  return outcome_of(uninterrupted([&] { return ::write(number_, bytes.data(), bytes.size()); }));
+  const auto write = [&] { return uninterrupted([&] { return ::write(number_, bytes.data(), bytes.size()); }); };
+  return outcome_of(type() == Type::Pipe ? write_to_pipe(write) : write());
 }
 
 Wake Descriptor::wait(Direction direction, Call* call) {

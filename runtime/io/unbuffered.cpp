@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "runtime/io/broken_pipe.hpp"
 #include "runtime/io/builtins.hpp"
 #include "runtime/io/descriptor.hpp"
 #include "runtime/io/read_target.hpp"
@@ -143,7 +144,8 @@ Value send_message(Values arguments) {
   const auto* address = peer ? reinterpret_cast<const sockaddr*>(peer->data()) : nullptr;
   const auto address_size = static_cast<socklen_t>(peer ? peer->size() : 0);
   return send_all(message->view(), *socket, [&](std::string_view rest) {
-    const auto sent = ::sendto(socket->number(), rest.data(), rest.size(), flags | MSG_DONTWAIT, address, address_size);
+    const auto sent = ::sendto(socket->number(), rest.data(), rest.size(), flags | MSG_DONTWAIT | quiet_send_flag(),
+                               address, address_size);
     return message_outcome(*socket, sent, flags);
   });
 }

@@ -21,4 +21,6 @@ library_sources += files(
   'Plack/Handler/Skein.pm',
   'Skein.pm',
   'Skein/Server.pm',
+  'Skein/Worker.pm',
+  'Skein/Worker/Subs.pm',
 )

@@ -94,4 +94,7 @@ runtime_sources += files(
   'version_number.cpp',
   'warnings.cpp',
   'warnings_checks.cpp',
+  'worker/parcel.cpp',
+  'worker/subs.cpp',
+  'worker/worker.cpp',
 )

@@ -109,6 +109,7 @@ void give_timer(Call& call, const itimerval& timer) {
 
 void set_timer(Call& call, int which, double seconds, double interval) {
   refuse_negative(call, {static_cast<double>(which), seconds, interval});
+  if (is_guest()) fail("Can't set the process's timer in a worker or an embedded runtime");
   const itimerval wanted{to_timeval(interval), to_timeval(seconds)};
   itimerval previous;
   if (succeeded(::setitimer(static_cast<__itimer_which_t>(which), &wanted, &previous))) give_timer(call, previous);

@@ -3,12 +3,14 @@
 #include <unistd.h>
 
 #include <cctype>
+#include <csignal>
 #include <cstring>
 
 #include "runtime/io/io.hpp"
 #include "runtime/os/environment.hpp"
 #include "runtime/os/process.hpp"
 #include "runtime/os/system_call.hpp"
+#include "scheduler/waiting.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/value/convert.hpp"
 
@@ -97,6 +99,27 @@ class SpawnActions {
   posix_spawn_file_actions_t actions_;
 };
 
+// A guest's OS thread may block signals for reasons of its own, which are no reason for a child to.
+class SpawnAttributes {
+ public:
+  SpawnAttributes() {
+    ::posix_spawnattr_init(&attributes_);
+    if (!is_guest()) return;
+    sigset_t none;
+    ::sigemptyset(&none);
+    ::posix_spawnattr_setsigmask(&attributes_, &none);
+    ::posix_spawnattr_setflags(&attributes_, POSIX_SPAWN_SETSIGMASK);
+  }
+  ~SpawnAttributes() { ::posix_spawnattr_destroy(&attributes_); }
+  SpawnAttributes(const SpawnAttributes&) = delete;
+  SpawnAttributes& operator=(const SpawnAttributes&) = delete;
+
+  const posix_spawnattr_t* get() const { return &attributes_; }
+
+ private:
+  posix_spawnattr_t attributes_;
+};
+
 }  // namespace
 
 Command Command::from_line(std::string_view line) {
@@ -132,7 +155,7 @@ int spawn_process(const Command& command, std::span<const Redirection> redirecti
   if (command.errors_to_output) actions.add({STDOUT_FILENO, STDERR_FILENO});
   pid_t pid = -1;
   const auto spawn = [&](const char* path, char** arguments, char** environment) {
-    return ::posix_spawn(&pid, path, actions.get(), nullptr, arguments, environment);
+    return ::posix_spawn(&pid, path, actions.get(), SpawnAttributes().get(), arguments, environment);
   };
   if (!search_and_start(command, spawn)) return -1;
   adopt_child(pid);
@@ -140,6 +163,7 @@ int spawn_process(const Command& command, std::span<const Redirection> redirecti
 }
 
 void execute_command(const Command& command) {
+  if (is_guest()) fail("Can't exec in a worker or an embedded runtime");
   search_and_start(command, [&](const char* path, char** arguments, char** environment) {
     if (command.errors_to_output) ::dup2(STDOUT_FILENO, STDERR_FILENO);
     ::execve(path, arguments, environment);

@@ -8,12 +8,22 @@
 
 #include "build_config.hpp"
 #include "runtime/os/os.hpp"
+#include "scheduler/waiting.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/value/containers.hpp"
 #include "vm/value/convert.hpp"
 
 namespace skein {
 namespace {
+
+// The environment is the process's, and so is its lock.
+std::recursive_mutex process_environment_mutex;
+
+void set_process_time_zone(const std::optional<std::string>& zone) {
+  if (zone) ::setenv("TZ", zone->c_str(), 1);
+  else ::unsetenv("TZ");
+  ::tzset();
+}
 
 struct Environment : Object {
   Ref<Glob> glob = machine().glob("ENV");  // Not the hash, which `local %ENV` replaces.
@@ -31,6 +41,7 @@ std::string exported_bytes(const Value& value) {
 
 void import_environment() {
   Hash& variables = environment_hash();
+  const std::lock_guard guard(process_environment_mutex);
   for (char** entry = environ; entry && *entry; ++entry) {
     const std::string_view text = *entry;
     const std::size_t equals = text.find('=');
@@ -70,13 +81,17 @@ std::vector<std::string> environment_entries() {
   return entries;
 }
 
-void apply_time_zone() {
+TimeZoneInUse::TimeZoneInUse() {
   const std::optional<std::string> wanted = environment_variable("TZ");
-  const char* current = std::getenv("TZ");
-  if (wanted ? current && *wanted == current : !current) return;
-  if (wanted) ::setenv("TZ", wanted->c_str(), 1);
-  else ::unsetenv("TZ");
-  ::tzset();
+  guard_ = std::unique_lock(process_environment_mutex);
+  if (const char* current = std::getenv("TZ")) found_ = current;
+  if (wanted == found_) return;
+  must_restore_ = is_guest();
+  set_process_time_zone(wanted);
+}
+
+TimeZoneInUse::~TimeZoneInUse() {
+  if (must_restore_) set_process_time_zone(found_);
 }
 
 std::vector<std::string> split_search_path(std::string_view folders) {

@@ -8,6 +8,8 @@
 #include <array>
 #include <climits>
 #include <cstdio>
+#include <cstdlib>
+#include <cstring>
 
 #include "runtime/os/environment.hpp"
 #include "runtime/os/file_status.hpp"
@@ -87,9 +89,18 @@ Value read_link(const Value& name) {
   return succeeded(size) ? Value(std::string_view(target.data(), size)) : Value();
 }
 
-// The mask can be read only by setting it.
+// umask(2) can read the mask only by setting it, which a file that another OS thread is making would see.
+std::optional<mode_t> listed_umask() {
+  const ScopedDescriptor status(::open("/proc/self/status", O_RDONLY | O_CLOEXEC));
+  std::array<char, 256> text{};
+  if (!status || ::read(status.number(), text.data(), text.size() - 1) < 0) return std::nullopt;
+  const char* field = std::strstr(text.data(), "\nUmask:\t");
+  return field ? std::optional<mode_t>(std::strtoul(std::strchr(field, '\t'), nullptr, 8)) : std::nullopt;
+}
+
 mode_t exchange_umask(const Value& mask) {
   const bool is_query = !mask.is_defined();
+  if (const std::optional<mode_t> listed = is_query ? listed_umask() : std::nullopt) return *listed;
   const mode_t old = ::umask(is_query ? 022 : static_cast<mode_t>(to_int(mask)));
   if (is_query) ::umask(old);
   return old;

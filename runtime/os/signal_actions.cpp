@@ -7,6 +7,7 @@
 
 #include "runtime/os/signal_names.hpp"
 #include "runtime/os/signals.hpp"
+#include "scheduler/waiting.hpp"
 #include "vm/exec/call.hpp"
 #include "vm/exec/machine.hpp"
 
@@ -33,7 +34,7 @@ void record_details(int signal, siginfo_t* details, void* /*context*/) {
 
 void tell_kernel(int signal, int flags) {
   struct sigaction action{};
-  if (::sigaction(signal, nullptr, &action) != 0) return;
+  if (is_guest() || ::sigaction(signal, nullptr, &action) != 0) return;
   if (action.sa_sigaction == record_details) action.sa_handler = recordings[signal].next_handler;
   if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) flags &= ~SA_SIGINFO;
   action.sa_flags = (action.sa_flags & ~kernel_flags) | (flags & kernel_flags);

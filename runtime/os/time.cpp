@@ -36,7 +36,8 @@ std::optional<std::tm> split_time(double when, Zone zone) {
   if (is_in_range) {
     const auto seconds = static_cast<std::time_t>(when);
     std::tm fields;
-    if (zone == Zone::Local) apply_time_zone();
+    std::optional<TimeZoneInUse> local;
+    if (zone == Zone::Local) local.emplace();
     if (zone == Zone::Local ? ::localtime_r(&seconds, &fields) : ::gmtime_r(&seconds, &fields)) return fields;
   }
   const std::string call = (zone == Zone::Local ? "localtime(" : "gmtime(") + whole_number(when) + ")";

@@ -1,4 +1,5 @@
 unit_sources += files(
+  'embedding.cpp',
   'interpreter.cpp',
   'main.cpp',
   'passes.cpp',

@@ -35,8 +35,8 @@ struct alignas(16) Heap::LargeBlock {
 
 namespace {
 
-// A pool's pages start small, so that a short script touches little memory, and double up to this.
-constexpr std::size_t smallest_page = 2048;
+// A pool's pages start small, so that a short script touches little memory, and grow by a quarter up to this.
+constexpr std::size_t smallest_page = 1024;
 constexpr std::size_t largest_page = std::size_t{64} * 1024;
 
 // Pages and large blocks are the only ways in which a heap grows. `block` is one to enlarge, or null.
@@ -75,7 +75,8 @@ std::size_t Heap::cell_size(std::size_t pool) {
 
 Heap::FreeCell* Heap::add_page(std::size_t pool) {
   const std::size_t size = cell_size(pool);
-  const std::size_t bytes = pages_[pool] ? std::min(pages_[pool]->cells * size * 2, largest_page) : smallest_page;
+  const std::size_t bytes =
+      pages_[pool] ? std::min((pages_[pool]->cells * 5 / 4 + 1) * size, largest_page) : smallest_page;
   const std::size_t cells = bytes / size;
   Page* page =
       new (take_from_system(*this, nullptr, sizeof(Page) + cells * size, cells * size)) Page{pages_[pool], cells};

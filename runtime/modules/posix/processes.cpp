@@ -4,11 +4,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdlib>
 
 #include "runtime/modules/posix/posix.hpp"
 #include "runtime/os/database_record.hpp"
 #include "runtime/os/system_call.hpp"
+#include "scheduler/waiting.hpp"
 
 namespace skein::posix {
 namespace {
@@ -38,8 +40,8 @@ Value effective_user_name() {
 
 void define_processes(Package& module) {
   define_statuses(module);
-  module.define("_exit", [](int status) { ::_exit(status); });
-  module.define("abort", [] { std::abort(); });
+  module.define("_exit", [](int status) { is_guest() ? exit_program(status) : ::_exit(status); });
+  module.define("abort", [] { is_guest() ? exit_program(128 + SIGABRT) : std::abort(); });
   module.define("nice", [](int increment) { return add_niceness(increment); });
   module.define("setuid", [](uid_t user) { return system_result(::setuid(user)); });
   module.define("setgid", [](gid_t group) { return system_result(::setgid(group)); });

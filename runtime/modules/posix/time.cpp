@@ -25,8 +25,9 @@ Value format_time(const Call& call) {
   std::tm time = calendar_argument(call, 1);
   const Text format(call[0]);
   normalize_calendar(time);
-  if (format.bytes().find_first_of("zZs") != std::string_view::npos) {  // The conversions that need the time zone.
-    apply_time_zone();
+  std::optional<TimeZoneInUse> zone;
+  if (format.bytes().find_first_of("zZs") != std::string_view::npos) {  // The conversions that need it.
+    zone.emplace();
     std::tm local = time;
     std::mktime(&local);
     time.tm_gmtoff = local.tm_gmtoff;
@@ -41,14 +42,15 @@ Value describe(const std::tm& time) {
 }
 
 Value describe_local(std::time_t seconds) {
-  apply_time_zone();
+  const TimeZoneInUse zone;
   std::tm time;
   return ::localtime_r(&seconds, &time) ? describe(time) : Value();
 }
 
-void reload_time_zone() {
-  apply_time_zone();
+List reload_time_zone() {
+  const TimeZoneInUse zone;
   ::tzset();
+  return {::tzname[0], ::tzname[1]};
 }
 
 // Unlike the builtin, it gives the seconds that were left.
@@ -67,15 +69,12 @@ void define_time(Package& module) {
   module.define("ctime", [](std::time_t seconds) { return describe_local(seconds); });
   module.define("mktime", [](Call& call) {
     std::tm time = calendar_argument(call, 0);
-    apply_time_zone();
+    const TimeZoneInUse zone;
     return system_result(std::mktime(&time));
   });
   module.define("difftime", [](std::time_t later, std::time_t earlier) { return std::difftime(later, earlier); });
   module.define("tzset", [] { reload_time_zone(); });
-  module.define("tzname", [] {
-    reload_time_zone();
-    return List{::tzname[0], ::tzname[1]};
-  });
+  module.define("tzname", [] { return reload_time_zone(); });
   module.define("clock", [] { return std::clock(); });
   module.define("times", [] {
     tms used;

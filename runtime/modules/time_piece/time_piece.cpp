@@ -14,7 +14,7 @@ namespace skein {
 namespace {
 
 std::tm split_time(std::time_t seconds, TimeBasis basis) {
-  apply_time_zone();
+  const TimeZoneInUse zone;
   std::tm time{};
   (basis == TimeBasis::Local ? ::localtime_r : ::gmtime_r)(&seconds, &time);
   return time;
@@ -43,9 +43,11 @@ List read_time(const String& text, const String& format, TimeBasis basis, Hash& 
                             names_under(locale, "weekday"),
                             names_under(locale, "wday"),
                             {to_string(fetch(locale, "AM"))->data(), to_string(fetch(locale, "PM"))->data()}};
-  apply_time_zone();
   std::string_view rest = text.view();
-  const std::optional<std::tm> time = parse_time(rest, format.view(), names, basis);
+  const std::optional<std::tm> time = [&] {
+    const TimeZoneInUse zone;
+    return parse_time(rest, format.view(), names, basis);
+  }();
   if (!time) fail("Error parsing time");
   if (!rest.empty()) {
     warn("Garbage at end of string in strptime: " + std::string(rest));
@@ -76,7 +78,7 @@ Value describe_locale() {
 
 void boot_time_piece() {
   Package module("Time::Piece");
-  module.define("_tzset", "", [] { apply_time_zone(); });
+  module.define("_tzset", "", [] { const TimeZoneInUse zone; });
   module.define("_crt_localtime", "$",
                 [](std::time_t seconds) { return calendar_fields(split_time(seconds, TimeBasis::Local)); });
   module.define("_crt_gmtime", "$",

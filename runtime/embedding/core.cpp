@@ -1,0 +1,258 @@
+// A runtime's life, and how the host's requests get a green thread to run in.
+#include "runtime/embedding/core.hpp"
+
+#include "runtime/embedding/crossing.hpp"
+#include "runtime/os/process_variables.hpp"
+#include "runtime/os/signal_names.hpp"
+#include "vm/exec/host_call.hpp"
+#include "vm/value/containers.hpp"
+#include "vm/value/convert.hpp"
+
+namespace skein::api::detail {
+namespace {
+
+using Reason = PendingUnwind::Reason;
+
+constexpr Awaited the_host{"the host", Awaited::Source::World};
+constexpr double closing_turn_seconds = 0.001;
+
+double in_seconds(std::chrono::nanoseconds time) { return std::chrono::duration<double>(time).count(); }
+
+struct Owner : Object {
+  Core* core = nullptr;
+};
+
+// The body of the main thread. It runs signal handlers, and waits for an `exit` to end the program.
+class Residence final : public Continuation {
+  bool eval(Interpreter& /*interpreter*/) override {
+    Thread& thread = Thread::current();
+    if (const skein::Value error = std::move(error_); error.is_defined()) emit_warning(error);
+    thread.take_wake();
+    thread.park(the_host);
+    return true;
+  }
+  void setr(Values /*results*/) override {}
+  Handler catcher() override { return {.exists = true}; }
+  void land(const Handler& /*handler*/) override { error_ = std::exchange(thread_variables().unwind, {}).payload; }
+  Handler control(const PendingUnwind& jump) override {
+    if (jump.reason == Reason::Exit) Core::current().note_exit(static_cast<int>(jump.payload.as_int()));
+    return {};
+  }
+
+  skein::Value error_;  // What a signal handler has died with.
+};
+
+}  // namespace
+
+Core::Core(std::shared_ptr<EventLoop> loop, const Options& options)
+    : loop_(std::move(loop)),
+      turn_seconds_(in_seconds(options.turn)),
+      grace_seconds_(in_seconds(options.grace)),
+      scheduler_(Scheduler::Standing::Guest),
+      perl_(std::make_unique<skein::Runtime>(*scheduler_)),
+      machine_(&perl_->machine()) {}
+
+Core& Core::current() { return *machine().state<Owner>().core; }
+
+void Core::open(const Options& options) {
+  const Visit visit(*this);
+  machine().state<Owner>().core = this;
+  machine().phase = Phase::Run;
+  set_program_name(program_invocation_name);
+  skein::List folders;
+  for (const std::string& folder : options.include) folders.push(folder);
+  unshift(machine().glob("INC").array(), folders);
+  if (options.preempt.count() > 0) scheduler_->set_preemption({Preemption::Unit::Seconds, in_seconds(options.preempt)});
+  scheduler_->run_slice(*perl_->spawn(make<Residence>()));
+  perl_->set_limits({options.max_memory, options.max_ops, options.max_depth, static_cast<Denied>(options.denied)});
+}
+
+// The threads go first, since the end of a program would leave one that is stuck in its cleaning up as it is, C++
+// frames and all.
+void Core::close() noexcept {
+  const Visit visit(*this);
+  if (visit.is_nested()) std::terminate();
+  is_closing_ = true;
+  Thread& main = perl_->main_thread();
+  Chain<Thread, InTenant>& threads = perl_->live_threads();
+  const double patience_ends = scheduler_->now() + grace_seconds_;
+  run_out(
+      [&] {
+        for (Thread& thread : threads)
+          if (&thread != &main) thread.cancel();
+        return threads.empty() || &threads.front() == &threads.back();
+      },
+      patience_ends);
+  if (!has_ended() && !exit_status_) main.strike({Reason::Cancel, {}});
+  run_out([] { return false; }, patience_ends);
+  while (!tasks.empty()) tasks.front().give_up();
+
+  if (loop_) loop_->wait_until(std::nullopt, nullptr);
+  if (loop_) loop_->wait_until_readable(std::nullopt, nullptr);
+  loop_ = nullptr;
+  perl_.reset();
+  machine_ = nullptr;
+  scheduler_.reset();
+}
+
+// Cleaning up that is stuck, or that outlasts our patience, is itself cancelled, a block at a time.
+void Core::run_out(const std::function<bool()>& is_done, double patience_ends) {
+  while (!has_ended() && !is_done()) {
+    scheduler_->take_turn(closing_turn_seconds);
+    if (has_ended() || is_done()) return;
+    const double patience = patience_ends - scheduler_->now();
+    if (patience > 0 && scheduler_->ready_count() > 0) continue;
+    if (patience > 0 && scheduler_->awaits_events()) {
+      scheduler_->wait_for_events(patience);
+      continue;
+    }
+    for (Thread& thread : perl_->live_threads())
+      if (thread.awaited() != &the_host && (thread.awaited() || &thread == scheduler_->incumbent()))
+        thread.strike({Reason::Cancel, {}});
+    if (patience <= 0) scheduler_->set_preemption({});  // So that a busy thread is the incumbent.
+  }
+}
+
+bool Core::accepts_calls() const {
+  return is_open() && !has_ended() && !exit_status_ && !is_closing_ && !perl_->quotas.is_halted();
+}
+
+Error Core::reason_for_stopping() const {
+  if (is_open() && perl_->quotas.is_halted())
+    return error_with_location(perl_->quotas.halt_message(), perl_->quotas.halt_message(), Error::Kind::Limit);
+  if (is_closing_) return Error("The runtime has been destroyed", Error::Kind::Cancelled);
+  if (!exit_status_) return Error("The call was cancelled", Error::Kind::Cancelled);
+  return {
+      "The program has exited with status " + std::to_string(*exit_status_), *exit_status_, {}, 0, Error::Kind::Exited};
+}
+
+List Core::call(Task::Step step, Context context) { return run(std::move(step), context, Precedence::AfterIncumbent); }
+
+void Core::perform(const std::function<void()>& action) {
+  const auto step = [&](skein::List& /*results*/) -> Ref<Continuation> {
+    action();
+    return nullptr;
+  };
+  run(step, Context::Void, Precedence::Immediate);
+}
+
+List Core::run(Task::Step step, Context context, Precedence precedence) {
+  const Visit visit(*this);
+  if (!visit.may_run_perl())
+    throw Error("Can't run Perl from a destructor or a completion, or from a runtime that this one has called");
+  if (visit.is_nested()) return run_nested(step);
+  if (!accepts_calls()) throw reason_for_stopping();
+
+  std::exception_ptr error;
+  List results;
+  const Ref<Thread> thread =
+      perl_->spawn(make<Task>(*this, std::move(step), context, [&](std::exception_ptr failure, List values) {
+        error = std::move(failure);
+        results = std::move(values);
+      }));
+  if (Thread* incumbent = scheduler_->incumbent(); incumbent && precedence == Precedence::AfterIncumbent)
+    scheduler_->run_slice(*incumbent);
+  thread->may_block = !loop_;
+  run_unblocked(*thread);
+  if (!loop_) run_until_done(*thread);
+  while (has_ended() && !tasks.empty()) tasks.front().give_up();
+  if (error) std::rethrow_exception(error);
+  return results;
+}
+
+void Core::run_unblocked(Thread& thread) {
+  while (thread.state() == Thread::State::Ready) {
+    scheduler_->run_slice(thread);
+    if (thread.may_block) return;  // It has given way, and others may run.
+  }
+}
+
+// For a runtime on its own. If the program is ending, that is waited for too.
+void Core::run_until_done(Thread& thread) {
+  const auto is_done = [&] { return has_ended() || (!thread.is_live() && accepts_calls()); };
+  while (!is_done()) {
+    scheduler_->take_turn(turn_seconds_);
+    if (is_done() || scheduler_->ready_count() > 0) continue;
+    if (scheduler_->awaits_events()) {
+      scheduler_->wait_for_events(never);
+      continue;
+    }
+    (thread.is_live() ? thread : perl_->main_thread())
+        .strike({Reason::Failure, "Deadlock: every thread is blocked, and nothing can wake one\n"});
+  }
+}
+
+// An unwind that is not a failure stays pending while the Error goes through the host's code, which cannot lose it.
+List Core::run_nested(const Task::Step& step) {
+  PendingUnwind& pending = thread_variables().unwind;
+  List results;
+  std::optional<Error> error;
+  const auto body = [&] {
+    const Attempt outcome = attempt([&] {
+      skein::List values;
+      if (Ref<Continuation> top = step(values)) values = run_to_end(std::move(top));
+      results = to_host(values);
+    });
+    if (outcome.failed) error = to_error(outcome.error, nullptr);
+  };
+  if (pending.reason != Reason::None || !completes(body)) {
+    if (pending.reason == Reason::Exit) note_exit(static_cast<int>(pending.payload.as_int()));
+    throw reason_for_stopping();
+  }
+  if (error) throw *error;
+  return results;
+}
+
+Canceller Core::start(Task::Step step, Context context, Completion completion) {
+  const Visit visit(*this);
+  if (!accepts_calls()) {
+    completion(std::make_exception_ptr(reason_for_stopping()), {});
+    return [] {};
+  }
+  const Ref<Task> task = make<Task>(*this, std::move(step), context, std::move(completion));
+  const std::weak_ptr<Thread*> running = task->run_in(*perl_->spawn(task));
+  return [weak = weak_from_this(), running] {
+    const std::shared_ptr<Core> core = weak.lock();
+    if (!core) return;
+    const Visit inside(*core);
+    if (const std::shared_ptr<Thread*> thread = running.lock()) (*thread)->cancel();
+  };
+}
+
+void Core::release(skein::Value& value) noexcept {
+  const Visit visit(*this);
+  if (is_open()) value.clear();
+}
+
+// Between slices, what is freed waits in the main thread's queue. Its destructors get a thread of their own, which runs
+// at once for as long as it does not block.
+void Core::run_destructors_of_host() {
+  ThreadVariables* main = perl_->main_thread().variables_if_any();
+  if (!main || main->doomed.empty() || !accepts_calls() || perl_->main_thread().awaited() != &the_host) return;
+  const Ref<Thread> thread = perl_->spawn(make<HostCall>([](skein::List& /*results*/) {
+    run_destructors();
+    return nullptr;
+  }));
+  thread->variables().doomed.swap(main->doomed);
+  if (!scheduler_->incumbent()) scheduler_->run_slice(*thread);
+}
+
+void Core::send_signal(int signal) {
+  const Visit visit(*this);
+  if (signal < 1 || signal >= signal_limit) throw Error("There is no signal " + std::to_string(signal));
+  if (!accepts_calls() || perl_->disposition(signal) != Disposition::Catch) return;
+  perl_->main_thread().send_signal(signal);
+  if (!loop_ && !visit.is_nested()) run_unblocked(perl_->main_thread());
+}
+
+std::optional<int> Core::exit_status() {
+  const Visit visit(*this);
+  return has_ended() ? std::optional(perl_->exit_status()) : std::nullopt;
+}
+
+std::size_t Core::memory_in_use() {
+  const Visit visit(*this);
+  return machine_->bytes_in_use();
+}
+
+}  // namespace skein::api::detail
