@@ -11,3 +11,4 @@ test(
 test('stored', find_program('acceptance/run'), args: [skein, meson.current_source_dir() / 'stored'], timeout: 120)
 test('programs', find_program('acceptance/run'), args: [skein, meson.current_source_dir() / 'programs'], timeout: 300)
 test('serving', find_program('acceptance/run'), args: [skein, meson.current_source_dir() / 'serving'], timeout: 300)
+test('differential', find_program('differential/run'), args: [skein], timeout: 120)
