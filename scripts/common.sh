@@ -8,7 +8,7 @@ build_dir=${SKEIN_BUILD_DIR:-$root/build}
 
 build_packages=(
   g++ meson ninja-build pkg-config python3 perl
-  libboost1.81-dev libboost-context1.81-dev doctest-dev libpcre2-dev libicu-dev libssl-dev zlib1g-dev
+  libboost1.81-dev libboost-context1.81-dev doctest-dev libpcre2-dev libicu-dev libssl-dev zlib1g-dev libbz2-dev
 )
 
 # install_packages NAME...: installs those that are missing. Without dpkg, meson reports what it cannot find instead.

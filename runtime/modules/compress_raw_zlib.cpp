@@ -1,9 +1,10 @@
-// The compiled half of Compress::Raw::Zlib. A buffer argument is a scalar or a reference to one.
+// The compiled half of Compress::Raw::Zlib.
 #define ZLIB_CONST
 #include <zlib.h>
 
 #include <algorithm>
 
+#include "runtime/modules/compression_buffer.hpp"
 #include "runtime/modules/registry.hpp"
 #include "vm/builtins/string_edit.hpp"
 #include "vm/exec/binding.hpp"
@@ -109,51 +110,8 @@ List new_object(const Call& call, Ref<Stream> stream, int status, std::string_vi
   return result;
 }
 
-// A buffer argument, read once.
-class Buffer {
- public:
-  // `method` and `role` are for messages: "Deflate::deflate" and "input".
-  Buffer(Scalar& argument, std::string_view method, std::string_view role)
-      : variable_(argument), method_(method), role_(role) {
-    value_ = variable_->get();
-    if (!value_.is_reference()) return;
-    if (!value_.is(Tag::ScalarRef)) refuse("is not a SCALAR reference");
-    variable_ = value_.as<Scalar>();
-    value_ = variable_->get();
-    if (value_.is_reference()) refuse("is a reference to a reference");
-  }
-
-  Scalar& variable() const { return *variable_; }
-
-  Ref<String> take_bytes() {
-    const Value value = std::move(value_);
-    Ref<String> bytes = value.is_defined() ? to_string(value) : String::make("");
-    if (bytes->is_utf8() && !(bytes = downgraded(*bytes)))
-      fail("Wide character in Compress::Raw::Zlib::" + std::string(method_) + " " + std::string(role_) + " parameter");
-    return bytes;
-  }
-
-  // What output is to be added to. The caller must set the variable to the result.
-  StringBuilder start_output(const Stream& stream) {
-    if (variable_->has(Referent::ReadOnly)) refuse("is read-only");
-    if (!(stream.options & AppendOutput)) return StringBuilder();
-    Ref<String> bytes = take_bytes();
-    release_for_editing(*variable_, *bytes);
-    return StringBuilder(std::move(bytes));
-  }
-
- private:
-  [[noreturn]] void refuse(std::string_view problem) const {
-    fail(std::string(method_.substr(method_.rfind(':') + 1)) + ": buffer parameter " + std::string(problem));
-  }
-
-  Ref<Scalar> variable_;
-  Value value_;
-  std::string_view method_, role_;
-};
-
-Value deflate_into(Stream& stream, std::string_view plain, Buffer output, int flush) {
-  StringBuilder out = output.start_output(stream);
+Value deflate_into(Stream& stream, std::string_view plain, CompressionBuffer output, int flush) {
+  StringBuilder out = output.start_output(stream.options & AppendOutput);
   const std::size_t start = out.string().size();
   out.append(std::exchange(stream.held_back, {}));
   stream.add_to_checksums(plain);
@@ -178,12 +136,12 @@ int inflate_step(Stream& stream) {
   return accepted == Z_OK ? zlib().inflate(&stream.state, Z_SYNC_FLUSH) : accepted;
 }
 
-Value inflate_into(Stream& stream, Buffer input, Buffer output) {
+Value inflate_into(Stream& stream, CompressionBuffer input, CompressionBuffer output) {
   const bool consumes = stream.options & (ConsumeInput | LimitOutput), is_limited = stream.options & LimitOutput;
   if (consumes && input.variable().has(Referent::ReadOnly))
     fail("Compress::Raw::Zlib::Inflate::inflate input parameter cannot be read-only when ConsumeInput is specified");
   Ref<String> compressed = input.take_bytes();
-  StringBuilder out = output.start_output(stream);
+  StringBuilder out = output.start_output(stream.options & AppendOutput);
   const std::size_t start = out.string().size();
 
   stream.set_input(compressed->view());
@@ -258,11 +216,11 @@ void define_deflating(Package& module) {
   package.define("get_Level", [](const Value& self) { return stream_of(self)->level; });
   package.define("get_Strategy", [](const Value& self) { return stream_of(self)->strategy; });
   package.define("deflate", [](const Value& self, Scalar& input, Scalar& output) {
-    const Ref<String> plain = Buffer(input, "Deflate::deflate", "input").take_bytes();
-    return deflate_into(*stream_of(self), plain->view(), {output, "Deflate::deflate", "output"}, Z_NO_FLUSH);
+    const Ref<String> plain = CompressionBuffer(input, "Zlib::Deflate::deflate", "input").take_bytes();
+    return deflate_into(*stream_of(self), plain->view(), {output, "Zlib::Deflate::deflate", "output"}, Z_NO_FLUSH);
   });
   package.define("flush", [](const Value& self, Scalar& output, std::optional<int> flush) {
-    return deflate_into(*stream_of(self), "", {output, "Deflate::flush", "input"}, flush.value_or(Z_FINISH));
+    return deflate_into(*stream_of(self), "", {output, "Zlib::Deflate::flush", "input"}, flush.value_or(Z_FINISH));
   });
   package.define("_deflateParams",
                  [](const Value& self, unsigned given, const Value& level, const Value& strategy, const Value& size) {
@@ -295,7 +253,8 @@ void define_inflating(Package& module) {
   Package package(inflate_class);
   define_accessors(package);
   package.define("inflate", [](const Value& self, Scalar& input, Scalar& output, std::optional<bool> /*at_end*/) {
-    return inflate_into(*stream_of(self), {input, "Inflate::inflate", "input"}, {output, "Inflate::inflate", "output"});
+    return inflate_into(*stream_of(self), {input, "Zlib::Inflate::inflate", "input"},
+                        {output, "Zlib::Inflate::inflate", "output"});
   });
   package.define("inflateCount", [](const Value& self) { return stream_of(self)->last_inflated; });
   package.define("inflateReset", [](const Value& self) {
@@ -304,7 +263,7 @@ void define_inflating(Package& module) {
   });
   package.define("inflateSync", [](const Value& self, Scalar& input) {
     const Ref<Stream> stream = stream_of(self);
-    Buffer buffer(input, "Inflate::inflateSync", "input");
+    CompressionBuffer buffer(input, "Zlib::Inflate::inflateSync", "input");
     const Ref<String> bytes = buffer.take_bytes();
     stream->set_input(bytes->view());
     stream->last_status = zlib().inflateSync(&stream->state);
@@ -319,13 +278,13 @@ void define_inflating(Package& module) {
 
 void define_checksums(Package& module) {
   module.define("crc32", [](Scalar& input, const std::optional<Value>& start, std::optional<std::size_t> offset) {
-    const Ref<String> string = Buffer(input, "crc32", "input").take_bytes();
+    const Ref<String> string = CompressionBuffer(input, "Zlib::crc32", "input").take_bytes();
     if (offset > string->size()) fail("Offset out of range in Compress::Raw::Zlib::crc32");
     const std::string_view bytes = string->view().substr(offset.value_or(0));
     return zlib().crc32_z(start && start->is_defined() ? to_uint(*start) : 0, bytes_of(bytes), bytes.size());
   });
   module.define("adler32", [](Scalar& input, const std::optional<Value>& start) {
-    const Ref<String> bytes = Buffer(input, "adler32", "input").take_bytes();
+    const Ref<String> bytes = CompressionBuffer(input, "Zlib::adler32", "input").take_bytes();
     return zlib().adler32_z(start && start->is_defined() ? to_uint(*start) : 1, bytes_of(bytes->view()), bytes->size());
   });
   module.define("crc32_combine", [](uLong first, uLong second, z_off_t size) {

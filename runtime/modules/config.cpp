@@ -102,7 +102,15 @@ void describe_system(Settings& settings) {
   settings.set("pager", "more");
   settings.set("perladmin", "root@localhost");
   settings.set("make", "make");
-  settings.set("cc ld", "cc");
+  settings.set("cc ld ccname", "cc");
+  settings.set("cpprun", "cc -E");
+  settings.set("ar full_ar", "ar");
+  settings.set("ranlib eunicefix", ":");
+  settings.set("cccdlflags ccdlflags lddlflags libc incpath locincpth ccsymbols cppsymbols cppccsymbols", "");
+  settings.set("usrinc", "/usr/include");
+  settings.set("myhostname", "localhost");
+  settings.set("mydomain", "");
+  settings.set("cf_email", "root@localhost");
   settings.set("so dlext", "so");
   settings.set("_a lib_ext", ".a");
   settings.set("_o obj_ext", ".o");
@@ -129,7 +137,7 @@ void describe_system(Settings& settings) {
       "define");
   settings.set(
       "d_msg d_msgctl d_msgget d_msgrcv d_msgsnd d_sem d_semctl d_semget d_semop d_semctl_semid_ds d_semctl_semun "
-      "d_shm d_shmat d_shmctl d_shmdt d_shmget d_mkstemp",
+      "d_shm d_shmat d_shmctl d_shmdt d_shmget d_mkstemp d_fcntl_can_lock d_flexfnam",
       "define");
 }
 
@@ -191,9 +199,18 @@ void describe_command(Settings& settings) {
   const std::string path = command.is_defined() ? to_utf8(command) : "skein";
   settings.set("perlpath", path);
   settings.set("startperl", "#!" + path);
-  settings.set("bin binexp installbin scriptdir scriptdirexp installscript", parent_of(path));
-  settings.set("prefix prefixexp installprefix installprefixexp", parent_of(parent_of(path)));
-  settings.set("man1dir man1direxp man3dir man3direxp", "");
+  settings.set("bin binexp installbin installscript sitebin installsitebin installsitescript", parent_of(path));
+  settings.set("prefix prefixexp installprefix installprefixexp siteprefix siteprefixexp", parent_of(parent_of(path)));
+  // Modules look there for perldoc and the other scripts that come with the library.
+  const Value* library = settings.table->find("privlib");
+  std::string prefix = to_utf8(*library);
+  while (prefix.starts_with('/') && access((prefix + "/bin/perldoc").c_str(), X_OK) != 0) prefix = parent_of(prefix);
+  settings.set("scriptdir scriptdirexp", prefix.starts_with('/') ? prefix + "/bin" : parent_of(path));
+  settings.set("installstyle", "lib/perl5");
+  settings.set("man1dir man1direxp man3dir man3direxp installman1dir installman3dir", "");
+  settings.set("man1ext", "1");
+  settings.set("man3ext", "3");
+  settings.set("usevendorprefix versiononly", Value());
 }
 
 }  // namespace
