@@ -38,6 +38,7 @@ class Runtime final : public Tenant {
   // Queues a main thread that calls `prepare`, then compiles and runs the program, waits for the program's other
   // threads, and runs its END blocks and destructors. Scheduler::run does the work.
   void start(Program program, std::function<void()> prepare = nullptr);
+  void stop_after_compiling() { program_.check_only = true; }  // For -c on the #! line.
   int exit_status() const { return exit_status_; }
 
  private:

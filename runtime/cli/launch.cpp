@@ -148,7 +148,8 @@ void Launch::apply_script_line(std::string_view text) {
   } catch (const UsageError& error) {
     complaint = error.message;
   }
-  if (switches_.action != action) complaint = "Can't emulate -c, -h or -v on #! line";
+  if (switches_.action == Switches::Action::Check) runtime_.stop_after_compiling();
+  else if (switches_.action != action) complaint = "Can't emulate -h or -v on #! line";
   if (!complaint.empty()) fail(complaint + " at " + script_name_ + " line 1.\n");
   apply_settings();
 }

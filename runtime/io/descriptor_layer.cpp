@@ -107,7 +107,7 @@ class DescriptorLayer final : public Layer {
 
  private:
   bool pass_on() override {
-    if (buffering_ == Buffering::None) return drain();
+    if (buffering_ == Buffering::None || descriptor_->number() == STDERR_FILENO) return drain();
     const Descriptor::Type type = descriptor_->type();
     if (type == Descriptor::Type::Terminal) {
       drain_size = 0;

@@ -56,8 +56,7 @@ void set_input_separator(const Value& value) {
            " reference is forbidden");
     const std::int64_t size = to_int(value.as<Scalar>().get());
     if (size <= 0)
-      fail(std::string("Setting $/ to a reference to ") + (size < 0 ? "nonpositive integer" : "zero") +
-           " is forbidden");
+      fail(std::string("Setting $/ to a reference to ") + (size < 0 ? "a negative integer" : "zero") + " is forbidden");
   }
   thread_variables().input_separator = value;
 }

@@ -18,7 +18,7 @@ Value get_error() {
 
 void set_error(const Value& error) { failed_with(error.is_defined() ? static_cast<int>(to_int(error)) : 0); }
 
-// Perl ties %! to Errno as soon as it is mentioned. This loads that module on first use, and calls the same methods.
+// Perl ties %! to Errno. This calls the same methods, and loads that module if the parser has not had cause to.
 class ErrorNames final : public HashMagic {
   Value fetch(const Value& key) override { return forward("FETCH", key); }
   bool exists(const Value& key) override { return truth(forward("EXISTS", key)); }

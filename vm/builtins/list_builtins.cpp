@@ -33,6 +33,7 @@ void splice(Call& call) {
   }
   const bool has_length = call.size() > 2;
   const std::int64_t offset = call.size() > 1 ? to_int(call[1]) : 0;
+  extent_within(array, offset, 0);  // A bad offset is refused before the length can be warned about.
   const std::int64_t length = has_length ? to_int(call[2]) : static_cast<std::int64_t>(max_elements);
   if (has_length && offset > static_cast<std::int64_t>(array.size()))
     warn(Warning::Misc, "splice() offset past end of array");

@@ -3,6 +3,7 @@
 
 #include <crypt.h>
 
+#include "vm/builtins/collation.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/value/characters.hpp"
@@ -61,6 +62,7 @@ void format_arguments(Call& call) {
 
 void install_text_builtins() {
   install_case_builtins();
+  install_collation_builtins();
   install_formline();
   install_substring_builtins();
   install_vec_builtins();

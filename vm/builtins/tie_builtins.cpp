@@ -89,6 +89,11 @@ void install_tie_builtins() {
     Value object = tied_object(variable_in(call));
     call.give(object.is_defined() ? std::move(object) : regex::named_capture_tie_of(variable_in(call)));
   });
+  builtins.define_native("\\tied", [](Call& call) {
+    Value* slot = tied_object_slot(variable_in(call));
+    call.give(slot ? Value::reference(box(*slot))
+                   : Value::reference(*Scalar::make(regex::named_capture_tie_of(variable_in(call)))));
+  });
   builtins.define_native("untie", untie);
   builtins.define_native("dbmopen", [](Call& call) { call.give(open_database(variable_in(call), call[1], call[2])); });
   builtins.define_native("dbmclose", untie);

@@ -21,6 +21,7 @@ class Tie : public Interface {
  public:
   Tie(Value object_slot, Interface* hidden_magic) : hidden(hidden_magic), object_(std::move(object_slot)) {}
   Value object() const { return load(object_); }
+  Value& object_slot() { return object_; }
 
   const Ref<Interface> hidden;  // The magic of a special variable that has been tied. Usually null.
 
@@ -31,7 +32,7 @@ class Tie : public Interface {
   }
 
  private:
-  Value object_;  // A slot: in a self-tie, the box of a weak reference.
+  Value object_;  // A slot: in a self-tie, the box of a weak reference. The program can weaken or change it too.
 };
 
 // Inside its own FETCH or STORE, a tied scalar is an ordinary variable. Other threads still go through the methods.
@@ -95,7 +96,8 @@ class TiedArray : public Tie<ArrayMagic>, public FetchesOnce {
   void reserve(std::int64_t size) override { invoke("EXTEND", size); }
 
   bool takes_negative_indices() override {
-    const Glob* flag = object().blessed()->find_glob("NEGATIVE_INDICES");
+    Stash* package = object().blessed();
+    const Glob* flag = package ? package->find_glob("NEGATIVE_INDICES") : nullptr;
     return flag && truth(load(flag->body->scalar));
   }
   List perform(std::string_view method, Values arguments, bool wants_list) override {
@@ -119,7 +121,7 @@ class TiedHash : public Tie<HashMagic>, public FetchesOnce {
 
   // Without SCALAR it only says whether there are keys, and must not disturb an `each` that is under way.
   Value scalar() override {
-    if (object().blessed()->find_method("SCALAR")) return invoke("SCALAR");
+    if (Stash* package = object().blessed(); package && package->find_method("SCALAR")) return invoke("SCALAR");
     if (!hash_.begin_iteration()) return 1;
     hash_.reset_iterator();
     return first_key().is_defined() ? 1 : 0;
@@ -135,9 +137,9 @@ TiedHash* tie_of(Hash& hash) { return dynamic_cast<TiedHash*>(magic_of(hash)); }
 Io* handle_of(Referent& glob) { return static_cast<Glob&>(glob).body->io.get(); }
 
 template <class Variable>
-Value object_behind(Referent& variable) {
-  const auto* tie = tie_of(static_cast<Variable&>(variable));
-  return tie ? tie->object() : Value();
+Value* slot_behind(Referent& variable) {
+  auto* tie = tie_of(static_cast<Variable&>(variable));
+  return tie ? &tie->object_slot() : nullptr;
 }
 
 Value slot_for(Referent& variable, const Value& object) {
@@ -205,13 +207,19 @@ void untie_variable(Referent& variable) {
   }
 }
 
-Value tied_object(Referent& variable) {
+Value* tied_object_slot(Referent& variable) {
   switch (variable.kind) {
-    case Kind::Glob: return handle_of(variable) ? load(handle_of(variable)->tied) : Value();
-    case Kind::Array: return object_behind<Array>(variable);
-    case Kind::Hash: return object_behind<Hash>(variable);
-    default: return object_behind<Scalar>(variable);
+    case Kind::Glob:
+      return handle_of(variable) && handle_of(variable)->tied.is_defined() ? &handle_of(variable)->tied : nullptr;
+    case Kind::Array: return slot_behind<Array>(variable);
+    case Kind::Hash: return slot_behind<Hash>(variable);
+    default: return slot_behind<Scalar>(variable);
   }
+}
+
+Value tied_object(Referent& variable) {
+  const Value* slot = tied_object_slot(variable);
+  return slot ? load(*slot) : Value();
 }
 
 }  // namespace skein

@@ -12,6 +12,8 @@ void tie_variable(Referent& variable, const Value& object);
 void untie_variable(Referent& variable);
 // Undef if the variable is not tied.
 Value tied_object(Referent& variable);
+// The slot that holds that object, so that it can be weakened. Null if the variable is not tied.
+Value* tied_object_slot(Referent& variable);
 
 // Within its own FETCH or STORE a scalar is an ordinary variable, and untying it tells nobody.
 bool is_inside_tie_method(Referent& variable);

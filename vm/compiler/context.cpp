@@ -6,6 +6,7 @@
 #include "vm/compiler/compiler.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/exec/native.hpp"
 #include "vm/syntax/lint.hpp"
 
 namespace skein {
@@ -66,10 +67,12 @@ bool can_vivify(const Node& node) {
   return node.is_variable('$') || node.is(Element) || node.is(Call) || node.is(Method);
 }
 
-// The arrays and hashes in the list of a `map` or a `grep` are created even where their elements are only read.
+// What is in the list of a `map` or a `grep` is created even where it is only read.
 void mark_to_vivify(Node& item) {
   check_stack_headroom();
-  if (item.is(NodeKind::Dereference) && item.is_container()) item.access = Access::Vivify;
+  if ((item.is(NodeKind::Dereference) && item.is_container()) || (item.is(NodeKind::Slice) && item.sigil == '@'))
+    item.access = Access::Vivify;
+  if (item.is(NodeKind::Element) && !item[0].is(NodeKind::Arguments)) item.access = Access::Alias;
   if (!item.is(NodeKind::List) && !item.is(NodeKind::Conditional)) return;
   for (std::size_t index = item.is(NodeKind::Conditional); index < item.size(); ++index) mark_to_vivify(item[index]);
 }
@@ -83,6 +86,55 @@ bool writes_to(const Node& variable, const Node& body) {
     return true;
   return std::any_of(body.children.begin(), body.children.end(),
                      [&](const Node* child) { return writes_to(variable, *child); });
+}
+
+// Whether it gives some of the variables that it is given, rather than copies.
+bool passes_variables_on(const Node& node) {
+  check_stack_headroom();
+  const bool is_repeat = node.is(NodeKind::RepeatList);
+  if (!is_repeat && !node.is(NodeKind::Grep) && !node.is_builtin("reverse")) return false;
+  const auto is_variables = [](const Node* item) {
+    return (item->is_variable() && !item->has(Node::Declares)) || item->is_builtin("values") ||
+           passes_variables_on(*item);
+  };
+  const auto is_list_of_variables = [&](const Node* item) {
+    return item->is(NodeKind::List) ? std::ranges::all_of(item->children, is_variables) : is_variables(item);
+  };
+  return std::all_of(node.children.begin() + node.is(NodeKind::Grep), node.children.end() - is_repeat,
+                     is_list_of_variables);
+}
+
+// Boxes are costly, so none are made for a sub that, as it is defined now, only reads its arguments.
+bool only_reads_arguments(const Node& callee) {
+  const Code* code = callee.is(NodeKind::Global) ? callee.value.as<Glob>().code() : nullptr;
+  if (!code || !code->routine) return false;
+  if (code->routine->form == Routine::Form::Native)
+    return static_cast<const Native&>(*code->routine).arguments == Native::Arguments::Copied;
+  return code->routine->form != Routine::Form::Compiled ||
+         static_cast<const Body&>(*code->routine).arguments <= Body::Arguments::Viewed;
+}
+
+// A match in a block or a sub has no effect on the captures outside it.
+bool sets_captures(const Node& node) {
+  check_stack_headroom();
+  if (node.is(NodeKind::Match) || node.is(NodeKind::Substitute)) return true;
+  return !node.is(NodeKind::Block) &&
+         std::ranges::any_of(node.children, [](const Node* child) { return sets_captures(*child); });
+}
+
+// A list holds $1 itself, which shows a match further on in that list. Its Capture would be read too soon.
+void name_stale_captures(Node& list) {
+  using enum NodeKind;
+  if (!list.is(List) && !list.is(AnonArray) && !list.is(AnonHash) && !list.is(Builtin) && !list.is(Binary)) return;
+  const auto first = std::ranges::find(list.children, Capture, &Node::kind);
+  bool is_stale = false;
+  for (auto item = list.children.end(); item != first;) {
+    Node& node = **--item;
+    is_stale = is_stale || sets_captures(node);
+    if (!is_stale || !node.is(Capture)) continue;
+    node.kind = Global;
+    node.value = Value::sharing(Tag::Glob, machine().glob(std::to_string(node.value.as_int())));
+  }
 }
 
 class Propagation {
@@ -183,6 +235,29 @@ class Propagation {
     }
   }
 
+  // `$x || OTHER` as `$x ? $x : OTHER`, whose branches can be passed as variables.
+  Node* as_choice(const Node& logical) {
+    Node *variable = logical.children[0], *other = logical.children[1], *test = tree_.clone(*variable);
+    if (logical.is(NodeKind::And)) std::swap(variable, other);
+    return tree_.make(NodeKind::Conditional,
+                      {logical.is(NodeKind::DefinedOr) ? wrap(NodeKind::Defined, test) : test, variable, other});
+  }
+
+  void visit_arguments(Node& call, std::size_t first) {
+    using enum NodeKind;
+    const bool may_write_to_them = call.is(Method) || !only_reads_arguments(call[0]);
+    for (Node*& argument : std::span(call.children).subspan(first)) {
+      const Node& item = *argument;
+      if (may_write_to_them && item.is_builtin("tied"))
+        argument = wrap(Dereference, builtin("\\tied", item.children), '$');
+      else if (may_write_to_them && (item.is(And) || item.is(Or) || item.is(DefinedOr)) && item[0].is_variable('$') &&
+               (item[0].is(Lexical) || item[0].is(Global)) && !item[0].has(Node::Declares | Node::Localized))
+        argument = as_choice(item);
+      visit(argument, Context::List,
+            may_write_to_them && passes_variables_on(*argument) ? Access::Alias : Access::Argument);
+    }
+  }
+
   void visit_builtin(Node& node) {
     if (node.is_builtin("reverse") && node.context == Context::List && node.access == Access::Alias)
       return visit_from(node, 0, Context::List, Access::Alias);
@@ -205,7 +280,8 @@ class Propagation {
   void visit(Node*& link, Context context, Access access = Access::Read) {
     using enum NodeKind;
     check_stack_headroom();
-    if (access == Access::Read && link->access == Access::Vivify) access = Access::Vivify;  // From mark_to_vivify.
+    if (access == Access::Read) access = link->access;  // From mark_to_vivify.
+    name_stale_captures(*link);
     rewrite(link, context, access);
     if (context == Context::List && yields_one(*link)) context = Context::Scalar;
     if (context == Context::Caller && !passes_context_on(*link)) {
@@ -273,11 +349,11 @@ class Propagation {
         child(0, Context::Scalar);
         child(1, Context::Void);
         return child(2, context, access);
-      case Call: child(0, Context::Scalar); return visit_from(node, 1, Context::List, Access::Argument);
+      case Call: child(0, Context::Scalar); return visit_arguments(node, 1);
       case Method:
         child(0, Context::Scalar);
         child(1, Context::Scalar, Access::Argument);
-        return visit_from(node, 2, Context::List, Access::Argument);
+        return visit_arguments(node, 2);
       case Builtin: return visit_builtin(node);
       case Exists:
       case Delete:

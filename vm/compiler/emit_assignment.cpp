@@ -20,6 +20,13 @@ void Emitter::assign_to(Node& target, Source source) {
 
 Emitter::Source Emitter::assignment(Node& node) {
   Node& target = node[0];
+  // Perl reads a line straight into its variable, which is why `local $/ = <$file>` reads the whole file.
+  if (target.has(Node::Localized) && target.is_variable('$') && node[1].is_builtin("readline")) {
+    const Operand variable = localize(target, 0).operand;
+    const Source line = value(node[1]);
+    op(takes(line) ? OpCode::take : OpCode::move, variable, line.operand, 0, 0, Op::Assigns);
+    return {variable};
+  }
   Source source = value(node[1]);
   if (target.has(Node::Localized)) source = copied(source);
   if (is_plain_element(target) && node.access == Access::Read) {

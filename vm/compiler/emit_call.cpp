@@ -33,7 +33,8 @@ Emitter::Source Emitter::call_op(Node& node, Operand into) {
   const Run arguments = run(items);
   // A native turns its places into values where they stand.
   for (Operand index = 0; index < arguments.count; ++index)
-    if (!items[index]->is(NodeKind::Constant) && !items[index]->is(NodeKind::Binary))
+    if (!items[index]->is(NodeKind::Constant) &&
+        (!items[index]->is(NodeKind::Binary) || (index == 0 && node.is(NodeKind::Method))))
       set_dirty(arguments.start + operand_at(Space::Slot, index), true);
   if (node.is(NodeKind::Call)) return consume_run(OpCode::call, into, arguments, callee(node[0]), flags);
 

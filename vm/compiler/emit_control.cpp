@@ -165,6 +165,7 @@ void Emitter::branch(Node& condition, bool when, Label label) {
   check_stack_headroom();
   const auto test = [&](OpCode code, Node& operand) {
     const Source source = value(operand);
+    if (code == OpCode::jump_if && operand.is_builtin("keys")) last_op().flags |= Op::Negated;
     op(code, 0, source.operand, 0, static_cast<Operand>(label), takes(source) | (when ? 0 : Op::Negated));
   };
   if (condition.is(NodeKind::Unary) && condition.operation == Overload::Not) return branch(condition[0], !when, label);

@@ -170,7 +170,10 @@ void Emitter::push_many(Node& node, Timing timing) {
       }
       return close_list();
     case Slice:
+      if (node.access == Access::Vivify) return slice(node, Op::Negated);
       if (node.access == Access::Returned) return slice(node, Op::Deferred | assignment_flags(node));
+      // Unlike an element, a slice that is passed to a sub is created.
+      if (node.access == Access::Argument && node.sigil == '@') return slice(node, Op::Aliases);
       return slice(node, node.access >= Access::Alias      ? Op::Aliases
                          : node.access == Access::Argument ? Op::Deferred
                                                            : 0);

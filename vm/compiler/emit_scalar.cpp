@@ -10,6 +10,10 @@
 namespace skein {
 namespace {
 
+bool is_operator(const Node& node) {
+  return node.is(NodeKind::Binary) || node.is(NodeKind::Unary) || node.is(NodeKind::Interpolation);
+}
+
 OpCode opcode_for(const Node& node) {
   using enum Overload;
   if (node.variant == Variant::Integer || node.variant == Variant::NumericInteger) {
@@ -161,7 +165,8 @@ void Emitter::store(Node& node, Operand slot, Timing timing) {
 void Emitter::discard(Node& node) {
   if (control(node, {Context::Void}) || node.is(NodeKind::Constant)) return;
   if (node.is(NodeKind::Global) && node.has(Node::Declares) && !node.has(Node::Localized)) return;
-  if (node.is(NodeKind::Lexical) || !node.is_container()) value(node);
+  if (is_operator(node)) set_dirty(value(node).operand, true);  // It is there for its overloading.
+  else if (node.is(NodeKind::Lexical) || !node.is_container()) value(node);
   else if (!is_viewed(node)) container(node);
 }
 
@@ -190,8 +195,9 @@ Emitter::Source Emitter::binary(Node& node, Operand into) {
   const bool is_late = (node[0].is(NodeKind::Element) || node[0].is(NodeKind::Global)) && may_write(node[1]);
   const Operand left = value(node[0], anywhere, is_late ? Timing::Late : Timing::Now).operand,
                 right = value(node[1]).operand;
-  return node.is(NodeKind::Isa) ? result(OpCode::isa, into, Holds::NoReference, left, right)
-                                : arithmetic(node, into, left, right, 0);
+  if (node.is(NodeKind::Isa)) return result(OpCode::isa, into, Holds::NoReference, left, right);
+  return arithmetic(node, into, left, right,
+                    (is_operator(node[0]) ? Op::Takes : 0) | (is_operator(node[1]) ? Op::Alternate : 0));
 }
 
 // With Modifies, `node` is what is appended to `into`.

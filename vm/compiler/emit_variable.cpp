@@ -155,7 +155,8 @@ Emitter::Source Emitter::element(Node& node, Operand into, Timing timing) {
   const Operand key = key_of(node);
   if (node.access >= Access::Alias || timing == Timing::Late)
     return result(OpCode::element_box, anywhere, Holds::Anything, from.operand, key, 0,
-                  from.flags | (node.access == Access::Alias || node.access == Access::Modify ? 0 : Op::Deferred));
+                  from.flags | (node.access == Access::Alias || node.access == Access::Modify ? 0 : Op::Deferred) |
+                      (node.access == Access::Read && node[0].sigil == '%' ? Op::Negated : 0));
   if (node.access == Access::Argument) {
     const Operand pair = temporary();
     temporary();

@@ -171,7 +171,8 @@ Value numeric_function(Overload function, const Value& number) {
     case Overload::Int: {
       if (!number.is_num()) return number;
       const std::optional<Wide> exact = truncated(number);
-      return exact && (*exact != 0 || !std::signbit(real)) ? narrowed(*exact) : Value(std::trunc(real));
+      return exact && *exact > smallest && (*exact != 0 || !std::signbit(real)) ? narrowed(*exact)
+                                                                                : Value(std::trunc(real));
     }
     case Overload::Sqrt:
       if (real < 0) fail_domain(function, real);

@@ -17,8 +17,8 @@ Value result_of(std::uint64_t bits, Variant variant) {
 }
 
 std::uint64_t combine(Overload operation, std::uint64_t left, std::uint64_t right) {
-  if (operation == Overload::BitAnd || operation == Overload::StringAnd) return left & right;
-  return operation == Overload::BitOr || operation == Overload::StringOr ? left | right : left ^ right;
+  if (operation == Overload::BitAnd) return left & right;
+  return operation == Overload::BitOr ? left | right : left ^ right;
 }
 
 Ref<String> octets(Overload operation, String& string) {
@@ -31,10 +31,13 @@ Ref<String> octets(Overload operation, String& string) {
 }
 
 Value combine_strings(Overload operation, const Value& left, const Value& right) {
+  if (operation == Overload::StringAnd) operation = Overload::BitAnd;
+  if (operation == Overload::StringOr) operation = Overload::BitOr;
+  if (operation == Overload::StringXor) operation = Overload::BitXor;
   const Ref<String> first = to_string(left), second = to_string(right);
   Ref<String> shorter = octets(operation, *first), longer = octets(operation, *second);
   if (shorter->size() > longer->size()) std::swap(shorter, longer);
-  const bool truncates = operation == Overload::BitAnd || operation == Overload::StringAnd;
+  const bool truncates = operation == Overload::BitAnd;
   StringBuilder result(truncates ? shorter->size() : longer->size());
   std::transform(shorter->data(), shorter->data() + shorter->size(), longer->data(), result.extend(shorter->size()),
                  [operation](unsigned char x, unsigned char y) { return static_cast<char>(combine(operation, x, y)); });

@@ -37,8 +37,7 @@ const Site* site_of(Continuation* current) {
 // Perl runs these inside an eval of their own, which shows as a level.
 bool is_run_in_eval(const Frame& frame) {
   const std::string_view name = frame.code().name ? frame.code().name->view() : "";
-  return !frame.caller()->is_frame() && (name == "BEGIN" || name == "DESTROY" || name == "END" || name == "INIT" ||
-                                         name == "CHECK" || name == "UNITCHECK");
+  return !frame.caller()->is_frame() && (name == "DESTROY" || is_special_block(name));
 }
 
 // Stops at the first level for which `visit` is true.

@@ -34,7 +34,8 @@ Value next_counter(TextView counter) {
 
 Value step_number(Overload operation, const Value& number) {
   const bool increments = operation == Overload::Increment;
-  Value result = add_numbers(number, increments ? 1 : -1);
+  // Only ++ turns a whole float into an integer.
+  Value result = !increments && number.is_num() ? Value(number.as_num() - 1) : add_numbers(number, increments ? 1 : -1);
   const double before = number_to_double(number);
   if (result.is_num() && !number.is(Tag::UInt) && std::isfinite(before) && result.as_num() == before)
     warn(Warning::Imprecision, std::string("Lost precision when ") + (increments ? "incrementing " : "decrementing ") +
@@ -53,7 +54,10 @@ Value stepped(Overload operation, const Value& value) {
   // Of the strings, only one that has failed to be a counter is warned about.
   if (value.is(Tag::NumericStr) || (value.is(Tag::Str) && operation == Overload::Decrement))
     return step_number(operation, parse_number(value.as_string().view()).value);
-  return step_number(operation, to_number(value));
+  if (!value.is(Tag::Str) || value.as_string().view().find_first_not_of(" \t\n+-.") != std::string_view::npos)
+    return step_number(operation, to_number(value));
+  warn(Warning::Numeric, "Argument \"" + to_utf8(value) + "\" treated as 0 in increment (++)");
+  return 1;
 }
 
 }  // namespace

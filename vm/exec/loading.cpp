@@ -164,6 +164,10 @@ void run_past_clean_exit(const std::function<void()>& step) {
   }
 }
 
+bool is_special_block(std::string_view name) {
+  return name == "BEGIN" || name == "END" || name == "INIT" || name == "CHECK" || name == "UNITCHECK";
+}
+
 std::string module_file(std::string_view module) {
   std::string path(module);
   for (std::size_t separator = 0; (separator = path.find("::")) != std::string::npos;) path.replace(separator, 2, "/");

@@ -5,11 +5,15 @@
 
 #include "vm/exec/compiler_interface.hpp"
 #include "vm/exec/pragmas.hpp"
+#include "vm/exec/variable.hpp"
 
 namespace skein {
 
 // "Foo::Bar" to "Foo/Bar.pm".
 std::string module_file(std::string_view module);
+
+// BEGIN, END and their kind.
+bool is_special_block(std::string_view name);
 
 struct PerlVersion {
   static PerlVersion of(const Value& number_or_vstring);
@@ -29,10 +33,11 @@ struct PendingUnit : Object {
   void dispose() override;
 
   SourceUnit unit;
-  Site site;            // Where `evalbytes` stands, less any `use utf8`.
-  Value error;          // What the hook that was giving its text died with.
-  Ref<String> request;  // The key in %INC, or the text of an eval.
-  Ref<Object> loading;  // Until a `require` has succeeded or failed: what other threads that want the file wait for.
+  Site site;               // Where `evalbytes` stands, less any `use utf8`.
+  Value error;             // What the hook that was giving its text died with.
+  Ref<Variable> debugged;  // What an eval in the package DB sees.
+  Ref<String> request;     // The key in %INC, or the text of an eval.
+  Ref<Object> loading;     // Until a `require` has succeeded or failed: what other threads that want the file wait for.
 };
 
 // Both look through @INC and enter the file in %INC.

@@ -73,7 +73,9 @@ Value repeat(const Value& left, const Value& right) {
 
 Value numeric_binary(Overload operation, const Value& left, const Value& right, Variant variant) {
   using enum Overload;
-  Value y = to_number(right), x = to_number(left);
+  Value y = to_number(right);
+  // `use integer` refuses a divisor of zero before it has looked at the dividend.
+  Value x = variant == Variant::Integer && operation == Divide && number_to_int(y) == 0 ? y : to_number(left);
   if (operation == Power) return power_numbers(x, y);
   if (operation == Atan2) return std::atan2(number_to_double(x), number_to_double(y));
   if (variant == Variant::Integer) {

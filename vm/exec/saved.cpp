@@ -4,6 +4,7 @@
 #include "vm/exec/frame.hpp"
 #include "vm/value/containers.hpp"
 #include "vm/value/convert.hpp"
+#include "vm/value/glob_scalar.hpp"
 #include "vm/value/io.hpp"
 
 namespace skein {
@@ -217,6 +218,23 @@ Saved* push(Ref<Saved> record) {
   return raw;
 }
 
+// `local $Package::{name}` is `local *name`. An assignment may fill just one slot, so then the others stay.
+Ref<Scalar> local_entry(Frame& frame, Glob& glob, Localizing purpose) {
+  const Ref<GlobBody> old = glob.body;
+  local_glob(frame, glob);
+  if (purpose == Localizing::ToAssign && glob.body != old) {
+    const Ref<GlobBody> kept = GlobBody::make();
+    kept->scalar = alias(box(old->scalar));
+    kept->array = old->array;
+    kept->hash = old->hash;
+    kept->code = old->code;
+    kept->io = old->io;
+    kept->format = old->format;
+    glob.set_body(kept);
+  }
+  return glob_as_scalar(glob);
+}
+
 // Swaps each record, first to last, and gives them in the opposite order: out newest first, in oldest first.
 Saved* swap_all(Saved* record) {
   Saved* reversed = nullptr;
@@ -304,6 +322,9 @@ Ref<Scalar> local_element(Frame& frame, Referent& container, const Value& key, L
   if (container.kind == Kind::Hash) {
     auto& hash = static_cast<Hash&>(container);
     const Value name = is_tied ? load(key) : Value(to_string(key));
+    if (hash.has(Referent::IsStash) && !is_tied && purpose != Localizing::ToDelete)
+      if (const Value* entry = hash.find(name.as_string()); entry && entry->is(Tag::Glob))
+        return local_entry(frame, entry->as<Glob>(), purpose);
     if (hash.has(Referent::ReadOnly)) fetch(hash, name);  // Refuses a key that is not allowed.
     if (Ref<Saved> own = is_tied ? magic_of(hash)->localize(name) : nullptr) save(frame, std::move(own));
     else if (is_tied) hides_tied_value = save_tied_element(frame, hash, name);

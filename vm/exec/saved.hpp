@@ -36,6 +36,7 @@ void save(Frame& frame, Ref<Saved> record);
 enum class Localizing : std::uint8_t {
   Plain,
   ToAssign,  // A value is about to be stored, so magic need not be told of undef first.
+  ToDelete,  // For `delete local`: the same, but a package's entry is put aside whole.
   ToBind,    // A loop will point the name at other variables; any magic stays with the old one.
 };
 void local_scalar(Frame& frame, Glob& glob, Localizing purpose);

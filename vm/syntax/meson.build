@@ -26,4 +26,5 @@ vm_sources += files(
   'scanner.cpp',
   'scopes.cpp',
   'tree.cpp',
+  'utf16_source.cpp',
 )

@@ -222,7 +222,7 @@ Node* Parser::checked_builtin(const Builtin& entry, Nodes arguments) {
   const std::string_view name = entry.name;
   if (arguments.empty() && (name == "shift" || name == "pop")) {
     const bool is_in_sub = scopes_.sub().role != SubTree::Role::TopLevel || (scopes_.sub().is_eval && unit_.is_in_sub);
-    arguments.push_back(global('@', is_in_sub ? "_" : "ARGV"));
+    arguments.push_back(global('@', is_in_sub && !scopes_.is_in_special_block() ? "_" : "ARGV"));
     arguments[0]->flags |= Node::Folded;
   } else if (arguments.empty() && (name == "pos" || name == "stat" || name == "lstat")) {
     arguments.push_back(topic());

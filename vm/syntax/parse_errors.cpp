@@ -62,7 +62,7 @@ void Parser::abort_compilation(std::string_view last_words) {
 // An expression has ended where a term starts.
 void Parser::explain_missing_operator() {
   const std::string token(in_->next_token());
-  const bool is_bareword = in_->starts_word() && !is_keyword(token);
+  const bool is_bareword = in_->starts_word() && !is_keyword(token) && token != "format";
   const std::string_view kind = is_bareword ? "Bareword" : kind_of_term(token);
   const std::string_view before = in_->previous_token();
   const Ref<String>& bits = site_.pragmas.warnings;

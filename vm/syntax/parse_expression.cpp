@@ -175,7 +175,7 @@ Node* Parser::parse_operators(Level lowest) {
     if (repeats && (level == Level::Range || (chains && !(is_chainable(*infix) && is_chainable(*previous)))))
       syntax_error();
     in_->advance(token.size() + assigns);
-    previous = assigns ? nullptr : infix;
+    const Infix* before = std::exchange(previous, assigns ? nullptr : infix);
 
     if (token == "=" && is_one_of(in_->at(), "+-*/%.^&|<") && is_space(in_->at(1)))
       caution(Warning::Syntax, std::string("Reversed ") + in_->at() + "= operator");
@@ -194,6 +194,8 @@ Node* Parser::parse_operators(Level lowest) {
     } else if (assigns) {
       left = modification(infix->which, logical_kind(token), left, right);
     } else if (chains) {
+      // A chain has no collation: see `combine`.
+      if (left->is(NodeKind::Builtin)) left = operation(NodeKind::Binary, before->which, left->children);
       if (!left->is(NodeKind::Chain)) left = make(NodeKind::Chain, {std::exchange(left->children[0], nothing()), left});
       left->children.push_back(operation(NodeKind::Binary, infix->which, {nothing(), right}));
     } else {
@@ -251,6 +253,10 @@ Node* Parser::combine(std::string_view token, Overload which, Node* left, Node* 
     chain->children.push_back(right);
     return chain;
   }
+  const bool orders_strings =
+      which == Overload::StringCompare || (which >= Overload::StringLess && which <= Overload::StringGreaterEqual);
+  if (orders_strings && site_.pragmas.has(hint::locale))
+    return builtin(operation_name(which), {make(NodeKind::Scalar, {left}), make(NodeKind::Scalar, {right})});
   if (which == Overload::SmartMatch) {
     here();
     warn_by_default(Warning::ExperimentalSmartmatch, "Smartmatch is experimental");

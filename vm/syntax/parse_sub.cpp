@@ -4,6 +4,7 @@
 #include "vm/exec/body.hpp"
 #include "vm/exec/call.hpp"
 #include "vm/exec/errors.hpp"
+#include "vm/exec/loading.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/syntax/lint.hpp"
 #include "vm/syntax/parser.hpp"
@@ -26,10 +27,6 @@ struct Parser::SubHeader {
 };
 
 namespace {
-
-bool is_special_block(std::string_view name) {
-  return name == "BEGIN" || name == "END" || name == "INIT" || name == "CHECK" || name == "UNITCHECK";
-}
 
 // `sub () { $variable }`, which perlsub says may become a constant. With `return` it does not.
 bool is_only_a_variable(const Code& code) {

@@ -1,4 +1,5 @@
 // Variables, subscripts and arrows, in code and inside strings.
+
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/syntax/lint.hpp"
@@ -16,6 +17,12 @@ char control_character(char letter) { return static_cast<char>(letter ^ 64); }
 bool is_visible(char c) {
   const auto byte = static_cast<unsigned char>(c);
   return (byte > ' ' && byte < 0x7F) || (byte > 0xA0 && byte != 0xAD);
+}
+
+// Empty unless the node is a constant string.
+std::string_view literal_text(const Node& node) {
+  if (node.is(NodeKind::Interpolation) && node.size() == 1) return literal_text(node[0]);
+  return node.is(NodeKind::Constant) && node.value.is_string() ? node.value.as_string().view() : "";
 }
 
 // Perl guesses whether the brackets in /$x[...]/ are a subscript or a character class. This takes a number, a plain
@@ -132,6 +139,11 @@ Node* Parser::named_variable(char sigil, const std::string& name) {
   Glob& glob = sigil == '&' ? machine().glob(name, site_.package) : mentioned_glob(name);
   if (sigil == '@') glob.array();
   if (sigil == '%') glob.hash();
+  // As in perl, mentioning %! defines Errno's constants.
+  if (sigil == '%' && name == "!" && !error_count_ && !machine().glob("INC").hash().find("Errno.pm"))
+    run_special_block("BEGIN", *compile_sub(SubTree::Role::Named, [&] {
+                        return Nodes{statement(make(NodeKind::Require, {constant("Errno.pm")}), here())};
+                      }));
   return global(sigil, glob);
 }
 
@@ -190,7 +202,14 @@ Node* Parser::parse_variable(Quoting quoting) {
       caution(Warning::Ambiguous, "Possible unintended interpolation of @" + *name + " in string");
 
   Node* reference = name ? nullptr : parse_reference_operand(quoting);
-  const auto variable = [&](char type) { return name ? named_variable(type, *name) : dereference(type, reference); };
+  const auto variable = [&](char type) {
+    if (name) return named_variable(type, *name);
+    // @_ is in the frame, where only the compiler can find it.
+    const std::string_view text = literal_text(*reference);
+    const bool names_arguments =
+        type == '@' && !site_.pragmas.has(hint::strict_refs) && (text == "_" || text == "::_" || text == "main::_");
+    return names_arguments ? global('@', "_") : dereference(type, reference);
+  };
   if (is_last_index) return make(NodeKind::LastIndex, {variable('@')});
   if (sigil == '&') {
     const bool has_arguments = in_->sees("(");
@@ -232,6 +251,9 @@ Node* Parser::parse_subscript(char sigil, Node* container) {
       error_near("Multidimensional hash lookup is disabled", Scanner::Blame::LastToken);
     key = builtin("join", {global('$', ";"), key});
   }
+  if (sigil == '*' && container->is(NodeKind::Global) && container->value.counted() == machine().topic.get() &&
+      literal_text(*key) == "ARRAY")
+    return make(NodeKind::Reference, {global('@', "_")});
   Node* node = make(sigil == '$'   ? NodeKind::Element
                     : sigil == '*' ? NodeKind::GlobSlot
                     : sigil == '(' ? NodeKind::ListSlice

@@ -8,6 +8,7 @@
 #include "vm/exec/interpreter.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/syntax/lint.hpp"
+#include "vm/syntax/utf16_source.hpp"
 #include "vm/value/array.hpp"
 #include "vm/value/convert.hpp"
 #include "vm/value/single_uses.hpp"
@@ -84,11 +85,14 @@ Parser& Parser::current() {
 }
 
 void Parser::prepare_source() {
-  std::string_view text = unit_.text;
   const bool is_file = unit_.origin != SourceUnit::Origin::Eval;
+  if (std::optional<std::string> decoded = is_file ? decode_utf16_source(unit_.text) : std::nullopt) {
+    unit_.text = std::move(*decoded);
+    site_.pragmas.hints |= hint::utf8;
+  }
+  std::string_view text = unit_.text;
   if (is_file && text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  if (is_file && (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")))
-    fail(unit_.name->to_utf8() + " is in UTF-16, which Skein does not read: save it as UTF-8\n");
+
   std::string clean = is_file ? without_carriage_returns(text) : std::string(text);
   const std::string_view switches = unit_.origin == SourceUnit::Origin::Program ? switches_of(clean) : "";
   if (!switches.empty()) machine().host.apply_switches(switches);

@@ -144,7 +144,7 @@ Variable& Scopes::reach(Variable& declaration, SubTree& from) {
   Ref<Variable> capture = make<Variable>(declaration.name, Variable::Storage::Capture);
   capture->declaration = declaration;
   if (from.parent) capture->source = reach(declaration, *from.parent);
-  else capture->cell = frame_->share_variable(declaration);
+  else capture->cell = declaration.cell.is_defined() ? declaration.cell : frame_->share_variable(declaration);
   capture->index = static_cast<std::uint32_t>(from.captures.size());
   from.reachable[&declaration] = capture.get();
   return *from.captures.emplace_back(std::move(capture));

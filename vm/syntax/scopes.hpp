@@ -20,6 +20,10 @@ class Scopes {
   void leave_sub();
   // The current sub has a name, so it captures once and for all, whatever becomes of the subs round it.
   void note_named_sub() { named_subs_.push_back(sub_); }
+  // Directly in BEGIN, END or their kind, which are the named subs that have not been noted.
+  bool is_in_special_block() const {
+    return sub_->role == SubTree::Role::Named && (named_subs_.empty() || named_subs_.back() != sub_);
+  }
   std::function<void(const std::string&)> on_doubtful_capture;
 
   // A loop's body shares the match slot of the loop, so that $1 outlives an iteration as it does in perl.

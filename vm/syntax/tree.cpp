@@ -24,10 +24,25 @@ const Builtin* find_builtin(std::string_view name) {
 #undef BUILTIN
   };
   static constexpr Builtin irregular[] = {
-      {"reverse=", "A", One},    {"sprintf%n", "$@", One},  {"-X", "$*", One},        {"<<>>", "", Many},
-      {"eof()", "", One},        {"sselect", "LLL$", Many}, {"pos=", "L$", One},      {"substr=", "L$$$", One},
-      {"vec=", "L$$$", One},     {"\\pos", "L", One},       {"\\substr", "L$$", One}, {"\\vec", "L$$", One},
+      {"reverse=", "A", One},
+      {"sprintf%n", "$@", One},
+      {"-X", "$*", One},
+      {"<<>>", "", Many},
+      {"eof()", "", One},
+      {"sselect", "LLL$", Many},
+      {"pos=", "L$", One},
+      {"substr=", "L$$$", One},
+      {"vec=", "L$$$", One},
+      {"\\pos", "L", One},
+      {"\\substr", "L$$", One},
+      {"\\vec", "L$$", One},
       {"formline~~", "$@", One},
+      {"\\tied", "V", One},
+      {"string lt", "$$", Pure},
+      {"string le", "$$", Pure},
+      {"string gt", "$$", Pure},
+      {"string ge", "$$", Pure},
+      {"string comparison (cmp)", "$$", Pure},
   };
   const auto* found = std::lower_bound(std::begin(table), std::end(table), name,
                                        [](const Builtin& entry, std::string_view key) { return entry.name < key; });

@@ -94,7 +94,7 @@ bool overflows(std::string_view whole, std::string_view fraction, std::int64_t e
 
 Value signed_integer(std::uint64_t magnitude, bool is_negative) {
   if (!is_negative) return magnitude;
-  if (magnitude <= std::uint64_t{1} << 63) return static_cast<std::int64_t>(-magnitude);
+  if (magnitude != 0 && magnitude <= std::uint64_t{1} << 63) return static_cast<std::int64_t>(-magnitude);
   return -static_cast<double>(magnitude);
 }
 

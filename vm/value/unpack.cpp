@@ -346,6 +346,7 @@ class Unpacker {
     const auto at_letter = [this] { return !at_end() && data_[at_] >= ' ' && data_[at_] <= '`'; };
     const auto next_bits = [&] { return at_letter() ? static_cast<unsigned>(data_[at_++] - ' ') & 63 : 0; };
     std::string bytes;
+    const bool has_data = data_.size() - at_ > 1;
     while (at_letter() && data_[at_] != ' ') {
       for (std::size_t left = next_bits(); left && !at_end();) {
         unsigned bits = 0;
@@ -356,7 +357,7 @@ class Unpacker {
       if (data_.substr(at_).starts_with('\n')) at_ += 1;
       else if (at_ + 1 < data_.size() && data_[at_ + 1] == '\n') at_ += 2;
     }
-    if (!checksum_) results_.push(bytes);
+    if (!checksum_) results_.push(has_data ? Value(bytes) : Value());
   }
 
   void unpack_position(const Item& item) {

@@ -102,7 +102,8 @@ Setting Catalogue::setting(const Site& site) {
           {text(site.file.get())},
           {package(site.package)},
           site.line,
-          site.region};
+          site.region,
+          site.declared_slots};
 }
 
 EntryNumber Catalogue::variable(Variable* wanted) {

@@ -65,7 +65,7 @@ struct Setting {  // A Site. It is a part of other entries.
   MaybeLink<HintTable> table;
   Link<Characters> file;
   Link<PackageName> package;
-  std::uint32_t line, region;
+  std::uint32_t line, region, declared_slots;
 };
 struct LateConstant {  // See Journal::late_constant.
   Link<Symbol> sub;

@@ -73,6 +73,7 @@ class Replay {
     site.package = find<Stash>(setting.package);
     site.line = setting.line;
     site.region = setting.region;
+    site.declared_slots = setting.declared_slots;
     return site;
   }
 

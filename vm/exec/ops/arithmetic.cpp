@@ -36,8 +36,13 @@ bool compare_slow(const Op* op, Frame& frame) {
 
 const Op* binary(const Op* op, Frame& frame) {
   if (Value result = on_plain_integers(op, frame); result.is_defined()) return put(op, frame, std::move(result));
-  if (!op->has(Op::Modifies))
-    return put(op, frame, skein::binary(op->operation, frame[op->b], frame[op->c], op->variant));
+  if (!op->has(Op::Modifies)) {
+    Value result = skein::binary(op->operation, frame[op->b], frame[op->c], op->variant);
+    // These mark the results of other operators. Nothing else clears them, since only overloading makes them objects.
+    if (op->has(Op::Takes)) frame[op->b].clear();
+    if (op->has(Op::Alternate)) frame[op->c].clear();
+    return put(op, frame, std::move(result));
+  }
   modify(op->operation, frame[op->a], frame[op->c], op->variant);
   return op + 1;
 }

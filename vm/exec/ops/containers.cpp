@@ -29,14 +29,18 @@ Value slice_item(const Op* op, Frame& frame, Container& container, const Key& ke
   if (op->has(Op::Alternate)) {
     if (!op->has(Op::Localizes)) return remove(container, key);
     Value old = fetch(container, key);
-    skein::local_element(frame, container, key, Localizing::ToAssign);
+    skein::local_element(frame, container, key, Localizing::ToDelete);
     remove(container, key);
     return old;
   }
   if (op->has(Op::Localizes))
     return Value::owning(Tag::Box, skein::local_element(frame, container, key, Localizing::Plain));
   if (op->has(Op::Aliases)) return Value::owning(Tag::Box, element(container, key));
-  return op->has(Op::Deferred) ? Value::owning(Tag::Box, deferred_element(container, key)) : fetch(container, key);
+  if (op->has(Op::Deferred)) return Value::owning(Tag::Box, deferred_element(container, key));
+  Value value = fetch(container, key);
+  // With Negated it is an item for `map` or `grep`, which creates it.
+  if (!value.is_defined() && op->has(Op::Negated) && !container.has(Referent::Magical)) element(container, key);
+  return value;
 }
 
 }  // namespace
@@ -73,6 +77,7 @@ const Op* hash_size(const Op* op, Frame& frame) {
   const Ref<Hash> hash = hash_operand(op, frame[op->b]);
   if (!op->has(Op::Alternate)) return put(op, frame, scalar_value(*hash));
   hash->reset_iterator();
+  if (op->has(Op::Negated)) return put(op, frame, scalar_value(*hash));  // A condition, for which a tie need not count.
   return want_of(op, frame) == Want::Void ? op + 1 : put(op, frame, size_of(*hash));
 }
 

@@ -115,7 +115,10 @@ const Op* modify_slow(const Op* op, Frame& frame, Value* slot) {
   return wants_result ? put(op, frame, load(target)) : op + 1;
 }
 
+// With Negated it is only going to be read. An element of a tied hash, or of %+, is then read now.
 const Op* element_box(const Op* op, Frame& frame) {
+  if (const Hash* hash = op->has(Op::Negated) ? plain_hash(frame[op->b], 0) : nullptr; hash && magic_of(*hash))
+    return element_slow(op, frame);
   if (op->has(Op::Deferred))
     return put(op, frame, Value::owning(Tag::Box, with_element(op, frame, [](auto& container, const auto& key) {
                                           return deferred_element(container, key);
@@ -142,7 +145,7 @@ const Op* element_delete(const Op* op, Frame& frame) {
   return put(op, frame, with_element(op, frame, [&](auto& container, const auto& key) {
                if (!op->has(Op::Localizes)) return remove(container, key);
                Value old = fetch(container, key);
-               skein::local_element(frame, container, key, Localizing::ToAssign);
+               skein::local_element(frame, container, key, Localizing::ToDelete);
                remove(container, key);
                return old;
              }));

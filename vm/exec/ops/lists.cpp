@@ -35,8 +35,6 @@ const Op* push_target(const Op* op, Frame& frame) {
   return op + 1;
 }
 
-Value item_of(const Op* op, Value& slot) { return op->has(Op::Aliases) ? alias(skein::box(slot)) : load(slot); }
-
 }  // namespace
 
 std::optional<std::pair<std::int64_t, std::int64_t>> integer_range(const Value& from, const Value& to) {
@@ -168,9 +166,11 @@ const Op* assign_list(const Op* op, Frame& frame) {
       Value& slot = target.is(Tag::Place) ? *target.as_place() : target;
       if (target.is(Tag::GlobRef)) target.as<Glob>().assign(value);
       else if (!target.is(Tag::Absent)) assign(slot, std::move(value));
-      if (wants_list) results.push(item_of(op, slot));
+      if (wants_list)
+        results.push(op->has(Op::Aliases) ? alias(skein::box(slot)) : target.is(Tag::Absent) ? Value() : target);
     }
   }
+  if (!op->has(Op::Aliases)) resolve_arguments(results, Passing::Copies);  // Only now: a target may come twice.
   list.truncate(first);
   list.take(results);
   return wants_list ? op + 1 : put(op, frame, end - first);

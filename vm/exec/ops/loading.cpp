@@ -1,6 +1,9 @@
 // `require`, `do FILE` and `eval STRING`: each compiles a unit and calls it like a sub.
 #include "vm/exec/loading.hpp"
 
+#include <algorithm>
+#include <ranges>
+
 #include "vm/exec/ops/handler.hpp"
 
 namespace skein::op {
@@ -10,7 +13,34 @@ bool is_in_sub(Frame& frame) {
   Continuation* current = &frame;
   while (current && current->is_frame() && static_cast<Frame*>(current)->body.role == Body::Role::Eval)
     current = current->back();
-  return current && current->is_frame() && static_cast<Frame*>(current)->body.role == Body::Role::Sub;
+  const auto* sub = current && current->is_frame() ? static_cast<Frame*>(current) : nullptr;
+  return sub && sub->body.role == Body::Role::Sub && !(sub->code().name && is_special_block(sub->code().name->view()));
+}
+
+bool is_debugger_sub(const Frame& frame) {
+  return frame.body.role == Body::Role::Sub && frame.code().package && frame.code().package->name->view() == "DB";
+}
+
+// An eval in a sub of the package DB sees the variables of the first caller outside it, and those of that one's file.
+// Gives the newest of some declarations that stand for them, or null.
+Ref<Variable> debugged_variables(Frame& debugger) {
+  Scope scope;
+  const String* file = nullptr;
+  for (Continuation* current = &debugger; current; current = current->back()) {
+    auto* frame = current->is_frame() ? static_cast<Frame*>(current) : nullptr;
+    if (!frame || is_debugger_sub(*frame)) continue;
+    if (file && (frame->body.role == Body::Role::Sub || frame->site().file->view() != file->view())) continue;
+    file = frame->site().file.get();
+    std::ranges::move(frame->lexical(), std::back_inserter(scope));
+  }
+  Ref<Variable> newest;
+  for (const auto& [name, reference] : scope | std::views::reverse) {
+    if (name[0] == '*') continue;
+    Ref<Variable> variable = make<Variable>(name, Variable::Storage::Capture);
+    variable->cell = reference.is(Tag::ScalarRef) ? alias(reference.as<Scalar>()) : reference;
+    variable->previous = std::exchange(newest, variable);
+  }
+  return newest;
 }
 
 }  // namespace
@@ -52,6 +82,7 @@ const Op* prepare_string(const Op* op, Frame& frame) {
   unit.is_in_sub = is_in_sub(frame);
   unit.frame = &frame;
   unit.visible = frame[op->c].object_if<Variable>();
+  if (is_debugger_sub(frame)) unit.visible = (pending->debugged = debugged_variables(frame)).get();
   return put(op, frame, Value::object(std::move(pending)));
 }
 

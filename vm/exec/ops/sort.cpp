@@ -1,6 +1,7 @@
 // `sort`: a stable merge sort of a private copy, which stays in bounds whatever the comparator answers.
 #include <algorithm>
 
+#include "vm/builtins/collation.hpp"
 #include "vm/exec/dereference.hpp"
 #include "vm/exec/ops/handler.hpp"
 #include "vm/exec/ops/merge_sort.hpp"
@@ -57,6 +58,12 @@ void sort_by_operator(const Op* op, List& values, List& out) {
             }));
 }
 
+void sort_by_locale(List& values, List& out) {
+  sort_into(values, out, itself, [](const Value* left, const Value* right) {
+    return is_positive(collated(Overload::StringCompare, *left, *right));
+  });
+}
+
 void sort_by_code(const Value& comparator, Stash& package, List& values, List& out) {
   const Ref<Code> code = runnable_code(comparator);
   if (!code) {
@@ -96,7 +103,9 @@ const Op* sort(const Op* op, Frame& frame) {
   List values;
   values.take(frame.scratch.from(mark_at(op->b, frame)));
   frame.scratch.truncate(mark_at(op->b, frame));
-  if (op->operation != Overload::Fallback) sort_by_operator(op, values, frame.scratch);
+  if (op->operation == Overload::StringCompare && frame.site().pragmas.has(hint::locale))
+    sort_by_locale(values, frame.scratch);
+  else if (op->operation != Overload::Fallback) sort_by_operator(op, values, frame.scratch);
   else if (op->has(Op::Alternate))
     sort_with_arguments(frame[op->d].as<Array>(), *frame.site().package, values, frame.scratch);
   else sort_by_code(load(frame[op->d]), *frame.site().package, values, frame.scratch);
