@@ -125,6 +125,7 @@ class Scheduler {
   std::uint64_t ops_in_slice() const;
   void set_op_alarm();
   bool should_preempt();
+  bool is_holding_up_signal();
   void spend_virtual_time(Budget ticks);
 
   // turns.cpp
@@ -147,6 +148,7 @@ class Scheduler {
   std::uint64_t spawned_ = 0;
   unsigned admitted_ = 0;
   unsigned slices_since_poll_ = 0;
+  unsigned checks_with_signal_waiting_ = 0;
   double next_descriptor_poll_ = 0;
   bool is_polling_ = false;  // Whoever is woken meanwhile is not woken by the running thread.
 

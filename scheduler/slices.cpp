@@ -1,4 +1,6 @@
 // What happens within and round a slice beyond running it: the async check, preemption, and measuring.
+#include <algorithm>
+
 #include "scheduler/replay.hpp"
 #include "scheduler/scheduler.hpp"
 #include "scheduler/tenant.hpp"
@@ -84,7 +86,19 @@ bool Scheduler::async_check() {
     set_op_alarm();
   }
   if (can_strike) running_->attend_to_interruptions();
+  if (can_strike && is_holding_up_signal()) return is_preempted_ = true;
   return (is_measuring_ && (is_preempted_ = should_preempt())) || should_stop_for_host();
+}
+
+// Handlers run in the main thread, so even a cooperative thread gives way once it has kept one waiting for long.
+bool Scheduler::is_holding_up_signal() {
+  constexpr unsigned patience = 1000;  // Async checks: about ten milliseconds.
+  const bool is_waiting = !replay_ && std::ranges::any_of(tenants_, [](Tenant* tenant) {
+    const Thread& main = tenant->main_thread();
+    return main.state() == Thread::State::Ready && main.details_if_any() && main.details_if_any()->signals;
+  });
+  checks_with_signal_waiting_ = is_waiting ? checks_with_signal_waiting_ + 1 : 0;
+  return checks_with_signal_waiting_ > patience && running_->atomic_depth == 0 && !running_->tenant.is_in_library();
 }
 
 bool Scheduler::should_preempt() {

@@ -232,7 +232,6 @@ void Thread::land(const Handler& /*handler*/) {
 void Thread::let_go_of_values() {
   handle = nullptr;
   if (details_) details_->dynamic_variables.clear();
-  if (details_) details_->interpreter_object.clear();
   if (refs == 1 && ending_ == Reason::None) outcome_.truncate(0);
   topic_slot().clear();
   ThreadVariables* own = variables_if_any();

@@ -80,11 +80,12 @@ void go_to(Call& call) {
 
 Value interpreter_of(Thread& thread) {
   Value& object = thread.details().interpreter_object;
-  if (object.is_defined()) return object;
+  if (Value known = load(object); known.is_defined()) return known;
   const Ref<InterpreterState> state = make<InterpreterState>();
   state->thread = thread;
   Value view = new_object(state, "Skein::Interpreter");
-  if (thread.is_live()) object = view;
+  object = view;
+  box(object).weaken();  // It holds the thread.
   return view;
 }
 
