@@ -11,6 +11,7 @@
 #include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/value/convert.hpp"
+#include "vm/value/holders_first.hpp"
 
 namespace skein {
 namespace {
@@ -94,7 +95,7 @@ void destroy_all_objects() {
           static_cast<List*>(found)->push(Value::reference(referent));
       },
       &objects);
-  for (const Value& object : objects) {
+  for (const Value& object : holders_first(std::move(objects))) {
     if (object.referent().has(Referent::Destroyed)) continue;
     thread_variables().doomed.push(object);
     run_destructors();

@@ -11,6 +11,7 @@ vm_sources += files(
   'hash_access.cpp',
   'hash_iterators.cpp',
   'heap.cpp',
+  'holders_first.cpp',
   'inheritance.cpp',
   'list.cpp',
   'number.cpp',
