@@ -99,6 +99,14 @@ Ref<Layer> make_layer(const LayerName& wanted, const LayerRequest& request) {
   return nullptr;
 }
 
+// Each layer calls the one below it.
+void check_room_for_layer(const FileHandle& file) {
+  constexpr int most_layers = 100;
+  int count = 0;
+  for (const Layer* layer = file.top.get(); layer; layer = layer->below.get()) ++count;
+  if (count >= most_layers) fail("Too many layers on one handle: the limit is " + std::to_string(most_layers));
+}
+
 bool push_layer(FileHandle& file, const LayerName& wanted) {
   if (!file.is_open()) return failed_with(EBADF);
   if (wanted.name == "utf8" || wanted.name == "bytes") {
@@ -111,6 +119,7 @@ bool push_layer(FileHandle& file, const LayerName& wanted) {
   } else if (wanted.name == "scalar") {
     return file.top->name() == "scalar" || failed_with(EINVAL);
   } else if (wanted.name != "crlf" || file.top->name() != "crlf") {
+    check_room_for_layer(file);
     const LayerRequest request{file.top, wanted.argument, stdio_mode(file.access)};
     const Ref<Layer> layer = make_layer(wanted, request);
     if (!layer) return false;

@@ -3,6 +3,8 @@
 
 #include <cstring>
 
+#include "vm/value/position_keeper.hpp"
+
 namespace skein {
 
 void replace_bytes(Scalar& variable, Ref<String> string, ByteRange range, std::string_view replacement) {
@@ -16,6 +18,7 @@ void replace_bytes(Scalar& variable, Ref<String> string, ByteRange range, std::s
     return variable.set(copy.finish());
   }
 
+  const PositionKeeper positions(*string, range.start, range.size);
   if (replacement.size() > range.size) {
     StringBuilder longer(std::move(string));
     longer.extend(replacement.size() - range.size);
@@ -34,6 +37,7 @@ void replace_bytes(Scalar& variable, Ref<String> string, ByteRange range, std::s
     }
   }
   replacement.copy(string->writable_data() + range.start, replacement.size());
+  positions.restore(*string, replacement);
   variable.set(std::move(string));
 }
 

@@ -119,9 +119,14 @@ class SubstringMagic : public Magic {
  public:
   SubstringMagic(Scalar& variable, Selection selection) : variable_(variable), selection_(selection) {}
 
-  Value get() override { return read_part(variable_->get(), selection_); }
+  // The variable may be another of these.
+  Value get() override {
+    check_stack_headroom();
+    return read_part(variable_->get(), selection_);
+  }
 
   void set(const Value& value) override {
+    check_stack_headroom();
     const Ref<String> replacement = visible_string(value);
     const auto inserted = static_cast<std::int64_t>(replacement->length());
     const Value replaced = replace_part(*variable_, selection_, replacement, Want::Scalar);

@@ -5,6 +5,7 @@
 #include "vm/builtins/string_edit.hpp"
 #include "vm/builtins/text_builtins.hpp"
 #include "vm/exec/binding.hpp"
+#include "vm/exec/machine.hpp"
 
 namespace skein {
 namespace {
@@ -81,11 +82,16 @@ class ElementMagic : public Magic {
  public:
   ElementMagic(Scalar& variable, const Element& element) : variable_(variable), element_(element) {}
 
+  // The variable may be another of these.
   Value get() override {
+    check_stack_headroom();
     const Value vector = variable_->get();
     return vector.is_defined() ? read_element(vector, element_) : 0;
   }
-  void set(const Value& value) override { write_element(*variable_, element_, to_uint(value)); }
+  void set(const Value& value) override {
+    check_stack_headroom();
+    write_element(*variable_, element_, to_uint(value));
+  }
 
  private:
   Ref<Scalar> variable_;

@@ -26,7 +26,7 @@ constexpr std::size_t unset = Groups::unset;
 // A long search lets signals, timeouts and other threads in.
 constexpr std::uint32_t backtracks_between_checks = 1 << 14;
 // From one start, beyond the square of the subject's length. A pattern with code in it may mean to try everything.
-constexpr double most_backtracks = 1e8;
+constexpr double most_backtracks = 2e7;
 
 }  // namespace
 

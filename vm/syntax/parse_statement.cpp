@@ -123,6 +123,7 @@ Node* Parser::parse_statement() {
   const bool is_quote = is_among(word, {"q", "qq", "qw", "qr", "qx", "m", "s", "y", "tr"});
   if (!word.empty() && !is_quote && word != "sub" && in_->peek() == ':' && in_->at(1) != ':') {
     in_->advance();
+    check_stack_headroom();  // The statement may have more labels.
     label = in_->make_string(word);
     const std::size_t after_label = in_->position();
     word = in_->peek_word();

@@ -5,6 +5,7 @@
 
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/value/position_keeper.hpp"
 #include "vm/value/utf8.hpp"
 
 namespace skein {
@@ -46,15 +47,20 @@ struct Positions : Object {
 };
 constexpr std::size_t shortest_cached = 64;
 
+// The one that the string had last, or else one that names no string.
+Positions::Entry& entry_for(const String& string) {
+  auto& positions = machine().state<Positions>();
+  for (Positions::Entry& entry : positions.entries)
+    if (entry.string == &string) return entry;
+  return positions.entries[positions.oldest++ % positions.entries.size()] = {};
+}
+
 Positions::Entry& position_in(const String& string, Positions::Entry& scratch) {
   if (string.size() < shortest_cached) return scratch = {&string, utf8::length(string.view()), 0, 0};
-  auto& positions = machine().state<Positions>();
-  auto* entry = std::find_if(positions.entries.begin(), positions.entries.end(),
-                             [&](const Positions::Entry& candidate) { return candidate.string == &string; });
-  if (entry == positions.entries.end()) entry = &positions.entries[positions.oldest++ % positions.entries.size()];
-  else if (string.knows(String::Fact::PositionCached)) return *entry;
+  Positions::Entry& entry = entry_for(string);
+  if (entry.string && string.knows(String::Fact::PositionCached)) return entry;
   string.remember(String::Fact::PositionCached);
-  return *entry = {&string, utf8::length(string.view()), 0, 0};
+  return entry = {&string, utf8::length(string.view()), 0, 0};
 }
 
 // Compares characters stored a byte each with characters stored as UTF-8.
@@ -136,6 +142,23 @@ std::size_t String::character_offset(std::size_t bytes) const {
   else at.characters -= utf8::length(view().substr(bytes, at.bytes - bytes));
   at.bytes = bytes;
   return at.characters;
+}
+
+void PositionKeeper::note(const String& string, std::size_t start, std::size_t size) {
+  // An edit that splits a character, as one under `use bytes` may, leaves nothing known.
+  if (utf8::is_continuation(string.data()[start]) || utf8::is_continuation(string.data()[start + size])) return;
+  is_known_ = true;
+  start_ = start;
+  characters_before_ = string.character_offset(start);
+  characters_kept_ = string.length() - utf8::length(string.view().substr(start, size));
+}
+
+void PositionKeeper::apply(const String& edited, std::string_view replacement) const {
+  if (!edited.is_utf8() || !utf8::is_valid(replacement)) return;
+  const std::size_t length = characters_kept_ + utf8::length(replacement);
+  entry_for(edited) = {&edited, length, characters_before_, start_};
+  edited.remember(String::Fact::PositionCached);
+  if (length < edited.size()) edited.remember(String::Fact::NotAscii);
 }
 
 std::uint32_t String::compute_hash() const {
