@@ -2,12 +2,35 @@
 #include <algorithm>
 
 #include "vm/compiler/emitter.hpp"
+#include "vm/value/convert.hpp"
 
 namespace skein {
 namespace {
 
 // An element that can be stored to where it is, with no box.
 bool is_plain_element(const Node& target) { return target.is(NodeKind::Element) && !target.has(Node::Localized); }
+
+bool is_same_variable(const Node& left, const Node& right) {
+  if (left.kind != right.kind || left.sigil != right.sigil ||
+      ((left.flags | right.flags) & (Node::Localized | Node::Declares)))
+    return false;
+  switch (left.kind) {
+    case NodeKind::Lexical: return left.variable == right.variable;
+    case NodeKind::Global: return left.value.counted() == right.value.counted();
+    case NodeKind::Dereference: return is_same_variable(left[0], right[0]);
+    case NodeKind::Element: return is_same_variable(left[0], right[0]) && is_same_variable(left[1], right[1]);
+    case NodeKind::Constant:
+      return (left.value.is_string() || left.value.is_int()) && left.value.tag() == right.value.tag() &&
+             equal(Text(left.value), Text(right.value));
+    default: return false;
+  }
+}
+
+// `$h{key} = $h{key} . ...`, which would otherwise copy the whole string each time.
+bool appends_to_itself(const Node& target, const Node& value) {
+  return value.is(NodeKind::Interpolation) && value.size() > 1 && target.sigil == '$' &&
+         !target.is(NodeKind::Lexical) && is_same_variable(target, value[0]) && !may_write(value);
+}
 
 }  // namespace
 
@@ -20,6 +43,15 @@ void Emitter::assign_to(Node& target, Source source) {
 
 Emitter::Source Emitter::assignment(Node& node) {
   Node& target = node[0];
+  if (node.context == Context::Void && appends_to_itself(target, node[1])) {
+    std::vector<Operand> pieces{value(target).operand};
+    for (Node* piece : Nodes(node[1].children).subspan(1)) pieces.push_back(value(*piece).operand);
+    set_dirty(pieces[0], true);
+    op(OpCode::concat, pieces[0], static_cast<Operand>(body_->operand_lists.size()),
+       static_cast<Operand>(pieces.size()), 0, Op::Assigns);
+    body_->operand_lists.insert(body_->operand_lists.end(), pieces.begin(), pieces.end());
+    return {pieces[0]};
+  }
   // Perl reads a line straight into its variable, which is why `local $/ = <$file>` reads the whole file.
   if (target.has(Node::Localized) && target.is_variable('$') && node[1].is_builtin("readline")) {
     const Operand variable = localize(target, 0).operand;
