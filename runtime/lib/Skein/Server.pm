@@ -26,6 +26,8 @@ sub new ($class, %options) { return $class->_alone(_settings(%options)) }
 sub run ($self, $app, $on_ready = undef) {
     _check_application($app, 'The argument of run');
 
+    _autoflush(\*STDERR);    # A layer such as :encoding would hold the log back.
+
     # Not with `local`, which the connections' threads would not see.
     $SIG{PIPE} ||= 'IGNORE';
     local @SIG{qw(TERM INT)} = (sub { $self->stop }) x 2;
@@ -124,6 +126,13 @@ sub _copy_body ($body, $writer, $is_wanted) {
         yield if !length $piece;
     }
     $writer->close;
+    return;
+}
+
+sub _autoflush ($handle) {
+    my $selected = select $handle;
+    $| = 1;
+    select $selected;
     return;
 }
 
