@@ -3,6 +3,8 @@
 //  - Caller context is left only on calls and on control flow. Anything else that a sub returns, and that differs by
 //    context, has become `wantarray ? it : it`;
 //  - a scalar range is a FlipFlop, and substr, vec and pos as lvalues are the builtins that assign.
+#include <algorithm>
+
 #include "vm/compiler/compiler.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
