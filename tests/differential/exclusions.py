@@ -20,7 +20,8 @@ PROGRAMS = {
         r"^(?=.*(?:256|32767|6553.|-\d)).*[\d*.]c>",
     "sprintf does not see that a string has overflowed to Inf": r"^(?=.*1e400).*sprintf",
     "** overflows on an exponent of 2**63 or more": r"^(?=.*(?:92233720368547758|184467440737095516)).*\*\*=? ",
-    "++ and -- do not warn of a NUL, nor of a string just beyond the integers": r'"(?:\\0|-9223372036854775809|18446744073709551616)".*(?:\+\+|--)',
+    "++ and -- do not warn of a NUL, nor of a string just beyond the integers":
+        r'"(?:\\0|-9223372036854775809|18446744073709551616)".*(?:\+\+|--)',
     "hex shows an illegal digit above 127 as a negative character": r'^(?=.*"[^"]*\\x[d-f]).*hex\(',
     "a substr reference that is emptied at the end of its string moves to the start": r'""\)?[;}].*\$\$p|\$\$p = \(""',
     "\\K in a repeated group outlasts backtracking, and is not always refused": r"\\K.*\)[*+?{]",

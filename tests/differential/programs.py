@@ -1,8 +1,12 @@
 """The generator: a seed gives one line of Perl, whose value in list context is what is compared."""
 
 import random
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import exclusions
+
+T = TypeVar("T")
 
 SMALL = "0 1 2 3 4 5 7 10 -1 -2 -3 -7".split()
 INTEGERS = """63 64 65 127 128 255 256 -128 -129 32767 65535 65536 2147483647 2147483648 -2147483648 -2147483649
@@ -26,7 +30,8 @@ WORDS = [f'"{text}"' for text in [
 SUBJECTS = [f'"{text}"' for text in [
     "", "a", "ab", "aab", "abc", "abab", "abcabc", "aaa", "ba b", "a1 b22", "AbC", "a\\nb\\n", "\\n", " a b ", "cab_1",
     "a,b,,", "\\xe9a", "a\\x{100}b"]]
-ATOMS = r"a a b b c ab . \w \W \d \s \S \h \R \N [ab] [^a] [a-c] [\d,] [[:alpha:]] [[:^lower:]] \n \xe9 \x{100} \pL".split()
+ATOMS = r"""a a b b c ab . \w \W \d \s \S \h \R \N [ab] [^a] [a-c] [\d,]
+    [[:alpha:]] [[:^lower:]] \n \xe9 \x{100} \pL""".split()
 ANCHORS = r"^ (?:$) \A \z \Z \b \B \K (?<=a) (?<!b) (?<=a|bc)".split()
 
 
@@ -38,8 +43,11 @@ class Program:
         self.setup: list[str] = []
         self.groups = 0
 
-    def pick(self, *pools):
+    def pick(self, *pools: Sequence[T]) -> T:
         return self.random.choice(self.random.choice(pools))
+
+    def made_by_one(self, *makers: Callable[[], str]) -> str:
+        return self.pick(makers)()
 
     def one(self, words: str) -> str:
         return self.pick(words.split())
@@ -47,7 +55,7 @@ class Program:
     def maybe(self, text: str, chance: float = 0.5) -> str:
         return text if self.random.random() < chance else ""
 
-    def several(self, make, least: int, most: int, separator: str = ", ") -> str:
+    def several(self, make: Callable[[], str], least: int, most: int, separator: str = ", ") -> str:
         return separator.join(make() for _ in range(self.random.randint(least, most)))
 
     def variable(self, value: str) -> str:
@@ -58,7 +66,7 @@ class Program:
         self.setup.append(declaration)
         return use
 
-    def operand(self, *pools) -> str:
+    def operand(self, *pools: Sequence[str]) -> str:
         value = self.pick(*pools)
         return self.variable(value) if self.random.random() < 0.7 else f"({value})"
 
@@ -82,20 +90,20 @@ class Program:
         if self.random.random() < 0.15:
             self.setup.append("use integer")
         operator = self.one("+ + - - * * / % % ** << >> & | ^")
-        return self.pick([
+        return self.made_by_one(
             lambda: f"{leaf()} {operator} {leaf()}",
             lambda: f"({leaf()} {operator} {leaf()}) {self.one('+ - * / %')} {leaf()}",
             lambda: f"{self.variable(self.pick(SMALL, INTEGERS, FLOATS, NUMERALS))} {operator}= {leaf()}",
             lambda: f"{leaf()} {self.one('< <= > >= == != <=>')} {leaf()}",
             lambda: f"{self.one('- ~ ! abs int sqrt')}({leaf()})",
-        ])()
+        )
 
     def conversion(self) -> str:
         def stepped() -> str:
             name = self.variable(self.pick(SMALL, INTEGERS, FLOATS, NUMERALS, WORDS, WORDS + ["undef"] * 9))
             return f"my $r = {self.one('++X --X X++ X--').replace('X', name)}; ($r, {name})"
 
-        return self.pick([
+        return self.made_by_one(
             stepped,
             lambda: f"{self.scalar()} {self.one('. eq lt ge cmp || && // xor')} {self.scalar()}",
             lambda: f"{self.one('0+ length ord hex oct lc uc ucfirst lcfirst quotemeta defined')}({self.scalar()})",
@@ -104,7 +112,7 @@ class Program:
             lambda: f"scalar reverse({self.scalar()}, {self.text()})",
             lambda: f"{self.one('index rindex')}({self.text()}, {self.text()}{self.maybe(', ' + self.index())})",
             lambda: f"use feature 'bitwise'; {self.text()} {self.one('|. &. ^. | & ^')} {self.text()}",
-        ])()
+        )
 
     def sprintf(self) -> str:
         flags = self.several(lambda: self.pick("-+ 0#"), 0, 2, "")
@@ -128,7 +136,8 @@ class Program:
                 pools = (SMALL[:8], INTEGERS[:7]) if code in "WUw" else (SMALL, INTEGERS, FLOATS)
                 values += [self.operand(*pools) for _ in range(count)]
             elif kind < 0.9:
-                template.append(self.pick([self.pick("aAZbBhHu") + self.pick(["", "3", "8", "*"])] * 4 + ["n/a*", "C/Z"]))
+                code = self.pick("aAZbBhHu") + self.pick(["", "3", "8", "*"])
+                template.append(self.pick([code] * 4 + ["n/a*", "C/Z"]))
                 values.append(self.text())
             else:
                 template.append(self.one("x x2 X x!4 @3 @0"))
@@ -157,15 +166,16 @@ class Program:
         subject = self.variable(self.pick(WORDS, WORDS, INTEGERS))
         length = self.index()
         part = f"substr({subject}, {self.index()}{self.maybe(', ' + length, 0.7)})"
-        action = self.pick([
+        action = self.made_by_one(
             lambda: part, lambda: f"{part} {self.one('= .=')} {self.text()}", lambda: f"{part} =~ s/[a-z]/<>/",
             lambda: f"substr({subject}, {self.index()}, {length}, {self.text()})",
             lambda: f"do {{ my $p = \\{part}; $$p = {self.text()}; $$p = {self.text()}; $$p }}",
-            lambda: f"vec({subject}, {self.one('0 1 3 9')}, {self.one('1 2 4 8 16 32')}){self.maybe(' = ' + self.index())}",
+            lambda: f"vec({subject}, {self.one('0 1 3 9')}, {self.one('1 2 4 8 16 32')})"
+                    + self.maybe(" = " + self.index()),
             lambda: f"{self.one('chop chomp')}({subject})",
             lambda: f"{subject} =~ tr/{self.one('a-c a-z abX 0-9')}/{self.pick(['', 'A', 'A-C', 'xy'])}/"
                     + self.pick(["", "d", "s", "c", "r", "cd", "cs", "ds"]),
-        ])()
+        )
         return f"my $r = ({action}); ($r, {subject})"
 
     def listed(self, depth: int) -> str:
@@ -183,7 +193,8 @@ class Program:
     def context(self) -> str:
         self.setup += ["no warnings", f"my @a = ({self.items()})", "my @e", "my $r = [8, 9]",
                        "my sub want { wantarray ? 'list' : 'scalar' } my sub nothing { return }"]
-        return f"my {self.one('$v @v')} = {self.listed(self.random.randint(1, 3))}".replace("my $v =", "my @v = scalar") + "; @v"
+        assignment = f"my {self.one('$v @v')} = {self.listed(self.random.randint(1, 3))}"
+        return assignment.replace("my $v =", "my @v = scalar") + "; @v"
 
     def ordering(self) -> str:
         ends = [SMALL, ['"a"', '"e"', '"x"', '"ab"', '"08"', '"11"', '""', "2.5", '"-2"', '"1e1"', "undef"]]
@@ -221,9 +232,11 @@ class Program:
             f"{subject} =~ /{regex}/{flags}{self.maybe('g')}",
             f"{subject} =~ /{regex}/{flags} ? ($`, $&, $', $1, $+, [@-], [@+]) : ()",
             f"my @r; push @r, pos({subject}), $& while @r < 40 && {subject} =~ /{regex}/g{flags}; @r",
-            f"my $n = {subject} =~ s/{regex}/{self.pick(['', '-', '<$&>', '[$1]'])}/{flags}{self.one('g g r gr o')}; ($n, {subject})",
+            f"my $n = {subject} =~ s/{regex}/{self.pick(['', '-', '<$&>', '[$1]'])}/{flags}"
+            f"{self.one('g g r gr o')}; ($n, {subject})",
             f"split /{regex}/{flags}, {subject}{self.pick(['', '', ', -1', ', 2'])}",
-            f"split {self.pick(['//', '/^/', chr(39) + ' ' + chr(39), '/ /', '/,/', '/(,)/'])}, {subject}, {self.index()}"])
+            f"split {self.pick(['//', '/^/', chr(39) + ' ' + chr(39), '/ /', '/,/', '/(,)/'])}, "
+            f"{subject}, {self.index()}"])
 
 
 FAMILIES = [Program.arithmetic] * 3 + [Program.pattern] * 2 + [

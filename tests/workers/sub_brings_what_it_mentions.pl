@@ -1,7 +1,7 @@
 use v5.36;
 use List::Util qw(first);
 use Skein::Worker;
-use constant SIDES => 4;
+use constant SIDES => 4;    ## no critic (ProhibitConstantPragma) -- a constant must cross too
 
 package Shape {
     use overload q{""} => sub ($self, @) { 'a ' . ref $self };

@@ -60,7 +60,8 @@ sub _work () {
         1;
     };
     my $error = $@;
-    eval { _finish({error => $error}); 1 } or _finish({error => "$error"}) if !$has_finished;
+    return if $has_finished;
+    eval { _finish({error => $error}); 1 } or _finish({error => "$error"});
     return;
 }
 

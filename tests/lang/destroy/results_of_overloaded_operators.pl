@@ -1,7 +1,7 @@
 use v5.36;
 
 package Sum {
-    use overload '+' => sub ( $self, $other, $ ) { bless [ $self->[0] + $other ] };
+    use overload '+' => sub ( $self, $other, $ ) { bless [ $self->[0] + $other ], __PACKAGE__ };
     sub DESTROY ($self) { say "destroyed $self->[0]" if $self->[0] }
     sub show ($self)    { say "is $self->[0]" }
 }

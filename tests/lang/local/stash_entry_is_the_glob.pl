@@ -3,7 +3,7 @@ use v5.36;
 our $name = 'outer';
 sub name {'old'}
 {
-    local $::{name};    ## no critic (RequireInitializationForLocalVars)
+    local $::{name};
     say $name // 'hidden';
 }
 {
