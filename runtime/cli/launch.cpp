@@ -24,7 +24,7 @@ Array& program_arguments() { return machine().glob("ARGV").array(); }
 
 void set_variable(std::string_view name, Value value) { machine().glob(name).scalar().set(std::move(value)); }
 
-Value to_value(const Switches::Separator& separator) {
+Value to_value(const RecordSeparator& separator) {
   if (!separator.text) return {};
   return TextView{*separator.text, separator.is_utf8 ? Encoding::Utf8 : Encoding::Bytes};
 }

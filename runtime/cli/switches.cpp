@@ -227,7 +227,7 @@ class SwitchParser {
 
   // -0 is NUL, -00 paragraphs, -0777 whole files; other digits are a character in octal, or after an x in hex.
   void parse_input_separator() {
-    Switches::Separator& separator = switches_.input_separator.emplace();
+    RecordSeparator& separator = switches_.input_separator.emplace();
     if (letters_.size() > 1 && letters_[0] == 'x' &&
         letters_.find_first_not_of("0123456789abcdefABCDEF", 1) == letters_.npos) {
       letters_.remove_prefix(1);
@@ -243,7 +243,7 @@ class SwitchParser {
   // With no digits, output lines end as input lines do by the switches seen so far.
   void parse_line_ending() {
     switches_.chomp_lines = true;
-    Switches::Separator ending = switches_.input_separator.value_or(Switches::Separator{"\n"});
+    RecordSeparator ending = switches_.input_separator.value_or(RecordSeparator{"\n"});
     if (ending.text == "") ending.text = "\n\n";
     if (const std::optional<unsigned> code = take_number(8, letters_.starts_with('0') ? 4 : 3))
       ending = {std::string(1, static_cast<char>(*code))};

@@ -57,15 +57,16 @@ struct ServingSwitches {
   std::vector<std::string> options;  // Names and values, which Skein::Server checks.
 };
 
+// What -0 makes of $/, or -l of $\ (a backslash).
+struct RecordSeparator {
+  std::optional<std::string> text;  // Nothing stands for undef.
+  bool is_utf8 = false;
+};
+
 struct Switches {
   enum class Action : std::uint8_t { Run, Check, ShowHelp, ShowVersion };
   enum class Loop : std::uint8_t { None, Read, ReadAndPrint };    // -n, -p
   enum class Warnings : std::uint8_t { Lexical, Always, Never };  // -W, -X
-
-  struct Separator {
-    std::optional<std::string> text;  // Nothing stands for undef.
-    bool is_utf8 = false;
-  };
 
   // Each takes the switches at the front of its text, and throws UsageError. The first gives the words after them.
   std::span<const std::string> parse_arguments(std::span<const std::string> words);
@@ -90,10 +91,10 @@ struct Switches {
 
   // Settings.
   std::vector<std::string> include_folders;
-  std::optional<Separator> input_separator, output_separator;  // -0, -l
-  std::optional<std::string> backup_extension;                 // -i
-  std::optional<unsigned> unicode;                             // -C
-  bool warn = false;                                           // -w
+  std::optional<RecordSeparator> input_separator, output_separator;  // -0, -l
+  std::optional<std::string> backup_extension;                       // -i
+  std::optional<unsigned> unicode;                                   // -C
+  bool warn = false;                                                 // -w
   Warnings warnings = Warnings::Lexical;
   bool script_switches = false;  // -s
   bool optimize = true;

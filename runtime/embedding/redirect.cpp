@@ -36,7 +36,7 @@ void Runtime::redirect(Stream stream, std::function<void(std::string_view)> sink
     Glob& glob = *(stream == Stream::Output ? io_state().standard_output : io_state().standard_error);
     const Ref<FileHandle> file = ensure_file(glob.io());
     if (file->is_open()) file->close(Closing::Freed);  // The descriptor is the host's, and stays open.
-    file->open(make<SinkLayer>(std::make_shared<const decltype(sink)>(std::move(sink))), skein::Access::Write);
+    file->open(make<SinkLayer>(std::make_shared<const decltype(sink)>(std::move(sink))), FileAccess::Write);
   });
 }
 

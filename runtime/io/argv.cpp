@@ -90,7 +90,7 @@ bool start_edit(const HandleArgument& input, const std::string& path) {
   const mode_t mode = status.st_mode & (has_same_owner ? 07777 : 0777);
 
   HandleArgument output = edited_output();
-  open_on_descriptor(output, number, Access::Write);
+  open_on_descriptor(output, number, FileAccess::Write);
   const Ref<String> suffix = to_string(io_state().in_place_suffix);
   output.file()->on_close = make<Replacement>(path, work, backup_name(path, suffix->view()), mode);
   thread_variables().selected_output = output.glob;
@@ -100,7 +100,7 @@ bool start_edit(const HandleArgument& input, const std::string& path) {
 bool open_argument(HandleArgument& handle, ArgumentProgress& progress, const std::string& path, ArgumentNames names) {
   const bool edits = io_state().in_place_suffix.is_defined();
   const bool is_literal = edits || names == ArgumentNames::Literal;
-  if (!(is_literal ? open_path(handle, path, Access::Read) : open_by_specification(handle, path))) {
+  if (!(is_literal ? open_path(handle, path, FileAccess::Read) : open_by_specification(handle, path))) {
     warn_by_default(Warning::Inplace, "Can't open " + path + ": " + reason());
     return false;
   }

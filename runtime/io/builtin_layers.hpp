@@ -13,7 +13,7 @@ Ref<Layer> make_unix_layer(const LayerRequest& request);
 Ref<Layer> make_perlio_layer(const LayerRequest& request);
 
 // An in-memory file. Null, with $! set, if the scalar is read-only or has wide characters.
-Ref<Layer> make_scalar_layer(Scalar& contents, Access access);
+Ref<Layer> make_scalar_layer(Scalar& contents, FileAccess access);
 
 Ref<Layer> make_crlf_layer(const LayerRequest& request);
 // Null unless `encoding` is one of the names of UTF-8.

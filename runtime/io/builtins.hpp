@@ -46,7 +46,7 @@ void append_text(Layer& layer, TextView text);
 // Ends a print that went to `layer`: passes the output on, and honours $|.
 bool finish_output(FileHandle& file, Layer& layer);
 
-// As print_text, but past any tie.
+// Perl's `print` of one string, without $, and $\ (a backslash), past any tie. It honours layers and $|, and warns.
 bool write_text(const HandleArgument& handle, TextView text, std::string_view operation);
 
 // input.cpp
@@ -57,7 +57,7 @@ void readline(Call& call);
 
 // Both give false with $! set, or fail where perl's `open` would die.
 bool open_by_specification(HandleArgument& handle, std::string_view specification);  // As two-argument open.
-bool open_path(HandleArgument& handle, std::string_view path, Access access);
+bool open_path(HandleArgument& handle, std::string_view path, FileAccess access);
 bool open_temporary_file(HandleArgument& handle);
 
 // argv.cpp

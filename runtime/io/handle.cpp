@@ -74,7 +74,7 @@ int FileHandle::descriptor_number() const {
   return descriptor ? descriptor->number() : -1;
 }
 
-std::string_view stdio_mode(Access access) {
+std::string_view stdio_mode(FileAccess access) {
   constexpr std::string_view modes[] = {"r", "w", "a", "r+", "a+"};
   return modes[static_cast<std::size_t>(access)];
 }
@@ -89,7 +89,7 @@ void FileHandle::clear_error() {
   for (Layer* layer = top.get(); layer; layer = layer->below.get()) layer->error = 0;
 }
 
-void FileHandle::open(Ref<Layer> layers, Access new_access) {
+void FileHandle::open(Ref<Layer> layers, FileAccess new_access) {
   OpenHandles::remove(*this);
   top = std::move(layers);
   access = new_access;
@@ -180,8 +180,8 @@ void FileHandle::dispose() {
     const int os_error = thread_state().os_error;
     const bool is_quiet = !child && !on_close && closes_at_once(*top) && top->flush() && !error();
     if (is_quiet) {
-      refs = 1;               // `close` takes a reference of its own.
-      access = Access::Read;  // With all written, there is nothing to warn of.
+      refs = 1;                   // `close` takes a reference of its own.
+      access = FileAccess::Read;  // With all written, there is nothing to warn of.
       close(Closing::Freed);
     }
     thread_state().os_error = os_error;

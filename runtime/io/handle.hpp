@@ -9,9 +9,9 @@
 
 namespace skein {
 
-enum class Access : std::uint8_t { Read, Write, Append, ReadWrite, ReadAppend };
+enum class FileAccess : std::uint8_t { Read, Write, Append, ReadWrite, ReadAppend };
 
-std::string_view stdio_mode(Access access);
+std::string_view stdio_mode(FileAccess access);
 
 // Who closes a handle: the program, or the runtime because the handle is reopened or freed.
 enum class Closing : std::uint8_t { Explicit, Implicit, Freed };
@@ -35,12 +35,12 @@ struct Page : Object {
 class FileHandle final : public Handle {
  public:
   bool is_open() const { return static_cast<bool>(top); }
-  bool can_read() const { return top && access != Access::Write && access != Access::Append; }
-  bool can_write() const { return top && access != Access::Read; }
+  bool can_read() const { return top && access != FileAccess::Write && access != FileAccess::Append; }
+  bool can_write() const { return top && access != FileAccess::Read; }
   int descriptor_number() const;  // -1 if it is closed or in memory.
 
   // It must be closed.
-  void open(Ref<Layer> layers, Access new_access);
+  void open(Ref<Layer> layers, FileAccess new_access);
   bool flush() { return !top || top->flush(); }
   // Also waits for the command of a pipe. Only an explicit close sets $?; another one warns if output was lost.
   bool close(Closing closing = Closing::Explicit);
@@ -48,7 +48,7 @@ class FileHandle final : public Handle {
   void clear_error();
 
   Ref<Layer> top;  // Null while it is closed. Hold a Ref of your own across anything that may wait or run Perl.
-  Access access = Access::Read;
+  FileAccess access = FileAccess::Read;
   bool autoflush = false;     // $|
   bool was_opened = false;    // Tells a closed handle from an unopened one in warnings.
   bool has_read = false;      // Reading the whole of an empty file gives "" once.
@@ -116,11 +116,9 @@ HandleArgument to_new_handle(const Value& plain);
 void report_not_open(const HandleArgument& handle, std::string_view operation);
 
 // Opens a handle on a descriptor, which it then owns, with the layers of `use open`. Closes what was open.
-void open_on_descriptor(HandleArgument& handle, int descriptor, Access access);
+void open_on_descriptor(HandleArgument& handle, int descriptor, FileAccess access);
 // Perl's binmode, with layers such as ":raw:utf8". The handle must be open.
 bool apply_layers(FileHandle& file, std::string_view layers);
-// Perl's `print` of one string, without $, and $\ (a backslash). It honours ties, layers and $|, and warns.
-bool print_text(const HandleArgument& handle, String& text);
 // Perl's `readline` in scalar context. It honours ties and $/, and waits if it must.
 Value read_line(const HandleArgument& handle);
 

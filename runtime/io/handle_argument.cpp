@@ -1,5 +1,6 @@
 // From a builtin's argument to its handle, and the warnings for a handle that will not do.
 #include "runtime/io/builtins.hpp"
+#include "vm/exec/dereference.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/overload.hpp"
 #include "vm/value/convert.hpp"
@@ -35,11 +36,6 @@ bool refuse_direction(const HandleArgument& handle, std::string_view operation, 
 [[noreturn]] void fail_undefined_handle() { fail("Can't use an undefined value as a symbol reference"); }
 
 bool is_name(const Value& plain) { return plain.is_defined() && !plain.is_reference() && !plain.is(Tag::Glob); }
-
-std::string symbol_name(const Value& plain) {
-  const std::string name = to_utf8(plain);
-  return name.size() > 1 && name[0] == '*' ? name.substr(1) : name;
-}
 
 }  // namespace
 

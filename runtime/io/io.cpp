@@ -15,7 +15,7 @@
 namespace skein {
 namespace {
 
-Ref<Glob> open_standard(std::string_view name, std::string_view lower_case_name, int number, Access access) {
+Ref<Glob> open_standard(std::string_view name, std::string_view lower_case_name, int number, FileAccess access) {
   Glob& glob = machine().glob(name);
   FileHandle& file = ensure_file(glob.io());
   file.name = glob.name;
@@ -32,7 +32,7 @@ Ref<Layer> data_layers(const String& path, std::string_view source) {
     const int number = ::open(path.data(), O_RDONLY | O_CLOEXEC);
     if (number >= 0) return make_descriptor_layers(Descriptor::adopt(number, Descriptor::Type::File));
   }
-  return make_scalar_layer(*Scalar::make(source), Access::Read);
+  return make_scalar_layer(*Scalar::make(source), FileAccess::Read);
 }
 
 bool has_stalled_output(const FileHandle& file) {
@@ -44,9 +44,9 @@ bool has_stalled_output(const FileHandle& file) {
 
 void install_io() {
   IoState& state = io_state();
-  state.standard_error = open_standard("STDERR", "stderr", STDERR_FILENO, Access::Write);
-  state.standard_output = open_standard("STDOUT", "stdout", STDOUT_FILENO, Access::Write);
-  state.standard_input = open_standard("STDIN", "stdin", STDIN_FILENO, Access::Read);
+  state.standard_error = open_standard("STDERR", "stderr", STDERR_FILENO, FileAccess::Write);
+  state.standard_output = open_standard("STDOUT", "stdout", STDOUT_FILENO, FileAccess::Write);
+  state.standard_input = open_standard("STDIN", "stdin", STDIN_FILENO, FileAccess::Read);
   state.argv = machine().glob("ARGV");
   state.argv->io();
 
@@ -118,7 +118,7 @@ void open_data_handle(Glob& glob, const String& file, std::string_view source, s
   const Ref<FileHandle> data(ensure_file(glob.io()));
   if (data->is_open()) data->close(Closing::Implicit);
   data->name = glob.name;
-  data->open(data_layers(file, source), Access::Read);
+  data->open(data_layers(file, source), FileAccess::Read);
   data->top->seek(static_cast<std::int64_t>(offset), SEEK_SET);
   data->top->is_utf8 = encoding == Encoding::Utf8;
 }

@@ -212,13 +212,13 @@ std::optional<LayerNames> parse_layers(std::string_view text) {
   }
 }
 
-std::string default_layers(Access access) {
-  const bool is_input = access == Access::Read || access == Access::ReadWrite;
+std::string default_layers(FileAccess access) {
+  const bool is_input = access == FileAccess::Read || access == FileAccess::ReadWrite;
   const Value layers = current_site().pragmas.entry(is_input ? "open<" : "open>");
   return layers.is_defined() ? to_utf8(layers) : "";
 }
 
-bool prepare_layers(LayerNames& names, Access access) {
+bool prepare_layers(LayerNames& names, FileAccess access) {
   for (LayerName& name : names) {
     const IoState::NamedLayer* layer = defined_layer(name.name);
     if (!layer || layer->timing != LayerTiming::BeforeOpen) continue;

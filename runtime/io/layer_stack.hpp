@@ -16,10 +16,10 @@ using LayerNames = std::vector<LayerName>;
 // malformed or names an unknown layer.
 std::optional<LayerNames> parse_layers(std::string_view text);
 // What `use open` asks for at the running statement.
-std::string default_layers(Access access);
+std::string default_layers(FileAccess access);
 
 // Makes the layers that want to be there before the file is opened. False, with $! set, if one refuses.
-bool prepare_layers(LayerNames& names, Access access);
+bool prepare_layers(LayerNames& names, FileAccess access);
 // For a file that has just been opened, where :unix takes the place of the stack rather than covering it.
 bool push_opening_layers(FileHandle& file, const LayerNames& names);
 // Builds the layers of `original` on a new descriptor, or on none if it is in memory. Null if one cannot be copied.

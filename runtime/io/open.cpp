@@ -44,10 +44,10 @@ Stream on_new_descriptor(int number, Descriptor::Type type = Descriptor::Type::U
 
 int flags_for(const OpenMode& mode) {
   switch (mode.access) {
-    case Access::Read: return O_RDONLY;
-    case Access::Write: return O_WRONLY | O_CREAT | O_TRUNC;
-    case Access::Append: return O_WRONLY | O_CREAT | O_APPEND;
-    case Access::ReadAppend: return O_RDWR | O_CREAT | O_APPEND;
+    case FileAccess::Read: return O_RDONLY;
+    case FileAccess::Write: return O_WRONLY | O_CREAT | O_TRUNC;
+    case FileAccess::Append: return O_WRONLY | O_CREAT | O_APPEND;
+    case FileAccess::ReadAppend: return O_RDWR | O_CREAT | O_APPEND;
     default: return mode.truncates ? O_RDWR | O_CREAT | O_TRUNC : O_RDWR;
   }
 }
@@ -55,8 +55,8 @@ int flags_for(const OpenMode& mode) {
 Stream open_file(const std::string& path, int flags, mode_t permissions, std::string_view operation) {
   require_permission(Act::UsePath, operation);
   if (const std::size_t nul = path.find('\0'); nul != std::string::npos && nul + 1 < path.size()) {
-    warn(Warning::Syscalls, "Invalid \\0 character in pathname for " + std::string(operation) + ": " + path.c_str() +
-                                "\\0" + (path.c_str() + nul + 1));
+    warn(Warning::Syscalls, "Invalid \\0 character in pathname for " + std::string(operation) + ": " +
+                                path.substr(0, nul) + "\\0" + (path.c_str() + nul + 1));
     return refused(ENOENT);
   }
   struct stat status{};
@@ -69,7 +69,7 @@ Stream open_file(const std::string& path, int flags, mode_t permissions, std::st
   if (number < 0) {
     const int error = errno;
     if (error == EINTR) deliver_signals();
-    if ((flags & O_ACCMODE) == O_RDONLY && std::string_view(path.c_str()).ends_with('\n'))
+    if ((flags & O_ACCMODE) == O_RDONLY && path.substr(0, path.find('\0')).ends_with('\n'))
       warn(Warning::Newline, "Unsuccessful open on filename containing newline");
     return refused(error);
   }
@@ -93,11 +93,11 @@ Stream open_temporary(const OpenMode& mode) {
 }
 
 // With no command, the other end is a fork of this program.
-Stream open_pipe(const Command* command, Access access) {
+Stream open_pipe(const Command* command, FileAccess access) {
   require_permission(Act::StartProcess, "A piped open");
   int ends[2];
   if (!succeeded(::pipe2(ends, O_CLOEXEC))) return {};
-  const bool is_reading = access == Access::Read;
+  const bool is_reading = access == FileAccess::Read;
   const int ours = ends[is_reading ? 0 : 1];
   const Redirection theirs{ends[is_reading ? 1 : 0], is_reading ? STDOUT_FILENO : STDIN_FILENO};
   const int child = command ? spawn_process(*command, {&theirs, 1}) : fork_program();
@@ -118,7 +118,7 @@ Stream open_pipe(const Command* command, Access access) {
   return stream;
 }
 
-Stream open_command_line(std::string_view line, Access access) {
+Stream open_command_line(std::string_view line, FileAccess access) {
   if (line.empty()) {
     warn(Warning::Pipe, "Missing command in piped open");
     return refused(EPIPE);
@@ -182,7 +182,7 @@ Stream open_named(const OpenMode& mode) {
     case OpenMode::Target::Command: return open_command_line(mode.rest, mode.access);
     case OpenMode::Target::Standard: {
       IoState& state = io_state();
-      const HandleArgument standard(mode.access == Access::Read ? *state.standard_input : *state.standard_output);
+      const HandleArgument standard(mode.access == FileAccess::Read ? *state.standard_input : *state.standard_output);
       if (!standard.open_file()) return refused(EBADF);
       return {.layers = standard.file()->top, .has_own_layers = true, .is_borrowed = true};
     }
@@ -199,14 +199,15 @@ Stream open_operands(const OpenMode& mode, Values operands) {
   }
   if (mode.target != OpenMode::Target::Path) {
     if (operands.size() > 1)
-      fail(std::string("More than one argument to '") + (mode.access == Access::Read ? '<' : '>') + "&' open");
+      fail(std::string("More than one argument to '") + (mode.access == FileAccess::Read ? '<' : '>') + "&' open");
     return open_copy(first, mode.target, UnknownName::Dies);
   }
   if (operands.size() > 1) fail("More than one argument to open(,':perlio')");
   if (!first.is_defined()) return open_temporary(mode);
   if (first.is(Tag::ScalarRef) && !is_overloaded(first)) {
     Scalar& contents = first.as<Scalar>();
-    if (mode.truncates && mode.access == Access::ReadWrite && !make_scalar_layer(contents, Access::Write)) return {};
+    if (mode.truncates && mode.access == FileAccess::ReadWrite && !make_scalar_layer(contents, FileAccess::Write))
+      return {};
     return {make_scalar_layer(contents, mode.access)};
   }
   return open_file(std::string(to_string(first)->view()), flags_for(mode), 0666, "open");
@@ -237,7 +238,7 @@ class Reopening {
     else file_->close(Closing::Implicit);
   }
 
-  bool finish(const Stream& stream, Access access, const LayerNames& layers) {
+  bool finish(const Stream& stream, FileAccess access, const LayerNames& layers) {
     file_->was_opened = true;
     if (!stream.layers) return false;
     if (file_->is_open()) return redirect(stream, access);
@@ -254,7 +255,7 @@ class Reopening {
   }
 
  private:
-  bool redirect(const Stream& stream, Access access) {
+  bool redirect(const Stream& stream, FileAccess access) {
     const Descriptor* source = stream.layers->descriptor();
     Descriptor* kept = file_->top->descriptor();
     const bool redirected = source && kept ? kept->redirect_to(*source) : failed_with(EBADF);
@@ -289,7 +290,7 @@ class Reopening {
   Ref<FileHandle> file_;
 };
 
-LayerNames layers_by_default(const Stream& stream, Access access) {
+LayerNames layers_by_default(const Stream& stream, FileAccess access) {
   if (!stream.layers || stream.has_own_layers) return {};
   return parse_layers(default_layers(access)).value_or(LayerNames());
 }
@@ -328,9 +329,9 @@ Value open_handle(Values arguments) {
 Value system_open(const Value& target, const Ref<String>& path, int flags, std::optional<mode_t> permissions) {
   HandleArgument handle = to_new_handle(target);
   const bool appends = flags & O_APPEND;
-  Access access = Access::Read;
-  if ((flags & O_ACCMODE) == O_WRONLY) access = appends ? Access::Append : Access::Write;
-  else if ((flags & O_ACCMODE) != O_RDONLY) access = appends ? Access::ReadAppend : Access::ReadWrite;
+  FileAccess access = FileAccess::Read;
+  if ((flags & O_ACCMODE) == O_WRONLY) access = appends ? FileAccess::Append : FileAccess::Write;
+  else if ((flags & O_ACCMODE) != O_RDONLY) access = appends ? FileAccess::ReadAppend : FileAccess::ReadWrite;
 
   Reopening reopening(handle);
   const Stream stream = open_file(std::string(path->view()), flags, permissions.value_or(0666), "sysopen");
@@ -345,8 +346,8 @@ Value make_pipe(const Value& read_end, const Value& write_end) {
     if (handle->open_file()) handle->file()->close(Closing::Implicit);
   int ends[2];
   if (!succeeded(::pipe2(ends, O_CLOEXEC))) return {};
-  open_on_descriptor(reader, ends[0], Access::Read);
-  open_on_descriptor(writer, ends[1], Access::Write);
+  open_on_descriptor(reader, ends[0], FileAccess::Read);
+  open_on_descriptor(writer, ends[1], FileAccess::Write);
   return true;
 }
 
@@ -356,16 +357,16 @@ bool open_by_specification(HandleArgument& handle, std::string_view specificatio
   return truth(open_specified(handle, OpenMode::from_specification(specification)));
 }
 
-bool open_path(HandleArgument& handle, std::string_view path, Access access) {
+bool open_path(HandleArgument& handle, std::string_view path, FileAccess access) {
   return truth(open_specified(handle, {.access = access, .rest = std::string(path)}));
 }
 
 bool open_temporary_file(HandleArgument& handle) {
   Reopening reopening(handle);
-  return reopening.finish(open_temporary({}), Access::ReadWrite, {});
+  return reopening.finish(open_temporary({}), FileAccess::ReadWrite, {});
 }
 
-void open_on_descriptor(HandleArgument& handle, int descriptor, Access access) {
+void open_on_descriptor(HandleArgument& handle, int descriptor, FileAccess access) {
   const Ref<FileHandle> file(handle.ensure_file());
   if (file->is_open()) file->close(Closing::Implicit);
   const Stream stream = on_new_descriptor(descriptor);

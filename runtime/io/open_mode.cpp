@@ -2,16 +2,10 @@
 #include "runtime/io/open_mode.hpp"
 
 #include "vm/exec/errors.hpp"
+#include "vm/value/ascii.hpp"
 
 namespace skein {
 namespace {
-
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view space = " \t\n\r\f\v";
-  const std::size_t start = text.find_first_not_of(space);
-  if (start == std::string_view::npos) return {};
-  return text.substr(start, text.find_last_not_of(space) + 1 - start);
-}
 
 bool skip(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
@@ -23,51 +17,51 @@ bool skip(std::string_view& text, std::string_view prefix) {
 bool parse_redirection(std::string_view text, OpenMode& mode) {
   const bool both_ways = skip(text, "+");
   if (skip(text, ">>")) {
-    mode.access = both_ways ? Access::ReadAppend : Access::Append;
+    mode.access = both_ways ? FileAccess::ReadAppend : FileAccess::Append;
   } else if (skip(text, ">")) {
-    mode.access = both_ways ? Access::ReadWrite : Access::Write;
+    mode.access = both_ways ? FileAccess::ReadWrite : FileAccess::Write;
     mode.truncates = true;
   } else if (skip(text, "<")) {
-    mode.access = both_ways ? Access::ReadWrite : Access::Read;
+    mode.access = both_ways ? FileAccess::ReadWrite : FileAccess::Read;
   } else {
     return false;
   }
   if (skip(text, "&")) mode.target = skip(text, "=") ? OpenMode::Target::Alias : OpenMode::Target::Duplicate;
-  mode.rest = trimmed(text);
+  mode.rest = trim_space(text);
   return true;
 }
 
 }  // namespace
 
 OpenMode OpenMode::from_specification(std::string_view text) {
-  text = trimmed(text);
+  text = trim_space(text);
   OpenMode mode;
   if (skip(text, "|")) {
     mode.target = Target::Command;
-    mode.access = Access::Write;
+    mode.access = FileAccess::Write;
     if (text.ends_with('|')) {
       warn(Warning::Pipe, "Can't open bidirectional pipe");
       text.remove_suffix(1);
     }
-    mode.rest = trimmed(text);
+    mode.rest = trim_space(text);
   } else if (!parse_redirection(text, mode)) {
     if (text.ends_with('|')) {
       mode.target = Target::Command;
       text.remove_suffix(1);
     }
-    mode.rest = trimmed(text);
+    mode.rest = trim_space(text);
   }
   if (mode.target == Target::Path && mode.rest == "-") mode.target = Target::Standard;
   return mode;
 }
 
 OpenMode OpenMode::from_mode(std::string_view text) {
-  std::string_view rest = trimmed(text);
+  std::string_view rest = trim_space(text);
   OpenMode mode;
   if (rest.starts_with("|-") || rest.starts_with("-|")) {
     mode.target = Target::Command;
-    mode.access = rest[0] == '|' ? Access::Write : Access::Read;
-    mode.rest = trimmed(rest.substr(2));
+    mode.access = rest[0] == '|' ? FileAccess::Write : FileAccess::Read;
+    mode.rest = trim_space(rest.substr(2));
   } else if (!parse_redirection(rest, mode)) {
     fail_unknown_mode(text);
   }

@@ -20,7 +20,7 @@ struct OpenMode {
   static OpenMode from_mode(std::string_view text);
 
   Target target = Target::Path;
-  Access access = Access::Read;
+  FileAccess access = FileAccess::Read;
   bool truncates = false;
   std::string rest;  // What follows the mode's own characters.
 };

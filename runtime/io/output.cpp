@@ -176,12 +176,6 @@ bool finish_output(FileHandle& file, Layer& layer) {
   return failed_with(EPIPE);
 }
 
-bool print_text(const HandleArgument& handle, String& text) {
-  Value item = Ref<String>(text);
-  if (handle.is_tied()) return truth(call_tied(handle, "PRINT", {&item, 1}));
-  return write_text(handle, text.text(), "print()");
-}
-
 void install_output_builtins() {
   Package builtins = Package::builtins();
   builtins.define_native("print", print<Printer::Print>);

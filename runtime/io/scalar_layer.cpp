@@ -122,19 +122,19 @@ class ScalarLayer final : public Layer {
 
 }  // namespace
 
-Ref<Layer> make_scalar_layer(Scalar& contents, Access access) {
-  if (access != Access::Read && contents.has(Referent::ReadOnly)) {
+Ref<Layer> make_scalar_layer(Scalar& contents, FileAccess access) {
+  if (access != FileAccess::Read && contents.has(Referent::ReadOnly)) {
     warn(Warning::Layer, "Modification of a read-only value attempted");
     failed_with(EACCES);
     return nullptr;
   }
-  if (access == Access::Write) {
+  if (access == FileAccess::Write) {
     if (contents.get().is_defined() || contents.magic()) contents.set("");
     return make<ScalarLayer>(contents, 0, false);
   }
   const Ref<String> bytes = bytes_of(contents);
   if (!bytes) return nullptr;
-  const bool appends = access == Access::Append || access == Access::ReadAppend;
+  const bool appends = access == FileAccess::Append || access == FileAccess::ReadAppend;
   return make<ScalarLayer>(contents, appends ? bytes->size() : 0, appends);
 }
 

@@ -44,7 +44,7 @@ Value make_socket(const Value& argument, int domain, int type, int protocol) {
   HandleArgument handle = closed_handle(argument);
   const int number = ::socket(domain, type | SOCK_CLOEXEC, protocol);
   if (!succeeded(number)) return {};
-  open_on_descriptor(handle, number, Access::ReadWrite);
+  open_on_descriptor(handle, number, FileAccess::ReadWrite);
   return true;
 }
 
@@ -52,8 +52,8 @@ Value make_socket_pair(const Value& left, const Value& right, int domain, int ty
   HandleArgument first = closed_handle(left), second = closed_handle(right);
   int numbers[2];
   if (!succeeded(::socketpair(domain, type | SOCK_CLOEXEC, protocol, numbers))) return {};
-  open_on_descriptor(first, numbers[0], Access::ReadWrite);
-  open_on_descriptor(second, numbers[1], Access::ReadWrite);
+  open_on_descriptor(first, numbers[0], FileAccess::ReadWrite);
+  open_on_descriptor(second, numbers[1], FileAccess::ReadWrite);
   return true;
 }
 
@@ -106,7 +106,7 @@ void accept_connection(Call& call) {
   Address peer;
   const int number = ::accept4(listener->number(), peer.data(), &peer.size, SOCK_CLOEXEC);
   if (!succeeded(number)) return call.give({});
-  open_on_descriptor(handle, number, Access::ReadWrite);
+  open_on_descriptor(handle, number, FileAccess::ReadWrite);
   call.give(peer.packed());
 }
 

@@ -1,3 +1,4 @@
+// The run loop of --runops=trace, which prints each op before it runs.
 #include <cstdio>
 
 #include "runtime/loops/loops.hpp"

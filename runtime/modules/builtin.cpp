@@ -6,6 +6,7 @@
 #include "runtime/modules/scalar_util.hpp"
 #include "vm/exec/compiler_interface.hpp"
 #include "vm/value/containers.hpp"
+#include "vm/value/next_character.hpp"
 #include "vm/value/unicode.hpp"
 #include "vm/value/utf8.hpp"
 
@@ -22,9 +23,7 @@ void import_functions(Values names) {
   }
 }
 
-bool is_space_at(TextView text, std::size_t at) {
-  return unicode::is_space(text.is_utf8() ? utf8::decode(text.bytes, at) : static_cast<unsigned char>(text.bytes[at]));
-}
+bool is_space_at(TextView text, std::size_t at) { return unicode::is_space(next_character(text, at)); }
 
 TextView trimmed(TextView text) {
   while (!text.bytes.empty() && is_space_at(text, 0))

@@ -134,7 +134,7 @@ class ViaLayer final : public Layer {
     FileHandle& file = ensure_file(lower_->io());
     if (!std::exchange(file.was_opened, true)) {
       file.top = below;
-      file.access = Access::ReadWrite;
+      file.access = FileAccess::ReadWrite;
       file.is_borrowed = true;
     }
     return Value::reference(*lower_);

@@ -10,6 +10,7 @@
 #include "runtime/modules/registry.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/value/next_character.hpp"
 #include "vm/value/shared_library.hpp"
 #include "vm/value/unicode.hpp"
 #include "vm/value/utf8.hpp"
@@ -112,8 +113,7 @@ NormalizationData& tables() { return machine().state<NormalizationData>(); }
 
 Characters characters_of(TextView text) {
   Characters characters;
-  for (std::size_t at = 0; at < text.bytes.size();)
-    characters.push_back(text.is_utf8() ? utf8::decode(text.bytes, at) : static_cast<unsigned char>(text.bytes[at++]));
+  for (std::size_t at = 0; at < text.bytes.size();) characters.push_back(next_character(text, at));
   return characters;
 }
 

@@ -4,12 +4,10 @@
 #include <algorithm>
 
 #include "vm/exec/errors.hpp"
+#include "vm/value/ascii.hpp"
 
 namespace skein {
 namespace {
-
-bool is_digit(char character) { return character >= '0' && character <= '9'; }
-bool is_space(char character) { return character == ' ' || (character >= '\t' && character <= '\r'); }
 
 [[noreturn]] void refuse(const std::string& reason) { fail("Invalid version format (" + reason + ")"); }
 

@@ -131,13 +131,6 @@ int wait_for_process(int pid) {
   return status;
 }
 
-int wait_for_process_blocking(int pid) noexcept {
-  int status = -1;
-  while (::waitpid(pid, &status, 0) == -1 && errno == EINTR) continue;
-  if (!heap().is_tearing_down()) std::erase(children().unclaimed, pid);
-  return status;
-}
-
 int reap_child(int pid, int flags) {
   const Change change = await_change(pid, flags);
   set_child_status(change.status);

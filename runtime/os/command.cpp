@@ -12,22 +12,16 @@
 #include "runtime/os/system_call.hpp"
 #include "scheduler/waiting.hpp"
 #include "vm/exec/errors.hpp"
+#include "vm/value/ascii.hpp"
 #include "vm/value/convert.hpp"
 
 namespace skein {
 namespace {
 
 constexpr const char* shell_path = "/bin/sh";
-constexpr std::string_view white_space = " \t\n\r\f\v";
-
-std::string_view trimmed(std::string_view text) {
-  const std::size_t start = text.find_first_not_of(white_space);
-  if (start == std::string_view::npos) return {};
-  return text.substr(start, text.find_last_not_of(white_space) + 1 - start);
-}
 
 bool starts_with_word(std::string_view line, std::string_view word) {
-  return line.size() > word.size() && line.starts_with(word) && white_space.find(line[word.size()]) != line.npos;
+  return line.size() > word.size() && line.starts_with(word) && is_space(line[word.size()]);
 }
 
 bool starts_with_assignment(std::string_view line) {
@@ -126,15 +120,15 @@ Command Command::from_line(std::string_view line) {
   constexpr std::string_view merge_errors = "2>&1";
   line = line.substr(0, line.find('\0'));
   Command command;
-  std::string_view words = trimmed(line);
+  std::string_view words = trim_space(line);
   if (words.ends_with(" 2>&1") || words.ends_with("\t2>&1")) {
     words.remove_suffix(merge_errors.size());
     command.errors_to_output = true;
   }
   if (needs_shell(words)) return {shell_path, {"sh", "-c", std::string(line)}};
 
-  while (!(words = trimmed(words)).empty()) {
-    const std::string_view word = words.substr(0, words.find_first_of(white_space));
+  while (!(words = trim_space(words)).empty()) {
+    const std::string_view word = words.substr(0, words.find_first_of(space_characters));
     command.arguments.emplace_back(word);
     words.remove_prefix(word.size());
   }

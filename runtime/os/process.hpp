@@ -36,8 +36,6 @@ void execute_command(const Command& command);
 // Waits for a child while other threads run; a signal's handler runs, and the wait goes on. Gives the status of
 // waitpid(2), or -1 with $! set. It leaves $? alone.
 int wait_for_process(int pid);
-// The same for a destructor, which can neither park nor run Perl: the whole process waits.
-int wait_for_process_blocking(int pid) noexcept;
 
 // Perl's `waitpid`, which sets $?. Where `pid` names no single child it takes only this runtime's, and none that
 // `wait_for_process` is waiting for.

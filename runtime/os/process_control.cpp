@@ -41,7 +41,7 @@ void run_and_wait(Call& call) {
 List read_output(int descriptor, Want want) {
   const Ref<Glob> glob = Glob::make(machine().main_stash, String::make("__ANONIO__"));
   HandleArgument handle = to_new_handle(Value::reference(*glob));
-  open_on_descriptor(handle, descriptor, Access::Read);
+  open_on_descriptor(handle, descriptor, FileAccess::Read);
   const Ref<Layer> layer = handle.file()->top;
 
   for (Fill filled = Fill::More; filled != Fill::End && filled != Fill::Failed; filled = layer->fill(1))

@@ -14,6 +14,7 @@
 #include "runtime/os/environment.hpp"
 #include "runtime/os/system_call.hpp"
 #include "runtime/os/user_database.hpp"
+#include "vm/value/ascii.hpp"
 
 namespace skein {
 namespace {
@@ -188,18 +189,16 @@ bool expand_wildcards(std::string_view pattern, int flags, std::vector<std::stri
 }
 
 std::vector<std::string> split_patterns(std::string_view patterns) {
-  constexpr std::string_view white_space = " \t\n\r\f\v";
   std::vector<std::string> words;
-  for (std::size_t at = 0; (at = patterns.find_first_not_of(white_space, at)) != nowhere;) {
+  for (std::size_t at = 0; (at = patterns.find_first_not_of(space_characters, at)) != nowhere;) {
     std::string& word = words.emplace_back();
-    for (; at < patterns.size() && white_space.find(patterns[at]) == nowhere; ++at) {
+    for (; at < patterns.size() && !is_space(patterns[at]); ++at) {
       const char byte = patterns[at];
       if (byte == '"' || byte == '\'') {
         at = read_quoted(patterns, at, word);
         if (at != nowhere) continue;
         // A quote that is never closed is part of a name, and then so is the white space within.
-        const std::size_t start = patterns.find_first_not_of(white_space);
-        return {std::string(patterns.substr(start, patterns.find_last_not_of(white_space) + 1 - start))};
+        return {std::string(trim_space(patterns))};
       }
       if (byte == '\\' && at + 1 < patterns.size()) {
         ++at;

@@ -88,7 +88,7 @@ void Client::make_handle() {
   if (handle_ || socket() < 0) return;  // Loading let other threads run.
   handle_ = Glob::make(machine().main_stash, String::make("psgix.io"));
   FileHandle& file = HandleArgument(*handle_).ensure_file();
-  file.open(make_descriptor_layers(descriptor_), Access::ReadWrite);
+  file.open(make_descriptor_layers(descriptor_), FileAccess::ReadWrite);
   file.autoflush = true;
   bless(*handle_, machine().stash(class_name));
 }

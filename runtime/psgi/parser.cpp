@@ -7,14 +7,14 @@
 #include <limits>
 #include <optional>
 
+#include "vm/value/ascii.hpp"
+
 namespace skein::psgi {
 namespace {
 
 namespace http = boost::beast::http;
 using Error = boost::beast::error_code;
 using Piece = boost::beast::string_view;
-
-bool is_digit(char character) { return character >= '0' && character <= '9'; }
 
 bool names_a_version(std::string_view request_line) {
   const std::string_view version = request_line.substr(request_line.rfind(' ') + 1);

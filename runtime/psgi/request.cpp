@@ -19,7 +19,7 @@ Ref<Glob> new_input() { return Glob::make(machine().main_stash, machine().state<
 Ref<Glob> input_from(Ref<String> text) {
   Ref<Glob> input = new_input();
   const Ref<Scalar> contents = Scalar::make(std::move(text));
-  HandleArgument(*input).ensure_file().open(make_scalar_layer(*contents, Access::Read), Access::Read);
+  HandleArgument(*input).ensure_file().open(make_scalar_layer(*contents, FileAccess::Read), FileAccess::Read);
   return input;
 }
 

@@ -1,3 +1,4 @@
+// Stepping an Interpreter: what one op, a call and a failure do to its chain of continuations.
 #include "tests/unit/in_runtime.hpp"
 #include "vm/exec/callback.hpp"
 #include "vm/exec/frame.hpp"

@@ -1,3 +1,4 @@
+// The parser and the compiler's passes, one at a time, by the trees and ops that they leave.
 #include <algorithm>
 
 #include "tests/unit/in_runtime.hpp"

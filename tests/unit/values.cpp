@@ -1,3 +1,4 @@
+// Values, strings, arrays and hashes, as C++ sees them.
 #include "tests/unit/in_runtime.hpp"
 #include "vm/value/containers.hpp"
 

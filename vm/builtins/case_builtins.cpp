@@ -10,6 +10,7 @@
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/value/characters.hpp"
+#include "vm/value/next_character.hpp"
 #include "vm/value/utf8.hpp"
 
 namespace skein {
@@ -45,10 +46,6 @@ unicode::CaseMapping map_in_locale(Case wanted, std::uint64_t character) {
   return {{static_cast<std::uint64_t>(convert(static_cast<int>(character), locale))}, 1};
 }
 
-std::uint64_t next_character(const String& string, std::size_t& at) {
-  return string.is_utf8() ? utf8::decode(string.view(), at) : static_cast<unsigned char>(string.data()[at++]);
-}
-
 template <Case Wanted>
 char map_ascii(char byte) {
   constexpr char first_changed = Wanted == Case::Lower || Wanted == Case::Fold ? 'A' : 'a';
@@ -71,7 +68,7 @@ Ref<String> map_unicode(const String& string, Case wanted, Extent extent, Rules 
   StringBuilder out(string.size(), string.encoding());
   std::size_t at = 0;
   while (at < string.size() && (extent == Extent::All || at == 0)) {
-    const std::uint64_t character = next_character(string, at);
+    const std::uint64_t character = next_character(string.text(), at);
     if (owes_iota && !unicode::is_mark(character)) {
       out.append_character(capital_iota);
       owes_iota = false;
@@ -110,7 +107,7 @@ void quotemeta(Call& call) {
   for (std::size_t at = 0; at < string->size();) {
     const std::size_t start = at;
     const std::uint64_t character =
-        is_unicode ? next_character(*string, at) : static_cast<unsigned char>(string->data()[at++]);
+        is_unicode ? next_character(string->text(), at) : static_cast<unsigned char>(string->data()[at++]);
     if ((character >= 0x80 && character <= 0xFF && quotes_latin1) || unicode::needs_quoting(character))
       out.append(1, '\\');
     out.append_raw(string->view().substr(start, at - start));

@@ -6,6 +6,7 @@
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/operators.hpp"
+#include "vm/value/ascii.hpp"
 #include "vm/value/float_format.hpp"
 #include "vm/value/utf8.hpp"
 
@@ -57,7 +58,6 @@ Field take_field(std::string_view& picture) {
   return field;
 }
 
-bool is_blank(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
 bool is_control(char byte) { return static_cast<unsigned char>(byte) < ' ' || byte == '\x7F'; }
 
 // The part of a string that goes into a field.
@@ -91,12 +91,12 @@ Portion words_within(const String& text, std::size_t width, std::string_view bre
       best = {at, length, at + 1};
       break;
     }
-    if (is_blank(byte) && breaks_at_blanks) best = {at, length, at};
+    if (is_space(byte) && breaks_at_blanks) best = {at, length, at};
     if (length == width) break;
-    if (!is_blank(byte) && breaks.find(byte) != breaks.npos) best = {at + 1, length + 1, at + 1};
+    if (!is_space(byte) && breaks.find(byte) != breaks.npos) best = {at + 1, length + 1, at + 1};
   }
   Portion portion = best && at < bytes.size() ? *best : Portion{at, length, at};
-  while (breaks_at_blanks && portion.rest < bytes.size() && is_blank(bytes[portion.rest])) ++portion.rest;
+  while (breaks_at_blanks && portion.rest < bytes.size() && is_space(bytes[portion.rest])) ++portion.rest;
   return portion;
 }
 
@@ -223,7 +223,7 @@ class LineFormatter {
                                                                       : 0;
     shown = std::string(before, ' ') + shown + std::string(padding - before, ' ');
     const std::string_view rest = text.view().substr(portion.rest);
-    if (field.has_ellipsis && !std::all_of(rest.begin(), rest.end(), is_blank)) add_ellipsis(shown, text.encoding());
+    if (field.has_ellipsis && !std::all_of(rest.begin(), rest.end(), is_space)) add_ellipsis(shown, text.encoding());
     out_.append(TextView{shown, text.encoding()});
     return portion.rest;
   }

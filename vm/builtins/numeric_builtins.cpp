@@ -5,6 +5,7 @@
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/operators.hpp"
+#include "vm/value/ascii.hpp"
 
 namespace skein {
 namespace {
@@ -22,13 +23,6 @@ struct Radix {
 constexpr Radix base_two{2, "binary", "Binary number > 0b11111111111111111111111111111111 non-portable"};
 constexpr Radix base_eight{8, "octal", "Octal number > 037777777777 non-portable"};
 constexpr Radix base_sixteen{16, "hexadecimal", "Hexadecimal number > 0xffffffff non-portable"};
-
-// Above any base for a character that is not a digit.
-unsigned digit_value(char character) {
-  if (character >= '0' && character <= '9') return character - '0';
-  const int lower = character | 0x20;
-  return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : ~0U;
-}
 
 void warn_of_ignored(char character, const Radix& radix) {
   // An octal number may be followed by anything but a decimal digit.

@@ -63,12 +63,6 @@ void refuse_if_strict(const Value& name, const Target& target) {
        std::string(target.name) + " ref while \"strict refs\" in use");
 }
 
-// A glob's stringified form names it too.
-std::string symbol_name(const Value& value) {
-  std::string name = to_utf8(value);
-  return name.size() > 1 && name[0] == '*' ? name.substr(1) : name;
-}
-
 Glob& glob_for(const Value& name) {
   Glob* glob = glob_in(name);
   return glob ? *glob : machine().glob(symbol_name(name), current_site().package);
@@ -94,6 +88,11 @@ Ref<Code> stand_in(Stash* package, String& name) {
 }
 
 }  // namespace
+
+std::string symbol_name(const Value& plain) {
+  std::string name = to_utf8(plain);
+  return name.size() > 1 && name[0] == '*' ? name.substr(1) : name;
+}
 
 Ref<Referent> dereference(Value& slot, char sigil, Missing missing) {
   const Target target = target_of(sigil);

@@ -12,6 +12,8 @@ enum class Missing : std::uint8_t {
   Probe,   // For `defined`: like Fail, but a name that has no glob gives null rather than making one.
 };
 
+// The name that a string stands for as a symbolic reference. A glob's stringified form, "*main::x", names it too.
+std::string symbol_name(const Value& plain);
 // `sigil` is $ @ % or *. It may run Perl.
 Ref<Referent> dereference(Value& slot, char sigil, Missing missing);
 // The sub that a value names, without regard to `strict refs`; null if there is none.

@@ -21,7 +21,8 @@ Journal& journal_of(const SourceUnit& unit) {
 
 void set_program_journal(Ref<Journal> journal) {
   Journals& journals = machine().state<Journals>();
-  journals.program = journal ? std::move(journal) : journals.deaf;
+  if (!journal) journal = journals.deaf;
+  journals.program = std::move(journal);
 }
 
 }  // namespace skein

@@ -1,3 +1,4 @@
+// RunLoop's own loop, which takes one op at a time and counts them. The standard loop is in run_loop.cpp.
 #include "vm/exec/frame.hpp"
 #include "vm/exec/run_loop.hpp"
 

@@ -13,9 +13,11 @@
 #include "vm/exec/errors.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/value/array.hpp"
+#include "vm/value/ascii.hpp"
 #include "vm/value/convert.hpp"
 #include "vm/value/glob.hpp"
 #include "vm/value/hash.hpp"
+#include "vm/value/next_character.hpp"
 #include "vm/value/stash.hpp"
 #include "vm/value/utf8.hpp"
 
@@ -49,9 +51,8 @@ std::string quoted_key(const String& key) {
   constexpr std::size_t longest = 32;
   std::string shown;
   for (std::size_t at = 0; at < key.size();) {
-    const std::uint64_t character =
-        key.is_utf8() ? utf8::decode(key.view(), at) : static_cast<unsigned char>(key.data()[at++]);
-    const std::string piece = escaped(character, key.data()[at] >= '0' && key.data()[at] <= '9');
+    const std::uint64_t character = next_character(key.text(), at);
+    const std::string piece = escaped(character, is_digit(key.data()[at]));
     if (shown.size() + piece.size() > longest) return "\"" + shown + "\"...";
     shown += piece;
   }

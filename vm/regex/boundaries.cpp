@@ -9,6 +9,7 @@
 #include "vm/regex/named_classes.hpp"
 #include "vm/regex/text_units.hpp"
 #include "vm/regex/unicode_tables.hpp"
+#include "vm/value/next_character.hpp"
 #include "vm/value/shared_library.hpp"
 #include "vm/value/utf8.hpp"
 
@@ -67,9 +68,7 @@ class Reader {
     std::size_t start = at_;
     return classify_(read(start));
   }
-  CodePoint read(std::size_t& at) const {
-    return text_.is_utf8() ? utf8::decode(text_.bytes, at) : static_cast<unsigned char>(text_.bytes[at++]);
-  }
+  CodePoint read(std::size_t& at) const { return next_character(text_, at); }
 
   const Classifier& classify_;
   TextView text_;

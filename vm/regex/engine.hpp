@@ -1,5 +1,5 @@
-// What runs a Tree against a subject: PCRE2 if it can, or else the engine in backtrack_code.hpp.
-// Offsets are in bytes throughout.
+// What runs a Tree against a subject: a search for literal text or for one run of a class if that is all it takes,
+// PCRE2 if it can, or else the engine in backtrack_code.hpp. Offsets are in bytes throughout.
 #pragma once
 
 #include <memory>

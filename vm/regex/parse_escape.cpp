@@ -12,13 +12,6 @@ namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
 
-// 16 if it is not a digit.
-unsigned digit_value(char byte) {
-  if (byte >= '0' && byte <= '9') return byte - '0';
-  const int lower = byte | 0x20;
-  return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : 16;
-}
-
 std::string digits_of(CodePoint number, unsigned base, std::size_t width) {
   std::string digits;
   for (; number || digits.size() < width; number /= base)

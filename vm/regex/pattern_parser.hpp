@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "vm/regex/pattern_syntax.hpp"
+#include "vm/value/ascii.hpp"
 
 namespace skein::regex {
 
@@ -48,7 +49,6 @@ class PatternParser {
   };
 
   // parse_pattern.cpp: reading the text, and sequences, alternatives and quantifiers.
-  static bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
   static bool is_letter(char byte) { return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z'; }
   static bool is_blank(char byte) { return byte == ' ' || byte == '\t'; }
   static std::string_view trimmed(std::string_view text);

@@ -2,6 +2,10 @@
 //
 // A successful match is stored in a *match slot*, a hidden lexical of the enclosing block. It goes out of scope with
 // that block, which is what makes $1 and its kind dynamically scoped, and private to a thread.
+//
+// In this folder a pattern's text is parsed (pattern_syntax.hpp) into a Tree (tree.hpp). Its Program (program.hpp)
+// makes an Engine (engine.hpp) from that tree when a subject needs one, and a search that succeeds leaves a Match
+// (match.hpp).
 #pragma once
 
 #include "vm/value/code.hpp"

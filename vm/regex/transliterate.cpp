@@ -6,6 +6,7 @@
 #include "vm/regex/code_set.hpp"
 #include "vm/regex/regex.hpp"
 #include "vm/value/convert.hpp"
+#include "vm/value/next_character.hpp"
 #include "vm/value/utf8.hpp"
 
 namespace skein {
@@ -146,8 +147,7 @@ class Transliterator : public Transliteration {
     StringBuilder result(text.size(), text.encoding());
     CodePoint run = untouched;
     for (std::size_t at = 0; at < text.size();) {
-      const CodePoint character =
-          text.is_utf8() ? utf8::decode(text.view(), at) : static_cast<unsigned char>(text.data()[at++]);
+      const CodePoint character = next_character(text.text(), at);
       if (const CodePoint to = step(character, run, count); to != removed) result.append_character(to);
     }
     return result.finish();

@@ -144,6 +144,7 @@ void call_keyword(Call& call) {
   if (call.size() == 0 && (name == "shift" || name == "pop")) passed = default_array();
   if (call.code.is_lvalue) source = "sub :lvalue {" + source + "}";
 
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it must stay as it is while the unit compiles.
   const Site site = current_site();
   SourceUnit unit;
   unit.origin = SourceUnit::Origin::Eval;

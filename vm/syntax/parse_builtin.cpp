@@ -13,8 +13,6 @@
 namespace skein {
 namespace {
 
-bool is_sub_itself(const Node& node) { return node.is(NodeKind::Call) && node.has(Node::SharesArguments); }
-
 bool is_scalar_variable(const Node& node) { return node.is_variable('$') || node.is(NodeKind::Element); }
 
 // What messages call the handle that `open` puts into a variable: "$fh" or "$handles{...}".

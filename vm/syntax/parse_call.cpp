@@ -12,8 +12,6 @@
 namespace skein {
 namespace {
 
-bool is_sub_itself(const Node& node) { return node.is(NodeKind::Call) && node.has(Node::SharesArguments); }
-
 // Whether an argument fits one of the sigils after a backslash in a prototype.
 bool fits(const Node& argument, char sigil) {
   if (sigil == '&') return is_sub_itself(argument);

@@ -11,12 +11,6 @@
 namespace skein {
 namespace {
 
-// 16 or more if it is no digit.
-unsigned digit_value(char c) {
-  if (is_digit(c)) return c - '0';
-  return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : 16;
-}
-
 // `digits` is how the mantissa was written, in a base of so many bits.
 double scaled_literal(double mantissa, std::string_view digits, unsigned bits_per_digit, double exponent) {
   std::size_t bits = 0;

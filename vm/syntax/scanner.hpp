@@ -9,13 +9,12 @@
 #include <vector>
 
 #include "vm/exec/pragmas.hpp"
+#include "vm/value/ascii.hpp"
 
 namespace skein {
 
-inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool is_letter(char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_'; }
 inline bool is_word(char c) { return is_letter(c) || is_digit(c); }
-inline bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 inline bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
 
 // The text between a pair of delimiters, or the body of a here-document.

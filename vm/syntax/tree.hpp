@@ -129,6 +129,8 @@ struct SubTree {
 
 // True if it gives exactly one value even in list context.
 bool yields_one(const Node& node);
+// `&name` without parentheses, which `defined`, `\` and a & prototype take for the sub rather than a call of it.
+inline bool is_sub_itself(const Node& node) { return node.is(NodeKind::Call) && node.has(Node::SharesArguments); }
 // What perl calls it in messages: "constant item", "addition (+)".
 std::string describe(const Node& node);
 

@@ -8,6 +8,7 @@
 #include "vm/exec/overload_operand.hpp"
 #include "vm/regex/regex.hpp"
 #include "vm/value/element_proxy.hpp"
+#include "vm/value/next_character.hpp"
 #include "vm/value/utf8.hpp"
 
 namespace skein {
@@ -33,8 +34,7 @@ std::string printable(const String& string) {
   std::string shown;
   std::size_t at = 0;
   while (at < string.size() && shown.size() < longest) {
-    std::uint64_t character =
-        string.is_utf8() ? utf8::decode(string.view(), at) : static_cast<unsigned char>(string.data()[at++]);
+    std::uint64_t character = next_character(string.text(), at);
     if (character > 0x7F && string.is_utf8()) {
       shown += "\\x{" + hexadecimal(character) + "}";
       continue;

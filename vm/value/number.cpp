@@ -6,6 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include "vm/value/ascii.hpp"
+
 namespace skein {
 namespace {
 
@@ -13,8 +15,6 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double two_to_63 = 0x1p63, two_to_64 = 0x1p64;
 constexpr int significant_digits = 15;
 
-bool is_digit(char character) { return character >= '0' && character <= '9'; }
-bool is_space(char character) { return character == ' ' || (character >= '\t' && character <= '\r'); }
 bool is_blank(std::string_view text) { return std::all_of(text.begin(), text.end(), is_space); }
 
 // The `take` functions remove what they find from the front of `text`.

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "vm/exec/errors.hpp"
+#include "vm/value/ascii.hpp"
 #include "vm/value/utf8.hpp"
 
 namespace skein::packing {
@@ -14,9 +15,6 @@ constexpr std::string_view types_with_shriek = "sSiIlLxXnNvV@.";
 constexpr std::string_view types_with_order = "sSiIlLqQjJfFdDpP(";
 constexpr unsigned deepest_group = 100;
 constexpr std::size_t largest_count = INT64_MAX;
-
-bool is_digit(char character) { return character >= '0' && character <= '9'; }
-bool is_blank(char character) { return character == ' ' || (character >= '\t' && character <= '\r'); }
 
 }  // namespace
 
@@ -75,7 +73,7 @@ bool Template::accept(char wanted) {
 
 void Template::skip_blanks() {
   while (!rest_.empty()) {
-    if (is_blank(rest_.front())) rest_.remove_prefix(1);
+    if (is_space(rest_.front())) rest_.remove_prefix(1);
     else if (rest_.front() == '#') rest_.remove_prefix(std::min(rest_.find('\n'), rest_.size()));
     else break;
   }

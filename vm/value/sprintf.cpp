@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "vm/value/ascii.hpp"
 #include "vm/value/characters.hpp"
 #include "vm/value/containers.hpp"
 #include "vm/value/float_format.hpp"
@@ -79,7 +80,7 @@ class DirectiveParser {
 
   std::size_t count() {
     std::size_t number = 0;
-    for (; *at_ >= '0' && *at_ <= '9'; ++at_) {
+    for (; is_digit(*at_); ++at_) {
       if (number > largest_count / 10) fail_overflow();
       number = number * 10 + static_cast<std::size_t>(*at_ - '0');
     }

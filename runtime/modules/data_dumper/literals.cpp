@@ -4,13 +4,14 @@
 #include <charconv>
 
 #include "vm/exec/call.hpp"
+#include "vm/value/ascii.hpp"
 #include "vm/value/convert.hpp"
+#include "vm/value/next_character.hpp"
 #include "vm/value/utf8.hpp"
 
 namespace skein::dumper {
 namespace {
 
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 bool is_word(char byte) { return is_digit(byte) || byte == '_' || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z'); }
 bool is_one_of(std::uint64_t character, std::string_view set) {
   return character < 0x80 && set.find(static_cast<char>(character)) != std::string_view::npos;
@@ -22,10 +23,6 @@ bool is_safe_number(std::string_view text) {
   if (text == "0") return true;
   if (text.starts_with('-')) text.remove_prefix(1);
   return !text.empty() && text.size() <= most_digits && text[0] != '0' && std::ranges::all_of(text, is_digit);
-}
-
-std::uint64_t next_character(TextView text, std::size_t& at) {
-  return text.is_utf8() ? utf8::decode(text.bytes, at) : static_cast<unsigned char>(text.bytes[at++]);
 }
 
 std::string digits_of(std::uint64_t number, int base) {

@@ -15,6 +15,7 @@
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/value/convert.hpp"
+#include "vm/value/next_character.hpp"
 #include "vm/value/shared_library.hpp"
 #include "vm/value/unicode.hpp"
 #include "vm/value/utf8.hpp"
@@ -118,7 +119,7 @@ class CharsetCodec : public Codec {
     std::size_t at = 0;
     while (has_ascii_ ? copy_ascii(text.view(), at, conversion.out) : at < text.size()) {
       const std::size_t start = at;
-      const std::uint64_t character = next_character(text, at);
+      const std::uint64_t character = next_character(text.text(), at);
       if (encode_one(character, conversion.out)) continue;
       std::string substitute;
       if (!encode_one('?', substitute)) substitute = "?";

@@ -33,10 +33,6 @@ std::string lower_hexadecimal(std::uint64_t number, std::size_t digits) {
   return std::string(digits - std::min(digits, text.size()), '0') + text;
 }
 
-std::uint64_t next_character(const String& text, std::size_t& at) {
-  return text.is_utf8() ? utf8::decode(text.view(), at) : static_cast<unsigned char>(text.data()[at++]);
-}
-
 bool copy_ascii(std::string_view bytes, std::size_t& at, std::string& out) {
   const std::size_t start = at;
   while (at < bytes.size() && !(bytes[at] & 0x80)) ++at;

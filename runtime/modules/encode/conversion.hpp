@@ -58,8 +58,6 @@ class Codec {
 Value encode_with(Codec& codec, Scalar& source, const Value& check);
 Value decode_with(Codec& codec, Scalar& source, const Value& check);
 
-// Reads the character at `at` and steps past it.
-std::uint64_t next_character(const String& text, std::size_t& at);
 // Copies the run of ASCII at `at` and steps past it. False if that reaches the end.
 bool copy_ascii(std::string_view bytes, std::size_t& at, std::string& out);
 // The number in lower-case hexadecimal, with at least so many digits.

@@ -3,6 +3,7 @@
 #include "runtime/modules/registry.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/value/containers.hpp"
+#include "vm/value/next_character.hpp"
 #include "vm/value/unicode.hpp"
 #include "vm/value/utf8.hpp"
 
@@ -30,7 +31,7 @@ class UnitCodec final : public Codec {
       put(byte_order_mark, conversion.out);
     }
     for (std::size_t at = 0; at < text.size();) {
-      std::uint64_t character = next_character(text, at);
+      std::uint64_t character = next_character(text.text(), at);
       if (character >= first_high_surrogate && !can_encode(character, conversion)) character = replacement_character;
       if (character >= first_supplementary && unit_size_ == 2) {
         put(first_high_surrogate + ((character - first_supplementary) >> 10), conversion.out);

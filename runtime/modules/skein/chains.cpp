@@ -206,7 +206,7 @@ Value Stepping::perform(const Action& action) {
   if (View* view = unwrap<View>(top)) {
     view->is_ready = true;
     view->outcome = outcome;
-    view->locals = std::move(locals);
+    std::swap(view->locals, locals);
   }
   locals.discard();
   return top;

@@ -7,11 +7,10 @@
 #include <charconv>
 
 #include "runtime/os/calendar.hpp"
+#include "vm/value/ascii.hpp"
 
 namespace skein {
 namespace {
-
-constexpr std::string_view white_space = " \t\n\r\f\v";
 
 class TimeParser {
  public:
@@ -95,13 +94,13 @@ class TimeParser {
 
   // White space in the format stands for any amount of it.
   bool read_literal(char wanted) {
-    if (white_space.find(wanted) == std::string_view::npos) return !take_all_of({&wanted, 1}, 1).empty();
-    take_all_of(white_space);
+    if (!is_space(wanted)) return !take_all_of({&wanted, 1}, 1).empty();
+    take_all_of(space_characters);
     return true;
   }
 
   bool read_number(int& field, std::size_t most_digits, int least, int most) {
-    take_all_of(white_space);
+    take_all_of(space_characters);
     const std::string_view digits = take_all_of("0123456789", most_digits);
     std::from_chars(digits.begin(), digits.end(), field);
     return !digits.empty() && field >= least && field <= most;

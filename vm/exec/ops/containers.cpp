@@ -1,5 +1,6 @@
 #include "vm/exec/ops/containers.hpp"
 
+#include "vm/exec/ops/deletion.hpp"
 #include "vm/exec/ops/lvalues.hpp"
 #include "vm/exec/saved.hpp"
 
@@ -26,13 +27,7 @@ class LastIndex : public Magic {
 
 template <class Container, class Key>
 Value slice_item(const Op* op, Frame& frame, Container& container, const Key& key) {
-  if (op->has(Op::Alternate)) {
-    if (!op->has(Op::Localizes)) return remove(container, key);
-    Value old = fetch(container, key);
-    skein::local_element(frame, container, key, Localizing::ToDelete);
-    remove(container, key);
-    return old;
-  }
+  if (op->has(Op::Alternate)) return deleted_element(op, frame, container, key);
   if (op->has(Op::Localizes))
     return Value::owning(Tag::Box, skein::local_element(frame, container, key, Localizing::Plain));
   if (op->has(Op::Aliases)) return Value::owning(Tag::Box, element(container, key));

@@ -26,10 +26,12 @@ bool move_on(const Op* op, Value& variable, Array& array, std::size_t index) {
   Value& previous = array[index - 1];
   Scalar& box = variable.as<Scalar>();
   if (!previous.is_box() || previous.counted() != &box || box.refs != 2 || box.flags || box.blessed_into) return false;
+  // NOLINTBEGIN(bugprone-use-after-move): each slot is overwritten just after its value has been moved out.
   Value moving = std::move(previous);
   previous.overwrite(std::move(box.value));
   box.value.overwrite(std::move(item));
   item.overwrite(std::move(moving));
+  // NOLINTEND(bugprone-use-after-move)
   return true;
 }
 

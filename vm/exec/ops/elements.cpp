@@ -1,6 +1,7 @@
 #include "vm/exec/ops/elements.hpp"
 
 #include "vm/exec/dereference.hpp"
+#include "vm/exec/ops/deletion.hpp"
 #include "vm/exec/saved.hpp"
 
 namespace skein::op {
@@ -143,11 +144,7 @@ const Op* element_exists(const Op* op, Frame& frame) {
 
 const Op* element_delete(const Op* op, Frame& frame) {
   return put(op, frame, with_element(op, frame, [&](auto& container, const auto& key) {
-               if (!op->has(Op::Localizes)) return remove(container, key);
-               Value old = fetch(container, key);
-               skein::local_element(frame, container, key, Localizing::ToDelete);
-               remove(container, key);
-               return old;
+               return deleted_element(op, frame, container, key);
              }));
 }
 
