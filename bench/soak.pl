@@ -62,7 +62,7 @@ sub cancellations ($round) {
 }
 
 sub string_evals ($round) {
-    ## no critic (ProhibitStringyEval)
+
     my $digits = $round % 100;    # Patterns are cached, and a short run would show the cache filling.
     expect eval("sub { my \$v$round = '$round'; \$v$round =~ /^(\\d*$digits)\$/ && \$1 }")->(), $round, 'An eval';
     return expect eval("my \$x = [$round, ; 1") // 'failed', 'failed', 'A syntax error';
