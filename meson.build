@@ -10,6 +10,7 @@ project(
     'optimization=2',
     'debug=false',
     'b_ndebug=true',
+    'b_pch=false',
     'b_staticpic=false',
   ],
 )
@@ -100,15 +101,17 @@ embedded_library = custom_target(
 # Targets. Includes point one way: runtime -> scheduler -> vm. Every target is defined here, which makes the project
 # root the include directory.
 
+pch = 'scripts/pch/standard_headers.hpp'
+
 vm_needs = [boost, dl, pcre2, dlopened_headers]
-vm_library = static_library('vm', vm_sources, dependencies: vm_needs)
+vm_library = static_library('vm', vm_sources, dependencies: vm_needs, cpp_pch: pch)
 vm = declare_dependency(link_with: vm_library, dependencies: vm_needs)
 
 scheduler_needs = [vm, threads]
-scheduler_library = static_library('scheduler', scheduler_sources, dependencies: scheduler_needs)
+scheduler_library = static_library('scheduler', scheduler_sources, dependencies: scheduler_needs, cpp_pch: pch)
 scheduler = declare_dependency(link_with: scheduler_library, dependencies: scheduler_needs)
 
-runtime_library = static_library('runtime', runtime_sources, embedded_library, dependencies: scheduler)
+runtime_library = static_library('runtime', runtime_sources, embedded_library, dependencies: scheduler, cpp_pch: pch)
 runtime = declare_dependency(link_with: runtime_library, dependencies: scheduler)
 
 # What a host links with: the public API and all that is under it, in one archive. A superproject finds it as
@@ -123,6 +126,7 @@ libskein = static_library(
     vm_library.extract_all_objects(recursive: false),
   ],
   dependencies: host_needs,
+  cpp_pch: pch,
   install: true,
 )
 skein_dep = declare_dependency(link_with: libskein, include_directories: 'runtime/include', dependencies: host_needs)
@@ -132,8 +136,9 @@ skein = executable(
   'skein',
   cli_sources,
   dependencies: [mimalloc, runtime],
-  # Loading and relocating the shared libstdc++ would take longer than the rest of start-up.
-  link_args: ['-static-libstdc++', '-static-libgcc'],
+  cpp_pch: pch,
+  # Loading and relocating the shared libstdc++ would take longer than the rest of start-up. A sanitizer intercepts it.
+  link_args: get_option('b_sanitize') == 'none' ? ['-static-libstdc++', '-static-libgcc'] : [],
   install: true,
 )
 
@@ -142,6 +147,16 @@ unit_tests = executable(
   unit_sources,
   dependencies: [doctest, skein_dep],
   override_options: ['optimization=0'],
+  build_by_default: false,
+)
+
+# It links only in the configuration of scripts/sanitize.
+executable(
+  'fuzz',
+  'tests/fuzz/targets.cpp',
+  dependencies: runtime,
+  cpp_args: '-DFUZZ_FOLDER="@0@"'.format(meson.project_source_root() / 'tests/fuzz'),
+  link_args: '-fsanitize=fuzzer',
   build_by_default: false,
 )
 

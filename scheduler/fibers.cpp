@@ -3,16 +3,14 @@
 #include <cxxabi.h>
 #include <sys/resource.h>
 
-#include <boost/context/fiber.hpp>
-#include <boost/context/protected_fixedsize_stack.hpp>
 #include <vector>
+
+#include "scheduler/stack.hpp"
 
 #include "vm/exec/machine.hpp"
 
 namespace skein {
 namespace {
-
-using Stack = boost::context::fiber;
 
 struct StackSize {
   std::size_t whole;
@@ -80,12 +78,10 @@ struct Fibers::Stacks {
   template <class Body>
   Stack make_stack(Body body) {
     const StackSize size = kept <= space / 16 / full_stack.whole ? full_stack : small_stack;
-    return {std::allocator_arg, boost::context::protected_fixedsize_stack(size.whole),
-            [this, body, size](Stack&& from) {
+    return {size.whole, [this, body, size](Stack from) {
               limit = stack_position() - size.whole + size.reserve;
               arrive(std::move(from));
-              body();  // It never returns: a stack ends by being unwound.
-              return Stack();
+              body();
             }};
   }
   void add_side() {

@@ -13,6 +13,7 @@
 #include "runtime/cli/serve.hpp"
 #include "runtime/cli/stored_script.hpp"
 #include "scheduler/scheduler.hpp"
+#include "vm/value/address_sanitizer.hpp"
 
 namespace skein {
 namespace {
@@ -75,7 +76,7 @@ int first_failure(const std::list<Launch>& launches) {
   return 0;
 }
 
-[[noreturn]] void run_scripts(Switches& switches, std::span<const std::string> words, std::span<char> title) {
+int run_scripts(Switches& switches, std::span<const std::string> words, std::span<char> title) {
   std::vector<Script> scripts = choose_scripts(switches, words);
   if (switches.dump == "stored") {
     for (const Script& script : scripts) std::fputs(describe_stored_script(script).c_str(), stdout);
@@ -93,8 +94,11 @@ int first_failure(const std::list<Launch>& launches) {
     launches.emplace_back(scheduler, std::move(script), switches, words,
                           switches.concurrent ? std::span<char>() : title);
   const bool has_written_all = scheduler.run();
-  // Each program has run its destructors and flushed its handles. The kernel frees the rest faster than we could.
-  std::_Exit(std::max<int>(first_failure(launches), !has_written_all));
+  const int status = std::max<int>(first_failure(launches), !has_written_all);
+  // Each program has run its destructors and flushed its handles. The kernel frees the rest faster than we could, but
+  // then a sanitizer would see neither the runtimes' teardown nor what it leaks.
+  if (!has_address_sanitizer) std::_Exit(status);
+  return status;
 }
 
 // The arguments lie one after another in memory.
@@ -115,7 +119,7 @@ int run_command(std::span<char*> arguments) {
   if (switches.serving.is_wanted) serve(std::move(switches), rest);
   if (switches.serving.workers > 1 || !switches.serving.options.empty())
     throw UsageError{"--listen, --workers and the server's limits need --serve"};
-  run_scripts(switches, rest, argument_memory(arguments));
+  return run_scripts(switches, rest, argument_memory(arguments));
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "runtime/modules/registry.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/exec/ops/merge_sort.hpp"
 #include "vm/value/next_character.hpp"
 #include "vm/value/shared_library.hpp"
 #include "vm/value/unicode.hpp"
@@ -140,10 +141,12 @@ Characters reordered(Characters characters) {
   for (auto marks = characters.begin(); marks != characters.end();) {
     marks = std::find_if_not(marks, characters.end(), is_starter);
     const auto end = std::find_if(marks, characters.end(), is_starter);
-    if (end - marks > 1)
-      std::stable_sort(marks, end, [&](Character left, Character right) {
-        return data.combining_class(left) < data.combining_class(right);
+    if (const auto count = static_cast<std::size_t>(end - marks); count > 1) {
+      std::vector<Character> spare(count / 2);
+      op::merge_sort(&*marks, spare.data(), count, [&](Character left, Character right) {
+        return data.combining_class(left) > data.combining_class(right);
       });
+    }
     marks = end;
   }
   return characters;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "vm/exec/ops/merge_sort.hpp"
+
 namespace skein {
 
 Ref<Body> emit(SubTree& tree, Body::Arguments arguments) { return Emitter(tree, arguments).finish(); }
@@ -40,9 +42,10 @@ Ref<Body> Emitter::finish() {
     each.redo = labels_[open.redo];
   }
   // Of the labels with one name that a `goto` could reach, it takes the first.
-  std::ranges::stable_sort(body_->labels, {}, [this](const Body::Label& label) {
+  const auto depth_of = [this](const Body::Label& label) {
     return body_->regions[body_->sites[body_->ops[label.op].site].region].depth;
-  });
+  };
+  op::merge_sort(body_->labels, [&](const auto& left, const auto& right) { return depth_of(left) > depth_of(right); });
   body_->slot_count = static_cast<std::uint32_t>(dirty_.size());
   return body_;
 }

@@ -22,7 +22,7 @@ struct Definitions : Object {
 };
 
 PropertyResult wrong(std::string message) { return {Outcome::Wrong, {}, std::move(message)}; }
-std::string quoted(std::string_view text) { return '"' + std::string(text) + '"'; }
+std::string in_quotes(std::string_view text) { return '"' + std::string(text) + '"'; }
 
 bool could_name_a_sub(std::string_view name) {
   const auto is_allowed = [](char byte) {
@@ -60,13 +60,13 @@ class Expander {
         equals != npos && !is_qualified && name.find_first_of("/:|!#(", equals + 1) == equals + 1)
       return wrong("Unicode property wildcards are not supported");
     return wrong((is_qualified ? "Illegal user-defined property name " : "Can't find Unicode property definition ") +
-                 quoted(name));
+                 in_quotes(name));
   }
 
  private:
   PropertyResult expand(const std::string& name, Ref<Code> code) {
     if (std::find(expanding_.begin(), expanding_.end(), name) != expanding_.end())
-      return wrong("Infinite recursion in user-defined property " + quoted(name));
+      return wrong("Infinite recursion in user-defined property " + in_quotes(name));
     auto& texts = machine().state<Definitions>().texts;
     PropertyResult result;
     if (!texts.contains({name, casing_})) {
@@ -108,8 +108,8 @@ class Expander {
     const std::size_t blank = item.find_first_of(" \t");
     const auto first = code_point(item.substr(0, blank));
     const auto last = blank == npos ? first : code_point(without_blanks(item.substr(blank)));
-    if (!first || !last) return wrong("Code point too large in " + quoted(line));
-    if (*last < *first) return wrong("Illegal range in " + quoted(line));
+    if (!first || !last) return wrong("Code point too large in " + in_quotes(line));
+    if (*last < *first) return wrong("Illegal range in " + in_quotes(line));
     return {Outcome::Found, CodeSet::between(*first, *last), {}};
   }
 

@@ -146,7 +146,7 @@ Node* Parser::parse_builtin(const Builtin& entry) {
     // `open FH, ...` and `close FH` name a handle even where a sub or class has that name.
     const std::size_t start = in_->position();
     in_->accept("(");
-    if (is_one_of(codes.substr(codes.starts_with(';'))[0], "*N") && !in_->peek_word().empty() &&
+    if (codes.substr(codes.starts_with(';')).find_first_of("*N") == 0 && !in_->peek_word().empty() &&
         !is_keyword(in_->peek_word())) {
       const std::string name = in_->read_name();
       const Glob* glob = machine().find_glob(name, site_.package);
@@ -157,7 +157,7 @@ Node* Parser::parse_builtin(const Builtin& entry) {
     arguments = is_unary ? parse_unary_argument() : parse_arguments();
     // A lone list supplies all the arguments, as in `pipe my ($reader, $writer)`.
     if (arguments.size() == 1 && arguments[0]->is(NodeKind::List) && arguments[0]->size() > 1 &&
-        (!is_unary || has_parentheses) && !is_one_of(codes[0], "@MT"))
+        (!is_unary || has_parentheses) && codes.find_first_of("@MT") != 0)
       arguments = Nodes(arguments[0]->children);
     if (entry.name == "eof" && has_parentheses && arguments.empty()) return builtin("eof()", {});
   }

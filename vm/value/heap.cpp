@@ -12,6 +12,10 @@
 #include "vm/value/hash.hpp"
 #include "vm/value/io.hpp"
 
+#ifdef SKEIN_ADDRESS_SANITIZER
+#include <sanitizer/asan_interface.h>
+#endif
+
 namespace skein {
 
 constinit thread_local Heap* running_heap = nullptr;
@@ -20,7 +24,7 @@ struct alignas(16) Heap::Page {
   Page* next;
   std::size_t cells;
 
-  char* cell(std::size_t index, std::size_t size) { return reinterpret_cast<char*>(this + 1) + index * size; }
+  char* cell(std::size_t index, std::size_t stride) { return reinterpret_cast<char*>(this + 1) + index * stride; }
 };
 
 struct alignas(16) Heap::LargeBlock {
@@ -33,7 +37,30 @@ struct alignas(16) Heap::LargeBlock {
   }
 };
 
+// The cells that were freed last. They stay poisoned for a while, since a free list would hand each straight out again.
+struct Heap::Quarantine {
+  struct Inmate {
+    std::size_t pool;
+    void* memory;
+  };
+  std::array<Inmate, 1024> inmates{};
+  std::size_t admitted = 0;
+};
+
 namespace {
+
+#ifdef SKEIN_ADDRESS_SANITIZER
+void poison(void* memory, std::size_t size) { __asan_poison_memory_region(memory, size); }
+void unpoison(void* memory, std::size_t size) { __asan_unpoison_memory_region(memory, size); }
+bool is_poisoned(const void* memory) { return __asan_address_is_poisoned(memory) != 0; }
+#else
+void poison(void* /*memory*/, std::size_t /*size*/) {}
+void unpoison(void* /*memory*/, std::size_t /*size*/) {}
+bool is_poisoned(const void* /*memory*/) { return false; }
+#endif
+
+// Poisoned bytes after each cell, so that to overrun one is not merely to write to the next.
+constexpr std::size_t red_zone = has_address_sanitizer ? 16 : 0;
 
 // A pool's pages start small, so that a short script touches little memory, and grow by a quarter up to this.
 constexpr std::size_t smallest_page = 1024;
@@ -50,7 +77,7 @@ void* take_from_system(Heap& growing, void* block, std::size_t size, std::size_t
 
 }  // namespace
 
-Heap::Heap() = default;
+Heap::Heap() : quarantine_(has_address_sanitizer ? std::make_unique<Quarantine>() : nullptr) {}
 
 void Heap::begin_teardown() { tearing_down_ = true; }
 
@@ -73,16 +100,33 @@ std::size_t Heap::cell_size(std::size_t pool) {
   }
 }
 
+void* Heap::take_poisoned(std::size_t pool) {
+  unpoison(free_[pool] ? free_[pool] : add_page(pool), cell_size(pool));
+  return pop_cell(pool);
+}
+
+void Heap::give_and_poison(std::size_t pool, void* memory) {
+  static_cast<FreeCell*>(memory)->header = 0;  // This write is reported if the cell is free already.
+  poison(memory, cell_size(pool));
+  auto& inmates = quarantine_->inmates;
+  const auto oldest = std::exchange(inmates[quarantine_->admitted++ % inmates.size()], {pool, memory});
+  if (!oldest.memory) return;
+  unpoison(oldest.memory, sizeof(FreeCell));
+  push_cell(oldest.pool, oldest.memory);
+  poison(oldest.memory, sizeof(FreeCell));
+}
+
 Heap::FreeCell* Heap::add_page(std::size_t pool) {
-  const std::size_t size = cell_size(pool);
+  const std::size_t size = cell_size(pool), stride = size + red_zone;
   const std::size_t bytes =
       pages_[pool] ? std::min((pages_[pool]->cells * 5 / 4 + 1) * size, largest_page) : smallest_page;
   const std::size_t cells = bytes / size;
   Page* page =
-      new (take_from_system(*this, nullptr, sizeof(Page) + cells * size, cells * size)) Page{pages_[pool], cells};
+      new (take_from_system(*this, nullptr, sizeof(Page) + cells * stride, cells * size)) Page{pages_[pool], cells};
   pages_[pool] = page;
   bytes_ += cells * size;
-  for (std::size_t index = cells; index-- > 0;) give(pool, page->cell(index, size));
+  for (std::size_t index = cells; index-- > 0;) push_cell(pool, page->cell(index, stride));
+  poison(page->cell(0, stride), cells * stride);
   return free_[pool];
 }
 
@@ -125,11 +169,11 @@ void* Heap::reallocate(void* memory, std::size_t old_size, std::size_t new_size)
 
 void Heap::for_each_referent(void (*visit)(Referent&, void*), void* context) {
   for (std::size_t pool = referent_pool(Kind::Scalar); pool < pool_count; ++pool) {
-    const std::size_t size = cell_size(pool);
+    const std::size_t stride = cell_size(pool) + red_zone;
     for (Page* page = pages_[pool]; page; page = page->next) {
       for (std::size_t index = 0; index < page->cells; ++index) {
-        auto* referent = reinterpret_cast<Referent*>(page->cell(index, size));
-        if (referent->kind != Kind::Free) visit(*referent, context);
+        auto* referent = reinterpret_cast<Referent*>(page->cell(index, stride));
+        if (!is_poisoned(referent) && referent->kind != Kind::Free) visit(*referent, context);
       }
     }
   }

@@ -3,7 +3,9 @@
 #pragma once
 
 #include <array>
+#include <memory>
 
+#include "vm/value/address_sanitizer.hpp"
 #include "vm/value/counted.hpp"
 
 namespace skein {
@@ -63,24 +65,35 @@ class Heap {
   };
   struct Page;
   struct LargeBlock;
+  struct Quarantine;
 
   static constexpr std::size_t size_pool(std::size_t size) { return (size + granule - 1) / granule; }
   static constexpr std::size_t referent_pool(Kind kind) { return size_pools + static_cast<std::size_t>(kind); }
   static std::size_t cell_size(std::size_t pool);
 
   [[gnu::always_inline]] void* take(std::size_t pool) {
+    if constexpr (has_address_sanitizer) return take_poisoned(pool);
+    else return pop_cell(pool);
+  }
+  [[gnu::always_inline]] void give(std::size_t pool, void* memory) {
+    if constexpr (has_address_sanitizer) give_and_poison(pool, memory);
+    else push_cell(pool, memory);
+  }
+  [[gnu::always_inline]] void* pop_cell(std::size_t pool) {
     FreeCell* cell = free_[pool];
     if (!cell) [[unlikely]]
       cell = add_page(pool);
     free_[pool] = cell->next;
     return cell;
   }
-  [[gnu::always_inline]] void give(std::size_t pool, void* memory) {
+  [[gnu::always_inline]] void push_cell(std::size_t pool, void* memory) {
     auto* cell = static_cast<FreeCell*>(memory);
     cell->header = 0;
     cell->next = free_[pool];
     free_[pool] = cell;
   }
+  void* take_poisoned(std::size_t pool);
+  void give_and_poison(std::size_t pool, void* memory);
   FreeCell* add_page(std::size_t pool);
   void* allocate_large(std::size_t size);
   void free_large(void* memory, std::size_t size);
@@ -92,6 +105,7 @@ class Heap {
   Object* objects_ = nullptr;
   std::size_t bytes_ = 0;
   bool tearing_down_ = false;
+  std::unique_ptr<Quarantine> quarantine_;  // Null unless AddressSanitizer is compiled in.
 };
 
 // The instance that this OS thread is running. Machine::Activation sets it.

@@ -143,7 +143,7 @@ class Packer {
     std::size_t count = values_left();
     if (counted.type == 'a' || counted.type == 'A' || counted.type == 'Z') {
       if (counted.repeat == Item::Repeat::Counted) count = counted.count;
-      else count = (count ? length_of(values_[next_]) : 0) + (counted.type == 'Z');
+      else count = (next_ < values_.size() ? length_of(values_[next_]) : 0) + (counted.type == 'Z');
     } else if (counted.repeat == Item::Repeat::Counted) {
       count = std::min(count, counted.count);
     }
@@ -219,10 +219,12 @@ class Packer {
     GroupStart start{0, group_};
     group_ = &start;
     for (std::size_t left = repeats(item); left; --left) {
+      const std::pair before{size(), values_left()};
       start.offset = size();
       pack_items(contents);
       in_utf8_mode_ = was_in_utf8_mode;
       if (item.is_star() && !values_left()) break;
+      if (before == std::pair{size(), values_left()}) break;  // Every further round would do the same.
     }
     group_ = start.outer;
   }

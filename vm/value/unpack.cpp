@@ -210,9 +210,11 @@ class Unpacker {
     // A group that consumes nothing must not repeat for ever.
     for (std::size_t left = item.is_star() ? data_.size() - at_ : item.count; left && !has_enough(); --left) {
       start.offset = at_;
+      const std::size_t results_before = results_.size();
       unpack_items(contents);
       decodes_ = decoded;
       if (item.is_star() && at_end()) break;
+      if (at_ == start.offset && results_.size() == results_before) break;  // The count may have come from the data.
     }
     group_ = start.outer;
     checksum_ = checksum;
