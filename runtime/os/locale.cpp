@@ -82,11 +82,11 @@ std::optional<std::string> select_locale(int category, const std::string& name) 
   locale_t changed = ::duplocale(current_locale());
   if (!changed) return std::nullopt;
   for (const auto& [mask, wanted] : changes) {
-    locale_t next = ::newlocale(mask, wanted.c_str(), changed);
-    if (!next) {
-      ::freelocale(changed);
-      return std::nullopt;
-    }
+    // Given a base of which nothing is kept, glibc may neither reuse nor free it.
+    const bool replaces_all = mask == LC_ALL_MASK;
+    locale_t next = ::newlocale(mask, wanted.c_str(), replaces_all ? nullptr : changed);
+    if (!next || replaces_all) ::freelocale(changed);
+    if (!next) return std::nullopt;
     changed = next;
   }
   ::freelocale(std::exchange(machine().state<Locale>().handle, changed));

@@ -77,7 +77,7 @@ sub schedules () {
 }
 
 my %seeds = (
-    source   => sub { (map { slurp($_) } @tests), found_in_tests(qr/^(?!use |#)(\S.*;)$/m) },
+    source   => sub { return map({ slurp($_) } @tests), found_in_tests(qr/^(?!use |#)(\S.*;)$/m) },
     pattern  => sub { map { "$_\nab 12 \xC3\xA9A" } found_in_tests(qr{(?:[=!]~ [ms]?|qr|split )/(.+?)/}) },
     pack     => sub { map { "$_\n12,ab,\x02\x81\x00cd" } found_in_tests(qr/pack[( ]['"](.+?)['"]/) },
     sprintf  => sub { map { "$_\n12,ab,0.5" } found_in_tests(qr/['"]([^'"\n]*%[^'"\n]+)['"]/) },
