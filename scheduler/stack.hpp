@@ -1,5 +1,5 @@
-// A C++ stack that is not running: a Boost.Context fiber that tells AddressSanitizer of every switch, as Boost's own
-// fcontext back end does not. Without the sanitizer it is the fiber and nothing more.
+// A C++ stack that is not running: a Boost.Context fiber that tells the sanitizers of every switch, as Boost's own
+// fcontext back end does not. Without a sanitizer it is the fiber and nothing more.
 #pragma once
 
 #include <boost/context/fiber.hpp>
@@ -9,6 +9,8 @@
 
 #ifdef SKEIN_ADDRESS_SANITIZER
 #include <sanitizer/common_interface_defs.h>
+#elif defined(__SANITIZE_THREAD__)
+#include <sanitizer/tsan_interface.h>
 #endif
 
 namespace skein {
@@ -29,6 +31,21 @@ struct StackExtent {
 
   const void* bottom = nullptr;
   std::size_t size = 0;
+#elif defined(__SANITIZE_THREAD__)
+  // ThreadSanitizer follows each stack as a fiber of its own. Their records are never freed.
+  static StackExtent of(const boost::context::stack_context& /*memory*/) { return {__tsan_create_fiber(0)}; }
+  [[gnu::always_inline]] void start_switch(void*& /*suspended*/) const {
+    void* const left = __tsan_get_current_fiber();
+    last_left() = left;
+    __tsan_switch_to_fiber(fiber, 0);
+  }
+  static StackExtent finish_switch(void* /*suspended*/) { return {last_left()}; }
+  [[gnu::noipa]] static void*& last_left() {
+    static thread_local void* left = nullptr;
+    return left;
+  }
+
+  void* fiber = nullptr;
 #else
   static StackExtent of(const boost::context::stack_context& /*memory*/) { return {}; }
   void start_switch(void*& /*suspended*/) const {}
@@ -36,7 +53,7 @@ struct StackExtent {
 #endif
 
   // For a switch that Boost makes by itself. Gives the one that the sanitizer took to be current.
-  StackExtent announce() const {
+  [[gnu::always_inline]] StackExtent announce() const {
     void* suspended = nullptr;
     start_switch(suspended);
     return finish_switch(suspended);
