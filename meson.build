@@ -10,7 +10,6 @@ project(
     'optimization=2',
     'debug=false',
     'b_ndebug=true',
-    'b_pch=false',
     'b_staticpic=false',
   ],
 )

@@ -6,6 +6,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_dir=${SKEIN_BUILD_DIR:-$root/build}
 [[ $build_dir == /* ]] || build_dir=$PWD/$build_dir
 
+# Lets ccache, where it is installed, cache files that use the precompiled header.
+export CCACHE_SLOPPINESS=pch_defines,time_macros
+
 build_packages=(
   g++ meson ninja-build pkg-config python3 perl
   libboost1.81-dev libboost-context1.81-dev doctest-dev libpcre2-dev libicu-dev libssl-dev zlib1g-dev libbz2-dev
@@ -42,9 +45,10 @@ build_step() {
   return 1
 }
 
+# configure [MESON_OPTION...]
 configure() {
   install_packages "${build_packages[@]}"
-  [[ -f $build_dir/build.ninja ]] || build_step meson setup "$build_dir" "$root"
+  [[ -f $build_dir/build.ninja ]] || build_step meson setup "$@" "$build_dir" "$root"
 }
 
 # build TARGET...

@@ -1,5 +1,5 @@
-// The standard headers that most files need. Meson precompiles them if b_pch is set, as scripts/sanitize does.
-#pragma once
+// The standard headers that most files need, precompiled. Each file still includes what it uses: scripts/lint checks
+// the sources without this one.
 
 #include <algorithm>
 #include <array>
