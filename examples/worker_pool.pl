@@ -4,6 +4,7 @@ use v5.36;
 use Skein;
 
 my $workers = shift // 4;
+die "Usage: worker_pool.pl [WORKERS] < commands\n" if $workers !~ /\A[1-9][0-9]*\z/;
 my ($jobs, $results) = (channel(), channel());
 
 sub work () {

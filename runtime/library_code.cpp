@@ -6,6 +6,7 @@
 #include "runtime/runtime.hpp"
 #include "scheduler/scheduler.hpp"
 #include "vm/exec/frame.hpp"
+#include "vm/exec/loading.hpp"
 
 namespace skein {
 namespace {
@@ -23,7 +24,7 @@ struct LibraryFolders : Object {
     return last_answer;
   }
 
-  std::vector<std::string> prefixes{"/built-in/"};
+  std::vector<std::string> prefixes{built_in_folder};
   Ref<String> last_file;
   bool last_answer = false;
 };

@@ -1,8 +1,6 @@
 // A program's life: compiling, CHECK, INIT, the main code, its threads, END, and global destruction.
 #include "runtime/runtime.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "runtime/failure_status.hpp"
@@ -10,6 +8,7 @@
 #include "runtime/modules/registry.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/system_call.hpp"
+#include "runtime/os/whole_file.hpp"
 #include "runtime/permissions.hpp"
 #include "vm/builtins/operators_builtins.hpp"
 #include "vm/builtins/text_builtins.hpp"
@@ -167,16 +166,9 @@ void Runtime::report(const Value& error) {
 void Runtime::write_error(String& text) { write_standard_error(text); }
 
 std::optional<std::string> Runtime::read_source(const std::string& path) {
-  const ScopedDescriptor file(::open(permitted_source(path).c_str(), O_RDONLY | O_CLOEXEC));
-  if (!succeeded(file.number())) return std::nullopt;
-  std::string text;
-  std::array<char, 16384> block;
-  for (;;) {
-    const ssize_t count = ::read(file.number(), block.data(), block.size());
-    if (!succeeded(count)) return std::nullopt;
-    if (count == 0) return text;
-    text.append(block.data(), count);
-  }
+  std::optional<std::string> text = read_whole_file(permitted_source(path));
+  if (!text) failed_with(errno);
+  return text;
 }
 
 std::optional<std::string_view> Runtime::builtin_module(std::string_view path) { return builtin_module_source(path); }

@@ -1,7 +1,10 @@
 // One Perl instance: a Machine with the builtins that touch the operating system, and the built-in modules.
 //
-// io/ has handles, os/ processes, files, time and signals, modules/ the modules written in C++, lib/ those in Perl,
-// and cli/ the command. Many runtimes can share one Scheduler; they share nothing else but the process.
+// Many runtimes can share one Scheduler; they share nothing else but the process.
+//
+// What a runtime is made of: io/ has handles, os/ processes, files, time and signals, modules/ the modules written in
+// C++, lib/ those in Perl, psgi/ the web server and loops/ the run loops that trace and profile.
+// What makes runtimes: cli/ is the command, and embedding/ is behind the public C++ headers in include/.
 #pragma once
 
 #include <functional>

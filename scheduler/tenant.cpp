@@ -1,9 +1,11 @@
 #include "scheduler/tenant.hpp"
 
 #include <algorithm>
+#include <sstream>
 
 #include "scheduler/generator.hpp"
 #include "scheduler/scheduler.hpp"
+#include "vm/exec/loading.hpp"
 #include "vm/value/array.hpp"
 
 namespace skein {
@@ -13,6 +15,18 @@ constexpr Awaited foreground_threads{"the other threads"};
 constexpr Awaited cancelled_threads{"cancelled threads"};
 
 }  // namespace
+
+std::string place_of(const Thread& thread) {
+  constexpr std::size_t farthest = 16;
+  std::istringstream frames(backtrace(thread.interpreter->continuation(), farthest));
+  std::string innermost;
+  for (std::string line; std::getline(frames, line);) {
+    if (line.starts_with("at ")) line.erase(0, 3);
+    if (!line.starts_with(built_in_folder)) return line;
+    if (innermost.empty()) innermost = line;
+  }
+  return innermost;
+}
 
 Tenant::Tenant(Scheduler& shared, Compiler& compiler)
     : scheduler(shared), machine_(std::make_unique<Machine>(*this, compiler)) {}
@@ -77,11 +91,10 @@ std::string Tenant::describe_deadlock() {
   std::string text = "Deadlock: every thread is blocked, and nothing can wake one\n";
   for (Thread& thread : live_) {
     const Value* name = thread.details_if_any() ? &thread.details_if_any()->name : nullptr;
-    const std::string trace = backtrace(thread.interpreter->continuation(), 1);
     text += "  thread " + std::to_string(thread.id);
     if (name && name->is_string()) text += " (" + name->as_string().to_utf8() + ")";
     else if (&thread == main_) text += " (main)";
-    text += " waits for " + std::string(thread.awaited()->description) + " " + trace.substr(0, trace.find('\n')) + "\n";
+    text += " waits for " + std::string(thread.awaited()->description) + " at " + place_of(thread) + "\n";
   }
   return text;
 }

@@ -10,6 +10,9 @@ namespace skein {
 
 class Scheduler;
 
+// "FILE line N" of where it has stopped, looking past the built-in modules to their caller. Empty if it has no frame.
+std::string place_of(const Thread& thread);
+
 class Tenant : public Host {
  public:
   static constexpr Budget ticks_between_checks = 2000;

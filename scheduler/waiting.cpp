@@ -13,16 +13,16 @@ constexpr Awaited a_time{"the end of a sleep", Awaited::Source::World};
 
 Scheduler& scheduler() { return Tenant::current().scheduler; }
 
-// A descriptor that cannot be waited for is always ready, so the thread only gives way.
-void watch(Thread& thread, Interest interest) {
-  if (WaitQueue* queue = scheduler().reactor().queue_for(interest)) thread.wait_in(*queue);
-  else thread.wake_at(scheduler().now());
-}
-
 }  // namespace
 
+void watch(Interest interest) {
+  constexpr double retry_interval = 0.001;
+  if (WaitQueue* queue = scheduler().reactor().queue_for(interest)) Thread::current().wait_in(*queue);
+  else Thread::current().wake_at(scheduler().now() + retry_interval);
+}
+
 void park_until_ready(Call& call, Interest interest) {
-  watch(Thread::current(), interest);
+  watch(interest);
   Thread::current().park(call, a_descriptor);
 }
 
@@ -32,7 +32,7 @@ Wake wait_for(std::span<const Interest> interests, std::optional<double> seconds
   Thread& thread = Thread::current();
   const double deadline = seconds ? scheduler().now() + *seconds : never;
   if (seconds) thread.wake_at(deadline);
-  for (const Interest& interest : interests) watch(thread, interest);
+  for (const Interest& interest : interests) watch(interest);
   const Wake wake = thread.wait(interests.empty() ? a_time : a_descriptor);
   return wake == Wake::TimedOut && scheduler().now() < deadline ? Wake::Ready : wake;
 }

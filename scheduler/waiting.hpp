@@ -30,6 +30,9 @@ enum class Wake : std::uint8_t {
   Closed,       // Another thread closed the descriptor.
 };
 
+// Has the running thread, once it parks, woken when the descriptor may be ready: shortly, if it cannot be watched.
+void watch(Interest interest);
+
 void park_until_ready(Call& call, Interest interest);
 // A native that may have parked calls this first. It forgets the answer, and runs any signal handlers that are due.
 Wake take_wake();

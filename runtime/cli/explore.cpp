@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "runtime/cli/scheduling.hpp"
+#include "runtime/os/signal_names.hpp"
 
 namespace skein {
 namespace {
@@ -55,17 +56,21 @@ void explore(Switches& switches) {
   SchedulingSwitches& run = switches.scheduling;
   if (!run.replay_path.empty() || run.policy != "priority")
     throw UsageError{"--explore chooses the schedules, so it takes neither --policy nor --replay"};
-  if (!run.quantum || !run.quantum->ends_with("ops")) run.quantum = "1ops";
+  check_preemption(run);
+  if (!run.quantum || run.quantum == SchedulingSwitches::default_quantum) run.quantum = "1ops";
+  if (!run.quantum->ends_with("ops")) throw UsageError{"--explore preempts by ops, since a time would not replay"};
   run.has_virtual_time = true;
   // Each run leaves here how many choices it had, and the next spreads its changes over the average so far.
   void* shared = ::mmap(nullptr, sizeof(std::uint64_t), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   checked(shared == MAP_FAILED ? -1 : 0);
   run.choices_made = {static_cast<std::uint64_t*>(shared), [](std::uint64_t*) {}};
 
+  const off_t input_start = ::lseek(STDIN_FILENO, 0, SEEK_CUR);  // Each run reads the same input, if that is a file.
   const std::uint64_t first_seed = run.seed.value_or(1);
   for (std::uint64_t index = 0, choices = 0; index < run.schedules_to_explore; ++index) {
     run.seed = first_seed + index;
     run.policy = "pct:" + std::to_string(index ? (choices + index - 1) / index : 0);
+    if (input_start >= 0) ::lseek(STDIN_FILENO, input_start, SEEK_SET);
     const Capture output(STDOUT_FILENO), errors(STDERR_FILENO);
     const pid_t child = checked(::fork());
     if (child == 0) {
@@ -77,7 +82,9 @@ void explore(Switches& switches) {
     choices += *run.choices_made;
     if (status == 0) continue;
     output.show();
-    std::fprintf(stderr, "%sreplay with: %s\n", errors.show() == '\n' ? "" : "\n", replay_switches(run).c_str());
+    if (errors.show() != '\n') std::fputc('\n', stderr);
+    if (WIFSIGNALED(status)) std::fprintf(stderr, "Ended by SIG%s\n", signal_name(WTERMSIG(status)).c_str());
+    std::fprintf(stderr, "replay with: %s\n", replay_switches(run).c_str());
     std::exit(1);
   }
   std::exit(0);

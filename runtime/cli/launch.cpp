@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include <algorithm>
-#include <cstdio>
 
+#include "runtime/cli/output.hpp"
 #include "runtime/cli/stored_script.hpp"
 #include "runtime/io/handle.hpp"
 #include "runtime/loops/loops.hpp"
@@ -134,9 +134,7 @@ bool Launch::finish_compiling() const {
   if (switches_.scheduling.has_perl_policy()) install_perl_policy(switches_.scheduling.policy);
   if (!switches_.compile_path.empty()) save_stored_script(switches_.compile_path, stored_);
   if (switches_.dump.empty()) return !switches_.compile_path.empty();
-  const std::string listing = machine().state<Listing>().text();
-  std::fwrite(listing.data(), 1, listing.size(), stdout);
-  std::fflush(stdout);
+  show(machine().state<Listing>().text());
   return true;
 }
 

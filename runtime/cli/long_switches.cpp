@@ -1,17 +1,16 @@
 // Skein's own switches: --name and --name=value.
-#include <sched.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 
 #include "runtime/cli/switches.hpp"
+#include "runtime/os/os_threads.hpp"
 
 namespace skein {
 namespace {
 
 struct LongSwitch {
-  enum class Takes : std::uint8_t { Nothing, OptionalValue, Value };
+  enum class Takes : std::uint8_t { Nothing, OptionalValue, RequiredValue };
 
   std::string_view name;
   Takes takes;
@@ -30,11 +29,6 @@ void set_run_loop(Switches& switches, const std::string& value) {
   if (value.starts_with(with_file)) switches.folded_stacks_path = value.substr(with_file.size());
   switches.run_loop =
       value.starts_with(with_file) ? "profile" : one_of("--runops", value, {"standard", "step", "trace", "profile"});
-}
-
-std::size_t usable_cores() {
-  cpu_set_t cores;
-  return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 void set_workers(Switches& switches, const std::string& value) {
@@ -81,42 +75,44 @@ using enum LongSwitch::Takes;
 using Text = const std::string&;
 
 constexpr std::array long_switches{
-    LongSwitch{"--compile", Value,
+    LongSwitch{"--compile", RequiredValue,
                [](Switches& to, Text path) {
                  to.compile_path = path;
                  to.action = Switches::Action::Check;
                }},
     LongSwitch{"--concurrent", Nothing, [](Switches& to, Text) { to.concurrent = true; }},
-    LongSwitch{"--deny", Value, add_denials},
-    LongSwitch{"--dump", Value,
+    LongSwitch{"--deny", RequiredValue, add_denials},
+    LongSwitch{"--dump", RequiredValue,
                [](Switches& to, Text form) { to.dump = one_of("--dump", form, {"tree", "ops", "stored"}); }},
-    LongSwitch{"--explore", Value,
+    LongSwitch{"--explore", RequiredValue,
                [](Switches& to, Text count) {
                  to.scheduling.schedules_to_explore = whole_number("--explore", count);
                  if (to.scheduling.schedules_to_explore == 0) throw UsageError{"--explore needs at least one schedule"};
                }},
     LongSwitch{"--help", Nothing, [](Switches& to, Text) { to.action = Switches::Action::ShowHelp; }},
-    LongSwitch{"--max-depth", Value,
+    LongSwitch{"--max-depth", RequiredValue,
                [](Switches& to, Text calls) { to.limits.max_depth = count_limit("--max-depth", calls); }},
-    LongSwitch{"--max-memory", Value, set_memory_limit},
-    LongSwitch{"--max-ops", Value, [](Switches& to, Text ops) { to.limits.max_ops = count_limit("--max-ops", ops); }},
+    LongSwitch{"--max-memory", RequiredValue, set_memory_limit},
+    LongSwitch{"--max-ops", RequiredValue,
+               [](Switches& to, Text ops) { to.limits.max_ops = count_limit("--max-ops", ops); }},
     LongSwitch{"--no-optimize", Nothing, [](Switches& to, Text) { to.optimize = false; }},
-    LongSwitch{"--policy", Value, [](Switches& to, Text name) { to.scheduling.policy = name; }},
+    LongSwitch{"--policy", RequiredValue, [](Switches& to, Text name) { to.scheduling.policy = name; }},
     LongSwitch{"--preempt", OptionalValue,
                [](Switches& to, Text quantum) {
                  to.scheduling.quantum = quantum.empty() ? SchedulingSwitches::default_quantum : quantum;
                }},
     LongSwitch{"--preempt-all", Nothing, [](Switches& to, Text) { to.scheduling.preempts_library = true; }},
-    LongSwitch{"--record", Value, [](Switches& to, Text path) { to.scheduling.record_path = path; }},
-    LongSwitch{"--replay", Value, [](Switches& to, Text path) { to.scheduling.replay_path = path; }},
-    LongSwitch{"--runops", Value, set_run_loop},
-    LongSwitch{"--seed", Value, [](Switches& to, Text seed) { to.scheduling.seed = whole_number("--seed", seed); }},
+    LongSwitch{"--record", RequiredValue, [](Switches& to, Text path) { to.scheduling.record_path = path; }},
+    LongSwitch{"--replay", RequiredValue, [](Switches& to, Text path) { to.scheduling.replay_path = path; }},
+    LongSwitch{"--runops", RequiredValue, set_run_loop},
+    LongSwitch{"--seed", RequiredValue,
+               [](Switches& to, Text seed) { to.scheduling.seed = whole_number("--seed", seed); }},
     LongSwitch{"--serve", Nothing, [](Switches& to, Text) { to.serving.is_wanted = true; }},
     LongSwitch{"--stats", Nothing, [](Switches& to, Text) { to.scheduling.shows_statistics = true; }},
-    LongSwitch{"--trace", Value, [](Switches& to, Text path) { to.scheduling.trace_path = path; }},
+    LongSwitch{"--trace", RequiredValue, [](Switches& to, Text path) { to.scheduling.trace_path = path; }},
     LongSwitch{"--version", Nothing, [](Switches& to, Text) { to.action = Switches::Action::ShowVersion; }},
     LongSwitch{"--virtual-time", Nothing, [](Switches& to, Text) { to.scheduling.has_virtual_time = true; }},
-    LongSwitch{"--workers", Value, set_workers},
+    LongSwitch{"--workers", RequiredValue, set_workers},
 };
 
 }  // namespace
@@ -135,9 +131,9 @@ bool Switches::parse_long_switch(std::string_view word) {
   const auto* found = std::ranges::find(long_switches, name, &LongSwitch::name);
   const bool is_for_server = std::ranges::find(server_options, name) != server_options.end();
   if (found == long_switches.end() && !is_for_server) return false;
-  const LongSwitch::Takes takes = is_for_server ? Value : found->takes;
+  const LongSwitch::Takes takes = is_for_server ? RequiredValue : found->takes;
   if (takes == Nothing && equals != word.npos) throw UsageError{name + " takes no value"};
-  if (takes == Value && value.empty()) throw UsageError{name + " needs a value, as in " + name + "=..."};
+  if (takes == RequiredValue && value.empty()) throw UsageError{name + " needs a value, as in " + name + "=VALUE"};
   if (is_for_server) serving.options.insert(serving.options.end(), {name.substr(2), value});
   else found->apply(*this, value);
   return true;

@@ -1,4 +1,7 @@
 // The skein command.
+//
+// switches.hpp parses the command line and script.hpp finds the programs. Each becomes a Launch (launch.hpp) on one
+// scheduler, which scheduling.hpp sets up. serve.hpp and stored_script.hpp are --serve and --compile.
 #include <unistd.h>
 
 #include <cerrno>
@@ -9,6 +12,7 @@
 
 #include "build_config.hpp"
 #include "runtime/cli/launch.hpp"
+#include "runtime/cli/output.hpp"
 #include "runtime/cli/scheduling.hpp"
 #include "runtime/cli/serve.hpp"
 #include "runtime/cli/stored_script.hpp"
@@ -50,9 +54,9 @@ constexpr const char* help_text = R"(Usage: skein [switches] [--] [script.pl | -
   -h, --help        show this text
 )";
 
-void show_version() {
-  std::printf("This is Skein %s, an implementation of perl 5, version 36, subversion 0 (v5.36.0)\n",
-              std::string(skein_version).c_str());
+std::string version_text() {
+  return "This is Skein " + std::string(skein_version) +
+         ", an implementation of perl 5, version 36, subversion 0 (v5.36.0)\n";
 }
 
 // Takes the names of the scripts from the front of `words`.
@@ -79,10 +83,11 @@ int first_failure(const std::list<Launch>& launches) {
 int run_scripts(Switches& switches, std::span<const std::string> words, std::span<char> title) {
   std::vector<Script> scripts = choose_scripts(switches, words);
   if (switches.dump == "stored") {
-    for (const Script& script : scripts) std::fputs(describe_stored_script(script).c_str(), stdout);
+    for (const Script& script : scripts) show(describe_stored_script(script));
     std::exit(0);
   }
-  if (!switches.compile_path.empty()) settle_compile_path(switches, scripts.front());
+  check_output_paths(switches, scripts);
+  if (!switches.compile_path.empty()) settle_compile_path(switches);
   if (const std::string folder = switches.embedded_in.value_or(""); !folder.empty() && ::chdir(folder.c_str()) != 0)
     throw UsageError{"Can't chdir to " + folder, errno};
 
@@ -112,8 +117,8 @@ int run_command(std::span<char*> arguments) {
   const std::span<const std::string> rest = switches.parse_arguments(words);
   switches.parse_environment();
   switch (switches.action) {
-    case Switches::Action::ShowHelp: std::fputs(help_text, stdout); return 0;
-    case Switches::Action::ShowVersion: show_version(); return 0;
+    case Switches::Action::ShowHelp: show(help_text); return 0;
+    case Switches::Action::ShowVersion: show(version_text()); return 0;
     default: break;
   }
   if (switches.serving.is_wanted) serve(std::move(switches), rest);

@@ -3,6 +3,7 @@ cli_sources += files(
   'launch.cpp',
   'long_switches.cpp',
   'main.cpp',
+  'output.cpp',
   'scheduling.cpp',
   'script.cpp',
   'serve.cpp',

@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <charconv>
+#include <cmath>
 #include <cstring>
 #include <fstream>
 #include <random>
@@ -22,10 +23,10 @@ Preemption preemption_from(const SchedulingSwitches& wanted) {
   const std::string& text = *wanted.quantum;
   double amount = 0;
   const std::string_view unit(std::from_chars(text.data(), text.data() + text.size(), amount).ptr);
-  const double scale = unit == "us"                                    ? 1e-6
-                       : unit == "ms"                                  ? 1e-3
-                       : unit == "s" || (unit == "ops" && amount >= 1) ? 1
-                                                                       : 0;
+  const double scale = unit == "us"                                                     ? 1e-6
+                       : unit == "ms"                                                   ? 1e-3
+                       : unit == "s" || (unit == "ops" && amount == std::floor(amount)) ? 1
+                                                                                        : 0;
   if (!(amount * scale > 0 && amount < 1e15))
     throw UsageError{"--preempt takes a time or a count, such as 100us, 2ms or 5000ops, not \"" + text + "\""};
   return {unit == "ops" ? Preemption::Unit::Ops : Preemption::Unit::Seconds, amount * scale, wanted.preempts_library};
@@ -67,6 +68,8 @@ bool SchedulingSwitches::has_perl_policy() const {
 bool SchedulingSwitches::counts_ops() const {
   return (quantum && quantum->ends_with("ops")) || shows_statistics || !record_path.empty() || !replay_path.empty();
 }
+
+void check_preemption(const SchedulingSwitches& wanted) { preemption_from(wanted); }
 
 void configure_scheduler(Scheduler& scheduler, Switches& switches) {
   SchedulingSwitches& wanted = switches.scheduling;

@@ -1,18 +1,17 @@
 // Finding and reading the program to run.
 #include "runtime/cli/script.hpp"
 
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
 
 #include "runtime/cli/stored_script.hpp"
 #include "runtime/os/environment.hpp"
+#include "runtime/os/whole_file.hpp"
 
 namespace skein {
 namespace {
@@ -30,16 +29,10 @@ std::string find_on_path(const std::string& name) {
 }
 
 std::string read_whole(const std::string& name) {
-  const int descriptor = name == "-" ? STDIN_FILENO : ::open(name.c_str(), O_RDONLY | O_CLOEXEC);
-  std::string text;
-  std::array<char, 1 << 16> block;
-  ssize_t size = -1;
-  while (descriptor >= 0 && (size = ::read(descriptor, block.data(), block.size())) > 0)
-    text.append(block.data(), size);
-  if (const int error = errno; size < 0)
+  std::optional<std::string> text = name == "-" ? read_to_end(STDIN_FILENO) : read_whole_file(name);
+  if (const int error = errno; !text)
     throw UsageError{"Can't open perl script \"" + name + "\": " + std::strerror(error) + '\n', error};
-  if (name != "-") ::close(descriptor);
-  return text;
+  return std::move(*text);
 }
 
 bool names_perl(std::string_view line) { return line.find("perl") != line.npos || line.find("skein") != line.npos; }

@@ -4,6 +4,7 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <list>
@@ -11,7 +12,9 @@
 #include <thread>
 
 #include "runtime/cli/launch.hpp"
+#include "runtime/cli/output.hpp"
 #include "runtime/cli/scheduling.hpp"
+#include "runtime/cli/stored_script.hpp"
 #include "runtime/psgi/pool.hpp"
 #include "scheduler/scheduler.hpp"
 
@@ -70,6 +73,8 @@ void serve(Switches switches, std::span<const std::string> words) {
   if (words.empty() || !switches.parse_arguments(words.subspan(1)).empty())
     throw UsageError{"--serve takes the name of one PSGI file"};
   check_switches(switches);
+  if (is_stored_script(words.front(), {})) throw UsageError{"--serve takes Perl source, and not a stored program"};
+  check_output_paths(switches, std::array{Script{words.front(), {}}});
   std::vector<std::string> arguments{words.front()};
   arguments.insert(arguments.end(), switches.serving.options.begin(), switches.serving.options.end());
 

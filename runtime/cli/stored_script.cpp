@@ -38,11 +38,9 @@ void add_stored_switches(Switches& switches, const StoredProgram& program) {
   switches.action = action;
 }
 
-void settle_compile_path(Switches& switches, const Script& script) {
+void settle_compile_path(Switches& switches) {
   if (switches.concurrent) throw UsageError{"--compile takes one script, and so cannot go with --concurrent"};
   std::error_code ignored;
-  if (!script.stored && std::filesystem::equivalent(switches.compile_path, script.name, ignored))
-    throw UsageError{"--compile would overwrite " + script.name};
   if (const auto path = std::filesystem::absolute(switches.compile_path, ignored); !path.empty())
     switches.compile_path = path;
 }

@@ -13,8 +13,8 @@ std::string describe_stored_script(const Script& script);                    // 
 // Adds the switches that the program was compiled with. Throws UsageError.
 void add_stored_switches(Switches& switches, const StoredProgram& program);
 
-// Makes --compile's path absolute, since BEGIN may change the folder. Throws UsageError if it is the script's own.
-void settle_compile_path(Switches& switches, const Script& script);
+// Makes --compile's path absolute, since BEGIN may change the folder. Throws UsageError.
+void settle_compile_path(Switches& switches);
 void save_stored_script(const std::string& path, const StoredProgram& program);  // Fails with a Perl error.
 
 }  // namespace skein

@@ -90,9 +90,8 @@ class SwitchParser {
       const auto first = words_.begin();
       const std::string_view word = next_word();
       if (word == "--") break;
-      const bool is_long = word.starts_with("--") && origin_ == Origin::Arguments;
-      is_long ? parse_long_option(word) : parse_letters(word.substr(1));
-      if (!is_long && origin_ != Origin::ScriptLine)
+      parse_letters(word.substr(1));
+      if (!word.starts_with("--") && origin_ != Origin::ScriptLine)
         switches_.perl_words.insert(switches_.perl_words.end(), first, words_.begin());
     }
     return words_;
@@ -129,8 +128,14 @@ class SwitchParser {
     return number;
   }
 
-  void parse_long_option(std::string_view word) {
-    if (!switches_.parse_long_switch(word)) reject_unknown(word);
+  // By the time that a #! line is read the scheduler and the limits are set, so it can only repeat the command's.
+  void parse_long_option() {
+    const std::string word = "--" + std::string(letters_.substr(0, letters_.find(" -")));
+    letters_.remove_prefix(word.size() - 2);
+    Switches discarded;
+    if (!(origin_ == Origin::ScriptLine ? discarded : switches_).parse_long_switch(word)) reject_unknown(word);
+    if (origin_ != Origin::ScriptLine) switches_.long_words.push_back(word);
+    else if (std::ranges::count(switches_.long_words, word) == 0) reject("Too late for \"" + word + "\" option");
   }
 
   void parse_letters(std::string_view letters) {
@@ -153,6 +158,7 @@ class SwitchParser {
 
   void parse_letter(char letter) {
     switch (letter) {
+      case '-': return parse_long_option();
       case '0': return parse_input_separator();
       case 'a': return split_lines(switches_.split_pattern.value_or("' '"));
       case 'c': switches_.action = Switches::Action::Check; return;

@@ -79,6 +79,7 @@ struct Switches {
   std::optional<std::string> inline_program;  // -e, -E, -V
   std::string compile_path;                   // With it, the action is Check.
   std::vector<std::string> perl_words;        // The switches so far, less Skein's own and those of the #! line.
+  std::vector<std::string> long_words;        // Skein's own, as they were written.
   bool concurrent = false;
   bool search_path = false;                // -S
   std::optional<std::string> embedded_in;  // -x, with the directory to change to, if any.

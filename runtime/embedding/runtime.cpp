@@ -1,9 +1,10 @@
 // The public Runtime: running code, and reaching variables.
-#include <fstream>
-#include <sstream>
+#include <cerrno>
+#include <system_error>
 
 #include "runtime/embedding/core.hpp"
 #include "runtime/embedding/crossing.hpp"
+#include "runtime/os/whole_file.hpp"
 #include "vm/value/array.hpp"
 
 namespace skein::api {
@@ -59,11 +60,10 @@ Value Runtime::eval(std::string_view source, std::string file) {
 }
 
 Value Runtime::load(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw Error("Can't open perl script \"" + path + "\": " + std::generic_category().message(errno));
-  std::ostringstream text;
-  text << file.rdbuf();
-  return eval(text.view(), path);
+  const std::optional<std::string> text = read_whole_file(path);
+  if (const int error = errno; !text)
+    throw Error("Can't open perl script \"" + path + "\": " + std::generic_category().message(error));
+  return eval(*text, path);
 }
 
 Value Runtime::call(const Value& sub, const List& arguments) {

@@ -9,6 +9,7 @@
 
 #include "runtime/io/builtin_layers.hpp"
 #include "runtime/io/builtins.hpp"
+#include "runtime/os/whole_file.hpp"
 #include "runtime/permissions.hpp"
 #include "vm/exec/errors.hpp"
 
@@ -28,7 +29,7 @@ Ref<Glob> open_standard(std::string_view name, std::string_view lower_case_name,
 Ref<Layer> data_layers(const String& path, std::string_view source) {
   struct stat status;
   if (is_permitted(Act::UsePath) && ::stat(path.data(), &status) == 0 && S_ISREG(status.st_mode) &&
-      std::cmp_equal(status.st_size, source.size())) {
+      std::cmp_equal(status.st_size, source.size()) && read_whole_file(path.data()) == source) {
     const int number = ::open(path.data(), O_RDONLY | O_CLOEXEC);
     if (number >= 0) return make_descriptor_layers(Descriptor::adopt(number, Descriptor::Type::File));
   }

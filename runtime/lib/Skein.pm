@@ -9,7 +9,7 @@ our @EXPORT  = qw(spawn yield channel choose with_timeout thread_group concurren
 
 sub concurrent_map : prototype(&$@) {
     my ($block, $limit) = splice @_, 0, 2;
-    _refuse('concurrent_map needs a limit of at least 1') if !(($limit // q{}) =~ /\A(?:\d+(?:\.\d*)?|inf)\z/i && $limit >= 1);
+    _refuse('concurrent_map needs a limit of at least 1') if !(($limit // q{}) =~ /\A(?:\d+(?:\.\d*)?(?:e\+\d+)?|inf)\z/i && $limit >= 1);
     my ($items, $taken, @results) = (\@_, 0);
     my $work = sub {
         while ((my $index = $taken++) < @{$items}) { $results[$index] = [$block->()] for $items->[$index] }
@@ -35,12 +35,13 @@ sub import {
     return;
 }
 
-# What `use overload '""' => 'message', fallback => 1` would install.
+# What `use overload '""' => 'message', '0+' => '_address', fallback => 1` would install.
 sub Skein::Error::message { my ($self) = @_; return $self->{message} }
+sub Skein::Error::_address { my ($self) = @_; no warnings 'experimental::builtin'; return builtin::refaddr($self) }
 {
     no strict 'refs';
     *{'Skein::Error::((' } = *{'Skein::Error::()'} = sub { return };
-    *{'Skein::Error::(""'} = \&Skein::Error::message;
+    (*{'Skein::Error::(""'}, *{'Skein::Error::(0+'}) = (\&Skein::Error::message, \&Skein::Error::_address);
     ${'Skein::Error::()'} = 1;
 }
 @Skein::Cancelled::ISA = @Skein::Timeout::ISA = ('Skein::Error');

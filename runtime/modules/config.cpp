@@ -10,6 +10,7 @@
 
 #include "build_config.hpp"
 #include "runtime/modules/registry.hpp"
+#include "runtime/os/signal_names.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
 
@@ -139,15 +140,6 @@ void describe_system(Settings& settings) {
       "d_msg d_msgctl d_msgget d_msgrcv d_msgsnd d_sem d_semctl d_semget d_semop d_semctl_semid_ds d_semctl_semun "
       "d_shm d_shmat d_shmctl d_shmdt d_shmget d_mkstemp d_fcntl_can_lock d_flexfnam",
       "define");
-}
-
-std::string signal_name(int number) {
-  if (number == 0) return "ZERO";
-  if (number == SIGIO) return "IO";
-  if (number == SIGRTMIN) return "RTMIN";
-  if (number == SIGRTMAX) return "RTMAX";
-  const char* name = sigabbrev_np(number);
-  return name ? name : "NUM" + std::to_string(number);
 }
 
 void describe_signals(Settings& settings) {

@@ -23,5 +23,6 @@ runtime_sources += files(
   'system_v.cpp',
   'time.cpp',
   'user_database.cpp',
+  'whole_file.cpp',
   'wildcards.cpp',
 )

@@ -4,19 +4,11 @@
 
 #include "runtime/io/builtin_layers.hpp"
 #include "runtime/psgi/address.hpp"
-#include "scheduler/reactor.hpp"
-#include "scheduler/scheduler.hpp"
-#include "scheduler/tenant.hpp"
+#include "scheduler/thread.hpp"
 #include "vm/exec/call.hpp"
 #include "vm/value/convert.hpp"
 
 namespace skein::psgi {
-
-void watch(Interest interest) {
-  constexpr double retry_interval = 0.01;  // For when the system will watch no more descriptors.
-  if (WaitQueue* queue = Tenant::current().scheduler.reactor().queue_for(interest)) Thread::current().wait_in(*queue);
-  else Thread::current().wake_at(scheduler_time() + retry_interval);
-}
 
 Client::Client(int socket, double write_time)
     : descriptor_(Descriptor::adopt(socket, Descriptor::Type::Socket)), write_time_(write_time) {}

@@ -8,9 +8,6 @@
 
 namespace skein::psgi {
 
-// Has the running thread, once it parks, woken when the descriptor may be ready.
-void watch(Interest interest);
-
 enum class Transfer : std::uint8_t { Done, WouldBlock, Ended };
 
 class Client final : public Object {

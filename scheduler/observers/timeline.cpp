@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "scheduler/observers/observers.hpp"
+#include "scheduler/tenant.hpp"
 #include "scheduler/thread.hpp"
 #include "vm/value/utf8.hpp"
 
@@ -60,8 +61,7 @@ class Timeline final : public FileObserver {
     if (thread.awaited()) details += R"(,"waits_for":)" + json_string(thread.awaited()->description);
     if (!track.waker.empty()) details += R"(,"woken_by":)" + json_string(track.waker);
     if (slice.counts_ops) details += R"(,"ops":)" + std::to_string(slice.ops);
-    if (const std::string where = backtrace(thread.interpreter->continuation(), 1); !where.empty())
-      details += R"(,"at":)" + json_string(where.substr(3, where.size() - 4));
+    if (const std::string where = place_of(thread); !where.empty()) details += R"(,"at":)" + json_string(where);
     // Whole nanoseconds, written as microseconds without the locale's say.
     const auto start = static_cast<long>((slice.start - origin_) * 1e9),
                length = static_cast<long>((slice.end - slice.start) * 1e9);

@@ -11,6 +11,13 @@ for my $wrong (
     sub { Skein::Semaphore->new(-1) },
     sub { Skein::Thread->current->weight(0) },
     sub { Skein::Thread->current->join },
+    sub { Skein::Thread->current->priority('high') },
+    sub { with_timeout sub { }, 1 },
+    sub { with_timeout 1, undef },
+    sub { choose([ default => 1 ]) },
+    sub { channel()->send },
+    sub { Skein::Mutex->new(1) },
+    sub { Skein::Continuation->new },
 ) {
     eval { $wrong->() };
     say $@ =~ s/ at \S+ line \d+\.\n//r;

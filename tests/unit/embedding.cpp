@@ -97,6 +97,10 @@ TEST_CASE("handles work on Perl's own variables") {
   CHECK((!list.exists(4) && list.pop().as<double>() == 2.5 && list.shift().as<int>() == 0));
   CHECK(list[2].as<std::vector<int>>() == std::vector{3, 4});
 
+  const skein::Scalar total = perl.new_scalar(1);
+  perl.eval("sub { ${$_[0]} += $_ for @{$_[1]} }").call({total, perl.new_array({2, 3})});
+  CHECK(total.get().as<int>() == 6);
+
   const skein::Hash hash = perl.new_hash({"x", 1, "y", 2, "z", 3});
   CHECK(hash.remove("y").as<int>() == 2);
   std::string seen;
@@ -126,6 +130,7 @@ TEST_CASE("errors cross in both directions") {
   const skein::Error thrown = error_from([&] { perl.eval("1;\ndie {code => 7}", "some.pl"); });
   CHECK((thrown.file() == "some.pl" && thrown.line() == 2 && thrown.value().hash()["code"].as<int>() == 7));
   CHECK(error_from([&] { perl.eval("\n\n1 + ) 2"); }).line() == 3);
+  CHECK(says(error_from([&] { perl.load("/"); }), "Is a directory"));
   CHECK(says(error_from([&] { perl.call("missing"); }), "Undefined subroutine &main::missing"));
   CHECK(says(error_from([&] { perl.eval("use Skein; channel->recv"); }), "Deadlock"));
 
@@ -188,8 +193,11 @@ TEST_CASE("a runtime leaves the process to its host") {
 }
 
 TEST_CASE("a destructor does not wait for cleaning up that never ends") {
-  skein::Runtime perl({.grace = 5ms});
-  perl.eval("use Skein; sub DESTROY { 1 while 1 } END { sleep 100 } spawn { my $guard = bless []; sleep }; yield");
+  auto perl = std::make_unique<skein::Runtime>(skein::Options{.grace = 5ms});
+  perl->eval("use Skein; sub DESTROY { 1 while 1 } END { sleep 100 } spawn { my $guard = bless []; sleep }; yield");
+  const Clock::time_point start = Clock::now();
+  perl.reset();
+  CHECK(Clock::now() - start < 10s);
 }
 
 TEST_CASE("a coroutine calls Perl, which awaits a coroutine") {
@@ -215,6 +223,18 @@ TEST_CASE("a coroutine calls Perl, which awaits a coroutine") {
   perl.async_eval("`sleep 0.01; echo hi`", piped.handler());
   io.run();  // It returns, since an idle runtime holds no work.
   CHECK((text == "KEY" && says(failed.error.value(), "no key") && piped.text == "hi\n"));
+}
+
+TEST_CASE("methods and lists can be asked for asynchronously") {
+  asio::io_context io;
+  skein::Runtime perl{io.get_executor()};
+  perl.eval("sub Loom::weave { qq(@_) }");
+  Outcome woven;
+  perl.async_call_method("Loom", "weave", {"silk"}, woven.handler());
+  auto list = perl.async_run(
+      {.form = skein::Request::Form::Source, .target = "1 .. 3", .context = skein::Context::List}, asio::use_future);
+  io.run();
+  CHECK((woven.text == "Loom silk" && list.get().size() == 3));
 }
 
 TEST_CASE("cancelling a call unwinds Perl and cancels what it awaits") {

@@ -3,7 +3,9 @@
 
 #include <atomic>
 #include <future>
+#include <utility>
 
+#include "runtime/os/background.hpp"
 #include "tests/unit/in_runtime.hpp"
 #include "vm/exec/binding.hpp"
 
@@ -16,6 +18,8 @@ class GatedResolver final : public Resolver {
   static void install() {
     set_resolver(std::make_shared<GatedResolver>());
     Package("Gate").define("open", [] { installed().opener_.set_value(); });
+    Package("Gate").define("is_full",
+                           [] { return std::cmp_equal(installed().questions.load(), most_background_jobs); });
   }
   static GatedResolver& installed() { return static_cast<GatedResolver&>(*resolver()); }
 
@@ -78,6 +82,22 @@ TEST_CASE("a timeout ends the wait for a name") {
       Gate::open();
       ref $@;
     )") == "Skein::Timeout");
+  });
+}
+
+TEST_CASE("only so many look-ups are under way at once, abandoned ones included") {
+  in_runtime([] {
+    CHECK(with_gated_resolver(R"(
+      my $look_up = sub { inet_ntoa inet_aton 'slow.invalid' };
+      my @first = map { spawn \&$look_up } 1 .. 50;
+      yield;
+      $_->cancel for @first;
+      my @second = map { spawn \&$look_up } 1 .. 50;
+      with_timeout 4, sub { do { select undef, undef, undef, 0.01 } until Gate::is_full() };
+      Gate::open();
+      scalar grep { $_->join eq '127.0.0.9' } @second;
+    )") == "50");
+    CHECK(GatedResolver::installed().questions == most_background_jobs + 50);
   });
 }
 

@@ -32,15 +32,32 @@ Referent& reference_argument(const Call& call, std::size_t index, Tag tag, std::
   return value.referent();
 }
 
+// "object" or "class" if the first argument is one that has the sub as a method; else empty.
+std::string invocant_of(const Call& call) {
+  if (call.size() == 0 || !call.code.name) return {};
+  const Value& first = peek(call[0]);
+  Stash* package = first.is_string() ? machine().find_stash(first.as_string()) : first.blessed();
+  if (!package || package->find_method(*call.code.name) != &call.code) return {};
+  return first.is_string() ? "class" : "object";
+}
+
+std::string argument_count(std::size_t least, std::size_t most) {
+  const bool is_open = most >= binding::unlimited - 1;
+  const std::string range = is_open         ? "at least " + std::to_string(least)
+                            : least == most ? std::to_string(least)
+                                            : std::to_string(least) + " to " + std::to_string(most);
+  return range + (least == 1 && (is_open || most == 1) ? " argument" : " arguments");
+}
+
 }  // namespace
 
 namespace binding {
 
 void fail_usage(const Call& call, std::size_t least, std::size_t most) {
-  const std::string count = most >= unlimited ? "at least " + std::to_string(least)
-                            : least == most   ? std::to_string(least)
-                                              : std::to_string(least) + " to " + std::to_string(most);
-  fail("Usage: " + call.code.full_name() + "(" + count + (most == 1 ? " argument)" : " arguments)"));
+  const std::string invocant = least > 0 ? invocant_of(call) : "";
+  const std::size_t given = invocant.empty() ? 0 : 1;
+  const std::string rest = given && most == 1 ? "" : (given ? ", " : "") + argument_count(least - given, most - given);
+  fail("Usage: " + call.code.full_name() + "(" + invocant + rest + ")");
 }
 
 Array& array_argument(const Call& call, std::size_t index) {

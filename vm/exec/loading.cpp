@@ -99,7 +99,7 @@ Ref<PendingUnit> search(String& request, const Value& argument, const std::strin
   if (!is_searchable(name)) {
     if (Ref<PendingUnit> found = read_file(request, name, by)) return found;
   } else if (const std::optional<std::string_view> text = machine().host.builtin_module(name)) {
-    return unit_for(request, "/built-in/" + name, std::string(*text), "/built-in/" + name);
+    return unit_for(request, built_in_folder + name, std::string(*text), built_in_folder + name);
   }
   for (std::int64_t index = 0; index < static_cast<std::int64_t>(size_of(machine().glob("INC").array())); ++index) {
     const Value place = fetch(machine().glob("INC").array(), index);

@@ -9,6 +9,9 @@
 
 namespace skein {
 
+// What stands before the name of a built-in module's file, in messages and in %INC.
+constexpr const char* built_in_folder = "/built-in/";
+
 // "Foo::Bar" to "Foo/Bar.pm".
 std::string module_file(std::string_view module);
 

@@ -1,6 +1,8 @@
 #include "vm/syntax/lint.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdio>
 
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
@@ -17,11 +19,10 @@ std::string escaped(std::uint64_t character) {
   const auto byte = static_cast<char>(character);
   if (character < 0x80 && is_one_of(byte, controls)) return {'\\', letters[controls.find(byte)]};
   if (character >= ' ' && character < 0x7F) return {byte};
-  const unsigned base = character > 0xFF ? 16 : 8;
-  std::string digits;
-  do digits.insert(digits.begin(), "0123456789abcdef"[character % base]);
-  while (character /= base);
-  return base == 16 ? "\\x{" + digits + "}" : "\\" + digits;
+  std::array<char, 24> text{};
+  std::snprintf(text.data(), text.size(), character > 0xFF ? "\\x{%llx}" : "\\%llo",
+                static_cast<unsigned long long>(character));
+  return text.data();
 }
 
 std::string spelled(const Value& constant) {

@@ -27,7 +27,7 @@ std::uint64_t read_code(std::string_view text, unsigned base, std::size_t& at, s
   std::uint64_t code = 0;
   for (std::size_t count = 0; count < most_digits && at < text.size(); ++count, ++at) {
     if (text[at] == '_' && most_digits > 3 && text.substr(at + 1, 1) != "_") continue;
-    const std::size_t digit = std::string_view("0123456789abcdef").find(static_cast<char>(std::tolower(text[at])));
+    const unsigned digit = digit_value(text[at]);
     if (digit >= base) break;
     if (code >> 59 >= 16 / base)
       fail("Use of code point 0x" + unicode::hexadecimal(code * base + digit) +

@@ -1,5 +1,8 @@
 // Recursive descent over Perl 5.36. One Parser compiles one file or eval; all the state of a compilation is in it.
 // Its methods are spread over the parse_*.cpp files by subject, in the order of the sections below.
+//
+// This folder turns text into trees (tree.hpp; nodes.def lists their kinds). The parser pulls characters from a Scanner
+// (scanner.hpp), resolves lexical names through scopes.hpp, and finds the named operators in builtins.def.
 #pragma once
 
 #include <functional>

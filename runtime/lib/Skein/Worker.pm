@@ -11,21 +11,16 @@ our $WORKERS;    # For parallel_map. Undef is one a core.
 
 my $CHUNKS_PER_WORKER = 16;
 
-sub _refuse ($message) {
-    my (undef, $file, $line) = caller 1;
-    die "$message at $file line $line.\n";
-}
-
 sub import ($, @names) {
     my $importer = caller;
-    _refuse(qq{"$_" is not exported by the Skein::Worker module}) for grep { $_ ne 'parallel_map' } @names;
+    Skein::_refuse(qq{"$_" is not exported by the Skein::Worker module}) for grep { $_ ne 'parallel_map' } @names;
     no strict 'refs';
     *{"${importer}::parallel_map"} = \&parallel_map;
     return;
 }
 
 sub new ($class, $code = undef, @arguments) {
-    _refuse('Skein::Worker->new needs a code reference') if !UNIVERSAL::isa($code, 'CODE');
+    Skein::_refuse('Skein::Worker->new needs a code reference') if !UNIVERSAL::isa($code, 'CODE');
     return $class->_start_with({code => $code, arguments => \@arguments});
 }
 
@@ -74,7 +69,7 @@ sub _map_chunks ($parent, $block) {
 
 sub parallel_map : prototype(&@) ($block, @items) {
     my $wanted = $WORKERS // cores();
-    _refuse('$Skein::Worker::WORKERS must be a whole number of at least 1') if $wanted !~ /\A[1-9][0-9]*\z/;
+    Skein::_refuse('$Skein::Worker::WORKERS must be a whole number of at least 1') if $wanted !~ /\A[1-9][0-9]*\z/;
     my $size = 1 + int(@items / ($wanted * $CHUNKS_PER_WORKER));
     my @chunks;
     push @chunks, [splice @items, 0, $size] while @items;

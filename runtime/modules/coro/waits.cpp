@@ -15,7 +15,7 @@ namespace {
 
 using Arrival = Coroutine::Arrival;
 
-constexpr Awaited a_ready{"Coro's ready"};
+constexpr Awaited a_ready{"another thread to make it ready"};
 constexpr Awaited a_coro{"another thread to end"};
 constexpr Awaited a_cleanup{"a cancelled thread to unwind"};
 constexpr Awaited an_event{"a handle or a time", Awaited::Source::World};

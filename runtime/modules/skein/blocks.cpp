@@ -9,9 +9,9 @@ namespace {
 
 class Timeout final : public Interruptible {
  public:
-  explicit Timeout(double seconds) : timer_(make<Expiry>(*this)) {
+  explicit Timeout(double seconds) : timer_(make<Expiry>(*this)), is_running_(seconds != never) {
     Scheduler& scheduler = Tenant::current().scheduler;
-    scheduler.timers().start(*timer_, scheduler.now() + seconds);
+    if (is_running_) scheduler.timers().start(*timer_, scheduler.now() + seconds);
   }
 
  private:
@@ -60,7 +60,7 @@ class Timeout final : public Interruptible {
   }
 
   const Ref<Expiry> timer_;
-  bool is_running_ = true;
+  bool is_running_;
 };
 
 class Atomic final : public Enclosure {
@@ -74,8 +74,10 @@ class Atomic final : public Enclosure {
 
 void define_blocks() {
   Package skein("Skein");
-  skein.define("with_timeout", [](Call& call, const Value& seconds, Code& block, Values arguments) {
-    make<Timeout>(seconds_argument(seconds, "with_timeout"))->enclose(call, block, arguments);
+  skein.define("with_timeout", [](Call& call, const Value& seconds, const Value& block, Values arguments) {
+    const double limit = seconds_argument(seconds, "with_timeout");
+    const Ref<Code> code = code_argument(block, "with_timeout");
+    make<Timeout>(limit)->enclose(call, *code, arguments);
   });
   skein.define("thread_group", "&", [](Call& call, Code& block) { make<ThreadGroup>()->enclose(call, block); });
   skein.define("atomic", "&", [](Call& call, Code& block) { make<Atomic>()->enclose(call, block); });

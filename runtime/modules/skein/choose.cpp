@@ -30,7 +30,7 @@ Case parse_case(const Value& written) {
         "A case of choose must be [recv => $channel, $sub], [send => $channel, $value, $sub], "
         "[timeout => $seconds, $sub] or [default => $sub]");
   Case parsed{name == "recv" ? Receive : name == "send" ? Send : name == "timeout" ? Timeout : Default};
-  parsed.then = to_code(parts.back());
+  parsed.then = code_argument(parts.back(), "A case of choose");
   if (parsed.kind == Timeout) parsed.seconds = seconds_argument(parts[1], "choose");
   if (parsed.kind == Send) parsed.offer = parts[2];
   if (parsed.kind <= Send && !(parsed.channel = unwrap<Channel>(parts[1])))
@@ -95,7 +95,7 @@ void choose(Call& call) {
     if (waiting.kind == Case::Kind::Send) waiting.channel->wait_to_send(thread, waiting.offer).choice = index;
     if (waiting.kind == Case::Kind::Receive) waiting.channel->wait_to_receive(thread).choice = index;
   }
-  if (soonest) thread.wake_at(choice->start + soonest->seconds);
+  if (soonest && soonest->seconds != never) thread.wake_at(choice->start + soonest->seconds);
   thread.details().errand = Value::object(std::move(choice));
   thread.park(call, a_case);
 }

@@ -67,8 +67,8 @@ bool handles_control(Continuation& link) {
 
 void define_continuations() {
   Package continuations("Skein::Continuation");
-  continuations.define("new", [](const Value& invocant, Code& code, Values arguments) {
-    return new_call(code, arguments, class_of(invocant));
+  continuations.define("new", [](const Value& invocant, const Value& code, Values arguments) {
+    return new_call(*code_argument(code, "Skein::Continuation->new"), arguments, class_of(invocant));
   });
   continuations.define_native("back", back);
   continuations.define_native("result", result);

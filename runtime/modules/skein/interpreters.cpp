@@ -20,8 +20,8 @@ bool is_same(const Value& left, const Value& right) {
   return left.is_defined() ? right.is_defined() && left.counted() == right.counted() : !right.is_defined();
 }
 
-void check_interpreter_methods(const Value& object) {
-  check_methods(object, "an interpreter", {"continuation", "goto", "loop"});
+void check_steppable(const InterpreterState* state) {
+  if (state && (state->thread || state->running)) fail("Can't step an interpreter that is running");
 }
 
 Value continuation_of(const InterpreterState& state) {
@@ -36,7 +36,7 @@ Value continuation_of(const InterpreterState& state) {
 template <class Action>
 bool advance(const Value& interpreter, const Value& start, List& results, const Action& action) {
   const Ref<InterpreterState> state = unwrap<InterpreterState>(interpreter);
-  if (state && (state->thread || state->running)) fail("Can't step an interpreter that is running");
+  check_steppable(state.get());
   const Ref<Stepping> stepping = make<Stepping>(interpreter);
   if (state) state->running = stepping;
   Value top = action(*stepping);
@@ -52,7 +52,7 @@ bool advance(const Value& interpreter, const Value& start, List& results, const 
 
 bool step(const Value& interpreter, Pace pace, List& results) {
   const InterpreterState* state = unwrap<InterpreterState>(interpreter);
-  if (state && (state->thread || state->running)) fail("Can't step an interpreter that is running");
+  check_steppable(state);
   const Value current = state ? state->continuation : call_method("continuation", {interpreter});
   if (!current.is_defined()) return false;
   if (View* view = unwrap<View>(current); view && current.blessed()->name->view() == "Skein::Continuation")
@@ -89,8 +89,8 @@ Value interpreter_of(Thread& thread) {
   return view;
 }
 
-Value schedule(const Value& /*class*/, const Value& interpreter) {
-  check_interpreter_methods(interpreter);
+Value schedule(const Value& interpreter) {
+  check_methods(interpreter, "an interpreter", {"continuation", "goto", "loop"});
   const Ref<Code> loop = resolve_method(interpreter, *String::make("loop"));
   const Ref<Thread> thread = Thread::current().spawn_child(pending_call(*loop, Want::List, List{interpreter}));
   thread->details().interpreter_object = interpreter;
@@ -127,7 +127,7 @@ void define_interpreters() {
   });
 
   Package threads("Skein::Thread");
-  threads.define("new", [](const Value& invocant, const Value& user) { return schedule(invocant, user); });
+  threads.define("new", [](const Value& /*class*/, const Value& user) { return schedule(user); });
   threads.define("interpreter", [](Call& call) { return interpreter_of(self<Thread>(call)); });
 }
 

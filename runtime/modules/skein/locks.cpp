@@ -50,7 +50,7 @@ class Holding final : public Enclosure {
 template <class Lock>
 void with(Call& call, const Awaited& awaited) {
   auto& lock = self<Lock>(call, 1, 1);
-  const Ref<Code> block = to_code(call[1]);
+  const Ref<Code> block = code_argument(call[1], "with");
   if (acquire(call, lock, awaited)) make<Holding<Lock>>(lock)->enclose(call, *block);
 }
 

@@ -3,7 +3,9 @@
 #include <cmath>
 
 #include "runtime/modules/registry.hpp"
+#include "vm/exec/dereference.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/exec/overload.hpp"
 
 namespace skein {
 
@@ -31,9 +33,15 @@ Value native_closure(Native::Function function, Value data) {
 }
 
 double seconds_argument(const Value& seconds, std::string_view user) {
-  const double number = seconds.blessed() || looks_like_number(seconds) ? to_double(seconds) : std::nan("");
+  const double number = is_overloaded(seconds) || looks_like_number(seconds) ? to_double(seconds) : std::nan("");
   if (std::isnan(number)) fail(std::string(user) + " needs a number of seconds");
   return number;
+}
+
+Ref<Code> code_argument(const Value& code, std::string_view user) {
+  Ref<Code> found = code.is_defined() ? runnable_code(code) : nullptr;
+  if (!found && !code.is_reference()) fail(std::string(user) + " needs a code reference");
+  return found ? found : to_code(code);
 }
 
 Value error_object(std::string_view class_name, std::string_view message) {

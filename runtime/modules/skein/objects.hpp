@@ -42,6 +42,8 @@ Value native_closure(Native::Function function, Value data);
 // Fails, naming `user`, unless it is a number.
 double seconds_argument(const Value& seconds, std::string_view user);
 
+// Fails, naming `user`, unless it can be called.
+Ref<Code> code_argument(const Value& code, std::string_view user);
 // The same object each time, for as long as the thread lives.
 Value thread_object(Thread& thread);
 // An object of Skein::Cancelled or Skein::Timeout, which reads as its message.

@@ -18,8 +18,8 @@ struct ThreadClass : Object {
 
 void spawn(Call& call) {
   if (call.size() == 0) binding::fail_usage(call, 1, binding::unlimited);
-  const Ref<Thread> thread =
-      Thread::current().spawn_child(pending_call(*to_code(call[0]), Want::List, call.arguments.subspan(1)));
+  const Ref<Thread> thread = Thread::current().spawn_child(
+      pending_call(*code_argument(call[0], "spawn"), Want::List, call.arguments.subspan(1)));
   if (call.want != Want::Void) call.give(thread_object(*thread));
 }
 
@@ -63,6 +63,7 @@ void priority(Call& call) {
   property(
       call, [](Thread& thread) { return thread.priority(); },
       [](Thread& thread, const Value& level) {
+        if (!looks_like_number(level)) fail("A thread's priority must be a number");
         thread.set_priority(static_cast<int>(std::clamp<std::int64_t>(to_int(level), INT_MIN, INT_MAX)));
       });
 }

@@ -1,7 +1,4 @@
 // Skein::Worker: a runtime on an OS thread of its own, and the line to it. lib/Skein/Worker.pm has the rest.
-#include <sched.h>
-
-#include <csignal>
 #include <cstring>
 #include <thread>
 
@@ -9,7 +6,7 @@
 #include "runtime/modules/skein/objects.hpp"
 #include "runtime/modules/worker/line.hpp"
 #include "runtime/modules/worker/subs.hpp"
-#include "runtime/os/signal_actions.hpp"
+#include "runtime/os/os_threads.hpp"
 #include "runtime/permissions.hpp"
 #include "runtime/runtime.hpp"
 #include "scheduler/reactor.hpp"
@@ -123,13 +120,9 @@ void run_worker(Assignment given) {
   given.line->parent.ring();
 }
 
-// The new thread blocks every signal, so that they all go on reaching the program that asked for them.
 int start_thread(Port& port, Assignment given) {
-  sigset_t all;
-  ::sigfillset(&all);
-  const SignalMask mask(SIG_BLOCK, all);
   try {
-    port.runner = std::make_unique<std::thread>(run_worker, std::move(given));
+    port.runner = std::make_unique<std::thread>(start_os_thread(run_worker, std::move(given)));
     return 0;
   } catch (const std::system_error& error) {
     return error.code().value();
@@ -228,11 +221,6 @@ List take_job() {
   return {new_object(port, "Skein::Worker::Port"), job, Value::reference(*Array::make(subs))};
 }
 
-int core_count() {
-  cpu_set_t allowed;
-  return ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-}
-
 }  // namespace
 }  // namespace worker
 
@@ -252,7 +240,7 @@ void boot_worker() {
   workers.define_native("DESTROY", destroy_worker);
   workers.define("cancel", [](Call& call) { port_of(call).cancel(); });
   workers.define("is_done", [](Call& call) { return port_of(call).line->is_done.load(); });
-  workers.define("cores", [](Values /*class*/) { return core_count(); });
+  workers.define("cores", [](Values /*class*/) { return usable_cores(); });
   workers.define("_take_job", [] { return take_job(); });
   workers.define("_finish", [](const Value& outcome) { origin().line->outcome = Parcel::pack(outcome); });
   define_sub_transfer();
