@@ -3,6 +3,7 @@
 
 #include "vm/exec/errors.hpp"
 #include "vm/value/convert.hpp"
+#include "vm/value/position_keeper.hpp"
 
 namespace skein {
 
@@ -27,10 +28,12 @@ Ref<String> ReadTarget::joined_with(TextView input) {
   if (!fetched_) fetched_ = scalar_->value.is_string() ? scalar_->value.take_string() : String::make("");
   const std::size_t length = fetched_->length();
   const std::size_t kept = fetched_->byte_offset(offset_);
+  const PositionKeeper positions(*fetched_, kept, fetched_->size() - kept);
   StringBuilder text(std::move(fetched_));
   text.string().set_size(kept);
   if (offset_ > length) text.append(offset_ - length, '\0');
   text.append(input);
+  positions.restore(text.string(), text.string().view().substr(kept));
   return text.finish();
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "vm/builtins/string_edit.hpp"
 #include "vm/builtins/text_builtins.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
@@ -173,13 +174,14 @@ class LineFormatter {
     if (next_ < arguments_.size()) slot = arguments_[next_++];
     else warn(Warning::Syntax, "Not enough format arguments");
 
-    const Value value = load(slot);
+    Value value = load(slot);
     if (field.style == Field::Style::Number) return fill_number(field, value);
-    const Ref<String> text = to_string(value);
+    Ref<String> text = to_string(value);
     const std::size_t rest = field.style == Field::Style::Lines ? fill_lines(field, *text) : fill_text(field, *text);
     has_used_text_ |= field.is_filled && rest > 0;
-    if (field.is_filled && (rest || value.is_defined()))
-      assign(slot, TextView{text->view().substr(rest), text->encoding()});
+    if (!field.is_filled || !slot.is_box() || (!rest && !value.is_defined())) return;
+    value.clear();  // The text can then be cut in place.
+    replace_bytes(slot.as<Scalar>(), std::move(text), {0, rest}, "");
   }
 
   void fill_number(const Field& field, const Value& value) {

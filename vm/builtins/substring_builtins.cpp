@@ -7,6 +7,7 @@
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/value/characters.hpp"
+#include "vm/value/position_keeper.hpp"
 #include "vm/value/utf8.hpp"
 
 namespace skein {
@@ -187,7 +188,9 @@ std::size_t chomp_one(Scalar& variable, String& separator) {
   if (separator.size() == 1 && separator.is_ascii() && !variable.has(Scalar::guarded) && variable.value.is(Tag::Str) &&
       string->refs == 2) {  // The usual case: a line that only its variable holds.
     if (!text.ends_with(separator.data()[0])) return 0;
+    const PositionKeeper positions(*string, text.size() - 1, 1);
     string->set_size(text.size() - 1);
+    positions.restore(*string, {});
     return 1;
   }
   ByteRange ending;

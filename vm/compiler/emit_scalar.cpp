@@ -217,7 +217,7 @@ Emitter::Source Emitter::concatenate(Node& node, Operand into, unsigned flags) {
       return space_of(operand) != Space::Constant &&
              (space_of(operand) != Space::Slot || index_of(operand) < first_temporary_);
     };
-    if (operands.size() > 1 && std::any_of(operands.begin(), operands.end(), is_variable) && may_write(*piece))
+    if (operands.size() > 1 && may_write(*piece) && std::any_of(operands.rbegin(), operands.rend(), is_variable))
       operands = {join(anywhere, 0).operand};
     const bool is_late = operands.empty() && pieces.size() > 1 && may_write(*pieces[1]);
     operands.push_back(value(*piece, anywhere, is_late ? Timing::Late : Timing::Now).operand);

@@ -14,6 +14,7 @@
 #include "vm/exec/overload_operand.hpp"
 #include "vm/exec/smartmatch.hpp"
 #include "vm/value/characters.hpp"
+#include "vm/value/position_keeper.hpp"
 
 namespace skein {
 namespace {
@@ -155,9 +156,7 @@ bool append_in_place(Value& target, TextView text) {
   if (!value || points_into(text, value->as_string())) return false;
   const Encoding encoding = value->as_string().encoding();
   if ((text.is_utf8() || encoding == Encoding::Utf8) && uses_bytes()) return false;
-  StringBuilder result(value->take_string());
-  result.append(text);
-  value->overwrite(result.finish());
+  value->overwrite(extended(value->take_string(), [&](StringBuilder& result) { result.append(text); }));
   return true;
 }
 

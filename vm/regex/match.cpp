@@ -42,7 +42,6 @@ std::uint32_t* Match::room_for_many() {
 void regex::keep_whole_subjects() { machine().state<SubjectPolicy>().keeps_whole = true; }
 
 void Match::keep_excerpt() {
-  if (text_->is_utf8() && !text_->knows(String::Fact::Ascii)) return;
   if (pattern->keeps_copy || machine().state<SubjectPolicy>().keeps_whole) return;
   std::uint32_t first = unset, last = 0;
   for (std::size_t index = 0; index < 2 * count_; ++index) {
@@ -51,6 +50,7 @@ void Match::keep_excerpt() {
     last = std::max(last, offsets_[index]);
   }
   if (last - first > text_->size() / 8) return;
+  dropped_characters_ = first == 0 ? 0 : static_cast<std::uint32_t>(text_->character_offset(first));
   text_ = String::make(text_->view().substr(first, last - first), text_->encoding());
   dropped_ = first;
   is_excerpt_ = true;
@@ -67,7 +67,7 @@ Value Match::part(std::size_t start, std::size_t end) const {
 }
 
 Value Match::position(std::size_t offset) const {
-  return text_->is_utf8() && !is_excerpt_ ? text_->character_offset(offset) : offset;
+  return dropped_characters_ + text_->character_offset(offset - dropped_);
 }
 
 Value Match::before() const {

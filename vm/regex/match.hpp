@@ -48,7 +48,7 @@ class Match : public Object {
   void copy_offsets(const Groups& groups) {
     count_ = groups.count;
     last_closed_ = groups.last_closed;
-    dropped_ = 0;
+    dropped_ = dropped_characters_ = 0;
     is_excerpt_ = false;
     offsets_ = 2 * count_ <= few_offsets_.size() ? few_offsets_.data() : room_for_many();
     for (std::size_t index = 0; index < 2 * count_; ++index)
@@ -60,8 +60,8 @@ class Match : public Object {
   Value part(std::size_t start, std::size_t end) const;
   Value position(std::size_t offset) const;
 
-  Ref<String> text_;           // The subject, or an excerpt of it.
-  std::uint32_t dropped_ = 0;  // The bytes before an excerpt. Each was a character.
+  Ref<String> text_;                                    // The subject, or an excerpt of it.
+  std::uint32_t dropped_ = 0, dropped_characters_ = 0;  // The bytes and the characters before an excerpt.
   bool is_excerpt_ = false;
   std::uint32_t count_ = 0;
   std::uint32_t last_closed_ = 0;

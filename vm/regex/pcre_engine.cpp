@@ -6,6 +6,7 @@
 #include "vm/exec/machine.hpp"
 #include "vm/regex/engine.hpp"
 #include "vm/regex/pcre_syntax.hpp"
+#include "vm/value/utf8.hpp"
 
 namespace skein::regex {
 
@@ -70,16 +71,43 @@ class Workspace : public Object {
 
 PCRE2_SPTR code_units(std::string_view text) { return reinterpret_cast<PCRE2_SPTR>(text.data()); }
 
+constexpr std::size_t anywhere = ~std::size_t{0};
+
+// How many bytes from the subject's end a match can start, if the pattern is short and anchored there.
+std::size_t farthest_from_end(const Tree& tree) {
+  using Kind = Node::Kind;
+  if (tree.root.kind != Kind::Sequence || tree.root.children.empty()) return anywhere;
+  const Kind last = tree.root.children.back().kind;
+  if (last != Kind::SubjectEnd && last != Kind::FinalLineEnd) return anywhere;
+  if (tree.root.contains([](const Node& node) { return node.is_verb() || node.kind == Kind::SearchAnchor; }))
+    return anywhere;
+  constexpr std::size_t longest_character = 4, last_newline = 1;
+  const std::size_t most = tree.width(tree.root).most;
+  return most == Node::unbounded ? anywhere : most * longest_character + last_newline;
+}
+
 class PcreEngine : public Engine {
  public:
   PcreEngine(CompiledCode code, const Tree& tree, Workspace& workspace)
       : code_(std::move(code)),
         workspace_(workspace),
+        farthest_from_end_(farthest_from_end(tree)),
+        is_utf8_(tree.encoding == Encoding::Utf8),
         has_anchor_(tree.root.contains([](const Node& node) { return node.kind == Node::Kind::SearchAnchor; })) {
     workspace.make_room(tree.group_count + 1);
   }
 
-  Result search(const Search& search, Groups& found) override {
+  Result search(const Search& wanted, Groups& found) override {
+    if (wanted.subject.size() - wanted.start <= farthest_from_end_) [[likely]]
+      return search_from_start(wanted, found);
+    Search near_end = wanted;
+    near_end.start = wanted.subject.size() - farthest_from_end_;
+    while (is_utf8_ && utf8::is_continuation(wanted.subject[near_end.start])) --near_end.start;
+    return search_from_start(near_end, found);
+  }
+
+ private:
+  Result search_from_start(const Search& search, Groups& found) {
     // To PCRE2, \G is where the search starts.
     if (has_anchor_ && (search.anchor != search.start || search.least_end > search.start + 1)) [[unlikely]]
       return Result::GaveUp;
@@ -93,7 +121,6 @@ class PcreEngine : public Engine {
     return Result::Found;
   }
 
- private:
   // Compiling costs about as much as interpreting some dozens of short searches, or one long one.
   void count_use(const Search& search) {
     constexpr std::size_t cost_of_a_search = 64;
@@ -107,7 +134,8 @@ class PcreEngine : public Engine {
   Workspace& workspace_;
   decltype(&pcre2_match) run_ = pcre2_match;
   std::int64_t warm_up_ = 4096;
-  bool has_anchor_;
+  std::size_t farthest_from_end_;
+  bool is_utf8_, has_anchor_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include "vm/exec/errors.hpp"
 #include "vm/regex/match.hpp"
 #include "vm/regex/position.hpp"
+#include "vm/value/position_keeper.hpp"
 
 namespace skein {
 
@@ -71,17 +72,19 @@ void check_writable(const Value& subject, SubstitutionMode mode) {
   if (!mode.returns_copy && subject.is_box() && subject.as<Scalar>().has(Referent::ReadOnly)) fail_read_only();
 }
 
-// Taking tokens or lines off the front of a large buffer must not copy the rest each time.
-bool cut_front_in_place(Searcher& searcher, Value& variable, Value& match_slot) {
+// Taking tokens or lines off either end of a large buffer must not copy the rest each time.
+bool cut_end_in_place(Searcher& searcher, Value& variable, Value& match_slot) {
   const Value& held = peek(variable);
-  if (searcher.start() > 0 || !held.is(Tag::Str) || &held.as_string() != &searcher.subject()) return false;
+  if (!held.is(Tag::Str) || &held.as_string() != &searcher.subject()) return false;
+  if (searcher.start() > 0 && searcher.end() < searcher.subject().size()) return false;
   Match::in(match_slot)->release_large_subject();
   constexpr std::uint32_t variable_and_searcher = 2;
   if (searcher.subject().refs > variable_and_searcher) return false;
   Ref<String> rest = searcher.take_subject();
-  const bool is_ascii = rest->knows(String::Fact::Ascii);
-  rest->drop_front(searcher.end());
-  if (is_ascii) rest->remember(String::Fact::Ascii);
+  const PositionKeeper positions(*rest, searcher.start(), searcher.end() - searcher.start());
+  if (searcher.start() == 0) rest->drop_front(searcher.end());
+  else rest->set_size(searcher.start());
+  positions.restore(*rest, {});
   assign(variable, std::move(rest));
   return true;
 }
@@ -123,7 +126,7 @@ Value substitute(Regex& regex, Value& subject, const Value& replacement, Substit
   }
   searcher.record(match_slot);
   const Text text(replacement);
-  if (!mode.global && !mode.returns_copy && text.bytes().empty() && cut_front_in_place(searcher, subject, match_slot))
+  if (!mode.global && !mode.returns_copy && text.bytes().empty() && cut_end_in_place(searcher, subject, match_slot))
     return 1;
   Rewriter rewriter(searcher.subject());
   rewriter.replace(searcher, text);

@@ -5,6 +5,7 @@
 
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/regex/text_units.hpp"
 #include "vm/value/position_keeper.hpp"
 #include "vm/value/utf8.hpp"
 
@@ -38,11 +39,15 @@ std::uint32_t hash_bytes(std::string_view bytes) {
 
 // Where the last look-ups in a few wide strings ended. An entry is good while its string has PositionCached.
 struct Positions : Object {
-  struct Entry {
-    const String* string = nullptr;
-    std::size_t length = 0, characters = 0, bytes = 0;
-  };
-  std::array<Entry, 4> entries;
+  using Entry = KnownPosition;
+
+  Entry* find(const String* string) {
+    for (Entry& entry : entries)
+      if (entry.string == string) return &entry;
+    return nullptr;
+  }
+
+  std::array<Entry, 8> entries;
   std::size_t oldest = 0;
 };
 constexpr std::size_t shortest_cached = 64;
@@ -50,8 +55,8 @@ constexpr std::size_t shortest_cached = 64;
 // The one that the string had last, or else one that names no string.
 Positions::Entry& entry_for(const String& string) {
   auto& positions = machine().state<Positions>();
-  for (Positions::Entry& entry : positions.entries)
-    if (entry.string == &string) return entry;
+  if (Positions::Entry* own = positions.find(&string)) return *own;
+  if (Positions::Entry* unused = positions.find(nullptr)) return *unused;
   return positions.entries[positions.oldest++ % positions.entries.size()] = {};
 }
 
@@ -110,7 +115,10 @@ std::string String::to_utf8() const {
 }
 
 bool String::check_ascii() const {
-  remember(utf8::is_ascii(view()) ? Fact::Ascii : Fact::NotAscii);
+  constexpr std::size_t block = 256;  // A long string is read only as far as its first wide character.
+  std::size_t at = 0;
+  while (at < size_ && utf8::is_ascii(view().substr(at, block))) at += block;
+  remember(at >= size_ ? Fact::Ascii : Fact::NotAscii);
   return knows(Fact::Ascii);
 }
 
@@ -125,6 +133,7 @@ std::size_t String::byte_offset(std::size_t characters) const {
   Positions::Entry& at = position_in(*this, scratch);
   if (characters >= at.length) return size_;
   if (characters < at.characters / 2) at.characters = at.bytes = 0;
+  else if (characters > (at.characters + at.length) / 2) at = {this, at.length, at.length, size_};
   for (; at.characters < characters; ++at.characters)
     while (utf8::is_continuation(data_[++at.bytes])) {}
   for (; at.characters > characters; --at.characters)
@@ -138,6 +147,8 @@ std::size_t String::character_offset(std::size_t bytes) const {
   Positions::Entry scratch;
   Positions::Entry& at = position_in(*this, scratch);
   while (bytes < size_ && utf8::is_continuation(data_[bytes])) ++bytes;
+  if (bytes < at.bytes / 2) at.characters = at.bytes = 0;
+  else if (bytes > (at.bytes + size_) / 2) at = {this, at.length, at.length, size_};
   if (bytes >= at.bytes) at.characters += utf8::length(view().substr(at.bytes, bytes - at.bytes));
   else at.characters -= utf8::length(view().substr(bytes, at.bytes - bytes));
   at.bytes = bytes;
@@ -147,16 +158,29 @@ std::size_t String::character_offset(std::size_t bytes) const {
 void PositionKeeper::note(const String& string, std::size_t start, std::size_t size) {
   // An edit that splits a character, as one under `use bytes` may, leaves nothing known.
   if (utf8::is_continuation(string.data()[start]) || utf8::is_continuation(string.data()[start + size])) return;
-  is_known_ = true;
-  start_ = start;
-  characters_before_ = string.character_offset(start);
-  characters_kept_ = string.length() - utf8::length(string.view().substr(start, size));
+  is_valid_ = string.knows(String::Fact::ValidUnicode);
+  stays_wide_ = string.knows(String::Fact::NotAscii) && utf8::is_ascii(string.view().substr(start, size));
+  auto* known = string.knows(String::Fact::PositionCached) ? machine().state<Positions>().find(&string) : nullptr;
+  if (!known) return;
+  position_ = string.is_shared() ? *known : std::exchange(*known, {});
+  position_.length -= utf8::length(string.view().substr(start, size));
+  is_after_edit_ = position_.bytes > start;
+  if (!is_after_edit_) return;
+  const std::size_t removed = std::min(size, position_.bytes - start);
+  position_.characters -= utf8::length(string.view().substr(start, removed));
+  position_.bytes -= removed;
 }
 
 void PositionKeeper::apply(const String& edited, std::string_view replacement) const {
-  if (!edited.is_utf8() || !utf8::is_valid(replacement)) return;
-  const std::size_t length = characters_kept_ + utf8::length(replacement);
-  entry_for(edited) = {&edited, length, characters_before_, start_};
+  if (is_ascii_ && utf8::is_ascii(replacement)) edited.remember(String::Fact::Ascii);
+  if (!edited.is_utf8()) return;
+  if (stays_wide_) edited.remember(String::Fact::NotAscii);
+  if (is_valid_ && regex::valid_unicode_size(replacement) == replacement.size())
+    edited.remember(String::Fact::ValidUnicode);
+  if (!position_.string || !utf8::is_valid(replacement)) return;
+  const std::size_t added = utf8::length(replacement), length = position_.length + added;
+  entry_for(edited) = {&edited, length, position_.characters + (is_after_edit_ ? added : 0),
+                       position_.bytes + (is_after_edit_ ? replacement.size() : 0)};
   edited.remember(String::Fact::PositionCached);
   if (length < edited.size()) edited.remember(String::Fact::NotAscii);
 }

@@ -3,6 +3,7 @@
 #include "vm/exec/builtins.hpp"
 
 #include "vm/exec/ops/handler.hpp"
+#include "vm/value/position_keeper.hpp"
 
 namespace skein::op {
 namespace {
@@ -103,15 +104,20 @@ const Op* concat(const Op* op, Frame& frame) {
     is_wide |= piece.is_string() && piece.as_string().is_utf8();
   }
   if (is_wide && frame.site().pragmas.has(hint::bytes)) return concat_slow(op, frame, all);
-  StringBuilder result = target ? StringBuilder(target->take_string()) : StringBuilder(size);
-  for (const Operand operand : operands) {
-    const Value& piece = peek(frame[operand]);
-    if (piece.is_string()) result.append(piece.as_string().text());
-    else result.append(Text(piece));
+  const auto append_operands = [&](StringBuilder& result) {
+    for (const Operand operand : operands) {
+      const Value& piece = peek(frame[operand]);
+      if (piece.is_string()) result.append(piece.as_string().text());
+      else result.append(Text(piece));
+    }
+  };
+  if (target) {
+    target->overwrite(extended(target->take_string(), append_operands));
+    return op + 1;
   }
-  if (!target) return put(op, frame, result.finish());
-  target->overwrite(result.finish());
-  return op + 1;
+  StringBuilder result(size);
+  append_operands(result);
+  return put(op, frame, result.finish());
 }
 
 const Op* join(const Op* op, Frame& frame) {
