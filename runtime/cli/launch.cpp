@@ -122,7 +122,7 @@ void Launch::install_tools() {
   if (switches_.scheduling.seed) call_builtin("srand", List{*switches_.scheduling.seed}, Want::Void);
   if (switches_.run_loop == "step" || switches_.scheduling.counts_ops()) run_loop_ = std::make_unique<RunLoop>();
   if (switches_.run_loop == "trace") run_loop_ = make_trace_loop();
-  if (switches_.run_loop == "profile") run_loop_ = make_profile_loop(switches_.folded_stacks_path);
+  if (switches_.run_loop == "profile") run_loop_ = make_profile_loop(switches_.folded_stacks_path, has_lost_profile_);
   machine().run_loop = run_loop_.get();
   if (stored_.journal || !switches_.compile_path.empty())
     machine().state<ProgramDetour>().compile = [this](SourceUnit unit) { return load_or_store(std::move(unit)); };

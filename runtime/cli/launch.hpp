@@ -14,7 +14,7 @@ class Launch {
          std::span<char> title);
 
   Runtime& runtime() { return runtime_; }
-  int exit_status() const { return runtime_.exit_status(); }
+  int exit_status() const { return runtime_.exit_status() ? runtime_.exit_status() : has_lost_profile_; }
 
  private:
   void take_stored(StoredProgram program);
@@ -29,6 +29,7 @@ class Launch {
   Switches switches_;        // The script's own copy, since its #! line adds to them.
   std::string script_name_;  // For messages. That of a stored program is the one that it was compiled under.
   StoredProgram stored_;     // What is to be replayed, or has been recorded.
+  bool has_lost_profile_ = false;
   std::unique_ptr<RunLoop> run_loop_;
   Runtime runtime_;
 };

@@ -11,6 +11,7 @@ namespace skein {
 // Prints each op on STDERR, with its thread, its line and the values of its operands.
 std::unique_ptr<RunLoop> make_trace_loop();
 // Prints time by thread, sub and line on STDERR at the end. Folded stacks go to that file, or after the tables.
-std::unique_ptr<RunLoop> make_profile_loop(std::string folded_stacks_path);
+// If they cannot be written, it says so and sets `has_lost_output`.
+std::unique_ptr<RunLoop> make_profile_loop(std::string folded_stacks_path, bool& has_lost_output);
 
 }  // namespace skein

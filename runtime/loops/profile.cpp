@@ -52,7 +52,7 @@ void print_table(const char* title, const Times& times) {
 
 class ProfileLoop final : public RunLoop {
  public:
-  explicit ProfileLoop(std::string path) : path_(std::move(path)) {}
+  ProfileLoop(std::string path, bool& has_lost_output) : path_(std::move(path)), has_lost_output_(has_lost_output) {}
 
  private:
   Stop run(Interpreter& interpreter) override {
@@ -88,11 +88,15 @@ class ProfileLoop final : public RunLoop {
     if (out == stderr) std::fputs("\nFolded stacks, in microseconds:\n", out);
     for (const auto& [stack, time] : by_stack_)
       if (out) std::fprintf(out, "%s %ld\n", stack.c_str(), static_cast<long>(time / std::chrono::microseconds(1)));
-    if (!out || (out != stderr && std::fclose(out) != 0))
+    if (out == stderr) return;
+    has_lost_output_ = !out || std::ferror(out);
+    if (out && std::fclose(out) != 0) has_lost_output_ = true;
+    if (has_lost_output_)
       std::fprintf(stderr, "Can't write the folded stacks to %s: %s\n", path_.c_str(), std::strerror(errno));
   }
 
   const std::string path_;
+  bool& has_lost_output_;
   Clock::time_point last_reading_;
   Clock::duration unspent_{};
   const Site* last_site_ = nullptr;
@@ -101,8 +105,8 @@ class ProfileLoop final : public RunLoop {
 
 }  // namespace
 
-std::unique_ptr<RunLoop> make_profile_loop(std::string folded_stacks_path) {
-  return std::make_unique<ProfileLoop>(std::move(folded_stacks_path));
+std::unique_ptr<RunLoop> make_profile_loop(std::string folded_stacks_path, bool& has_lost_output) {
+  return std::make_unique<ProfileLoop>(std::move(folded_stacks_path), has_lost_output);
 }
 
 }  // namespace skein
