@@ -39,13 +39,22 @@ class Registry : public FreeHook {
     const Ref<String> id = to_string(address_of(object));
     const auto entry = fields_.extract(&object);
     objects->remove(*id);
-    for (const Ref<Hash>& field : entry.mapped()) field->remove(*id);
+    for (const Ref<Hash>& field : entry.mapped()) removed_.push_back(field->remove(*id));
+    if (std::exchange(is_releasing_, true)) return;
+    while (!removed_.empty()) {
+      const Value last = std::move(removed_.back());
+      removed_.pop_back();
+    }
+    is_releasing_ = false;
   }
 
   Ref<Hash> objects = Hash::make();  // Weak references by id. The module's Perl half shows it as _ob_reg.
 
  private:
   std::unordered_map<const Referent*, std::vector<Ref<Hash>>> fields_;
+  // A value may be the key of another entry, and so on. Only the outermost `freed` releases them, so as not to recurse.
+  std::vector<Value> removed_;
+  bool is_releasing_ = false;
 };
 Registry& registry() { return machine().state<Registry>(); }
 

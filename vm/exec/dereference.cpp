@@ -3,7 +3,7 @@
 #include "vm/exec/call.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/exec/overload.hpp"
+#include "vm/exec/overload_operand.hpp"
 #include "vm/exec/variable.hpp"
 #include "vm/value/array.hpp"
 #include "vm/value/convert.hpp"
@@ -30,7 +30,8 @@ Target target_of(char sigil) {
 }
 
 void apply_overloading(Value& value, Overload conversion) {
-  while (value.is_reference() && value.referent().has(Referent::OverloadsDeref)) {
+  for (std::size_t rounds = 0; value.is_reference() && value.referent().has(Referent::OverloadsDeref); ++rounds) {
+    check_conversion_rounds(rounds);
     std::optional<Value> converted = overloaded_unary(conversion, value);
     if (!converted) return;
     if (!converted->is_reference() && !converted->is(Tag::Glob))

@@ -249,6 +249,11 @@ bool is_switched_off(Overload operation) {
   return bit / 8 < mask.as_string().size() && (mask.as_string().data()[bit / 8] >> (bit % 8) & 1);
 }
 
+void check_conversion_rounds(std::size_t rounds) {
+  constexpr std::size_t most = 100'000;
+  if (rounds > most) fail("Nesting is too deep: overloading gave another object " + std::to_string(most) + " times");
+}
+
 bool is_overloaded(const Value& value) { return value.blessed() && value.blessed()->overloads(); }
 
 Code* overload_method(Overload operation, const Value& operand) {

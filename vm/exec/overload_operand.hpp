@@ -28,4 +28,7 @@ bool overloaded_step(Overload operation, Value& slot, const OverloadOperand& tar
 // ++ or -- on a slot whose magic has already given `current`.
 void step_from(Overload operation, Value& slot, Value current);
 
+// An object that a conversion gives is converted in turn. This fails once that has gone on for too many rounds.
+void check_conversion_rounds(std::size_t rounds);
+
 }  // namespace skein

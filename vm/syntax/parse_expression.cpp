@@ -157,7 +157,6 @@ Node* Parser::parse_operators(Level lowest) {
     return nullptr;
   };
 
-  check_stack_headroom();
   Node* left = parse_prefix();
   const Infix* previous = nullptr;
   while (const Infix* infix = next_infix()) {
@@ -281,6 +280,7 @@ Node* Parser::parse_prefix() {
     return node;
   };
   const auto operand = [this] { return parse_operators(Level::Unary); };
+  check_stack_headroom();
   if (in_->accept("++")) return step(Overload::Increment, parse_prefix(), 0);
   if (in_->accept("--")) return step(Overload::Decrement, parse_prefix(), 0);
   if (in_->accept("!")) return operation(NodeKind::Unary, Overload::Not, {operand()});

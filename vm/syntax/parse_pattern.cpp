@@ -289,7 +289,7 @@ Node* Parser::bind(Node* subject, Node* operation) {
       operation->is(NodeKind::Match) || operation->is(NodeKind::Substitute) || operation->is(NodeKind::Transliterate);
   if (!is_operator || operation->has(Node::Ampersand | Node::Parenthesized)) {
     scopes_.note_match();
-    operation = make(NodeKind::Match, {nullptr, runtime_pattern(operation)});
+    operation = make(NodeKind::Match, {subject, runtime_pattern(operation)});
   }
   if (subject->is_container() && !subject->has(Node::Parenthesized)) {
     const std::string name = subject->is(NodeKind::Lexical) ? subject->variable->name

@@ -26,6 +26,7 @@ bool is_iterator(const Node& node) {
 // Whether `when` takes an expression as a test, rather than as something to smartmatch.
 bool is_boolean(const Node& node) {
   using enum NodeKind;
+  check_stack_headroom();
   switch (node.kind) {
     case Call:
     case Method:

@@ -21,7 +21,9 @@ std::string hexadecimal(std::uint64_t number) {
 
 // Replaces an object by what its class converts it to, for as long as that gives another object.
 void apply_conversion(Overload conversion, const Value& slot, Value& value) {
+  std::size_t rounds = 0;
   for (const Value* source = &slot; is_overloaded(value); source = &value) {
+    check_conversion_rounds(rounds++);
     std::optional<Value> converted = overloaded_unary(conversion, OverloadOperand(*source, value));
     if (!converted || (converted->is_reference() && converted->counted() == value.counted())) return;
     value = std::move(*converted);

@@ -41,7 +41,11 @@ bool prepare_to_free(Referent& referent) {
     return false;
   }
   if (referent.has(Referent::Weak)) drop_weak_reference(static_cast<Scalar&>(referent));
-  if (referent.has(Referent::HasWeakRefs)) notify_watchers(referent);
+  if (referent.has(Referent::HasWeakRefs)) {
+    ++heap().destroy_depth;  // Nor what a hook needs.
+    notify_watchers(referent);
+    --heap().destroy_depth;
+  }
   if (referent.has(Referent::Magical) && referent.kind != Kind::Scalar)
     machine().side_tables->container_magic.extract(&referent);
   return true;

@@ -150,14 +150,16 @@ const Op* element_delete(const Op* op, Frame& frame) {
 
 const Op* element_bind(const Op* op, Frame& frame) {
   const Ref<Referent> container = container_operand(op, frame[op->b]);
+  // This may run Perl, which may tie the container.
+  const Value key = op->has(Op::OfHash) ? Value(to_string(frame[op->c])) : Value(index_from(frame[op->c]));
   if (container->has(Referent::Magical)) fail("Aliasing an element of a tied container is not implemented");
   prepare_to_change(*container);
   if (op->has(Op::OfHash)) {
-    static_cast<Hash&>(*container).slot(*to_string(frame[op->c])) = frame[op->d];
+    static_cast<Hash&>(*container).slot(key.as_string()) = frame[op->d];
     return op + 1;
   }
   auto& array = static_cast<Array&>(*container);
-  const std::int64_t index = index_from(frame[op->c]);
+  const std::int64_t index = key.as_int();
   element(array, index);
   array[index < 0 ? index + array.size() : index] = frame[op->d];
   return op + 1;
