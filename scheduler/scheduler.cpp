@@ -85,7 +85,7 @@ void Scheduler::dequeue(Thread& ready) {
   policy_->remove(ready);
 }
 
-void Scheduler::loop() {
+[[gnu::flatten]] void Scheduler::loop() {
   while (Thread* thread = next_thread()) {
     begin_slice(*thread);
     thread->interpreter->run();
@@ -107,7 +107,7 @@ Thread* Scheduler::next_thread() {
   return thread;
 }
 
-Thread* Scheduler::wait_for_thread() {
+[[gnu::noinline]] Thread* Scheduler::wait_for_thread() {
   for (;;) {
     if (!turn_.waits_when_idle) return nullptr;
     if (reactor_) reactor_->poll();
@@ -204,7 +204,7 @@ void Scheduler::suspend() {
   fibers_.leave();
 }
 
-void Scheduler::poll() {
+[[gnu::noinline]] void Scheduler::poll() {
   if (!turn_.is_over) slices_since_poll_ = 0;
   if (!reactor_ && timers_.earliest() == never && turn_.ends == never) return;
   const double time = now();

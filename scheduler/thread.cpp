@@ -144,7 +144,7 @@ void Thread::stop_waiting() {
   if (std::exchange(is_stuck_, false)) tenant.count_active(*this, +1);
 }
 
-void Thread::wake(Wake reason) {
+[[gnu::flatten]] void Thread::wake(Wake reason) {
   const Machine::Activation active(tenant.machine());
   stop_waiting();
   wake_ = reason;

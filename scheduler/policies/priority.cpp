@@ -10,19 +10,26 @@ namespace {
 class PriorityPolicy final : public Policy {
   using Queue = Chain<Thread, InRunQueue>;
 
-  void add(Thread& ready) override { (ready.priority() == 0 ? normal_ : unusual_[ready.priority()]).push_back(ready); }
+  void add(Thread& ready) override { ready.priority() == 0 ? normal_.push_back(ready) : add_unusual(ready); }
   void remove(Thread& ready) override { ready.Link<InRunQueue>::unlink(); }
 
   bool hears_of_slices() const override { return false; }
 
-  Thread* pick() override {
+  Thread* pick() override { return unusual_.empty() ? take_first(normal_) : pick_highest(); }
+
+  static Thread* take_first(Queue& queue) {
+    if (queue.empty()) return nullptr;
+    Thread& first = queue.front();
+    queue.pop_front();
+    return &first;
+  }
+
+  // These two are out of line, so that a program without priorities saves no registers for them.
+  [[gnu::noinline]] void add_unusual(Thread& ready) { unusual_[ready.priority()].push_back(ready); }
+  [[gnu::noinline]] Thread* pick_highest() {
     while (!unusual_.empty() && unusual_.begin()->second.empty()) unusual_.erase(unusual_.begin());
     const bool is_normal = unusual_.empty() || (unusual_.begin()->first < 0 && !normal_.empty());
-    Queue& highest = is_normal ? normal_ : unusual_.begin()->second;
-    if (highest.empty()) return nullptr;
-    Thread& first = highest.front();
-    highest.pop_front();
-    return &first;
+    return take_first(is_normal ? normal_ : unusual_.begin()->second);
   }
 
   Queue normal_;  // Level 0, which needs no look-up.

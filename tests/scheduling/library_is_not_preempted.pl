@@ -8,8 +8,8 @@ my ($last, $switches) = (0, 0);
 my @decoders = map {
     spawn {
         my ($n) = @_;
-        my $text = '[' . join(',', ($n) x 100) . ']';
-        scalar grep { $switches++ if $last != $n; $last = $n; "@{ decode_json $text }" ne join q{ }, ($n) x 100 } 1 .. 20;
+        my $text = '[' . join(',', ($n) x 300) . ']';
+        scalar grep { $switches++ if $last != $n; $last = $n; "@{ decode_json $text }" ne join q{ }, ($n) x 300 } 1 .. 20;
     } $_;
 } 1, 2;
 say 'wrong: ', $_->join for @decoders;

@@ -14,6 +14,7 @@ Ref<Routine> run_passes(SubTree& tree) {
   propagate_context(tree);
   const Ref<Body> body = emit(tree, classify_argument_use(tree));
   if (machine().optimize) peephole(*body);
+  body->choose_entries();
   machine().state<Listing>().add(tree, *body);
   return body;
 }

@@ -137,7 +137,7 @@ class Peephole {
 
   Body& body_;
   std::vector<Op>& ops_;
-  std::vector<bool> is_target_, is_kept_;
+  std::vector<std::uint8_t> is_target_, is_kept_;
 };
 
 }  // namespace

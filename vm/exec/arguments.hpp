@@ -18,13 +18,23 @@ Value read_element_place(const Value& argument);
 [[gnu::always_inline]] inline Value read_argument(const Value& argument) {
   if (argument.is(Tag::Place)) return load(*argument.as_place());
   if (argument.is(Tag::ElementPlace)) [[unlikely]]
-    return read_element_place(argument);
+    return in_registers(read_element_place(argument));
   return load(argument);
 }
 
 [[gnu::always_inline]] inline void resolve_argument(Value& argument) {
   if (argument.is(Tag::Place) || argument.is(Tag::ElementPlace) || argument.is_box())
     argument = read_argument(argument);
+}
+
+// The same, if that runs no Perl and moves no other argument. False otherwise.
+[[gnu::always_inline]] inline bool resolve_at_once(Value& argument) {
+  if (!argument.is(Tag::Place))
+    return !argument.is(Tag::ElementPlace) && !argument.is_box() && !argument.is(Tag::Spread);
+  const Value& value = peek(*argument.as_place());
+  if (value.is(Tag::Magic) || value.is(Tag::Absent)) return false;
+  argument.overwrite(Value(value));
+  return true;
 }
 
 // The variable itself, as a Box. Not for a Spread.

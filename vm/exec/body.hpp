@@ -51,6 +51,9 @@ class Body : public Routine {
   Body() : Routine(Form::Compiled) {}
   ~Body() override;
 
+  // Readies the finished ops for the standard loop, and picks their shortcuts (ops/shortcuts.hpp).
+  void choose_entries();
+
   std::vector<Op> ops;
   std::vector<Value> constants;
   std::vector<Site> sites;

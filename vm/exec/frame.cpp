@@ -86,14 +86,13 @@ Ref<Frame> Frame::make(Code& code, Want want, Array& arguments) {
   return frame;
 }
 
-void Frame::build_argument_array() {
-  const Ref<Array> array = Array::make();
-  array->reserve(arguments.size());
+[[gnu::flatten]] void Frame::build_argument_array() {
+  Ref<Array> array = Array::with_capacity(arguments.size());
   for (Value& argument : arguments) {
-    const bool is_variable = argument.is(Tag::Place) || argument.is(Tag::ElementPlace);
-    array->push(is_variable ? alias_argument(argument) : argument);
+    if (argument.is(Tag::Place)) array->push(alias(box(*argument.as_place())));
+    else array->push(argument.is(Tag::ElementPlace) ? in_registers(alias_argument(argument)) : Value(argument));
   }
-  slots()[body.arguments_slot()] = Value::reference(*array);
+  slots()[body.arguments_slot()] = Value::owning(Tag::ArrayRef, std::move(array));
 }
 
 void Frame::free() {

@@ -21,7 +21,7 @@ class Frame final : public Continuation {
     } else {
       frame = allocate(body);
     }
-    frame->code_ = code;
+    new (&frame->code_) Ref<Code>(code);  // It was null.
     frame->set_base(Space::Capture, code.captures().data());
     frame->pc = body.ops.data();
     frame->want = want;
@@ -50,6 +50,11 @@ class Frame final : public Continuation {
   [[gnu::always_inline]] Value& operator[](Operand operand) const {
     return *reinterpret_cast<Value*>(bases_[operand & 3] + operand);
   }
+  // The same, for an operand whose space is known.
+  Value& slot(Operand operand) { return *reinterpret_cast<Value*>(reinterpret_cast<char*>(slots()) + operand); }
+  const Value& constant(Operand operand) const {
+    return *reinterpret_cast<Value*>(bases_[static_cast<std::size_t>(Space::Constant)] + operand);
+  }
   Value* slots() { return reinterpret_cast<Value*>(this + 1); }
   // Newest first, which is the order in which perl destroys variables.
   [[gnu::always_inline]] static void clear(Value* first, Value* end) {
@@ -73,7 +78,7 @@ class Frame final : public Continuation {
   // Makes `callee` current, with this frame to return to.
   [[gnu::always_inline]] const Op* enter(Ref<Frame> callee) {
     Frame& next = *callee;
-    next.back_ = thread_state().interpreter->go_to(std::move(callee));
+    new (&next.back_) Ref<Continuation>(thread_state().interpreter->go_to(std::move(callee)));  // It was null.
     return next.pc;
   }
   // Makes the continuation that it returns to current. That may be the end of this frame.
@@ -102,7 +107,8 @@ class Frame final : public Continuation {
   void free();
   [[gnu::always_inline]] void recycle() {
     const Ref<Code> code = std::move(code_);  // The Body may go with it.
-    own_arguments_ = nullptr;
+    if (own_arguments_) [[unlikely]]
+      own_arguments_ = nullptr;
     gives_boxes = false;
     if (body.spare_count == most_spares) [[unlikely]]
       return free();

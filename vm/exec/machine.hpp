@@ -51,7 +51,7 @@ class Machine : public Heap {
   // State that a builtin or a module keeps for each machine, made on first use. T derives from Object.
   template <class T>
   T& state() {
-    static const char key = 0;
+    static char key;  // Only its address matters. Constants would be spread over memory, and collide more.
     RecentState& recent = recent_states_[reinterpret_cast<std::uintptr_t>(&key) % recent_states_.size()];
     if (recent.key != &key) [[unlikely]]
       recent = {&key, &find_state(&key, []() -> Ref<Object> { return make<T>(); })};
@@ -108,7 +108,7 @@ class Machine : public Heap {
   Object& find_state(const void* key, Ref<Object> (*make_state)());
   Stash* walk_to_stash(std::string_view name, bool create);
 
-  std::array<RecentState, 61> recent_states_{};
+  std::array<RecentState, 128> recent_states_{};
   std::unique_ptr<Idle> idle_;  // The thread state for C++ that runs outside any green thread.
 };
 
@@ -117,6 +117,19 @@ inline ThreadState& thread_state() { return *machine().thread; }
 inline ThreadVariables& thread_variables() { return thread_state().variables(); }
 // The slot of $_.
 inline Value& topic_slot() { return machine().topic->body->scalar; }
+
+inline void ThreadState::switch_in() {
+  Machine& vm = machine();
+  vm.thread = this;
+  topic_slot().swap(topic_);
+  if (variables_ && !variables_->doomed.empty()) vm.diversion = Machine::diverted;
+  if (saves) swap_locals();
+}
+
+inline void ThreadState::switch_out() {
+  if (saves) swap_locals();
+  topic_slot().swap(topic_);
+}
 
 // Whether an unqualified name, such as STDIN or a punctuation variable, is in main whatever the package.
 bool is_always_in_main(std::string_view name);

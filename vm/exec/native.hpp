@@ -55,7 +55,7 @@ class Call {
   List results;  // Or push any number here. A scalar caller gets the last one, or undef.
 
  private:
-  Value missing_;
+  const Value missing_;
 };
 
 }  // namespace skein

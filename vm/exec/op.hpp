@@ -6,7 +6,7 @@
 
 namespace skein {
 
-enum class OpCode : std::uint16_t {
+enum class OpCode : std::uint8_t {
 #define OP(name, operands, dispatch, description) name,
 #include "vm/exec/op_table.def"
 #undef OP
@@ -15,7 +15,8 @@ enum class OpCode : std::uint16_t {
 struct OpInfo {
   std::string_view name, operands, description;
 };
-const OpInfo& info_of(OpCode code);
+extern const OpInfo op_table[];
+inline const OpInfo& info_of(OpCode code) { return op_table[static_cast<std::size_t>(code)]; }
 
 // Names a Value: its byte offset in one of four spaces, with the space in the low bits.
 using Operand = std::int32_t;
@@ -52,12 +53,13 @@ struct Op {
   bool has(unsigned any_of) const { return flags & any_of; }
 
   OpCode code;
+  char sigil = 0;
   std::uint16_t flags = 0;
   Operand a = 0, b = 0, c = 0, d = 0;
   std::uint32_t site = 0;  // In Body::sites.
   Overload operation = Overload::Fallback;
   Variant variant = Variant::Standard;
-  char sigil = 0;
+  std::uint16_t entry = 0;         // Where the standard loop goes for it: see Body::choose_entries.
   mutable std::uint32_t hint = 0;  // Where a hash key was last found, or which method cache is this op's.
 };
 static_assert(sizeof(Op) == 32);

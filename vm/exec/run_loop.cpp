@@ -5,6 +5,7 @@
 #include "vm/exec/ops/control.hpp"
 #include "vm/exec/ops/elements.hpp"
 #include "vm/exec/ops/lists.hpp"
+#include "vm/exec/ops/shortcuts.hpp"
 #include "vm/exec/ops/variables.hpp"
 
 namespace skein {
@@ -19,7 +20,30 @@ constexpr OpHandler handlers[] = {
 #undef OP
 };
 
+enum class Shortcut : std::uint8_t {
+#define SHORTCUT(name, first_op) name,
+#include "vm/exec/shortcut_table.def"
+#undef SHORTCUT
+};
+
+// The standard loop's labels are those of the ops, and then those of the shortcuts.
+std::size_t label_for(const Op& op, const Body& body) {
+#define SHORTCUT(name, first_op)                                           \
+  if (op.code == OpCode::first_op && op::shortcut::name::suits(&op, body)) \
+    return std::size(handlers) + static_cast<std::size_t>(Shortcut::name);
+#include "vm/exec/shortcut_table.def"
+#undef SHORTCUT
+  return static_cast<std::size_t>(op.code);
+}
+
 }  // namespace
+
+void Body::choose_entries() {
+  const bool takes_shortcuts = machine().optimize;
+  for (Op& op : ops)
+    op.entry =
+        static_cast<std::uint16_t>(2 * (takes_shortcuts ? label_for(op, *this) : static_cast<std::size_t>(op.code)));
+}
 
 bool Frame::eval(Interpreter& interpreter) {
   const Op* next = handlers[static_cast<std::size_t>(pc->code)](pc, *this);
@@ -32,20 +56,21 @@ bool Frame::eval(Interpreter& interpreter) {
 
 // Computed goto gives each op a jump of its own to predict. Every other entry of the table is `attend`: setting
 // Machine::diversion sends the next dispatch there, so no op has to test for destructors or the async check.
-Stop Frame::run(Interpreter& /*interpreter*/, Budget& budget) {
+[[gnu::flatten]] Stop Frame::run(Interpreter& /*interpreter*/, Budget& budget) {
   static const void* const labels[] = {
 #define OP(name, operands, dispatch, description) &&do_##name, &&attend,
 #include "vm/exec/op_table.def"
 #undef OP
+#define SHORTCUT(name, first_op) &&try_##name, &&attend,
+#include "vm/exec/shortcut_table.def"
+#undef SHORTCUT
   };
   Machine& vm = machine();
   Frame* frame = this;
   const Op* op = pc;
   op::Next next{op, *frame};
 
-#define DISPATCH() \
-  frame->pc = op;  \
-  goto* labels[2 * static_cast<std::uint32_t>(op->code) + vm.diversion]
+#define DISPATCH() goto* labels[op->entry + vm.diversion]
 #define RUN_Hot(name) op = op::name(op, *frame)
 #define RUN_Cold RUN_Hot
 #define RUN_HotTransfer(name)  \
@@ -58,12 +83,23 @@ Stop Frame::run(Interpreter& /*interpreter*/, Budget& budget) {
 
   DISPATCH();
 #define OP(name, operands, dispatch, description) \
-  do_##name : RUN_##dispatch(name);               \
+  do_##name : frame->pc = op;                     \
+  RUN_##dispatch(name);                           \
   DISPATCH();
 #include "vm/exec/op_table.def"
 #undef OP
 
+#define SHORTCUT(name, first_op)                                                        \
+  try_##name : if (const Op* after = op::shortcut::name::take(op, *frame)) [[likely]] { \
+    op = after;                                                                         \
+    DISPATCH();                                                                         \
+  }                                                                                     \
+  goto do_##first_op;
+#include "vm/exec/shortcut_table.def"
+#undef SHORTCUT
+
 attend:
+  frame->pc = op;
   vm.diversion = 0;
   run_destructors();
   if (budget <= 0) return Stop::OutOfBudget;

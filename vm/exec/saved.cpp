@@ -249,16 +249,8 @@ Saved* swap_all(Saved* record) {
 
 ThreadVariables::ThreadVariables() : error(""), input_separator("\n"), list_separator(" ") {}
 
-void ThreadState::switch_in() {
-  machine().thread = this;
-  std::swap(topic_slot(), topic_);
-  if (saves && !shares_locals) saves = swap_all(saves);
-  if (variables_ && !variables_->doomed.empty()) machine().diversion = Machine::diverted;
-}
-
-void ThreadState::switch_out() {
-  if (saves && !shares_locals) saves = swap_all(saves);
-  std::swap(topic_slot(), topic_);
+void ThreadState::swap_locals() {
+  if (!shares_locals) saves = swap_all(saves);
 }
 
 void save(Frame& frame, Ref<Saved> record) {

@@ -64,8 +64,8 @@ class ThreadState {
   ThreadVariables* variables_if_any() const { return variables_.get(); }
 
   // A thread switch: puts this thread's $_ and `local` values in place, or takes them away. Neither runs Perl.
-  void switch_in();
-  void switch_out();
+  inline void switch_in();  // machine.hpp has these two.
+  inline void switch_out();
 
   Interpreter* interpreter;    // The one that is stepping this thread's continuations.
   Saved* saves = nullptr;      // The newest `local` or `defer` record.
@@ -74,6 +74,8 @@ class ThreadState {
   bool shares_locals = false;  // Its `local` values stay in place while other threads run, as Coro's do.
 
  private:
+  void swap_locals();
+
   Value topic_;  // The slot of $_, while the thread is switched out.
   Ref<ThreadVariables> variables_;
 };

@@ -109,9 +109,11 @@ void Program::prepare(SubjectForm form) {
   variant.only_start = starts_at_anchor                             ? OnlyStart::Anchor
                        : tree.starts_with(Node::Kind::SubjectStart) ? OnlyStart::SubjectStart
                                                                     : OnlyStart::None;
-  if (variant.only_start != OnlyStart::None) variant.first_bytes = tree.first_bytes();
   variant.fast_engine = make_literal_engine(tree);
   if (!variant.fast_engine) variant.fast_engine = make_run_engine(tree);
+  constexpr std::uint8_t cost_of_entering = 16;  // PCRE2, in bytes scanned.
+  if (!variant.fast_engine) variant.shortest_unscanned = cost_of_entering;
+  if (variant.only_start != OnlyStart::None || !variant.fast_engine) variant.first_bytes = tree.first_bytes();
   if (!variant.fast_engine && form != SubjectForm::Extended) variant.fast_engine = make_pcre_engine(tree);
   if (!variant.fast_engine && !variant.backtracker) variant.backtracker = std::make_unique<BacktrackEngine>(tree);
   variant.engine = variant.fast_engine ? variant.fast_engine.get() : variant.backtracker.get();

@@ -25,22 +25,17 @@ class Program : public Object {
     Variant& variant = variants_[static_cast<std::size_t>(form)];
     if (!variant.engine) [[unlikely]]
       return search_unprepared(form, search, found);
-    // A lexer tries many anchored patterns at each place, and most of them fail at once.
-    if (variant.only_start != OnlyStart::None) {
-      const std::size_t start = variant.only_start == OnlyStart::Anchor ? search.anchor : 0;
-      if (!variant.first_bytes[static_cast<unsigned char>(search.subject.data()[start])]) return false;
-    }
+    if (!variant.may_match(search)) return false;
     const Engine::Result result = variant.engine->search(search, found);
     if (result == Engine::Result::GaveUp) [[unlikely]]
       return backtracker(form).search(search, found) == Engine::Result::Found;
     return result == Engine::Result::Found;
   }
 
-  // Whether it starts at \G and cannot start with that byte, which is known once it has searched some bytes.
-  bool fails_at_anchor(char first) const {
+  // Whether it has one place to start and cannot start with that byte, which is known once it has searched some bytes.
+  bool fails_at_start(char first) const {
     const Variant& variant = variants_[static_cast<std::size_t>(SubjectForm::Bytes)];
-    return variant.engine && variant.only_start == OnlyStart::Anchor &&
-           !variant.first_bytes[static_cast<unsigned char>(first)];
+    return variant.only_start != OnlyStart::None && !variant.may_start_with(first);
   }
 
   BacktrackEngine& backtracker(SubjectForm form);
@@ -67,10 +62,24 @@ class Program : public Object {
  private:
   enum class OnlyStart : std::uint8_t { None, SubjectStart, Anchor };
   struct Variant {
+    bool may_start_with(char byte) const { return first_bytes[static_cast<unsigned char>(byte)]; }
+    // A lexer tries many anchored patterns at each place, and most fail at once; so do most searches of a short word.
+    // A pattern that can match nothing may start with any byte, the NUL at the end included.
+    [[gnu::always_inline]] bool may_match(const Search& search) const {
+      const char* text = search.subject.data();
+      if (only_start != OnlyStart::None)
+        return may_start_with(text[only_start == OnlyStart::Anchor ? search.anchor : 0]);
+      if (search.subject.size() - search.start >= shortest_unscanned) return true;
+      for (std::size_t at = search.start; at <= search.subject.size(); ++at)
+        if (may_start_with(text[at])) return true;
+      return false;
+    }
+
     Engine* engine = nullptr;  // The first of the next two that there is.
     std::unique_ptr<Engine> fast_engine;
     std::unique_ptr<BacktrackEngine> backtracker;
     OnlyStart only_start = OnlyStart::None;
+    std::uint8_t shortest_unscanned = 0;  // Zero for an engine that costs little to enter.
     std::bitset<256> first_bytes;
   };
 

@@ -13,6 +13,7 @@ namespace {
 
 // Removes the backslash from before each character of `escaped`. Other pairs stay as they are.
 std::string unescape(std::string_view text, std::string_view escaped) {
+  if (text.find('\\') == text.npos) return std::string(text);
   std::string plain;
   plain.reserve(text.size());
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -101,6 +102,10 @@ Node* Parser::parse_here_document() {
 }
 
 Node* Parser::single_quoted(const Quoted& quoted) {
+  if (quoted.text.find('\\') == std::string::npos) {
+    const Ref<String> text = in_->make_string(quoted.text);
+    return overloaded_constant("q", text->is_utf8() ? Value(quoted.text) : Value(text), constant(text), "q");
+  }
   Node* literal = constant(in_->make_string(unescape(quoted.text, std::string{'\\', quoted.open, quoted.close})));
   return overloaded_constant("q", unescape(quoted.text, std::string{quoted.open, quoted.close}), literal, "q");
 }

@@ -55,12 +55,12 @@ std::size_t Scanner::token_end(std::size_t start) const {
 }
 
 std::string_view Scanner::next_token() {
-  skip_space();
+  peek();
   return rest().substr(0, token_end(position_) - position_);
 }
 
 std::string_view Scanner::previous_token() {
-  skip_space();
+  peek();
   const std::string_view token = std::string_view(text_).substr(token_start(1), position_ - token_start(1));
   return token.substr(0, token.find_last_not_of(" \t\r\n") + 1);
 }

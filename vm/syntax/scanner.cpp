@@ -65,7 +65,9 @@ std::uint32_t Scanner::line() {
   // The end of the text is on its last line, even after a final newline.
   const std::size_t here = at_end() && !outer_ && text_.ends_with('\n') ? text_.size() - 1 : position_;
   const auto [from, to] = std::minmax(counted_position_, here);
-  const auto newlines = static_cast<std::uint32_t>(std::count(text_.data() + from, text_.data() + to, '\n'));
+  const std::string_view passed(text_.data() + from, to - from);
+  std::uint32_t newlines = 0;
+  for (std::size_t at = 0; (at = passed.find('\n', at)) != passed.npos; ++at) ++newlines;
   counted_line_ += here > counted_position_ ? newlines : -newlines;
   counted_position_ = here;
   return counted_line_;
@@ -115,8 +117,9 @@ bool Scanner::skip_conflict_marker() {
 }
 
 void Scanner::skip_space() {
-  if (position_ == token_start_) return;
   while (!at_end()) {
+    while (text_.c_str()[position_] == ' ') ++position_;
+    if (at_end()) break;
     const char c = text_[position_];
     const bool starts_line = position_ == 0 ? !outer_ : text_[position_ - 1] == '\n';
     if (c == '\n') {
@@ -136,28 +139,21 @@ void Scanner::skip_space() {
   token_starts_[token_count_++ % token_starts_.size()] = token_start_ = position_;
 }
 
-char Scanner::peek() {
-  skip_space();
-  return at();
+// The text ends in a NUL, which no token has.
+bool Scanner::continues_as(std::string_view token) const {
+  const char* next = text_.c_str() + position_;
+  return std::all_of(token.begin(), token.end(), [&next](char wanted) { return *next++ == wanted; });
 }
-
-bool Scanner::sees(std::string_view token) { return peek() == token[0] && rest().starts_with(token); }
-
-bool Scanner::accept(std::string_view token) {
-  if (!sees(token)) return false;
-  position_ += token.size();
-  return true;
-}
-
-bool Scanner::accept_word(std::string_view word) { return peek() == word[0] && peek_word() == word && accept(word); }
 
 std::string_view Scanner::peek_word() {
-  skip_space();
+  peek();
   return rest().substr(0, word_size(position_));
 }
 
 std::size_t Scanner::word_size(std::size_t from) const {
   std::size_t end = from;
+  if (end < text_.size() && is_letter(text_[end]))
+    while (is_word(text_.c_str()[++end])) {}
   while (end < text_.size()) {
     if (end == from ? is_letter(text_[end]) : is_word(text_[end])) {
       ++end;
@@ -216,6 +212,11 @@ Quoted Scanner::read_delimited(std::string_view unterminated_message) {
   const bool nests = opener != closer;
   if (nests) quoted.close = closer.back();
   for (std::size_t depth = 1; !at_end();) {
+    const std::size_t plain = position_;
+    const auto is_plain = [&](char c) { return c != closer[0] && c != quoted.open && c != '\\' && c != '\n'; };
+    position_ =
+        std::find_if_not(text_.begin() + static_cast<std::ptrdiff_t>(plain), text_.end() - 1, is_plain) - text_.begin();
+    quoted.text.append(text_, plain, position_ - plain);
     const char c = at();
     if (c == closer[0] && rest().starts_with(closer) && --depth == 0) {
       advance(closer.size());

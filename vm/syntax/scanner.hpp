@@ -15,7 +15,11 @@ namespace skein {
 
 inline bool is_letter(char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_'; }
 inline bool is_word(char c) { return is_letter(c) || is_digit(c); }
-inline bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
+inline bool is_one_of(char c, std::string_view set) {
+  for (const char member : set)  // Unlike `find`, this unrolls over a literal.
+    if (member == c) return true;
+  return false;
+}
 
 // The text between a pair of delimiters, or the body of a here-document.
 struct Quoted {
@@ -53,11 +57,15 @@ class Scanner {
   std::uint32_t line();
 
   // These first skip white space, comments and POD.
-  char peek();
-  bool sees(std::string_view token);
-  bool accept(std::string_view token);
-  bool accept_word(std::string_view word);  // Not if it is part of a longer word.
-  std::string_view peek_word();             // Without package separators; empty if no word comes next.
+  char peek() {
+    if (position_ != token_start_) skip_space();
+    return at();
+  }
+  bool sees(std::string_view token) { return peek() == token[0] && (token.size() == 1 || continues_as(token)); }
+  bool accept(std::string_view token) { return sees(token) && (position_ += token.size(), true); }
+  // Not if it is part of a longer word.
+  bool accept_word(std::string_view word) { return peek() == word[0] && peek_word() == word && accept(word); }
+  std::string_view peek_word();  // Without package separators; empty if no word comes next.
 
   bool starts_word(std::size_t offset = 0) const { return word_size(position_ + offset) > 0; }
   std::string read_name();  // A word with any package separators; the old `'` becomes `::`.
@@ -91,6 +99,7 @@ class Scanner {
   std::size_t start_of_line_read(std::size_t from, std::size_t reached) const;
   bool skip_conflict_marker();
   std::string read_opening_delimiter();
+  bool continues_as(std::string_view token) const;
   void skip_space();
   void skip_pod();
   void read_line_directive();

@@ -44,6 +44,7 @@ const Builtin* find_builtin(std::string_view name) {
       {"string ge", "$$", Pure},
       {"string comparison (cmp)", "$$", Pure},
   };
+  if (name.empty() || (name[0] >= 'A' && name[0] <= 'Z')) return nullptr;
   const auto* found = std::lower_bound(std::begin(table), std::end(table), name,
                                        [](const Builtin& entry, std::string_view key) { return entry.name < key; });
   if (found != std::end(table) && found->name == name) return found;

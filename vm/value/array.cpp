@@ -19,16 +19,26 @@ void fill_absent(Value* first, std::size_t count) {
 
 }  // namespace
 
-Ref<Array> Array::make(Values moved) {
+Ref<Array> Array::with_capacity(std::size_t capacity) {
   Ref<Array> array = make();
-  if (moved.empty()) return array;
-  array->data_ = static_cast<Value*>(heap().allocate(moved.size_bytes()));
-  array->size_ = array->capacity_ = static_cast<std::uint32_t>(moved.size());
+  if (capacity == 0) return array;
+  array->data_ = static_cast<Value*>(heap().allocate(capacity * sizeof(Value)));
+  array->capacity_ = static_cast<std::uint32_t>(capacity);
+  return array;
+}
+
+[[gnu::flatten]] Ref<Array> Array::make(Values moved) {
+  Ref<Array> array = with_capacity(moved.size());
+  array->size_ = array->capacity_;
   std::uninitialized_move(moved.begin(), moved.end(), array->data_);
   return array;
 }
 
-Array::~Array() { release_storage(); }
+Array::~Array() {
+  if (!data_) return;
+  std::destroy_n(data_, size_);
+  heap().free(data_ - front_, (std::size_t{front_} + capacity_) * sizeof(Value));
+}
 
 void Array::clear() {
   std::destroy_n(data_, std::exchange(size_, 0));

@@ -11,6 +11,7 @@ class Array : public Referent {
  public:
   static Ref<Array> make() { return Ref<Array>::adopt(new (heap().allocate_referent(Kind::Array)) Array); }
   static Ref<Array> make(Values moved);
+  static Ref<Array> with_capacity(std::size_t capacity);
   ~Array();
 
   std::size_t size() const { return size_; }

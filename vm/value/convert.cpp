@@ -62,8 +62,6 @@ Value string_to_number(const String& string) {
   return std::move(parsed.value);
 }
 
-bool string_truth(const String& string) { return string.size() > 1 || (string.size() == 1 && string.data()[0] != '0'); }
-
 }  // namespace
 
 Ref<String> to_string_slow(const Value& slot) {

@@ -22,6 +22,8 @@ inline std::int64_t to_int(const Value& slot) { return slot.is_int() ? slot.as_i
 inline std::uint64_t to_uint(const Value& slot) { return number_to_uint(to_number(slot)); }
 inline double to_double(const Value& slot) { return number_to_double(to_number(slot)); }
 
+inline bool string_truth(const String& text) { return text.size() > 1 || (text.size() == 1 && text.data()[0] != '0'); }
+
 [[gnu::always_inline]] inline bool truth(const Value& slot) {
   const Value& value = peek(slot);
   if (value.tag() <= Tag::UInt) return value.tag() >= Tag::Bool && value.as_int() != 0;

@@ -26,7 +26,25 @@ std::size_t Hash::block_size(std::size_t capacity) {
   return capacity * (sizeof(Entry) + (capacity > largest_scanned ? 2 * sizeof(Bucket) : 0));
 }
 
+// The first entry with the key's hash is nearly always the key's. This much needs no call, and so saves no registers.
 std::uint32_t Hash::position_of(const String& key) const {
+  if (!key.knows_hash()) return search_for(key);
+  const std::uint32_t hash = key.hash();
+  std::uint32_t position = 0;
+  if (capacity_ <= largest_scanned) {
+    for (;; ++position) {
+      if (position == used_) return not_found;
+      if (entries_[position].hash == hash) break;
+    }
+  } else {
+    const Bucket bucket = buckets()[hash & (2 * capacity_ - 1)];
+    if (bucket.position == 0) return not_found;
+    position = bucket.position - 1;
+  }
+  return entries_[position].key.get() == &key ? position : search_for(key);
+}
+
+[[gnu::noinline]] std::uint32_t Hash::search_for(const String& key) const {
   const std::uint32_t hash = key.hash();
   if (capacity_ <= largest_scanned) {
     for (std::uint32_t position = 0; position < used_; ++position)

@@ -69,6 +69,7 @@ class Hash : public Referent {
     return position != not_found && entries_[position].exists() ? &entries_[position].slot : nullptr;
   }
   std::uint32_t position_of(const String& key) const;
+  std::uint32_t search_for(const String& key) const;
   Value& add(String& key);
   Value* find_and_hint(String& key, std::uint32_t& hint) const;
   std::uint32_t& own_position() {

@@ -61,12 +61,22 @@ class Scalar : public Referent {
   return slot.is_box() ? slot.as<Scalar>().value : slot;
 }
 
+// The Int that a slot holds, or null.
+[[gnu::always_inline]] inline const Value* integer_in(const Value& slot) {
+  if (slot.is_int()) [[likely]]
+    return &slot;
+  return slot.is_box() && slot.as<Scalar>().value.is_int() ? &slot.as<Scalar>().value : nullptr;
+}
+
+// A Value that a function returns has to be in memory. This keeps the caller's own out of it, and in registers.
+[[gnu::always_inline]] inline Value in_registers(Value&& returned) { return std::move(returned); }
+
 Value load_special(const Value& slot);
 // A plain copy of what a slot holds. It may run Perl.
 [[gnu::always_inline]] inline Value load(const Value& slot) {
   const Value& value = peek(slot);
-  if (value.is(Tag::Magic) || value.is(Tag::Absent)) [[unlikely]]
-    return load_special(slot);
+  if (value.is_counted() ? value.is(Tag::Magic) : value.is(Tag::Absent)) [[unlikely]]
+    return in_registers(load_special(slot));
   return value;
 }
 

@@ -57,6 +57,9 @@ class Stash : public Hash {
   bool is_known_to_lack_destructor() const;  // Searches nothing, so it cannot fail.
   // Null if the class overloads nothing. See exec/overload.hpp.
   const OverloadTable* overloads();
+  bool is_known_to_lack_overloads(std::uint32_t generation) const {
+    return generation_ == generation && knows_overloads_ && !overloads_;
+  }
 
   Ref<String> name;                             // What `ref` and __PACKAGE__ give. Never null.
   MethodOrder order = MethodOrder::DepthFirst;  // After changing it, call Machine::methods_changed.

@@ -45,8 +45,16 @@ class String : public Counted {
   std::size_t byte_offset(std::size_t characters) const;
   std::size_t character_offset(std::size_t bytes) const;
 
-  // Equal characters hash alike in either encoding. Never zero.
-  std::uint32_t hash() const { return hash_ ? hash_ : compute_hash(); }
+  // Equal characters hash alike in either encoding. Its top bit is set.
+  std::uint32_t hash() const { return knows_hash() ? hash_ : compute_hash(); }
+  bool knows_hash() const { return hash_ & hashed; }
+
+  // Until it is hashed or changed, a string of digits can remember the number that it spells.
+  bool knows_integer() const { return static_cast<std::int32_t>(hash_) > 0; }
+  std::int64_t known_integer() const { return hash_ - 1; }
+  void remember_integer(std::uint64_t spelled) const {
+    if (!hash_ && spelled < hashed - 1) hash_ = static_cast<std::uint32_t>(spelled + 1);
+  }
 
   // Facts about the bytes that are costly to find. Any change forgets them.
   enum class Fact : std::uint16_t { Ascii = 2, NotAscii = 4, ValidUnicode = 8, PositionCached = 16 };
@@ -76,6 +84,7 @@ class String : public Counted {
   friend class StringBuilder;
   friend void destroy(Counted*) noexcept;
   static constexpr std::uint16_t utf8_flag = 1;
+  static constexpr std::uint32_t hashed = 0x80000000;
   static constexpr std::size_t header_size = 28;  // The bytes follow hash_.
 
   String() : Counted(Kind::String) {}
@@ -91,8 +100,8 @@ class String : public Counted {
 
   char* data_ = nullptr;  // Into this same block; past its start once the front has been dropped.
   std::uint32_t size_ = 0;
-  std::uint32_t capacity_ = 0;  // Room from data_ on, less the NUL.
-  mutable std::uint32_t hash_ = 0;
+  std::uint32_t capacity_ = 0;      // Room from data_ on, less the NUL.
+  mutable std::uint32_t hash_ = 0;  // Or the integer, plus one.
 };
 
 // Whether two strings' bytes order as their characters do.

@@ -94,9 +94,16 @@ class Value {
   }
   // Replaces this Value, whatever it is. To write a slot that may be boxed, use `assign`.
   [[gnu::always_inline]] Value& operator=(Value other) noexcept {
-    std::swap(bits_, other.bits_);
-    std::swap(tag_, other.tag_);
+    swap(other);
     return *this;
+  }
+  [[gnu::always_inline]] void swap(Value& other) noexcept {
+    const std::uint64_t bits = bits_;
+    const Tag tag = tag_;
+    bits_ = other.bits_;
+    tag_ = other.tag_;
+    other.bits_ = bits;
+    other.tag_ = tag;
   }
 
   template <std::integral T>

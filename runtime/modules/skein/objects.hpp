@@ -30,7 +30,7 @@ T* unwrap(const Value& value) {
 
 // The object that a method was called on, having checked how many more arguments came with it.
 template <class T>
-T& self(const Call& call, std::size_t least = 0, std::size_t most = 0) {
+[[gnu::always_inline]] inline T& self(const Call& call, std::size_t least = 0, std::size_t most = 0) {
   T* object = unwrap<T>(call[0]);
   if (!object) fail_invocant(call);
   if (call.size() - 1 - least > most - least) binding::fail_usage(call, least + 1, most + 1);

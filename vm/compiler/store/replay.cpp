@@ -196,6 +196,7 @@ class Replay {
     body->role = stored.role;
     body->is_lvalue = stored.is_lvalue;
     body->source = find<String>(stored.source);
+    body->choose_entries();
     return Value::object(body);
   }
   Value create(const Sub& sub) {

@@ -9,10 +9,10 @@ namespace skein::op {
 namespace {
 
 // For operands that are integers or strings of digits. Absent for any other operator, or on an overflow.
-Value on_plain_integers(const Op* op, const Frame& frame) {
+[[gnu::always_inline]] inline Value on_plain_integers(const Op* op, const Frame& frame) {
   using enum Overload;
   const bool is_handled = op->operation == Add || op->operation == Subtract || op->operation == Multiply ||
-                          (op->operation >= Less && op->operation <= NotEqual);
+                          op->operation == Modulo || (op->operation >= Less && op->operation <= NotEqual);
   const std::optional<std::int64_t> left = is_handled ? plain_integer(peek(frame[op->b])) : std::nullopt;
   const std::optional<std::int64_t> right = left ? plain_integer(peek(frame[op->c])) : std::nullopt;
   if (!right) return Value::absent();
@@ -22,6 +22,7 @@ Value on_plain_integers(const Op* op, const Frame& frame) {
     case Add: return __builtin_add_overflow(x, y, &result) ? Value::absent() : result;
     case Subtract: return __builtin_sub_overflow(x, y, &result) ? Value::absent() : result;
     case Multiply: return __builtin_mul_overflow(x, y, &result) ? Value::absent() : result;
+    case Modulo: return x >= 0 && y > 0 ? x % y : Value::absent();
     default: return integers_compare(op->operation, x, y);
   }
 }

@@ -4,8 +4,19 @@
 #include <cmath>
 
 #include "vm/exec/ops/handler.hpp"
+#include "vm/value/digits.hpp"
 
 namespace skein::op {
+
+// Whether a slot holds an Int, or something that is known to stand for one.
+[[gnu::always_inline]] inline bool read_integer(const Value& slot, std::int64_t& out) {
+  out = slot.as_int();
+  if (slot.is_int()) [[likely]]
+    return true;
+  const std::optional<std::int64_t> known = known_integer(peek(slot));
+  out = known.value_or(0);
+  return known.has_value();
+}
 
 // Both operands as doubles, if one is a Num and the other is a Num or an Int that a double holds exactly.
 [[gnu::always_inline]] inline bool as_doubles(const Value& left, const Value& right, double& x, double& y) {
@@ -88,20 +99,20 @@ bool compare_slow(const Op* op, Frame& frame);
 
 // Only what cannot overflow or fail is done here.
 [[gnu::always_inline]] inline const Op* integer(const Op* op, Frame& frame) {
-  const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
-  if (!left.is_int() || !right.is_int()) return binary(op, frame);
-  const std::int64_t x = left.as_int(), y = right.as_int();
+  std::int64_t x = 0, y = 0;
+  if (!read_integer(frame[op->b], x) || !read_integer(frame[op->c], y)) return binary(op, frame);
+  const auto left = static_cast<std::uint64_t>(x), right = static_cast<std::uint64_t>(y);
   switch (op->operation) {
-    case Overload::Add: return put(op, frame, static_cast<std::int64_t>(left.as_uint() + right.as_uint()));
-    case Overload::Subtract: return put(op, frame, static_cast<std::int64_t>(left.as_uint() - right.as_uint()));
-    case Overload::Multiply: return put(op, frame, static_cast<std::int64_t>(left.as_uint() * right.as_uint()));
+    case Overload::Add: return put(op, frame, static_cast<std::int64_t>(left + right));
+    case Overload::Subtract: return put(op, frame, static_cast<std::int64_t>(left - right));
+    case Overload::Multiply: return put(op, frame, static_cast<std::int64_t>(left * right));
     case Overload::Divide: return y > 0 ? put(op, frame, x / y) : binary(op, frame);
     case Overload::Modulo: return y > 0 ? put(op, frame, x % y) : binary(op, frame);
     case Overload::BitAnd: return put(op, frame, x & y);
     case Overload::BitOr: return put(op, frame, x | y);
     case Overload::BitXor: return put(op, frame, x ^ y);
-    case Overload::ShiftLeft: return right.as_uint() < 64 ? put(op, frame, x << y) : binary(op, frame);
-    case Overload::ShiftRight: return right.as_uint() < 64 ? put(op, frame, x >> y) : binary(op, frame);
+    case Overload::ShiftLeft: return right < 64 ? put(op, frame, x << y) : binary(op, frame);
+    case Overload::ShiftRight: return right < 64 ? put(op, frame, x >> y) : binary(op, frame);
     default: break;
   }
   const bool compares = op->operation >= Overload::Less && op->operation <= Overload::NotEqual;

@@ -24,8 +24,8 @@ Next stop_at(const Op* next, Frame& frame) {
   return {nullptr, frame};
 }
 
-[[gnu::always_inline]] inline Next finish_native(Code& code, const Op* op, Frame& frame) {
-  Call call(code, run_of(op, frame), want_of(op, frame));
+[[gnu::always_inline]] inline Next finish_native(Code& code, const Op* op, Frame& frame, Values run) {
+  Call call(code, run, want_of(op, frame));
   static_cast<const Native&>(*code.routine).function(call);
   if (call.outcome == Call::Outcome::Retry) return stop_at(op, frame);
   if (call.outcome == Call::Outcome::Delegate) {
@@ -48,8 +48,14 @@ struct RecentMethods : Object {
     return entries[mixed % entries.size()];
   }
 
-  std::array<Entry, 509> entries{};
+  std::array<Entry, 512> entries{};
 };
+
+// Whether the method's name is a constant, which is interned, and means the same at any call site.
+bool is_plain_name(const Op* op, const Value& method) {
+  return space_of(op->d) == Space::Constant && method.is_string() && !op->has(Op::Alternate) &&
+         !method.as_string().is_utf8();
+}
 
 Code* find_cacheable(const Op* op, Frame& frame, Stash& package, String& name) {
   // The compiler leaves Alternate for SUPER::name, with the bare name in the next constant.
@@ -92,26 +98,31 @@ const Op* invoke_unusual(Code& code, const Op* op, Frame& frame) {
   if (op->has(Op::Modifies) && !body.is_lvalue) check_lvalue_call(code, op, frame);
   expand(op, frame, body.arguments >= Body::Arguments::Forwarded ? Passing::Aliases : Passing::Copies);
   if (!code.routine || code.routine->form != Routine::Form::Compiled) return call_slow(op, frame);
+  before_new_frame(code);
+  return enter(code, op, frame);
+}
+
+const Op* enter_new_frame(Code& code, const Op* op, Frame& frame) {
+  check_recursion(code);
   return enter(code, op, frame);
 }
 
 const Op* call_slow(const Op* op, Frame& frame) { return invoke(*callable(load(frame[op->d])), op, frame); }
 
+Code* recent_method(const Op* op, Frame& frame, const Value& invocant) {
+  const Value& method = peek(frame[op->d]);
+  if (method.is(Tag::CodeRef))
+    return method.as<Code>().routine && !method.referent().blessed_into ? &method.as<Code>() : nullptr;
+  const Stash* package = invocant.blessed();
+  if (!package || !is_plain_name(op, method)) return nullptr;
+  const RecentMethods::Entry& recent = machine().state<RecentMethods>().entry_for(*package, method.as_string());
+  const bool is_same = recent.name == &method.as_string() && recent.found.package == package &&
+                       recent.found.generation == machine().method_generation;
+  return is_same ? (frame.body.method_caches[op->hint] = recent.found).code : nullptr;
+}
+
 const Op* call_method_slow(const Op* op, Frame& frame) {
   Value& first = run_of(op, frame)[0];
-  if (const Value& code = peek(frame[op->d]);
-      code.is(Tag::CodeRef) && code.as<Code>().routine && !code.referent().blessed_into)
-    return invoke(code.as<Code>(), op, frame);
-  RecentMethods::Entry* recent = nullptr;
-  if (const Stash* package = peek(first.is(Tag::Place) ? *first.as_place() : first).blessed();
-      package && space_of(op->d) == Space::Constant && frame[op->d].is_string() && !op->has(Op::Alternate) &&
-      !frame[op->d].as_string().is_utf8()) {
-    const String& name = frame[op->d].as_string();
-    recent = &machine().state<RecentMethods>().entry_for(*package, name);
-    if (recent->name == &name && recent->found.package == package &&
-        recent->found.generation == machine().method_generation)
-      return invoke(*(frame.body.method_caches[op->hint] = recent->found).code, op, frame);
-  }
   const Value invocant = read_argument(first), method = load(frame[op->d]);
   if (method.is(Tag::CodeRef)) return invoke(*callable(method), op, frame);
   const Ref<String> name = to_string(method);
@@ -125,7 +136,8 @@ const Op* call_method_slow(const Op* op, Frame& frame) {
       found = find_cacheable(op, frame, *package, *name);
     if (found) {
       cache = {package, found, machine().method_generation};
-      if (recent) *recent = {&machine().intern(*name), cache};
+      if (invocant.is_reference() && is_plain_name(op, method))
+        machine().state<RecentMethods>().entry_for(*package, *name) = {&machine().intern(*name), cache};
       return invoke(*found, op, frame);
     }
   }
@@ -134,7 +146,8 @@ const Op* call_method_slow(const Op* op, Frame& frame) {
   return invoke(*resolve_method(invocant, *name), op, frame);
 }
 
-Next call_native(Code& code, const Op* op, Frame& frame) {
+// A constant, an lvalue call, a native that wants aliases, or arguments that take some reading.
+[[gnu::noinline]] static Next call_native_slow(Code& code, const Op* op, Frame& frame) {
   const Ref<Code> held = code;
   if (op->has(Op::Modifies)) check_lvalue_call(code, op, frame);
   if (code.routine->form == Routine::Form::Constant) {
@@ -149,10 +162,23 @@ Next call_native(Code& code, const Op* op, Frame& frame) {
   else
     for (Value& argument : run_of(op, frame)) resolve_argument(argument);
   if (code.routine.get() != native.get()) return call_slow(op, frame);  // Reading a tied argument has redefined it.
-  return finish_native(code, op, frame);
+  return run_native(code, op, frame);
 }
 
-Next run_native(Code& code, const Op* op, Frame& frame) { return finish_native(code, op, frame); }
+Next call_native(Code& code, const Op* op, Frame& frame) {
+  if (code.routine->form != Routine::Form::Native || op->has(Op::Modifies) ||
+      static_cast<Native&>(*code.routine).arguments != Native::Arguments::Copied)
+    return call_native_slow(code, op, frame);
+  const Values run = run_of(op, frame);
+  for (Value& argument : run)
+    if (!resolve_at_once(argument)) [[unlikely]]
+      return call_native_slow(code, op, frame);
+  const Ref<Code> held = code;
+  const Ref<Routine> native = *code.routine;
+  return finish_native(code, op, frame, run);
+}
+
+Next run_native(Code& code, const Op* op, Frame& frame) { return finish_native(code, op, frame, run_of(op, frame)); }
 
 const Op* call_sharing(const Op* op, Frame& frame) {
   const Ref<Code> code = callable(load(frame[op->d]));

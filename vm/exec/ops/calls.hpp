@@ -9,6 +9,8 @@ namespace skein::op {
 
 const Op* call_slow(const Op* op, Frame& frame);
 const Op* call_method_slow(const Op* op, Frame& frame);
+Code* recent_method(const Op* op, Frame& frame, const Value& invocant);  // Null if it has to be looked for.
+const Op* enter_new_frame(Code& code, const Op* op, Frame& frame);
 Next call_native(Code& code, const Op* op, Frame& frame);
 Next run_native(Code& code, const Op* op, Frame& frame);  // Its arguments are as it wants them already.
 const Op* refuse_arguments(const Op* op, Frame& frame);
@@ -20,10 +22,11 @@ const Op* vivify_argument(const Op* op, Frame& frame);
 List call_with_array(Code& code, Array& arguments, Want want);
 void check_recursion(Code& code);
 
-// Frame::make tests for a spare frame anyway, so this costs an ordinary call nothing.
-[[gnu::always_inline]] inline void before_new_frame(Code& code) {
-  if (!static_cast<Body&>(*code.routine).spare_frames) [[unlikely]]
-    check_recursion(code);
+inline bool has_spare_frame(const Code& code) { return static_cast<Body&>(*code.routine).spare_frames; }
+
+// Recursion can only have got deeper than before if no frame is spare.
+inline void before_new_frame(Code& code) {
+  if (!has_spare_frame(code)) check_recursion(code);
 }
 
 // Completes the call op that `frame` is waiting at with one value.
@@ -38,7 +41,6 @@ void check_recursion(Code& code);
 const Op* receive(Frame& frame, Values results);
 
 [[gnu::always_inline]] inline Next enter(Code& code, const Op* op, Frame& frame) {
-  before_new_frame(code);
   Ref<Frame> callee = Frame::make(code, want_of(op, frame));
   callee->gives_boxes = op->has(Op::Aliases);
   callee->pass(run_of(op, frame));
@@ -50,29 +52,34 @@ const Op* receive(Frame& frame, Values results);
 [[gnu::always_inline]] inline Next invoke(Code& code, const Op* op, Frame& frame) {
   if (code.routine->form != Routine::Form::Compiled) return call_native(code, op, frame);
   if (op->has(Op::Deferred | Op::Modifies)) return invoke_unusual(code, op, frame);
+  if (!has_spare_frame(code)) [[unlikely]]
+    return enter_new_frame(code, op, frame);
   return enter(code, op, frame);
 }
 
 [[gnu::always_inline]] inline Next call(const Op* op, Frame& frame) {
-  const Value& callee = peek(frame[op->d]);
-  Code* code = callee.is(Tag::Glob)      ? callee.as<Glob>().body->code.get()
-               : callee.is(Tag::CodeRef) ? &callee.as<Code>()
-                                         : nullptr;
+  const Value& callee = frame[op->d];
+  Code* code = callee.is(Tag::Glob)            ? callee.as<Glob>().body->code.get()
+               : peek(callee).is(Tag::CodeRef) ? &peek(callee).as<Code>()
+                                               : nullptr;
   if (!code || !code->routine || code->has(Referent::OverloadsDeref)) [[unlikely]]
     return call_slow(op, frame);
   return invoke(*code, op, frame);
 }
 
 [[gnu::always_inline]] inline Next call_method(const Op* op, Frame& frame) {
-  const Value& first = op->has(Op::InScratch) ? frame.scratch[mark_at(op->b, frame)] : frame[op->b];
+  const Value& first = op->has(Op::InScratch) ? frame.scratch[mark_at(op->b, frame)] : frame.slot(op->b);
   const Value& invocant = peek(first.is(Tag::Place) ? *first.as_place() : first);
   const Body::MethodCache& cache = frame.body.method_caches[op->hint];
   // A class's name is nearly always the one shared string, be it from a literal or from `ref`.
-  if (cache.generation != machine().method_generation ||
-      (invocant.is_string() ? &invocant.as_string() != cache.package->name.get() : invocant.blessed() != cache.package))
-      [[unlikely]]
+  const bool is_cached =
+      cache.generation == machine().method_generation &&
+      (invocant.is_reference() ? invocant.referent().blessed_into == cache.package
+                               : invocant.is_string() && &invocant.as_string() == cache.package->name.get());
+  Code* code = cache.code;
+  if (!is_cached && !(code = recent_method(op, frame, invocant))) [[unlikely]]
     return call_method_slow(op, frame);
-  return invoke(*cache.code, op, frame);
+  return invoke(*code, op, frame);
 }
 
 // With Aliases its native wants boxes; any other has been given plain values already.
@@ -122,10 +129,14 @@ inline const Op* argument_count(const Op* op, Frame& frame) {
 }
 
 [[gnu::always_inline]] inline const Op* unpack_arguments(const Op* op, Frame& frame) {
-  Value* variables = &frame[op->a];
+  Value* variables = &frame.slot(op->a);
   const std::size_t scalars = op->d - (op->sigil != '$');
-  for (std::size_t index = 0; index < scalars; ++index)
-    assign(variables[index], argument_at(frame, frame.shifted + index));
+  for (std::size_t index = 0; index < scalars; ++index) {
+    Value value = argument_at(frame, frame.shifted + index);
+    if (variables[index].is_counted()) [[unlikely]]
+      assign(variables[index], std::move(value));
+    else variables[index].overwrite(std::move(value));
+  }
   if (op->sigil == '$') return op + 1;
   const std::size_t mark = frame.scratch.size();
   for (std::size_t index = frame.shifted + scalars; index < frame.arguments.size(); ++index)

@@ -14,29 +14,7 @@ const Op* begin_array(const Op* op, Frame& frame, Ref<Array> array, std::int64_t
   return op + 1;
 }
 
-// The usual step through an array. Where the variable is an alias, the one box moves along from element to element.
-bool move_on(const Op* op, Value& variable, Array& array, std::size_t index) {
-  Value& item = array[index];
-  if (item.is(Tag::Absent)) return false;
-  if (!op->has(Op::Aliases)) {
-    variable = item;
-    return true;
-  }
-  if (index == 0 || !variable.is_box() || item.is_box()) return false;
-  Value& previous = array[index - 1];
-  Scalar& box = variable.as<Scalar>();
-  if (!previous.is_box() || previous.counted() != &box || box.refs != 2 || box.flags || box.blessed_into) return false;
-  // NOLINTBEGIN(bugprone-use-after-move): each slot is overwritten just after its value has been moved out.
-  Value moving = std::move(previous);
-  previous.overwrite(std::move(box.value));
-  box.value.overwrite(std::move(item));
-  item.overwrite(std::move(moving));
-  // NOLINTEND(bugprone-use-after-move)
-  return true;
-}
-
 constexpr std::int64_t no_limit = std::numeric_limits<std::int64_t>::max();
-constexpr std::int64_t private_items = -1;  // In place of a limit: the array is the loop's own, to take items from.
 
 }  // namespace
 
@@ -70,11 +48,6 @@ const Op* iterate_array(const Op* op, Frame& frame) {
   Value& variable = frame[op->a];
   const std::int64_t index = state[1].as_int(), limit = state[2].as_int();
   const bool is_tied = array.has(Referent::Magical);
-  if (!is_tied && index < limit && static_cast<std::size_t>(index) < array.size() && !op->has(Op::Negated) &&
-      move_on(op, variable, array, index)) [[likely]] {
-    state[1].overwrite(index + 1);
-    return jump(op, frame);
-  }
   // The element that the loop had boxed goes back to being inline, unless the body has kept hold of it.
   variable.clear();
   if (op->has(Op::Aliases) && index > 0 && static_cast<std::size_t>(index) <= array.size())

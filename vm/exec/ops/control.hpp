@@ -5,6 +5,8 @@
 
 namespace skein::op {
 
+constexpr std::int64_t private_items = -1;  // In place of a loop's limit: the array is its own, to take items from.
+
 const Op* iterate_array(const Op* op, Frame& frame);
 
 [[gnu::always_inline]] inline const Op* jump(const Op* op, Frame& /*frame*/) {
@@ -32,10 +34,10 @@ const Op* iterate_array(const Op* op, Frame& frame);
 
 template <class Test>
 [[gnu::always_inline]] inline const Op* jump_if_numbers(const Op* op, Frame& frame) {
-  const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
-  if (left.is_int() && right.is_int()) [[likely]]
-    return branch(op, frame, Test()(left.as_int(), right.as_int()));
-  if (double x = 0, y = 0; as_doubles(left, right, x, y)) return branch(op, frame, Test()(x, y));
+  if (std::int64_t x = 0, y = 0; read_integer(frame[op->b], x) && read_integer(frame[op->c], y)) [[likely]]
+    return branch(op, frame, Test()(x, y));
+  if (double x = 0, y = 0; as_doubles(peek(frame[op->b]), peek(frame[op->c]), x, y))
+    return branch(op, frame, Test()(x, y));
   return branch(op, frame, compare_slow(op, frame));
 }
 
@@ -68,7 +70,7 @@ inline const Op* wantarray(const Op* op, Frame& frame) {
 // The state is a next and a last Int; or an array, a position in it, and for `map` and `grep` where to stop.
 // With Negated it fetches another variable of `for my ($k, $v)`: it never jumps, and gives undef past the end.
 [[gnu::always_inline]] inline const Op* iterate(const Op* op, Frame& frame) {
-  Value* state = &frame[op->b];
+  Value* state = &frame.slot(op->b);
   if (!state[0].is_int()) return iterate_array(op, frame);
   const std::int64_t next = state[0].as_int();
   if (next > state[1].as_int()) return op + 1;

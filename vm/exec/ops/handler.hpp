@@ -72,7 +72,7 @@ void replace(const Op* op, Value& target, Value&& result);
 
 // An op's argument run. It stays where it is until `drop_run`.
 [[gnu::always_inline]] inline Values run_of(const Op* op, Frame& frame) {
-  return op->has(Op::InScratch) ? frame.scratch.from(mark_at(op->b, frame)) : Values(&frame[op->b], op->c);
+  return op->has(Op::InScratch) ? frame.scratch.from(mark_at(op->b, frame)) : Values(&frame.slot(op->b), op->c);
 }
 // A run of slots is left for the end of the statement to clear, like any temporary.
 [[gnu::always_inline]] inline void drop_run(const Op* op, Frame& frame) {

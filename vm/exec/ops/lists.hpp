@@ -38,7 +38,7 @@ void unpack_rest(char sigil, Value& slot, Values moved);
 
 inline const Op* unpack(const Op* op, Frame& frame) {
   const Values values = run_of(op, frame);
-  Value* variables = &frame[op->a];
+  Value* variables = &frame.slot(op->a);
   const std::size_t scalars = op->d - (op->sigil != '$');
   for (std::size_t index = 0; index < scalars; ++index)
     assign(variables[index], index < values.size() ? std::move(values[index]) : Value());

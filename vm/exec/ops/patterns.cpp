@@ -41,17 +41,6 @@ Value& positioned(const Op* op, Frame& frame, const Regex& regex) {
   return subject;
 }
 
-// A lexer tries one /\G.../gc after another, and most cannot even begin.
-bool fails_as_token(const Op* op, const Value& subject, Regex& regex) {
-  constexpr unsigned token_flags = Op::Global | Op::KeepsPosition | static_cast<unsigned>(Want::Scalar);
-  if ((op->flags & (token_flags | Op::WantMask)) != token_flags || !subject.is_box()) return false;
-  const Scalar& variable = subject.as<Scalar>();
-  if (!variable.value.is_string() || variable.value.as_string().is_utf8()) return false;
-  const String& text = variable.value.as_string();
-  const regex::Pattern& pattern = regex::pattern_of(regex);
-  return pattern.blocks.empty() && pattern.program->fails_at_anchor(text.data()[regex::position_in(text, variable)]);
-}
-
 Scalar& global_subject(const Op* op, Frame& frame) { return regex::position_holder(skein::box(frame[op->b])); }
 
 }  // namespace
@@ -83,7 +72,6 @@ const Op* quote_regex(const Op* op, Frame& frame) {
 // With Alternate it is m?...?, and `hint` is the round in which it last matched.
 const Op* match(const Op* op, Frame& frame) {
   Regex& regex = frame[op->c].as<Regex>();
-  if (fails_as_token(op, frame[op->b], regex)) return put(op, frame, false);
   if ((op->flags & (Op::WantMask | Op::Global | Op::Alternate)) == static_cast<unsigned>(Want::Scalar))
     return put(op, frame, skein::match(regex, positioned(op, frame, regex), frame[op->d]));
   const bool wants_list = want_of(op, frame) == Want::List;

@@ -1,7 +1,8 @@
 // Concatenation, and the string builtins that are common enough to have ops.
 #include <charconv>
-#include "vm/exec/builtins.hpp"
 
+#include "vm/exec/builtins.hpp"
+#include "vm/exec/ops/common_strings.hpp"
 #include "vm/exec/ops/handler.hpp"
 #include "vm/value/position_keeper.hpp"
 
@@ -62,18 +63,6 @@ template <std::size_t Size>
   }
   return out;
 }
-
-// Strings that many ops would otherwise make again and again.
-struct CommonStrings : Object {
-  Value byte(char wanted) {
-    Ref<String>& string = bytes[static_cast<unsigned char>(wanted)];
-    if (!string) string = String::make({&wanted, 1});
-    return string;
-  }
-
-  std::array<Ref<String>, 256> bytes;
-  const Value array = "ARRAY", hash = "HASH";
-};
 
 }  // namespace
 
@@ -169,8 +158,10 @@ const Op* substring(const Op* op, Frame& frame) {
 
 const Op* ref(const Op* op, Frame& frame) {
   const Value& operand = peek(frame[op->b]);
-  if (operand.blessed() || !(operand.is(Tag::ArrayRef) || operand.is(Tag::HashRef)))
-    return put(op, frame, ref_of(load(frame[op->b])));
+  if (!operand.is_reference() && !operand.is(Tag::Magic)) return put(op, frame, false);
+  if (const Stash* package = operand.blessed()) return put(op, frame, Value::sharing(Tag::Str, *package->name));
+  if (!operand.is(Tag::ArrayRef) && !operand.is(Tag::HashRef))
+    return put(op, frame, in_registers(ref_of(load(frame[op->b]))));
   const auto& names = machine().state<CommonStrings>();
   return put(op, frame, Value(operand.is(Tag::ArrayRef) ? names.array : names.hash));
 }

@@ -12,7 +12,7 @@ namespace skein::op {
 }
 
 [[gnu::always_inline]] inline const Op* clear(const Op* op, Frame& frame) {
-  Value* first = &frame[op->a];
+  Value* first = &frame.slot(op->a);
   Frame::clear(first, first + op->b);
   return op + 1;
 }
