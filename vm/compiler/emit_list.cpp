@@ -34,6 +34,7 @@ bool is_live(const Node& node) {
 
 std::vector<Node*> Emitter::flattened(Nodes items) {
   std::vector<Node*> flat;
+  flat.reserve(items.size() == 1 && items[0]->is(NodeKind::List) ? items[0]->size() : items.size());
   flatten_into(items, flat);
   return flat;
 }

@@ -22,6 +22,9 @@ Emitter::Emitter(SubTree& tree, Body::Arguments arguments)
   body_->captures = tree.captures;
   for (const Ref<Variable>& variable : tree.slots)
     if (variable->cell.is_defined()) body_->adoptions.emplace_back(variable->index, std::move(variable->cell));
+  // Enough for most subs. The peephole pass gives back what is left over.
+  body_->ops.reserve(tree.nodes.size() / 2 + 4);
+  labels_.reserve(tree.nodes.size() / 4 + 4);
   sink_ = temporary(Holds::NoReference);
   undef_ = constant({});
   zero_ = constant(0);

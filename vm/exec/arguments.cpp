@@ -26,7 +26,12 @@ Value alias_substring(Value* slots) {
 }  // namespace
 
 Value read_element_place(const Value& argument) {
-  const Value* pair = argument.as_place();
+  const Value *pair = argument.as_place(), &key = pair[1];
+  if (pair[0].is(Tag::HashRef) && !pair[0].referent().has(Referent::Magical) && key.is_string())
+    if (const Value* slot = pair[0].as<Hash>().find(key.as_string())) return load(*slot);
+  if (pair[0].is(Tag::ArrayRef) && !pair[0].referent().has(Referent::Magical) && key.is_int() &&
+      key.as_uint() < pair[0].as<Array>().size())
+    return load(pair[0].as<Array>()[key.as_uint()]);
   if (!pair[0].is_defined()) return read_substring(pair);
   return pair[0].is(Tag::HashRef) ? fetch(pair[0].as<Hash>(), pair[1]) : fetch(pair[0].as<Array>(), to_int(pair[1]));
 }

@@ -45,6 +45,12 @@ void run_chain(Callback& callback, Ref<Continuation> top) {
   if (callback.was_unwound) throw Unwinding{};
 }
 
+[[gnu::flatten]] Value run_for_one(Callback& callback, Ref<Frame> frame) {
+  callback.wants_one = true;
+  run_chain(callback, std::move(frame));
+  return std::move(callback.result);
+}
+
 List call_native(Code& code, Values arguments, Want want) {
   check_stack_headroom();
   const Ref<Native> native = static_cast<Native&>(*code.routine);
@@ -99,7 +105,15 @@ List call(Code& code, Values arguments, Want want) {
   return want == Want::Scalar ? List{last_of(std::move(results))} : std::move(results);
 }
 
-Value call_scalar(Code& code, Values arguments) { return last_of(call(code, arguments, Want::Scalar)); }
+Value call_scalar(Code& code, Values arguments) {
+  if (!code.is_defined() || code.routine->form != Routine::Form::Compiled)
+    return last_of(call(code, arguments, Want::Scalar));
+  const Ref<Callback> callback = make<Callback>();
+  Ref<Frame> frame = Frame::make(code, Want::Scalar);
+  frame->pass(arguments);
+  return run_for_one(*callback, std::move(frame));
+}
+
 Value call_scalar(Code& code, std::initializer_list<Value> arguments) { return call_scalar(code, List(arguments)); }
 
 List call_method(std::string_view name, Values arguments, Want want) {
@@ -125,8 +139,7 @@ Value RepeatedCall::operator()() {
 Value call_scalar(Callback& callback, Code& code, Array* arguments) {
   Ref<Frame> frame = arguments ? Frame::make(code, Want::Scalar, *arguments) : Frame::make(code, Want::Scalar);
   if (!arguments) frame->pass({});
-  run_chain(callback, std::move(frame));
-  return callback.results.pop();
+  return run_for_one(callback, std::move(frame));
 }
 
 void require_module(std::string_view name) {

@@ -10,7 +10,10 @@ class Callback final : public Continuation {
  public:
   bool eval(Interpreter& /*interpreter*/) override { return false; }
   Stop run(Interpreter& /*interpreter*/, Budget& /*budget*/) override { return Stop::Finished; }
-  void setr(Values values) override { results.take(values); }
+  void setr(Values values) override {
+    if (!wants_one) return results.take(values);
+    result = values.empty() ? Value() : std::move(values.back());
+  }
   Handler catcher() override { return {.exists = true}; }
   Handler control(const PendingUnwind& /*jump*/) override { return {.exists = true}; }
   void land(const Handler& /*handler*/) override { was_unwound = true; }
@@ -24,8 +27,10 @@ class Callback final : public Continuation {
   }
 
   Callee callee = Callee::Sub;
-  List results;
+  bool wants_one = false;  // Then it goes to `result`, and no list is made.
   bool was_unwound = false;
+  Value result;
+  List results;
   const Site* compiling = nullptr;  // If it was the parser that called: where it stands.
 };
 

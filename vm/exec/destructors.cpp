@@ -44,17 +44,11 @@ void call_destructor(const Value& object) {
   if (outcome.failed) warn_of_failure(outcome.error);
 }
 
-}  // namespace
-
-void note_failure_for_cleanup() { machine().state<CleanupWarning>().is_enabled = warning_enabled(Warning::Misc); }
-
-void run_destructors() {
-  ThreadVariables* variables = thread_state().variables_if_any();
-  if (!variables || variables->doomed.empty()) return;
+[[gnu::noinline]] void destroy_doomed(ThreadVariables& variables) {
   // A stack, so that what an object held is destroyed before that object's successors, and without recursion.
   List waiting;
   for (;;) {
-    while (!variables->doomed.empty()) waiting.push(variables->doomed.pop());
+    while (!variables.doomed.empty()) waiting.push(variables.doomed.pop());
     if (waiting.empty()) return;
     const Value object = waiting.pop();
     Referent& referent = object.referent();
@@ -64,6 +58,15 @@ void run_destructors() {
     if (referent.refs == 1 || machine().phase == Phase::Destruct) referent.set(Referent::Destroyed);
     if (!has_returned) throw Unwinding{};
   }
+}
+
+}  // namespace
+
+void note_failure_for_cleanup() { machine().state<CleanupWarning>().is_enabled = warning_enabled(Warning::Misc); }
+
+void run_destructors() {
+  if (ThreadVariables* variables = thread_state().variables_if_any(); variables && !variables->doomed.empty())
+    destroy_doomed(*variables);
 }
 
 void destroy_all_objects() {

@@ -63,7 +63,7 @@ void Match::require_whole_subject() const {
 Value Match::part(std::size_t start, std::size_t end) const {
   if (end < start) return {};
   if (end - start == text_->size()) return text_;
-  return String::make({text_->data() + (start - dropped_), end - start}, text_->encoding());
+  return piece_of({{text_->data() + (start - dropped_), end - start}, text_->encoding()});
 }
 
 Value Match::position(std::size_t offset) const {

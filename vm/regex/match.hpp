@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vm/regex/program.hpp"
+#include "vm/value/common_strings.hpp"
 #include "vm/value/convert.hpp"
 
 namespace skein::regex {
@@ -122,7 +123,7 @@ class Searcher {
   std::size_t end() const { return end_; }
   const Groups& groups() const { return groups_; }
   Value part(std::size_t start, std::size_t end) const {
-    return String::make({subject_->data() + start, end - start}, subject_->encoding());
+    return piece_of({{subject_->data() + start, end - start}, subject_->encoding()});
   }
   // Pushes groups 1 and up.
   void push_groups(List& out) const;

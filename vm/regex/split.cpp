@@ -20,7 +20,7 @@ class Fields {
   bool wants_more() const { return at < text.size() && cuts_ + 1 != limit_; }
 
   void cut(std::size_t separator_start, std::size_t separator_end) {
-    out_.push(String::make({text.data() + at, separator_start - at}, encoding));
+    out_.push(piece_of({{text.data() + at, separator_start - at}, encoding}));
     at = separator_end;
     ++cuts_;
   }

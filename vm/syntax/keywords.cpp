@@ -163,7 +163,11 @@ void call_keyword(Call& call) {
 }  // namespace
 
 bool is_reserved(std::string_view word) {
-  return std::binary_search(std::begin(irregular_keywords), std::end(irregular_keywords), word) || find_builtin(word);
+  // Initials settle most comparisons, with no call of memcmp.
+  const auto precedes = [](std::string_view left, std::string_view right) {
+    return left[0] != right[0] ? left[0] < right[0] : left < right;
+  };
+  return !word.empty() && (std::ranges::binary_search(irregular_keywords, word, precedes) || find_builtin(word));
 }
 
 Value prototype_of_builtin(std::string_view name) {

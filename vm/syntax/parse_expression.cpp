@@ -85,7 +85,10 @@ Node* Parser::parse_low_and() {
 Node* Parser::parse_list() {
   Node* first = parse_item();
   if (!in_->sees(",") && !in_->sees("=>")) return first;
-  Node* list = make(NodeKind::List, {first});
+  constexpr std::size_t usual_items = 7;
+  Node* list = make(NodeKind::List);
+  list->children.reserve(usual_items);
+  list->children.push_back(first);
   for (;;) {
     if (in_->accept("=>")) list->children.back()->flags &= ~Node::Forbidden;
     else if (!in_->accept(",")) return list;

@@ -44,12 +44,13 @@ const Builtin* find_builtin(std::string_view name) {
       {"string ge", "$$", Pure},
       {"string comparison (cmp)", "$$", Pure},
   };
-  if (name.empty() || (name[0] >= 'A' && name[0] <= 'Z')) return nullptr;
-  const auto* found = std::lower_bound(std::begin(table), std::end(table), name,
-                                       [](const Builtin& entry, std::string_view key) { return entry.name < key; });
-  if (found != std::end(table) && found->name == name) return found;
-  for (const Builtin& entry : irregular)
-    if (entry.name == name) return &entry;
+  if (name.empty()) return nullptr;
+  const auto* entry = std::lower_bound(std::begin(table), std::end(table), name[0],
+                                       [](const Builtin& each, char initial) { return each.name[0] < initial; });
+  for (; entry != std::end(table) && entry->name[0] == name[0]; ++entry)
+    if (same_bytes(entry->name, name)) return entry;
+  for (const Builtin& other : irregular)
+    if (same_bytes(other.name, name)) return &other;
   return nullptr;
 }
 

@@ -1,6 +1,7 @@
 #include "vm/value/convert.hpp"
 
 #include <charconv>
+#include "vm/value/common_strings.hpp"
 #include "vm/value/digits.hpp"
 
 #include "vm/exec/errors.hpp"
@@ -65,6 +66,8 @@ Value string_to_number(const String& string) {
 }  // namespace
 
 Ref<String> to_string_slow(const Value& slot) {
+  if (const Value* whole = integer_in(slot); whole && whole->as_uint() < CommonStrings::integer_count)
+    return CommonStrings::get().integer(whole->as_uint());
   Value value = load(slot);
   if (value.is_reference()) apply_conversion(Overload::String, slot, value);
   std::array<char, number_text_size> digits;

@@ -31,7 +31,7 @@ void free_cell(Counted* cell) {
 }
 
 // False if the referent lives on, to wait for its destructor.
-bool prepare_to_free(Referent& referent) {
+[[gnu::noinline]] bool prepare_to_free(Referent& referent) {
   if (referent.blessed_into && !referent.has(Referent::Destroyed) &&
       !referent.blessed_into->is_known_to_lack_destructor()) {
     ++heap().destroy_depth;  // The heap must not refuse this.
@@ -51,15 +51,12 @@ bool prepare_to_free(Referent& referent) {
   return true;
 }
 
-}  // namespace
-
-void destroy(Counted* cell) noexcept {
-  Heap& memory = heap();
-  if (cell->kind == Kind::String) return memory.free(cell, static_cast<String*>(cell)->allocated_size());
-  if (memory.is_tearing_down()) return;
+[[gnu::noinline, gnu::flatten]] void destroy_holder(Counted* cell, Heap& memory) noexcept {
   if (cell->kind <= Kind::Io) {
     auto& referent = static_cast<Referent&>(*cell);
-    if ((referent.flags || referent.blessed_into) && !prepare_to_free(referent)) return;
+    const bool is_special =
+        referent.flags || (referent.blessed_into && !referent.blessed_into->is_known_to_lack_destructor());
+    if (is_special && !prepare_to_free(referent)) return;
   }
   if (memory.destroy_depth >= deepest_recursion) {
     memory.postponed = new (memory.allocate(sizeof(Heap::Postponed))) Heap::Postponed{cell, memory.postponed};
@@ -73,6 +70,18 @@ void destroy(Counted* cell) noexcept {
     free_cell(first.cell);
   }
   memory.destroy_depth = depth;
+}
+
+}  // namespace
+
+// Most cells are strings, or boxes that hold nothing counted.
+void destroy(Counted* cell) noexcept {
+  Heap& memory = heap();
+  if (cell->kind == Kind::String) return memory.free(cell, static_cast<String*>(cell)->allocated_size());
+  if (memory.is_tearing_down()) return;
+  const auto* box = cell->kind == Kind::Scalar ? static_cast<Scalar*>(cell) : nullptr;
+  if (!box || box->flags || box->blessed_into || box->value.is_counted()) return destroy_holder(cell, memory);
+  memory.free_referent(Kind::Scalar, cell);
 }
 
 }  // namespace skein

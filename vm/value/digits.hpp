@@ -7,17 +7,19 @@
 
 namespace skein {
 
-// The Int that a plain value is, or has been found to spell before.
-[[gnu::always_inline]] inline std::optional<std::int64_t> known_integer(const Value& value) {
-  if (value.is_int() || value.is(Tag::Bool)) return value.as_int();
-  if (value.is(Tag::NumericStr) && value.as_string().knows_integer()) return value.as_string().known_integer();
-  return std::nullopt;
+// Whether a plain value is an Int, or has been found to spell one before.
+[[gnu::always_inline]] inline bool is_known_integer(const Value& value, std::int64_t& out) {
+  out = value.as_int();
+  if (value.is_int() || value.is(Tag::Bool)) return true;
+  if (!value.is(Tag::NumericStr) || !value.as_string().knows_integer()) return false;
+  out = value.as_string().known_integer();
+  return true;
 }
 
 // The Int that a plain value is or spells, if that is plain to see. Such a string is marked as used as a number.
 [[gnu::always_inline]] inline std::optional<std::int64_t> plain_integer(const Value& value) {
   constexpr std::size_t most_digits = 18;
-  if (const std::optional<std::int64_t> known = known_integer(value)) return known;
+  if (std::int64_t known = 0; is_known_integer(value, known)) return known;
   if (!value.is_string() || value.as_string().size() - 1 >= most_digits) return std::nullopt;
   std::int64_t number = 0;
   for (const char digit : value.as_string().view()) {

@@ -20,7 +20,11 @@ static_assert(sizeof(Hash::Entry) == 24);
 
 }  // namespace
 
-Hash::~Hash() { clear(); }
+Hash::~Hash() {
+  if (!entries_) return;
+  std::destroy_n(entries_, used_);
+  heap().free(entries_, block_size(capacity_));
+}
 
 std::size_t Hash::block_size(std::size_t capacity) {
   return capacity * (sizeof(Entry) + (capacity > largest_scanned ? 2 * sizeof(Bucket) : 0));
@@ -41,7 +45,12 @@ std::uint32_t Hash::position_of(const String& key) const {
     if (bucket.position == 0) return not_found;
     position = bucket.position - 1;
   }
-  return entries_[position].key.get() == &key ? position : search_for(key);
+  const String* stored = entries_[position].key.get();
+  if (stored == &key) return position;
+  constexpr std::size_t longest_inline = 16;
+  const bool is_same = entries_[position].hash == hash && key.size() <= longest_inline &&
+                       stored->is_utf8() == key.is_utf8() && same_bytes(key.view(), stored->view());
+  return is_same ? position : search_for(key);
 }
 
 [[gnu::noinline]] std::uint32_t Hash::search_for(const String& key) const {
@@ -80,7 +89,7 @@ void Hash::index(std::uint32_t position) {
   buckets()[at] = {position + 1, hash};
 }
 
-void Hash::rebuild(std::size_t capacity) {
+[[gnu::noinline]] void Hash::rebuild(std::size_t capacity) {
   if (capacity >= max_elements) fail("Out of memory during hash extend");
   if (capacity > largest_scanned) capacity = std::bit_ceil(capacity);
   auto* moved = static_cast<Entry*>(heap().allocate(block_size(capacity)));
@@ -109,7 +118,7 @@ Value& Hash::add(String& key) {
     const auto all = entries();
     const std::size_t kept =
         size_ == used_ ? used_ : std::count_if(all.begin(), all.end(), [](const Entry& entry) { return !!entry.key; });
-    rebuild(std::max<std::size_t>(kept * 2, kept ? 4 : 2));
+    rebuild(std::max<std::size_t>(kept * 2, 4));
   }
   const std::uint32_t position = used_++;
   new (entries_ + position) Entry{key, {}, key.hash()};
@@ -118,7 +127,7 @@ Value& Hash::add(String& key) {
   return entries_[position].slot;
 }
 
-Value& Hash::slot(String& key) {
+[[gnu::flatten]] Value& Hash::slot(String& key) {
   const std::uint32_t position = position_of(key);
   if (position == not_found) return add(key);
   if (!entries_[position].exists()) {

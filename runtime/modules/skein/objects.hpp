@@ -20,7 +20,7 @@ inline Value new_object(Ref<Object> object, const Value& invocant) {
 
 // Null if the value is not such an object.
 template <class T>
-T* unwrap(const Value& value) {
+[[gnu::always_inline]] inline T* unwrap(const Value& value) {
   const Value* held = value.is(Tag::ScalarRef) ? &value.as<Scalar>().value : nullptr;
   Object* object = held && held->is(Tag::Object) ? &held->as<Object>() : nullptr;
   return object && typeid(*object) == typeid(T) ? static_cast<T*>(object) : nullptr;

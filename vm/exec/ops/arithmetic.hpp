@@ -13,9 +13,7 @@ namespace skein::op {
   out = slot.as_int();
   if (slot.is_int()) [[likely]]
     return true;
-  const std::optional<std::int64_t> known = known_integer(peek(slot));
-  out = known.value_or(0);
-  return known.has_value();
+  return is_known_integer(peek(slot), out);
 }
 
 // Both operands as doubles, if one is a Num and the other is a Num or an Int that a double holds exactly.

@@ -24,10 +24,7 @@ Next stop_at(const Op* next, Frame& frame) {
   return {nullptr, frame};
 }
 
-[[gnu::always_inline]] inline Next finish_native(Code& code, const Op* op, Frame& frame, Values run) {
-  Call call(code, run, want_of(op, frame));
-  static_cast<const Native&>(*code.routine).function(call);
-  if (call.outcome == Call::Outcome::Retry) return stop_at(op, frame);
+[[gnu::noinline]] Next deliver_results(Call& call, const Op* op, Frame& frame) {
   if (call.outcome == Call::Outcome::Delegate) {
     enter_chain(*thread_state().interpreter, call.result.as<Continuation>());
     return resume();
@@ -37,18 +34,21 @@ Next stop_at(const Op* next, Frame& frame) {
   return call.outcome == Call::Outcome::Finished ? Next(next, frame) : stop_at(next, frame);
 }
 
-// For call sites that see several classes: what any of them has found lately, by class and interned name.
+// For call sites that see several classes: what any of them has found lately, by the addresses of the two names.
 struct RecentMethods : Object {
   struct Entry {
     const String* name;
     Body::MethodCache found;
   };
-  Entry& entry_for(const Stash& package, const String& name) {
-    const auto mixed = (reinterpret_cast<std::uintptr_t>(&package) * 31 + reinterpret_cast<std::uintptr_t>(&name)) / 16;
-    return entries[mixed % entries.size()];
+  Entry& entry_for(const String& package, const String& name) {
+    constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
+    const auto mixed =
+        (reinterpret_cast<std::uintptr_t>(&package) * 31 + reinterpret_cast<std::uintptr_t>(&name)) * odd;
+    return entries[mixed >> (64 - index_bits)];
   }
 
-  std::array<Entry, 512> entries{};
+  static constexpr int index_bits = 9;
+  std::array<Entry, 1 << index_bits> entries{};
 };
 
 // Whether the method's name is a constant, which is interned, and means the same at any call site.
@@ -114,10 +114,11 @@ Code* recent_method(const Op* op, Frame& frame, const Value& invocant) {
   if (method.is(Tag::CodeRef))
     return method.as<Code>().routine && !method.referent().blessed_into ? &method.as<Code>() : nullptr;
   const Stash* package = invocant.blessed();
-  if (!package || !is_plain_name(op, method)) return nullptr;
-  const RecentMethods::Entry& recent = machine().state<RecentMethods>().entry_for(*package, method.as_string());
-  const bool is_same = recent.name == &method.as_string() && recent.found.package == package &&
-                       recent.found.generation == machine().method_generation;
+  if (!(package || invocant.is_string()) || !is_plain_name(op, method)) return nullptr;
+  const String& class_name = package ? *package->name : invocant.as_string();
+  const RecentMethods::Entry& recent = machine().state<RecentMethods>().entry_for(class_name, method.as_string());
+  const bool is_same = recent.name == &method.as_string() && recent.found.generation == machine().method_generation &&
+                       (package ? recent.found.package == package : recent.found.package->name.get() == &class_name);
   return is_same ? (frame.body.method_caches[op->hint] = recent.found).code : nullptr;
 }
 
@@ -136,8 +137,8 @@ const Op* call_method_slow(const Op* op, Frame& frame) {
       found = find_cacheable(op, frame, *package, *name);
     if (found) {
       cache = {package, found, machine().method_generation};
-      if (invocant.is_reference() && is_plain_name(op, method))
-        machine().state<RecentMethods>().entry_for(*package, *name) = {&machine().intern(*name), cache};
+      if (is_plain_name(op, method))
+        machine().state<RecentMethods>().entry_for(*package->name, *name) = {&machine().intern(*name), cache};
       return invoke(*found, op, frame);
     }
   }
@@ -162,7 +163,7 @@ const Op* call_method_slow(const Op* op, Frame& frame) {
   else
     for (Value& argument : run_of(op, frame)) resolve_argument(argument);
   if (code.routine.get() != native.get()) return call_slow(op, frame);  // Reading a tied argument has redefined it.
-  return run_native(code, op, frame);
+  return run_native(code, op, frame, run_of(op, frame));
 }
 
 Next call_native(Code& code, const Op* op, Frame& frame) {
@@ -175,10 +176,14 @@ Next call_native(Code& code, const Op* op, Frame& frame) {
       return call_native_slow(code, op, frame);
   const Ref<Code> held = code;
   const Ref<Routine> native = *code.routine;
-  return finish_native(code, op, frame, run);
+  return run_native(code, op, frame, run);
 }
 
-Next run_native(Code& code, const Op* op, Frame& frame) { return finish_native(code, op, frame, run_of(op, frame)); }
+Next conclude(Call& call, const Op* op, Frame& frame) {
+  if (call.outcome == Call::Outcome::Retry) return stop_at(op, frame);
+  if (call.outcome == Call::Outcome::Pause && !op->has(Op::WantMask | Op::InScratch)) return stop_at(op + 1, frame);
+  return deliver_results(call, op, frame);
+}
 
 const Op* call_sharing(const Op* op, Frame& frame) {
   const Ref<Code> code = callable(load(frame[op->d]));

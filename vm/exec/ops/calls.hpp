@@ -12,7 +12,7 @@ const Op* call_method_slow(const Op* op, Frame& frame);
 Code* recent_method(const Op* op, Frame& frame, const Value& invocant);  // Null if it has to be looked for.
 const Op* enter_new_frame(Code& code, const Op* op, Frame& frame);
 Next call_native(Code& code, const Op* op, Frame& frame);
-Next run_native(Code& code, const Op* op, Frame& frame);  // Its arguments are as it wants them already.
+Next conclude(Call& call, const Op* op, Frame& frame);  // Whatever its outcome and its results.
 const Op* refuse_arguments(const Op* op, Frame& frame);
 const Op* invoke_unusual(Code& code, const Op* op, Frame& frame);
 const Op* return_values(Frame& frame, std::size_t mark);
@@ -82,11 +82,20 @@ const Op* receive(Frame& frame, Values results);
   return invoke(*code, op, frame);
 }
 
+// `run` is as the native wants it already.
+[[gnu::always_inline]] inline Next run_native(Code& code, const Op* op, Frame& frame, Values run) {
+  Call call(code, run, want_of(op, frame));
+  static_cast<const Native&>(*code.routine).function(call);
+  if (call.outcome != Call::Outcome::Finished || !call.has_result) [[unlikely]]
+    return conclude(call, op, frame);
+  return {receive(frame, std::move(call.result)), frame};
+}
+
 // With Aliases its native wants boxes; any other has been given plain values already.
 [[gnu::always_inline]] inline Next call_builtin(const Op* op, Frame& frame) {
   if (op->has(Op::Alternate)) run_of(op, frame)[0].overwrite(Value::absent());  // `print` with no handle.
   Code& code = frame[op->d].as<Code>();
-  return op->has(Op::Aliases) ? call_native(code, op, frame) : run_native(code, op, frame);
+  return op->has(Op::Aliases) ? call_native(code, op, frame) : run_native(code, op, frame, run_of(op, frame));
 }
 
 [[gnu::always_inline]] inline Next return_value(const Op* op, Frame& frame) {

@@ -7,11 +7,12 @@
 #pragma once
 
 #include "vm/exec/ops/calls.hpp"
-#include "vm/exec/ops/common_strings.hpp"
+
 #include "vm/exec/ops/control.hpp"
 #include "vm/exec/ops/elements.hpp"
 #include "vm/regex/position.hpp"
 #include "vm/regex/program.hpp"
+#include "vm/value/common_strings.hpp"
 
 namespace skein::op::shortcut {
 
@@ -318,7 +319,7 @@ struct OneCharacter {
     const String& text = subject.as_string();
     if (text.is_utf8() || static_cast<std::size_t>(offset) >= text.size()) return nullptr;
     frame.pc = op;  // It may allocate, and so fail.
-    target = machine().state<CommonStrings>().byte(text.data()[offset]);
+    target = Ref<String>(CommonStrings::get().byte(text.data()[offset]));
     return op + 1;
   }
 };

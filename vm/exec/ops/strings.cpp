@@ -2,8 +2,8 @@
 #include <charconv>
 
 #include "vm/exec/builtins.hpp"
-#include "vm/exec/ops/common_strings.hpp"
 #include "vm/exec/ops/handler.hpp"
+#include "vm/value/common_strings.hpp"
 #include "vm/value/position_keeper.hpp"
 
 namespace skein::op {
@@ -143,10 +143,7 @@ const Op* substring(const Op* op, Frame& frame) {
     const std::size_t size = text.length(), start = offset.as_int() < 0 ? size + offset.as_int() : offset.as_int();
     if (start <= size) {
       const std::size_t end = to_end ? size : std::min(size, start + count.as_uint());
-      if (!text.is_utf8())
-        return put(op, frame,
-                   end == start + 1 ? machine().state<CommonStrings>().byte(text.data()[start])
-                                    : Value(text.view().substr(start, end - start)));
+      if (!text.is_utf8()) return put(op, frame, piece_of({text.view().substr(start, end - start)}));
       const std::size_t first = text.byte_offset(start);
       return put(op, frame, TextView{text.view().substr(first, text.byte_offset(end) - first), Encoding::Utf8});
     }
@@ -162,7 +159,7 @@ const Op* ref(const Op* op, Frame& frame) {
   if (const Stash* package = operand.blessed()) return put(op, frame, Value::sharing(Tag::Str, *package->name));
   if (!operand.is(Tag::ArrayRef) && !operand.is(Tag::HashRef))
     return put(op, frame, in_registers(ref_of(load(frame[op->b]))));
-  const auto& names = machine().state<CommonStrings>();
+  const CommonStrings& names = CommonStrings::get();
   return put(op, frame, Value(operand.is(Tag::ArrayRef) ? names.array : names.hash));
 }
 
