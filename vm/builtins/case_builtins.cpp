@@ -68,6 +68,12 @@ Ref<String> map_unicode(const String& string, Case wanted, Extent extent, Rules 
   StringBuilder out(string.size(), string.encoding());
   std::size_t at = 0;
   while (at < string.size() && (extent == Extent::All || at == 0)) {
+    if (const char byte = string.data()[at]; !(byte & 0x80) && !owes_iota && rules == Rules::Unicode) {
+      *out.extend(1) =
+          wanted == Case::Lower || wanted == Case::Fold ? map_ascii<Case::Lower>(byte) : map_ascii<Case::Upper>(byte);
+      ++at;
+      continue;
+    }
     const std::uint64_t character = next_character(string.text(), at);
     if (owes_iota && !unicode::is_mark(character)) {
       out.append_character(capital_iota);

@@ -7,6 +7,7 @@
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/value/characters.hpp"
+#include "vm/value/common_strings.hpp"
 #include "vm/value/position_keeper.hpp"
 #include "vm/value/utf8.hpp"
 
@@ -167,7 +168,7 @@ Ref<String> string_to_shorten(Scalar& variable) {
 }
 
 void chop(Call& call) {
-  Value removed = "";
+  Value removed = call.size() == 0 ? "" : Value();
   for (const Value& reference : call.arguments) {
     auto& variable = reference.as<Scalar>();
     Ref<String> string = string_to_shorten(variable);
@@ -175,7 +176,7 @@ void chop(Call& call) {
     const std::size_t size = string->size();
     std::size_t last = size ? size - 1 : 0;
     while (encoding == Encoding::Utf8 && last && utf8::is_continuation(string->data()[last])) --last;
-    removed = String::make(string->view().substr(last), encoding);
+    removed = piece_of({string->view().substr(last), encoding});
     if (size) replace_bytes(variable, std::move(string), {last, size - last}, "");
   }
   call.give(std::move(removed));
@@ -185,14 +186,6 @@ void chop(Call& call) {
 std::size_t chomp_one(Scalar& variable, String& separator) {
   Ref<String> string = string_to_shorten(variable);
   const std::string_view text = string->view();
-  if (separator.size() == 1 && separator.is_ascii() && !variable.has(Scalar::guarded) && variable.value.is(Tag::Str) &&
-      string->refs == 2) {  // The usual case: a line that only its variable holds.
-    if (!text.ends_with(separator.data()[0])) return 0;
-    const PositionKeeper positions(*string, text.size() - 1, 1);
-    string->set_size(text.size() - 1);
-    positions.restore(*string, {});
-    return 1;
-  }
   ByteRange ending;
   std::size_t characters = 0;
   if (separator.size() == 0) {  // Paragraph mode.
@@ -207,7 +200,21 @@ std::size_t chomp_one(Scalar& variable, String& separator) {
   return characters;
 }
 
+// The usual case: one line of bytes that only its variable holds, and a separator of one byte.
+bool chomp_in_place(Call& call, const Value& separator) {
+  if (call.size() != 1 || !separator.is_string() || separator.as_string().size() != 1) return false;
+  const Scalar& variable = call[0].as<Scalar>();
+  if (variable.has(Scalar::guarded) || !variable.value.is(Tag::Str)) return false;
+  String& line = variable.value.as_string();
+  if (line.is_utf8() || line.is_shared()) return false;
+  const bool has_ending = line.view().ends_with(separator.as_string().data()[0]);
+  if (has_ending) line.set_size(line.size() - 1);
+  call.give(has_ending ? 1 : 0);
+  return true;
+}
+
 void chomp(Call& call) {
+  if (chomp_in_place(call, thread_variables().input_separator)) return;
   const Value setting = load(thread_variables().input_separator);
   std::size_t removed = 0;
   if (setting.is_defined() && !setting.is_reference()) {

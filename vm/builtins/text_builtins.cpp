@@ -7,6 +7,7 @@
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/value/characters.hpp"
+#include "vm/value/common_strings.hpp"
 #include "vm/value/pack.hpp"
 #include "vm/value/shared_library.hpp"
 #include "vm/value/sprintf.hpp"
@@ -18,6 +19,7 @@ namespace {
 constexpr std::uint64_t replacement_character = 0xFFFD;
 
 Ref<String> character_for(const Value& value) {
+  if (value.is_int() && value.as_uint() <= 0xFF) return CommonStrings::get().byte(static_cast<char>(value.as_int()));
   const Value number = to_number(value);
   if (!is_finite(number)) fail("Cannot chr " + to_utf8(number));
   std::uint64_t character = number.is_int() ? number.as_uint() : number_to_uint(number);

@@ -19,7 +19,7 @@ struct Level {
 
 // The frame whose `require` or `eval` is being compiled, if it is the parser that made this call. Else null.
 const Frame* loader_behind(Continuation& current) {
-  const auto* callback = dynamic_cast<Callback*>(&current);
+  const auto* callback = current.is_frame() ? nullptr : dynamic_cast<Callback*>(&current);
   if (!callback || !callback->compiling || !current.back() || !current.back()->is_frame()) return nullptr;
   const auto& frame = static_cast<Frame&>(*current.back());
   return frame.pc->code == OpCode::run_unit ? &frame : nullptr;

@@ -1,9 +1,11 @@
 // ++ and --, which also count in strings like "az" and go on past the ends of the integers.
+#include <algorithm>
 #include <cmath>
 
 #include "vm/exec/errors.hpp"
 #include "vm/exec/operators.hpp"
 #include "vm/exec/overload_operand.hpp"
+#include "vm/value/ascii.hpp"
 #include "vm/value/convert.hpp"
 #include "vm/value/glob_scalar.hpp"
 
@@ -15,7 +17,7 @@ bool is_letter(char character) { return (character | 0x20) >= 'a' && (character 
 // Letters, then digits.
 bool is_counter(std::string_view text) {
   while (!text.empty() && is_letter(text[0])) text.remove_prefix(1);
-  return text.find_first_not_of("0123456789") == text.npos;
+  return std::ranges::all_of(text, is_digit);
 }
 
 // Each character stays in its own range and carries to the left: "Az" gives "Ba", and "zz" gives "aaa".

@@ -66,6 +66,10 @@ Value repeat(const Value& left, const Value& right) {
   const std::size_t size = unit.bytes().size() * count;
   StringBuilder result(size, visible_encoding(unit.encoding()));
   if (size == 0) return result.finish();
+  if (unit.bytes().size() == 1) {
+    result.append(size, unit.bytes()[0]);
+    return result.finish();
+  }
   char* out = result.extend(size);
   for (std::size_t done = unit.bytes().copy(out, size); done < size; done *= 2)
     std::memcpy(out + done, out, std::min(done, size - done));

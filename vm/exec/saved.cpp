@@ -266,9 +266,9 @@ void local_scalar(Frame& frame, Glob& glob, Localizing purpose) {
       slot.is_box() && purpose != Localizing::ToBind && &slot != &topic_slot() ? slot.as<Scalar>().magic() : nullptr;
   if (&slot != &topic_slot() && purpose == Localizing::ToBind) return save(frame, make<SavedLoopVariable>(glob));
   if (!magic) return save(frame, make<SavedScalar>(glob));
-  if (auto* special = dynamic_cast<SelfSavingMagic*>(magic.get())) return save(frame, special->save());
-  if (glob.name->view() == "\027") save(frame, make<SavedWarnSwitch>());
-  else if (SavedThreadVariable::suits(glob)) save(frame, make<SavedThreadVariable>(slot.as<Scalar>()));
+  if (SavedThreadVariable::suits(glob)) save(frame, make<SavedThreadVariable>(slot.as<Scalar>()));
+  else if (auto* special = dynamic_cast<SelfSavingMagic*>(magic.get())) return save(frame, special->save());
+  else if (glob.name->view() == "\027") save(frame, make<SavedWarnSwitch>());
   else if (magic->is_restorable()) save(frame, make<SavedMagic>(slot.as<Scalar>()));
   if (purpose == Localizing::Plain) magic->localize();
 }

@@ -3,6 +3,7 @@
 
 #include "vm/exec/errors.hpp"
 #include "vm/regex/match.hpp"
+#include "vm/value/ascii.hpp"
 #include "vm/value/utf8.hpp"
 
 namespace skein {
@@ -46,9 +47,11 @@ class Whitespace {
  public:
   explicit Whitespace(const Fields& fields) : text_(fields.text), encoding_(fields.encoding) {}
 
-  std::size_t operator()(std::size_t at) const {
+  std::size_t operator()(std::size_t at) const { return text_[at] & 0x80 ? beyond_ascii(at) : is_space(text_[at]); }
+
+ private:
+  [[gnu::noinline]] std::size_t beyond_ascii(std::size_t at) const {
     const auto byte = static_cast<unsigned char>(text_[at]);
-    if (byte < 0x80) return byte == ' ' || (byte >= '\t' && byte <= '\r');
     if (encoding_ == Encoding::Bytes)
       return (byte == 0x85 || byte == 0xA0) && current_site().pragmas.has(Feature::UnicodeStrings);
     // Every wide space starts with one of these.
@@ -57,7 +60,6 @@ class Whitespace {
     return spaces().contains(utf8::decode(text_, end)) ? end - at : 0;
   }
 
- private:
   const CodeSet& spaces() const {
     if (spaces_.empty()) spaces_ = unicode_members(NamedClass::Space);
     return spaces_;

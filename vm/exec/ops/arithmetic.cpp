@@ -1,8 +1,8 @@
 #include "vm/exec/ops/arithmetic.hpp"
 
-#include "vm/value/digits.hpp"
-
+#include "vm/exec/comparison.hpp"
 #include "vm/exec/overload_operand.hpp"
+#include "vm/value/digits.hpp"
 
 namespace skein::op {
 
@@ -22,7 +22,9 @@ namespace {
     case Add: return __builtin_add_overflow(x, y, &result) ? Value::absent() : result;
     case Subtract: return __builtin_sub_overflow(x, y, &result) ? Value::absent() : result;
     case Multiply: return __builtin_mul_overflow(x, y, &result) ? Value::absent() : result;
-    case Modulo: return x >= 0 && y > 0 ? x % y : Value::absent();
+    case Modulo:
+      if (y <= 0) return Value::absent();
+      return x % y < 0 && op->variant != Variant::Integer ? x % y + y : x % y;
     default: return integers_compare(op->operation, x, y);
   }
 }
@@ -37,6 +39,10 @@ bool compare_slow(const Op* op, Frame& frame) {
 
 const Op* binary(const Op* op, Frame& frame) {
   if (Value result = on_plain_integers(op, frame); result.is_defined()) return put(op, frame, std::move(result));
+  if (const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
+      op->operation >= Overload::StringLess && op->operation <= Overload::StringGreaterEqual &&
+      are_comparable_strings(left, right))
+    return put(op, frame, order_satisfies(op->operation, left.as_string().view().compare(right.as_string().view())));
   if (!op->has(Op::Modifies)) {
     Value result = skein::binary(op->operation, frame[op->b], frame[op->c], op->variant);
     // These mark the results of other operators. Nothing else clears them, since only overloading makes them objects.

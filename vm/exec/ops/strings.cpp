@@ -9,7 +9,7 @@
 namespace skein::op {
 namespace {
 
-constexpr std::size_t room_for_a_number = 12;
+constexpr std::size_t room_for_a_number = 12, longest_integer = 20;
 
 bool is_narrow(const Value& value) { return value.is_string() && !value.as_string().is_utf8(); }
 
@@ -41,25 +41,42 @@ const Op* concat_slow(const Op* op, Frame& frame, std::span<const Operand> opera
   return op + 1;
 }
 
+// With its sign. Three digits hold nearly ten bits.
+std::size_t most_digits(const Value& integer) { return std::bit_width(integer.as_uint()) * 5 / 16 + 1; }
+
+// `out` has room for it.
+[[gnu::always_inline]] inline char* write_integer(char* out, const Value& integer) {
+  if (integer.as_uint() >> 32) return std::to_chars(out, out + longest_integer, integer.as_int()).ptr;
+  return std::to_chars(out, out + longest_integer, static_cast<std::uint32_t>(integer.as_uint())).ptr;  // Much quicker.
+}
+
+[[gnu::always_inline]] inline char* write_bytes(char* out, std::string_view bytes) {
+  copy_bytes(out, bytes.data(), bytes.size());
+  return out + bytes.size();
+}
+
+// For strings of bytes and integers, which `result` has room for.
+void join_simple(std::string_view separator, Values items, String& result) {
+  char *const start = result.writable_data(), *out = start;
+  for (const Value& item : items) {
+    if (&item != items.data()) out = write_bytes(out, separator);
+    out = item.is_int() ? write_integer(out, item) : write_bytes(out, item.as_string().view());
+  }
+  result.set_size(out - start);
+}
+
 // Joins short strings of bytes and integers in one pass. Gives the end, or null if there is anything else.
 template <std::size_t Size>
 [[gnu::always_inline]] inline char* join_short(const Frame& frame, std::span<const Operand> operands,
                                                std::array<char, Size>& buffer) {
-  constexpr std::size_t longest_integer = 20;
   char *out = buffer.data(), *const end = out + Size;
   for (const Operand operand : operands) {
     const Value& piece = peek(frame[operand]);
     const auto room = static_cast<std::size_t>(end - out);
-    if (is_narrow(piece) && piece.as_string().size() <= room) [[likely]] {
-      const std::string_view bytes = piece.as_string().view();
-      copy_bytes(out, bytes.data(), bytes.size());
-      out += bytes.size();
-    } else if (piece.is_int() && room >= longest_integer) {
-      out = piece.as_uint() >> 32 ? std::to_chars(out, end, piece.as_int()).ptr
-                                  : std::to_chars(out, end, static_cast<std::uint32_t>(piece.as_uint())).ptr;
-    } else {
-      return nullptr;
-    }
+    if (is_narrow(piece) && piece.as_string().size() <= room) [[likely]]
+      out = write_bytes(out, piece.as_string().view());
+    else if (piece.is_int() && room >= longest_integer) out = write_integer(out, piece);
+    else return nullptr;
   }
   return out;
 }
@@ -112,13 +129,22 @@ const Op* concat(const Op* op, Frame& frame) {
 const Op* join(const Op* op, Frame& frame) {
   const Values run = run_of(op, frame), items = run.subspan(1);
   const Ref<String> separator = items.size() > 1 || !run[0].is_defined() ? to_string(run[0]) : nullptr;
-  std::size_t size = separator ? separator->size() * items.size() : 0;
-  for (const Value& item : items) size += item.is_string() ? item.as_string().size() : room_for_a_number / 2;
-  StringBuilder result(size);
+  const TextView between = separator ? separator->text() : TextView();
+  std::size_t size = between.bytes.size() * items.size();
+  bool is_simple = !between.is_utf8();
   for (const Value& item : items) {
-    if (&item != items.data()) result.append(separator->text());
-    if (item.is_string()) result.append(item.as_string().text());
-    else result.append(Text(item));
+    size += item.is_string() ? item.as_string().size() : item.is_int() ? most_digits(item) : room_for_a_number;
+    is_simple &= is_narrow(item) || item.is_int();
+  }
+  StringBuilder result(size);
+  if (is_simple) {
+    join_simple(between.bytes, items, result.string());
+  } else {
+    for (const Value& item : items) {
+      if (&item != items.data()) result.append(between);
+      if (item.is_string()) result.append(item.as_string().text());
+      else result.append(Text(item));
+    }
   }
   drop_run(op, frame);
   if (result.string().is_utf8() && frame.site().pragmas.has(hint::bytes)) result.string().set_encoding(Encoding::Bytes);
