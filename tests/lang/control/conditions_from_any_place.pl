@@ -1,6 +1,5 @@
 # A condition means the same wherever its value comes from.
 use v5.36;
-use Hash::Util 'lock_keys';
 
 package Falsehood { use overload bool => sub { 0 }, fallback => 1 }
 
@@ -29,7 +28,7 @@ say $hash{tied} ? 'true' : 'false';
 say defined $hash{tied} ? 'defined' : 'undefined';
 
 my %locked = (k => 1);
-lock_keys %locked;
+Internals::SvREADONLY(%locked, 1);
 print eval { $locked{other} ? "true\n" : "false\n" } // $@ =~ s/ at .*//r;
 
 my $object = bless {}, 'Later';
