@@ -25,8 +25,8 @@ Value close_handle(Values arguments) {
   if (handle.is_tied()) return call_tied(handle, "CLOSE");
   const Ref<FileHandle> file = handle.file();
   if (!file || !file->was_opened) {
-    report_not_open(handle, "close()");
-    return false;
+    if (!handle.io) report_not_open(handle, "close()");
+    return failed_with(EBADF);
   }
   file->line_number = 0;
   if (file->page) {

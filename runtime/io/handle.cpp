@@ -94,7 +94,7 @@ void FileHandle::open(Ref<Layer> layers, FileAccess new_access) {
   top = std::move(layers);
   access = new_access;
   was_opened = true;
-  has_read = false;
+  has_read = is_source = false;
   io_state().open_handles.add(*this);
 }
 

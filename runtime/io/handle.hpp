@@ -53,6 +53,7 @@ class FileHandle final : public Handle {
   bool was_opened = false;    // Tells a closed handle from an unopened one in warnings.
   bool has_read = false;      // Reading the whole of an empty file gives "" once.
   bool is_borrowed = false;   // Opened on "-": the layers are those of STDIN or STDOUT, and closing leaves them open.
+  bool is_source = false;     // DATA, while it reads the program's own text.
   int child = 0;              // The process at the other end of a pipe open.
   Ref<CloseAction> on_close;  // May be null.
   Ref<String> name;           // Of the glob that it was opened through. May be null.

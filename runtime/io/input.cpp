@@ -45,7 +45,10 @@ bool prepare_for_lines(HandleArgument& handle, ArgumentNames names) {
   if (handle.file() && handle.file()->can_read()) [[likely]]
     return true;
   if (!handle.open_file() && is_argv(handle)) return open_next_argument(handle, names);
-  return check_readable(handle, "readline()");
+  const int os_error = thread_state().os_error;  // It may say why the handle could not be opened.
+  const bool is_readable = check_readable(handle, "readline()");
+  if (!handle.open_file()) thread_state().os_error = os_error;
+  return is_readable;
 }
 
 Value next_line(HandleArgument& handle, ArgumentNames names, Call* call) {

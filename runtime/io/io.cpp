@@ -120,6 +120,7 @@ void open_data_handle(Glob& glob, const String& file, std::string_view source, s
   if (data->is_open()) data->close(Closing::Implicit);
   data->name = glob.name;
   data->open(data_layers(file, source), FileAccess::Read);
+  data->is_source = true;
   data->top->seek(static_cast<std::int64_t>(offset), SEEK_SET);
   data->top->is_utf8 = encoding == Encoding::Utf8;
 }

@@ -74,6 +74,7 @@ Stream open_file(const std::string& path, int flags, mode_t permissions, std::st
     return refused(error);
   }
   if (flags & O_APPEND) ::lseek(number, 0, SEEK_END);
+  thread_state().os_error = ENOTTY;  // Perl asks if it is a terminal. The exit status of a later `die` shows that.
   return on_new_descriptor(number, S_ISREG(status.st_mode) ? Descriptor::Type::File : Descriptor::Type::Unknown);
 }
 
@@ -308,7 +309,10 @@ Value open_specified(HandleArgument& handle, const OpenMode& mode) {
   return result_of(stream, reopening.finish(stream, mode.access, layers_by_default(stream, mode.access)));
 }
 
-Value open_handle(Values arguments) {
+// Only undef itself asks for a temporary file. A variable that has no value is the empty name.
+enum class NameFrom : std::uint8_t { Expression, Variable };
+
+Value open_handle(Values arguments, NameFrom name_from) {
   HandleArgument handle = to_new_handle(arguments[0]);
   if (handle.is_tied()) return call_tied(handle, "OPEN", arguments.subspan(1));
   const Ref<String> text = to_string(arguments.size() > 1 ? arguments[1]
@@ -321,7 +325,14 @@ Value open_handle(Values arguments) {
   std::optional<LayerNames> layers = parse_layers(mode.rest);
   if (!layers && mode.rest[0] != ':' && !std::isalpha(static_cast<unsigned char>(mode.rest[0])))
     fail_unknown_mode(text->view());
-  const Stream stream = layers ? open_through(*layers, mode, arguments.subspan(2)) : Stream();
+  // Then the variable is more likely an alias of undef, which a wrapper is passing on.
+  const bool is_scratch = mode.access == FileAccess::ReadWrite || mode.access == FileAccess::ReadAppend;
+  Value empty_name;
+  if (name_from == NameFrom::Variable && !arguments[2].is_defined() && mode.target == OpenMode::Target::Path &&
+      !is_scratch)
+    empty_name = to_string(arguments[2]);
+  const Values operands = empty_name.is_defined() ? Values(&empty_name, 1) : arguments.subspan(2);
+  const Stream stream = layers ? open_through(*layers, mode, operands) : Stream();
   const LayerNames wanted = layers && !mode.rest.empty() ? *layers : layers_by_default(stream, mode.access);
   return result_of(stream, reopening.finish(stream, mode.access, wanted));
 }
@@ -376,7 +387,8 @@ void open_on_descriptor(HandleArgument& handle, int descriptor, FileAccess acces
 
 void install_open_builtins() {
   Package builtins = Package::builtins();
-  builtins.define("open", [](Values arguments) { return open_handle(arguments); });
+  builtins.define("open", [](Values arguments) { return open_handle(arguments, NameFrom::Expression); });
+  builtins.define("open $name", [](Values arguments) { return open_handle(arguments, NameFrom::Variable); });
   builtins.define("sysopen",
                   [](const Value& handle, const Ref<String>& path, int flags, std::optional<mode_t> permissions) {
                     return system_open(handle, path, flags, permissions);

@@ -6,6 +6,7 @@
 #include "runtime/io/descriptor.hpp"
 #include "runtime/io/state.hpp"
 #include "vm/exec/errors.hpp"
+#include "vm/exec/machine.hpp"
 #include "vm/value/convert.hpp"
 #include "vm/value/utf8.hpp"
 
@@ -23,6 +24,7 @@ bool Reader::refill(std::size_t wanted) {
   if (last_ != Fill::More) return false;
   if (layer_->input.size() > String::max_size) fail("Out of memory during string extend");
   last_ = layer_->fill(wanted);
+  if (last_ == Fill::End && layer_->descriptor()) thread_state().os_error = 0;
   if (last_ != Fill::WouldBlock) return last_ == Fill::More;
 
   Call* const parkable = layer_->input.size() < most_searched_again ? call_ : nullptr;

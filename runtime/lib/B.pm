@@ -137,6 +137,9 @@ sub B::GV::EGV      { $_[0] }
 sub B::GV::FILE     { $_[0]->CV->isa('B::CV') ? $_[0]->CV->FILE : undef }
 sub B::GV::LINE     { $_[0]->CV->isa('B::CV') && ( _source_of( ${ $_[0]->CV } ) )[2] || 0 }
 sub B::GV::is_empty { !!0 }
+sub B::IO::IoFLAGS  { ( _state_of( ${ $_[0] } ) )[0] }
+sub B::IO::IoTYPE   { ( _state_of( ${ $_[0] } ) )[1] }
+sub B::IO::LINES    { ( _state_of( ${ $_[0] } ) )[2] }
 sub B::CV::GV       { svref_2object( _glob_of( ${ $_[0] } ) ) }
 sub B::CV::STASH    { _object_or_null( ( _source_of( ${ $_[0] } ) )[0] ) }
 sub B::CV::FILE     { ( _source_of( ${ $_[0] } ) )[1] }

@@ -1,4 +1,5 @@
 // What lib/B.pm cannot find out in Perl. Flags are given as perl numbers them.
+#include "runtime/io/handle.hpp"
 #include "runtime/modules/registry.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/body.hpp"
@@ -14,6 +15,7 @@ constexpr std::uint32_t integer = 0x1100, floating = 0x2200, string = 0x4400;
 constexpr std::uint32_t public_only = 0xF00, reference = 0x800, object = 0x100000, gets_magic = 0x200000,
                         sets_magic = 0x400000, read_only = 0x8000000, utf8 = 0x20000000, is_unsigned = 0x80000000;
 constexpr std::uint32_t method = 0x1, lvalue = 0x2, constant = 0x4, native = 0x8, anonymous = 0x80, lexical = 0x10000;
+constexpr std::uint32_t flushes = 0x4, untainted = 0x10;
 constexpr unsigned imported_shift = 4;
 }  // namespace flag
 
@@ -94,6 +96,16 @@ List text_of(const Code& code) {
   return parts;
 }
 
+// A handle's flags, the letter for its mode, and its line number.
+List state_of(const Value& reference) {
+  if (!reference.is(Tag::IoRef)) fail("Not an IO reference");
+  const FileHandle* file = file_of(reference.as<Io>());
+  if (!file) return {0, std::string(1, '\0'), 0};
+  constexpr std::string_view letters = "<>a++";  // By FileAccess.
+  return {(file->autoflush ? flag::flushes : 0) | (file->is_source ? flag::untainted : 0),
+          file->is_open() ? letters.substr(static_cast<std::size_t>(file->access), 1) : " ", file->line_number};
+}
+
 void define_constants(Package& package) {
   const auto define_twins = [&](const std::string& name, std::uint32_t both) {
     package.constant("SVf_" + name, both & flag::public_only);
@@ -143,8 +155,10 @@ void boot_b() {
   package.define("_glob_flags", [](const Value& glob) { return glob_argument(glob).imported << flag::imported_shift; });
   package.define("_scalar_of", [](const Value& reference) {
     Glob& glob = glob_argument(reference);
-    return glob.body->scalar.is_defined() ? Value::reference(glob.scalar()) : Value();  // A box counts as defined.
+    const bool exists = glob.is_scalar_named || glob.body->scalar.is_defined();  // A box counts as defined.
+    return exists ? Value::reference(glob.scalar()) : Value();
   });
+  package.define("_state_of", [](const Value& io) { return state_of(io); });
   package.define("_text_of", [](const Value& code) { return text_of(code_argument(code)); });
   package.define("_glob_of", [](const Value& code) { return glob_of(code_argument(code)); });
   package.define("_sub_flags", [](const Value& code) { return sub_flags(code_argument(code)); });

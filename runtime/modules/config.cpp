@@ -138,8 +138,9 @@ void describe_system(Settings& settings) {
       "define");
   settings.set(
       "d_msg d_msgctl d_msgget d_msgrcv d_msgsnd d_sem d_semctl d_semget d_semop d_semctl_semid_ds d_semctl_semun "
-      "d_shm d_shmat d_shmctl d_shmdt d_shmget d_mkstemp d_fcntl_can_lock d_flexfnam",
+      "d_shm d_shmat d_shmctl d_shmdt d_shmget d_mkstemp d_fcntl_can_lock d_flexfnam d_pwgecos d_pwpasswd d_grpasswd",
       "define");
+  settings.set("d_pwage d_pwchange d_pwclass d_pwcomment d_pwexpire d_pwquota", Value());
 }
 
 void describe_signals(Settings& settings) {

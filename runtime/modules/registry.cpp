@@ -2,6 +2,7 @@
 #include "runtime/modules/registry.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <vector>
 
 #include "runtime/embedded_library.hpp"
@@ -31,6 +32,7 @@ const NativeModule* find_module(std::span<const NativeModule> modules, std::stri
 
 bool bootstrap(const std::string& package) {
   load_compiled_half(package);
+  thread_state().os_error = ENOENT;  // Perl has looked for a .bs file. The exit status of a later `die` shows that.
   machine().glob("DynaLoader::dl_modules").array().push(String::from_utf8(package));
   return true;
 }

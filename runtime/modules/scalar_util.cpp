@@ -17,6 +17,7 @@ bool is_dual(const Value& value) {
 }
 
 bool is_numeric(const Value& value) {
+  if (value.is(Tag::Bool) || value.is(Tag::Dual)) return looks_like_number(to_string(value));
   if (value.blessed())
     if (const auto number = overloaded_unary(Overload::Number, value)) return looks_like_number(*number);
   return looks_like_number(value);
@@ -35,7 +36,7 @@ bool is_open_handle(const Value& value) {
 Value blessed_name(const Value& value) { return value.blessed() ? Value(value.blessed()->name) : Value(); }
 
 Value reference_address(const Value& value) {
-  return value.is_reference() ? Value(reinterpret_cast<std::uintptr_t>(&value.referent())) : Value();
+  return value.is_reference() ? Value(visible_address(value.referent())) : Value();
 }
 
 Value reference_type_name(const Value& value) {

@@ -1,4 +1,5 @@
-// Sub::Util.
+// Sub::Util, and its forerunner Sub::Name.
+#include "runtime/modules/registry.hpp"
 #include "runtime/modules/scalar_util.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
@@ -25,7 +26,17 @@ void rename(Code& code, std::string name) {
   code.is_lexical = false;
 }
 
+Value named(const String& name, const Value& sub) {
+  Code& code = code_argument(sub);
+  rename(code, name.to_utf8());
+  return Value::reference(code);
+}
+
 }  // namespace
+
+void boot_sub_name() {
+  Package("Sub::Name").define("subname", [](const Ref<String>& name, const Value& sub) { return named(*name, sub); });
+}
 
 void define_sub_util() {
   Package util("Sub::Util");
@@ -33,11 +44,7 @@ void define_sub_util() {
     if (!code.is(Tag::CodeRef)) fail("Not a subroutine reference");
     return String::from_utf8(code.as<Code>().full_name());
   });
-  util.define("set_subname", [](const Ref<String>& name, const Value& sub) {
-    Code& code = code_argument(sub);
-    rename(code, name->to_utf8());
-    return Value::reference(code);
-  });
+  util.define("set_subname", [](const Ref<String>& name, const Value& sub) { return named(*name, sub); });
   util.define("set_prototype", [](const Value& prototype, const Value& code) {
     if (!code.is_reference()) fail("set_prototype: not a reference");
     if (!code.is(Tag::CodeRef)) fail("set_prototype: not a subroutine reference");

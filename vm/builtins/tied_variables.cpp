@@ -11,6 +11,7 @@
 #include "vm/value/convert.hpp"
 #include "vm/value/element_proxy.hpp"
 #include "vm/value/io.hpp"
+#include "vm/value/translated_hash.hpp"
 
 namespace skein {
 namespace {
@@ -109,14 +110,22 @@ class TiedArray : public Tie<ArrayMagic>, public FetchesOnce {
 
 class TiedHash : public Tie<HashMagic>, public FetchesOnce {
  public:
-  TiedHash(Value object, Hash& hash) : Tie(std::move(object), magic_of(hash)), hash_(hash) {}
+  TiedHash(Value object, Hash& hash)
+      : Tie(std::move(object), magic_of(hash)), hash_(hash), translation_(translation_of(hash)) {
+    if (translation_) translation_->tie = this;
+  }
+  ~TiedHash() override {
+    if (translation_ && !heap().is_tearing_down() && translation_->tie == this) translation_->tie = nullptr;
+  }
 
-  Value fetch(const Value& key) override { return invoke("FETCH", key); }
-  bool exists(const Value& key) override { return truth(invoke("EXISTS", key)); }
+  Value fetch(const Value& key) override { return invoke("FETCH", translated(key)); }
+  bool exists(const Value& key) override { return truth(invoke("EXISTS", translated(key))); }
   Value first_key() override { return invoke("FIRSTKEY"); }
   Value next_key(const Value& last) override { return invoke("NEXTKEY", last); }
-  void store(const Value& key, const Value& value) override { invoke("STORE", key, value); }
-  Value remove(const Value& key) override { return invoke("DELETE", key); }
+  void store(const Value& key, const Value& value) override {
+    invoke("STORE", translated(key, TranslatedHash::Use::Create), value);
+  }
+  Value remove(const Value& key) override { return invoke("DELETE", translated(key)); }
   void clear() override { invoke("CLEAR"); }
 
   // Without SCALAR it only says whether there are keys, and must not disturb an `each` that is under way.
@@ -128,7 +137,12 @@ class TiedHash : public Tie<HashMagic>, public FetchesOnce {
   }
 
  private:
-  Hash& hash_;  // Owns this magic, so it may be gone once a method has run.
+  Value translated(const Value& key, TranslatedHash::Use use = TranslatedHash::Use::Find) const {
+    return translation_ ? translation_->translate(key, use) : key;
+  }
+
+  Hash& hash_;                   // Owns this magic, so it may be gone once a method has run.
+  TranslatedHash* translation_;  // `hidden`, if it is one.
 };
 
 TiedScalar* tie_of(Scalar& scalar) { return dynamic_cast<TiedScalar*>(scalar.magic()); }

@@ -9,6 +9,7 @@
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/native.hpp"
+#include "vm/regex/regex.hpp"
 #include "vm/syntax/lint.hpp"
 
 namespace skein {
@@ -67,6 +68,22 @@ bool can_vivify(const Node& node) {
   if (node.is(List)) return node.size() > 0 && can_vivify(*node.children.back());
   if (node.is(Conditional)) return node[1].is_variable('$') || node[2].is_variable('$');
   return node.is_variable('$') || node.is(Element) || node.is(Call) || node.is(Method);
+}
+
+// The statement that gives a block its value, if that is a variable or an element.
+Node* final_variable(const Node& block) {
+  if (!block.is(NodeKind::Block) || block.size() == 0) return nullptr;
+  Node* last = block.children.back();
+  return last->is(NodeKind::Statement) && ((*last)[0].is_variable('$') || (*last)[0].is(NodeKind::Element)) ? last
+                                                                                                            : nullptr;
+}
+
+// Whether a pattern operator needs its subject itself rather than a copy, for the sake of pos().
+bool uses_position(const Node& node) {
+  if (node.is(NodeKind::Transliterate) || node[0].is(NodeKind::Constant) || is_string_lvalue(node[0])) return false;
+  if (node.is(NodeKind::Match) && node.has(Node::Global)) return true;
+  return node[0].is(NodeKind::Element) && node[1].is(NodeKind::Constant) && node[1].value.is(Tag::Regex) &&
+         needs_position(node[1].value.as<Regex>());
 }
 
 // What is in the list of a `map` or a `grep` is created even where it is only read.
@@ -303,9 +320,17 @@ class Propagation {
     const Access result_access = context == Context::Caller ? access : Access::Read;
     switch (node.kind) {
       case Dereference: {
+        // `defined $$reference` creates the scalar too.
+        const bool is_probed =
+            node.has(Node::Optional) && node.sigil == '$' && (node[0].is(Lexical) || node[0].is(Element));
+        const bool creates = (access != Access::Read || is_probed) && node.sigil != '&' && node.sigil != '*' &&
+                             !node.has(Node::Localized);
+        // A block's result is a copy, so `@{ ...; $x }` becomes `@{ ${ ...; \$x } }`.
+        if (Node* last = creates ? final_variable(node[0]) : nullptr) {
+          last->children[0] = wrap(Reference, last->children[0]);
+          node.children[0] = wrap(Dereference, node.children[0], '$');
+        }
         const bool is_variable = can_vivify(node[0]);
-        const bool creates =
-            (access != Access::Read && node.sigil != '&' && node.sigil != '*' && !node.has(Node::Localized));
         return child(0, Context::Scalar,
                      node.has(Node::Optional) && access != Access::Read ? Access::Modify
                      : creates && is_variable                           ? Access::Vivify
@@ -382,11 +407,7 @@ class Propagation {
       case Substitute:
       case Transliterate: {
         const bool changes = !node.is(Match) && !node.has(Node::ReturnsCopy | Node::Optional);
-        child(0, Context::Scalar,
-              changes ? Access::Modify
-              : node.is(Match) && node.has(Node::Global) && !node[0].is(Constant) && !is_string_lvalue(node[0])
-                  ? Access::Alias
-                  : Access::Read);
+        child(0, Context::Scalar, changes ? Access::Modify : uses_position(node) ? Access::Alias : Access::Read);
         return visit_from(node, 1, Context::Scalar);
       }
       case Statement: {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "vm/compiler/compiler.hpp"
+#include "vm/exec/callback.hpp"
 #include "vm/exec/machine.hpp"
 
 namespace skein {
@@ -45,6 +46,14 @@ bool is_own_variable(const Node& target) {
                        [](const Node* item) { return is_own_variable(*item); });
   return (target.is(NodeKind::Lexical) && target.variable->storage == Variable::Storage::Slot) ||
          (target.is(NodeKind::Undefine) && target.size() == 0);
+}
+
+// `first { $_ eq $_[0] } ...`: a native runs its block with the caller's @_.
+bool lends_arguments(const Node& call) {
+  if (call.size() < 2 || !call[0].is(NodeKind::Global) || !call[1].is(NodeKind::Closure)) return false;
+  const Code *callee = call[0].value.as<Glob>().code(), &block = call[1].value.as<Code>();
+  return call.is(NodeKind::Call) && callee && callee->routine && callee->routine->form == Routine::Form::Native &&
+         callee->prototype && callee->prototype->view() == "&@" && reads_arguments(block);
 }
 
 // Walks a sub in execution order. An argument can be read from the caller's run, with no @_ built, for as long as
@@ -139,7 +148,8 @@ class ArgumentUse {
     const bool outer = std::exchange(forwarding_, false);
     for (std::size_t index = 1; index < node.size(); ++index) visit(node[index]);
     visit(node[0]);
-    if (node.has(Node::SharesArguments) || (forwarding_ && after_effect_)) need(Body::Arguments::Array);
+    if (node.has(Node::SharesArguments) || (forwarding_ && after_effect_) || lends_arguments(node))
+      need(Body::Arguments::Array);
     forwarding_ = outer;
     after_effect_ = true;
   }

@@ -162,9 +162,14 @@ Emitter::Source Emitter::undefine(Node& node) {
   if (node.size() == 0)
     return node.access == Access::Read ? Source{undef_} : result(OpCode::move, anywhere, Holds::Anything, undef_);
   Node& target = node[0];
-  if (target.is_variable() && target.sigil != '$') op(OpCode::undefine, 0, reference(target, anywhere).operand);
-  else if (is_plain_element(target)) assign_to(target, {undef_});
-  else op(OpCode::move, value(target).operand, undef_, 0, 0, Op::Assigns);
+  if (target.is_variable() && target.sigil != '$') {
+    op(OpCode::undefine, 0, reference(target, anywhere).operand);
+  } else if (is_plain_element(target)) {
+    assign_to(target, {undef_});
+    last_op().flags |= Op::Alternate;
+  } else {
+    op(OpCode::move, value(target).operand, undef_, 0, 0, Op::Assigns);
+  }
   return node.access == Access::Read ? Source{undef_} : result(OpCode::move, anywhere, Holds::Anything, undef_);
 }
 

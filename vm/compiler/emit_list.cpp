@@ -17,13 +17,6 @@ void flatten_into(std::span<Node* const> items, std::vector<Node*>& flat) {
   }
 }
 
-// Perl's lists hold the variables themselves, so an item sees what the items after it do. This is the last that may.
-std::size_t last_writer(std::span<Node* const> items) {
-  std::size_t index = items.size();
-  while (index > 1 && !may_write(*items[index - 1])) --index;
-  return index ? index - 1 : 0;
-}
-
 // Whether it matters when a node's variable is read.
 bool is_live(const Node& node) {
   return node.is_variable() || node.is(NodeKind::Element) || (node.is(NodeKind::Step) && !node.has(Node::Postfix)) ||
@@ -31,6 +24,13 @@ bool is_live(const Node& node) {
 }
 
 }  // namespace
+
+// Perl's lists hold the variables themselves, so an item sees what the items after it do. This is the last that may.
+std::size_t Emitter::last_writer(Nodes items) {
+  std::size_t index = items.size();
+  while (index > 1 && !may_write(*items[index - 1])) --index;
+  return index ? index - 1 : 0;
+}
 
 std::vector<Node*> Emitter::flattened(Nodes items) {
   std::vector<Node*> flat;

@@ -211,16 +211,14 @@ Emitter::Source Emitter::concatenate(Node& node, Operand into, unsigned flags) {
     body_->operand_lists.insert(body_->operand_lists.end(), operands.begin(), operands.end());
     return result(OpCode::concat, slot, Holds::NoReference, start, static_cast<Operand>(operands.size()), 0, how);
   };
-  for (Node* piece : pieces) {
-    // Perl concatenates from the left, so what has been joined no longer sees a change to its variables.
-    const auto is_variable = [this](Operand operand) {
-      return space_of(operand) != Space::Constant &&
-             (space_of(operand) != Space::Slot || index_of(operand) < first_temporary_);
-    };
-    if (operands.size() > 1 && may_write(*piece) && std::any_of(operands.rbegin(), operands.rend(), is_variable))
-      operands = {join(anywhere, 0).operand};
-    const bool is_late = operands.empty() && pieces.size() > 1 && may_write(*pieces[1]);
-    operands.push_back(value(*piece, anywhere, is_late ? Timing::Late : Timing::Now).operand);
+  // Perl evaluates all the pieces before it reads the variables among them, but a leading string is finished first.
+  const std::size_t writer = last_writer(pieces), quoted = has_pieces && node.value.is_int() ? node.value.as_int() : 0;
+  for (std::size_t index = 0; index < pieces.size(); ++index) {
+    if (index > 0 && index == quoted && index <= writer) operands = {join(anywhere, 0).operand};
+    // Reading an element late takes a box, which is not worth making for every `$self->{a} . ', ' . $self->b`.
+    const bool is_late =
+        index < writer && (pieces[index]->is(NodeKind::Global) || (index == 0 && may_write(*pieces[1])));
+    operands.push_back(value(*pieces[index], anywhere, is_late ? Timing::Late : Timing::Now).operand);
   }
   return join(into, flags);
 }

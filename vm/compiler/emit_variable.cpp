@@ -105,8 +105,8 @@ Emitter::Source Emitter::scalar_variable(Node& node, Operand into, Timing timing
                   0, from.flags);
   }
   if (node.is(NodeKind::Dereference) && node.has(Node::Optional) && node.access == Access::Read) {  // Under `defined`.
-    const Source probed =
-        result(OpCode::dereference, into, Holds::Anything, followed(node[0], node.sigil), 0, 0, Op::Deferred);
+    const Source probed = result(OpCode::dereference, into, Holds::Anything, followed(node[0], node.sigil), 0, 0,
+                                 Op::Deferred | (node[0].access == Access::Vivify ? Op::Vivifies : 0));
     last_op().sigil = node.sigil;
     return probed;
   }

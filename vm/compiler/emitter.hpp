@@ -150,6 +150,7 @@ class Emitter {
   void push_target(Node& target);
 
   // emit_list.cpp
+  static std::size_t last_writer(Nodes items);
   static std::vector<Node*> flattened(Nodes items);
   Run run(Nodes items);
   Source consume_run(OpCode code, Operand into, Run run, Operand d = 0, unsigned flags = 0);

@@ -128,12 +128,29 @@ List call_builtin(std::string_view name, Values arguments, Want want) {
   return call(builtin_code(name), arguments, want);
 }
 
-RepeatedCall::RepeatedCall(Code& code) : code_(code), callback_(make<Callback>()) {}
+bool reads_arguments(const Code& code) {
+  return code.routine && code.routine->form == Routine::Form::Compiled &&
+         static_cast<const Body&>(*code.routine).arguments != Body::Arguments::Unused;
+}
+
+Ref<Array> arguments_for_block(const Code& block) {
+  Frame* frame = reads_arguments(block) ? current_frame() : nullptr;
+  if (!frame) return nullptr;
+  if (const Value& built = frame->slots()[frame->body.arguments_slot()]; built.is(Tag::ArrayRef))
+    return built.as<Array>();
+  List aliases;
+  for (Value& argument : frame->arguments.subspan(frame->shifted)) aliases.push(alias_argument(argument));
+  return Array::make(aliases);
+}
+
+RepeatedCall::RepeatedCall(Code& code) : code_(code), callback_(make<Callback>()) {
+  callback_->block_arguments = arguments_for_block(code);
+}
 RepeatedCall::~RepeatedCall() = default;
 
 Value RepeatedCall::operator()() {
   if (!code_->is_defined() || code_->routine->form != Routine::Form::Compiled) return call_scalar(*code_);
-  return call_scalar(*callback_, *code_);
+  return call_scalar(*callback_, *code_, callback_->block_arguments.get());
 }
 
 Value call_scalar(Callback& callback, Code& code, Array* arguments) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "vm/exec/continuation.hpp"
+#include "vm/value/array.hpp"
 
 namespace skein {
 
@@ -28,11 +29,16 @@ class Callback final : public Continuation {
 
   Callee callee = Callee::Sub;
   bool wants_one = false;  // Then it goes to `result`, and no list is made.
+  Ref<Array> block_arguments;  // From arguments_for_block.
   bool was_unwound = false;
   Value result;
   List results;
   const Site* compiling = nullptr;  // If it was the parser that called: where it stands.
 };
+
+bool reads_arguments(const Code& code);
+// The @_ that a block for `sort` or List::Util would see now. Null if it does not read one.
+Ref<Array> arguments_for_block(const Code& block);
 
 // Calls compiled code through a callback that can be used again. `arguments`, if there are any, is shared as its @_.
 Value call_scalar(Callback& callback, Code& code, Array* arguments = nullptr);

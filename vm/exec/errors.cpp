@@ -84,6 +84,12 @@ Value previous_error_or(std::string_view suffix, std::string_view fallback) {
   return with_location(message.string().text());
 }
 
+// For an op whose one argument the op before it makes: whether that is from an assignment, as in `chomp($x = <>)`.
+bool follows_assignment(const Op& op) {
+  const Op* first = current_frame()->body.ops.data();
+  return &op - first >= 2 && (&op)[-2].site == op.site && (&op)[-2].has(Op::Assigns);
+}
+
 }  // namespace
 
 const Site& current_site() {
@@ -102,6 +108,8 @@ std::string current_operation() {
   const Op& op = *frame->pc;
   if (op.code == OpCode::call_builtin) {
     const std::string_view name = (*frame)[op.d].as<Code>().name->view();
+    if ((name == "chomp" || name == "chop") && !op.has(Op::InScratch) && op.c == 1 && !follows_assignment(op))
+      return "scalar " + std::string(name);
     const Value& letter = (*frame)[op.b];
     return name == "-X" && !op.has(Op::InScratch) ? "-" + std::string(letter.as_string().view())
                                                   : builtin_description(name);

@@ -220,7 +220,6 @@ Ref<PendingUnit> find_required(String& name, const Value& argument) {
   Ref<PendingUnit> found = search(name, argument, "require");
   if (!found) fail(not_found_message(name));
   found->loading = std::move(loading);
-  thread_state().os_error = 0;
   return found;
 }
 

@@ -99,10 +99,11 @@ class Blame {
       for (Operand index = 0; index < op_.c; ++index) inputs_.push_back(op_.b + operand_at(Space::Slot, index));
     }
     std::erase_if(inputs_, [this](Operand input) { return is_constant(input); });
-    is_only_suspect_ = inputs_.size() == 1 && !is_printing();
+    is_only_suspect_ = inputs_.size() == 1 && !is_printing() && op_.code != OpCode::begin_range;
   }
 
   std::string name(const Value& slot) const {
+    if (op_.code == OpCode::call || op_.code == OpCode::call_method) return "";
     const auto is_it = [&](const Value& candidate) { return &candidate == &slot || &peek(candidate) == &slot; };
     for (const Operand input : inputs_)
       if (is_it(frame_[input])) return operand_name(input, op_);
@@ -168,8 +169,16 @@ class Blame {
 
   // Nothing if the op would give a defined value.
   std::optional<std::string> source_name(const Op& op) const {
-    if (reads_element(op)) return subscripted_name(op, is_only_suspect_);
+    if (reads_element(op) || op.code == OpCode::element_delete) return subscripted_name(op, is_only_suspect_);
     switch (op.code) {
+      case OpCode::length: return operand_name(op.b, op);  // These pass on undef.
+      case OpCode::substitute: return op.has(Op::Alternate) ? operand_name(op.b, op) : "";
+      case OpCode::finish_substitution: return op.has(Op::Alternate) ? operand_name(op.b, op) : "";
+      case OpCode::shift: {
+        const std::string array = is_only_suspect_ && op.has(Op::Direct) ? variable_name(op.b, op) : "";
+        return array.size() < 2 || array == "@_" ? "" : "within " + array;
+      }
+      case OpCode::call_builtin: return handle_name(op);
       case OpCode::move:
       case OpCode::box:
       case OpCode::place:
@@ -184,6 +193,13 @@ class Blame {
       case OpCode::argument: return element_name("@_", op.b);
       default: return "";
     }
+  }
+
+  // Perl blames the variable that holds the handle for the end of a file.
+  std::string handle_name(const Op& call) const {
+    if (!is_only_suspect_ || frame_[call.d].as<Code>().name->view() != "readline") return "";
+    const Op* writer = writer_of(call.b, call);
+    return writer && writer->code == OpCode::move && !is_temporary(writer->b) ? variable_name(writer->b, *writer) : "";
   }
 
   // A constant, or a variable that can be read without running Perl.

@@ -90,7 +90,7 @@ class Writer {
         if (node.number == 0) is_faithful_ = false;
         out_ += "(?" + std::to_string(node.number) + ")";
         return;
-      case Kind::Grapheme: out_ += "\\X"; return;
+      case Kind::Grapheme: return write_grapheme();
       case Kind::SubjectStart: out_ += "\\A"; return;
       case Kind::SubjectEnd: out_ += "\\z"; return;
       case Kind::FinalLineEnd: out_ += "\\Z"; return;
@@ -104,6 +104,13 @@ class Writer {
         return;
       default: is_faithful_ = false;
     }
+  }
+
+  // The \X of PCRE2 10.42 takes a row of pictographs for one cluster, whether or not they have joiners between them.
+  void write_grapheme() {
+    out_ += tree_.encoding == Encoding::Utf8
+                ? R"((?>\p{ExtPict}(?:\x{200d}\p{ExtPict}?|[\p{Gr_Ext}\p{EMod}\p{Mc}])*|\X))"
+                : R"((?>\r\n|\p{Any}))";
   }
 
   void write_group(std::string_view opening, const Node& body) {

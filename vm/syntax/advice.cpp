@@ -3,6 +3,7 @@
 
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/syntax/lint.hpp"
 #include "vm/syntax/parser.hpp"
 #include "vm/value/convert.hpp"
 #include "vm/value/single_uses.hpp"
@@ -40,6 +41,14 @@ void Parser::warn_if_not_imported(char sigil, const std::string& name) {
   here();
   warn_by_default(Warning::Misc, "Variable \"" + (sigil + name) + "\" is not imported");
   if (glob->code()) warn_by_default(Warning::Misc, "\t(Did you mean &" + name + " instead?)\n");
+}
+
+// Checks the entries of early_calls_ from `first` on, and drops them.
+void Parser::check_early_calls(std::size_t first) {
+  for (std::size_t index = first; index < early_calls_.size() && !error_count_; ++index)
+    if (const auto& [glob, site] = early_calls_[index]; glob->code() && glob->code()->prototype)
+      warn_at(site, Warning::Prototype, glob->effective_name() + "() called too early to check prototype");
+  early_calls_.resize(first);
 }
 
 // For a word that has just been read, and is taken as a string.

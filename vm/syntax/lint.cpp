@@ -132,6 +132,7 @@ void discard(Node& node, const Site& site) {
 
 bool is_numeric_comparison(const Node& node) {
   return node.is(NodeKind::Binary) && !node.has(Node::Parenthesized) &&
+         !(node[0].is(NodeKind::Constant) && node[1].is(NodeKind::Constant)) &&
          ((node.operation >= Overload::Less && node.operation <= Overload::NotEqual) ||
           node.operation == Overload::Compare);
 }
@@ -182,6 +183,8 @@ void check_sequence(std::span<Node* const> statements) {
 }
 
 void check_condition(const Site& site, const Node& condition) {
+  if (condition.has(Node::Bareword) && !condition.has(Node::Forbidden))
+    warn_at(site, Warning::Bareword, "Bareword found in conditional");
   if (condition.is(NodeKind::Assign) && condition[1].is(NodeKind::Constant) && !condition[1].has(Node::Folded))
     warn_at(site, Warning::Syntax, "Found = in conditional, should be ==");
 }

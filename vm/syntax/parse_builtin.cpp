@@ -259,6 +259,8 @@ Node* Parser::checked_builtin(const Builtin& entry, Nodes arguments) {
   }
 
   if (error_count_) return nothing();
+  if (name == "open" && arguments.size() == 3 && (arguments[2]->is_variable() || arguments[2]->is(NodeKind::Slice)))
+    return builtin("open $name", std::move(arguments));
   if (name == "glob") arguments.push_back(reference_to(lexical(scopes_.hidden_state())));
   if (name == "substr" && arguments.size() == 4) {
     // It may also be given a value that is no variable, such as what `delete` returns.
@@ -320,7 +322,7 @@ Node* Parser::parse_jump(std::string_view word) {
     const std::string label(in_->peek_word());
     in_->advance(label.size());
     const bool is_label = !label.empty() && !in_->sees("(") && !in_->sees("::") && !in_->sees("->") &&
-                          (!is_keyword(label) || is_one_of(in_->peek(), ";}"));
+                          (!is_keyword(label) || (is_one_of(in_->peek(), ";}") && label != "__SUB__"));
     if (!is_label) in_->rewind(start);
     target = is_label ? constant(in_->make_string(label)) : parse_item();
     if (is_sub_itself(*target)) target = reference_to(target);

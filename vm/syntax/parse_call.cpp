@@ -21,6 +21,12 @@ bool fits(const Node& argument, char sigil) {
          (yields_one(argument) || argument.is(NodeKind::Call) || argument.is(NodeKind::Method));
 }
 
+bool takes_handle_first(const Code& code) {
+  const std::string_view prototype = code.prototype ? code.prototype->view() : "";
+  const std::size_t first = prototype.find_first_not_of("; ");
+  return first != std::string_view::npos && prototype[first] == '*';
+}
+
 bool is_quoting_word(std::string_view word) {
   for (const std::string_view quote : {"q", "qq", "qw", "qr", "qx", "m", "s", "y", "tr"})
     if (word == quote) return true;
@@ -144,7 +150,12 @@ Node* Parser::parse_word() {
   Glob* glob = machine().find_glob(name, site_.package);
   Code* known = glob ? glob->code() : nullptr;
   if (in_->sees("=>") && (!known || name == word)) return constant(String::from_utf8(name));
-  if (in_->sees("(")) return parse_named_call(name, global('&', name), known);
+  if (in_->sees("(")) {
+    Node* callee = global('&', name);
+    if (!known && warning_enabled(Warning::Prototype, site_))
+      early_calls_.emplace_back(callee->value.as<Glob>(), here());
+    return parse_named_call(name, callee, known);
+  }
   if (Node* call = parse_indirect_call(name, known)) return call;
   if (known) return parse_named_call(name, global('&', *glob), known);
   warn_if_reserved(name);
@@ -153,7 +164,7 @@ Node* Parser::parse_word() {
 
 // `new Class(...)`, `method $object ...` or `method {$object} ...`; null if that is not what comes next.
 Node* Parser::parse_indirect_call(const std::string& method, const Code* known) {
-  if ((known && known->prototype) || !has(Feature::Indirect)) return nullptr;
+  if ((known && takes_handle_first(*known)) || !has(Feature::Indirect)) return nullptr;
   const std::size_t start = in_->position();
   Node* invocant = nullptr;
   if (!known && (in_->peek() == '$' || in_->at() == '{')) {

@@ -251,7 +251,7 @@ Node* Parser::combine(std::string_view token, Overload which, Node* left, Node* 
     const bool extends = left->is(NodeKind::Interpolation) && left->size() > 1;
     Node* chain = extends ? left : make(NodeKind::Interpolation, {left});
     chain->flags &= ~Node::Parenthesized;
-    chain->sigil = 0;
+    if (std::exchange(chain->sigil, 0) == '"') chain->value = chain->size();
     chain->children.push_back(right);
     return chain;
   }

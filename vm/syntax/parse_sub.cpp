@@ -74,7 +74,7 @@ Ref<Code> Parser::compile_sub(SubTree::Role role, const std::function<Nodes()>& 
   tree.role = role;
   tree.start = here();
   const std::size_t start = in_->position();
-  const std::size_t outer_barewords = barewords_.size();
+  const std::size_t outer_barewords = barewords_.size(), outer_calls = early_calls_.size();
   scopes_.enter_sub(tree);
   OpenBlock block = open_block();
   tree.root = close_block(block, parse_body());
@@ -86,6 +86,7 @@ Ref<Code> Parser::compile_sub(SubTree::Role role, const std::function<Nodes()>& 
           site_.file->to_utf8() + " line " + std::to_string(line) + ".\n");
   }
   barewords_.resize(outer_barewords);
+  if (role != SubTree::Role::Named) check_early_calls(outer_calls);  // A named sub may call itself.
   Ref<Code> code = Code::make(error_count_ ? nullptr : backend_(tree));
   code->package = site_.package;
   journal().compiled(*code);
@@ -302,6 +303,7 @@ Node* Parser::parse_named_sub(std::string_view declarator) {
 
   const Ref<Glob> glob = variable && variable->glob ? variable->glob : Ref<Glob>(machine().glob(name, site_.package));
   if (glob->code() && !glob->code()->is_defined()) header.is_lvalue |= glob->code()->is_lvalue;
+  const std::size_t outer_calls = early_calls_.size();
   const Ref<Code> code = has_body ? parse_sub_body(SubTree::Role::Named, header) : Code::make();
   header.describe(*code);
   if (declarator == "our") declare(declarator, "&" + name);
@@ -310,11 +312,13 @@ Node* Parser::parse_named_sub(std::string_view declarator) {
   code->name = is_alias ? glob->body->origin_name : glob->name;
   if (code->is_defined()) bind_captures_now(*code);
   if (has_body && is_special_block(glob->name->view())) {
+    check_early_calls(outer_calls);
     run_special_block(glob->name->view(), *code);
     return nothing();
   }
   site_.line = start.line;
   if (code->is_defined() || !has_body) define_sub(*glob, *code);
+  check_early_calls(outer_calls);
   if (!glob->code()) return nothing();
   const Ref<Code> installed = glob->code();
   if (header.is_lvalue && !installed->is_lvalue)

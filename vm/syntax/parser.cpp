@@ -134,6 +134,7 @@ Ref<Code> Parser::parse_unit() {
     Ref<Code> code = compile_sub(SubTree::Role::TopLevel, [this] { return parse_top_level(); });
     if (error_count_) abort_compilation();
     bind_captures_now(*code);
+    if (scopes_.has_ended_watched_hints()) journal().refuse("a module that acts at the end of a block");
     journal().finished(*code);
     unit_checks_.run(unit_.origin);
     if (is_program) warn_of_single_uses();
@@ -197,6 +198,7 @@ Node* Parser::builtin(std::string_view name, Nodes arguments) {
 Node* Parser::global(char sigil, Glob& glob) {
   Node* node = make(sigil == '@' && glob.body == machine().topic->body ? NodeKind::Arguments : NodeKind::Global);
   node->sigil = sigil;
+  glob.is_scalar_named |= sigil == '$';
   node->value = Value::sharing(Tag::Glob, glob);
   return node;
 }

@@ -222,6 +222,7 @@ class Parser {
   Glob& mentioned_glob(const std::string& name);
   void check_fields(const Node& container, Node& keys);
   void warn_if_not_imported(char sigil, const std::string& name);
+  void check_early_calls(std::size_t first);
   void warn_if_reserved(const std::string& word);
   void warn_if_ambiguous(char sigil, const std::string& name, char bracket);
 
@@ -289,6 +290,7 @@ class Parser {
   std::string errors_;
   std::size_t error_count_ = 0;
   std::vector<std::pair<Node*, std::uint32_t>> barewords_;  // Of the open subs, with their lines.
+  std::vector<std::pair<Ref<Glob>, Site>> early_calls_;  // Of the open subs: those to subs that were not yet declared.
   UnitChecks unit_checks_;
   Stash* global_overrides_;  // CORE::GLOBAL
 

@@ -10,7 +10,7 @@
 namespace skein {
 namespace {
 
-constexpr std::size_t longest_identifier = 251;
+constexpr std::size_t longest_identifier = 252;  // With its sigil.
 
 char closer_of(char open) {
   const std::size_t index = std::string_view("([{<").find(open);
@@ -170,6 +170,7 @@ std::size_t Scanner::word_size(std::size_t from) const {
 }
 
 std::string Scanner::read_name() {
+  const bool has_sigil = position_ > 0 && is_one_of(text()[position_ - 1], "$@%&*#{");
   std::string name;
   for (;;) {
     for (; !name.empty() && is_digit(at()); advance()) name += at();
@@ -181,7 +182,7 @@ std::string Scanner::read_name() {
     else break;
     name += "::";
   }
-  if (name.size() > longest_identifier) reject("Identifier too long");
+  if (name.size() + has_sigil > longest_identifier) reject("Identifier too long");
   return name;
 }
 

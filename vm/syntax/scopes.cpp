@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/exec/frame.hpp"
+#include "vm/value/containers.hpp"
 
 namespace skein {
 namespace {
@@ -21,6 +22,17 @@ const Value& cell_of(Variable& variable) {
   return origin->cell;
 }
 
+// Modules learn that a block has been compiled from the freeing of its %^H. The contents are in the Pragmas, so a
+// block needs a hash of its own only once something keeps track of one. Gives the old hash then, and otherwise null.
+Ref<Hash> renew_if_watched(Glob& hints) {
+  const Hash* current = hints.body->hash.get();
+  if (!current || !current->has(Referent::Magical) || (current->refs == 1 && !current->has(Referent::HasWeakRefs)))
+    return nullptr;
+  const Ref<Hash> fresh = Hash::make();
+  set_magic(*fresh, magic_of(*current));
+  return std::exchange(hints.body->hash, fresh);
+}
+
 }  // namespace
 
 void bind_captures_now(Code& code) {
@@ -31,7 +43,19 @@ void bind_captures_now(Code& code) {
   for (const Ref<Variable>& variable : captures) variable->cell.clear();
 }
 
-Scopes::Scopes(Frame* frame, const Variable* visible) : frame_(frame), outer_newest_(const_cast<Variable*>(visible)) {}
+Scopes::Scopes(Frame* frame, const Variable* visible)
+    : frame_(frame), outer_newest_(const_cast<Variable*>(visible)), hints_(machine().glob("\x08")) {}
+
+// After an error, blocks are still open.
+Scopes::~Scopes() {
+  for (; !blocks_.empty(); blocks_.pop_back())
+    if (blocks_.back().outer_hints) hints_->body->hash = std::move(blocks_.back().outer_hints);
+}
+
+void Scopes::restore_hints(OpenBlock& closing) {
+  has_ended_watched_hints_ |= static_cast<bool>(renew_if_watched(*hints_));
+  if (closing.outer_hints) hints_->body->hash = std::move(closing.outer_hints);
+}
 
 void Scopes::enter_sub(SubTree& tree) { tree.parent = std::exchange(sub_, &tree); }
 
@@ -42,7 +66,7 @@ void Scopes::leave_sub() {
 
 BlockScope& Scopes::open(Matches matches) {
   BlockScope& scope = sub_->scopes.emplace_back();
-  blocks_.push_back({&scope, matches, visible_.size(), std::exchange(pending_, {})});
+  blocks_.push_back({&scope, matches, visible_.size(), std::exchange(pending_, {}), renew_if_watched(*hints_)});
   return scope;
 }
 
@@ -51,6 +75,7 @@ void Scopes::close() {
   for (; visible_.size() > closing.first_name; visible_.pop_back()) by_name_[visible_.back()->name].pop_back();
   forget_pending();
   pending_ = std::move(closing.outer_pending);
+  restore_hints(closing);
   blocks_.pop_back();
 }
 

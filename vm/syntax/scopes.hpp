@@ -14,6 +14,10 @@ class Scopes {
   // For `eval STRING`: the frame that it runs in, and the newest variable in scope there. Otherwise both are null.
   Scopes(Frame* frame, const Variable* visible);
 
+  ~Scopes();
+  Scopes(const Scopes&) = delete;
+  Scopes& operator=(const Scopes&) = delete;
+
   SubTree& sub() const { return *sub_; }
   std::uint32_t slots_so_far() const { return sub_ ? sub_->slot_count : 0; }
   void enter_sub(SubTree& tree);
@@ -30,6 +34,8 @@ class Scopes {
   enum class Matches : std::uint8_t { Own, Enclosing };
   BlockScope& open(Matches matches = Matches::Own);
   void close();
+  // Whether code has kept track of the %^H of a block that is now closed.
+  bool has_ended_watched_hints() const { return has_ended_watched_hints_; }
   BlockScope& block() const { return *blocks_.back().scope; }
   void note_match();
 
@@ -53,14 +59,18 @@ class Scopes {
     Matches matches;
     std::size_t first_name;
     std::vector<Variable*> outer_pending;
+    Ref<Hash> outer_hints;  // Null unless it has been set aside.
   };
 
   void check_capture(const Variable& declaration) const;
   void forget_pending();
+  void restore_hints(OpenBlock& closing);
   Variable& reach(Variable& declaration, SubTree& from);
 
   Frame* frame_;
   Variable* outer_newest_;
+  Ref<Glob> hints_;  // *^H
+  bool has_ended_watched_hints_ = false;
   SubTree* sub_ = nullptr;
   std::vector<OpenBlock> blocks_;
   std::vector<const SubTree*> named_subs_;

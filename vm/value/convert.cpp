@@ -95,7 +95,8 @@ Value to_number_slow(const Value& slot) {
   if (value.is_reference()) apply_conversion(Overload::Number, slot, value);
   if (value.is_number()) return value;
   if (value.is(Tag::Bool)) return value.as_int();
-  if (value.is_reference() || value.is(Tag::Object)) return value.as_uint();
+  if (value.is_reference()) return visible_address(value.referent());
+  if (value.is(Tag::Object)) return value.as_uint();
   if (value.is(Tag::Dual) && value.as<Dual>().number.is_defined()) return value.as<Dual>().number;
   if (!value.is_defined()) {
     warn_uninitialized(slot);
@@ -158,7 +159,7 @@ Ref<String> address_string(const Value& reference) {
   }
   text.append(reference_type(reference.referent()));
   text.append("(0x");
-  text.append(hexadecimal(reference.as_uint()));
+  text.append(hexadecimal(visible_address(reference.referent())));
   text.append(")");
   return text.finish();
 }

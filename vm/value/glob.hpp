@@ -57,6 +57,7 @@ class Glob : public Referent {
   Stash* home;
   Ref<String> name;
   std::uint8_t imported = 0;
+  bool is_scalar_named = false;  // Code has mentioned its scalar, which to B means that there is one.
 
  private:
   Glob(Stash* stash, Ref<String> glob_name, Ref<GlobBody> glob_body);

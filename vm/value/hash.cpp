@@ -114,6 +114,8 @@ void Hash::reserve(std::size_t size) {
 }
 
 Value& Hash::add(String& key) {
+  if (each_position_ != 0 && !has(GrewInEach)) [[unlikely]]
+    limit_iteration();
   if (used_ == capacity_) {
     const auto all = entries();
     const std::size_t kept =
@@ -164,14 +166,17 @@ void Hash::clear() {
   Entry* old = std::exchange(entries_, nullptr);
   const std::size_t bytes = block_size(capacity_), used = used_;
   size_ = used_ = capacity_ = first_ = each_position_ = 0;
+  unset(GrewInEach);
   std::destroy_n(old, used);
   heap().free(old, bytes);
 }
 
 Hash::Entry* Hash::next_entry() {
-  for (each_position_ = std::max(own_position(), first_); each_position_ < used_;)
-    if (Entry& entry = entries_[each_position_++]; entry.exists()) return &entry;
-  each_position_ = 0;
+  each_position_ = std::max(own_position(), first_);
+  if (!has(GrewInEach) || use_up_step())
+    while (each_position_ < used_)
+      if (Entry& entry = entries_[each_position_++]; entry.exists()) return &entry;
+  reset_iterator();
   return nullptr;
 }
 

@@ -49,7 +49,10 @@ class Hash : public Referent {
 
   // The iterator of `each`. Null at the end, which also starts it again.
   Entry* next_entry();
-  void reset_iterator() { own_position() = 0; }
+  void reset_iterator() {
+    own_position() = 0;
+    unset(GrewInEach);
+  }
   // For magical hashes, which need only know whether an iteration has begun.
   bool begin_iteration() { return std::exchange(own_position(), 1) == 0; }
 
@@ -77,6 +80,8 @@ class Hash : public Referent {
     return each_position_;
   }
   void take_over_iterator();
+  void limit_iteration();
+  bool use_up_step();
   void index(std::uint32_t position);
   void rebuild(std::size_t capacity);
 

@@ -1,5 +1,10 @@
 // Each thread has its own position of `each`. A hash holds that of the thread that used it last; any others that are
 // part of the way through wait in a side table.
+//
+// New keys go at the end, so a loop that adds one for each that it visits would never finish. The first addition
+// therefore limits the iteration to as many more steps as there were keys left.
+#include <algorithm>
+
 #include "vm/exec/machine.hpp"
 #include "vm/value/side_tables.hpp"
 
@@ -13,9 +18,26 @@ struct WaitingIterators : FreeHook {
   std::unordered_map<const Referent*, PositionByThread> by_hash;
 };
 
+struct StepLimits : FreeHook {
+  void freed(Referent& hash) override { steps_left.erase(&hash); }
+
+  std::unordered_map<const Referent*, std::size_t> steps_left;
+};
+
 }  // namespace
 
+void Hash::limit_iteration() {
+  auto& limits = machine().state<StepLimits>();
+  if (!limits.steps_left.contains(this)) on_free(*this, limits);
+  limits.steps_left[this] = std::count_if(entries_ + std::min(each_position_, used_), entries_ + used_,
+                                          [](const Entry& entry) { return entry.exists(); });
+  set(GrewInEach);
+}
+
+bool Hash::use_up_step() { return machine().state<StepLimits>().steps_left[this]-- > 0; }
+
 void Hash::take_over_iterator() {
+  unset(GrewInEach);
   const std::uint32_t previous = std::exchange(each_owner_, heap().running_thread);
   if (each_position_ == 0 && !has(HasWeakRefs)) return;
   auto& waiting = machine().state<WaitingIterators>();

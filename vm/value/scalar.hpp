@@ -98,6 +98,12 @@ inline Scalar& box(Value& slot) {
 // A Value that makes the slot it is put into another name for `scalar`.
 inline Value alias(Scalar& scalar) { return Value::sharing(Tag::Box, scalar); }
 
+// A referent's address, for Perl code.
+inline std::uintptr_t visible_address(Referent& referent) {
+  if (referent.kind == Kind::Scalar) referent.set(Referent::AddressSeen);
+  return reinterpret_cast<std::uintptr_t>(&referent);
+}
+
 // Takes a box away again once nothing but its slot knows of it.
 inline void unbox_if_unique(Value& slot) {
   if (!slot.is_box()) return;

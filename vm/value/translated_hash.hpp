@@ -26,6 +26,7 @@ class TranslatedHash : public HashMagic {
   Value next_key(const Value& /*last*/) override { return skein::next_key(*storage); }
 
   const Ref<Hash> storage = Hash::make();
+  HashMagic* tie = nullptr;  // If the hash has been tied: what holds its entries instead, under the translated keys.
 };
 
 inline TranslatedHash* translation_of(const Hash& hash) { return dynamic_cast<TranslatedHash*>(magic_of(hash)); }

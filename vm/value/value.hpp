@@ -70,6 +70,8 @@ class Referent : public Counted {
     IsLvalue = 1 << 10,       // A scalar whose reference type is LVALUE.
     IsFormat = 1 << 11,       // Code that is a format.
     IsGlobCopy = 1 << 12,     // A glob that is a scalar's value rather than a stash entry.
+    AddressSeen = 1 << 13,    // A scalar whose address Perl code may remember, so that its slot must keep this box.
+    GrewInEach = 1 << 14,     // A hash that has had keys added while `each` was under way.
   };
   using Counted::Counted;
 

@@ -11,8 +11,8 @@ enum class Verdict : std::uint8_t { False, True };
 const Value* search(const Call& call, Verdict sought) {
   const Ref<Code> code = block_argument(call);
   if (call.size() == 1) return nullptr;
+  RepeatedCall block(*code);  // First, since one of the arguments that it shares may be $_.
   LocalScalar topic(*machine().topic);
-  RepeatedCall block(*code);
   for (const Value& element : call.arguments.subspan(1)) {
     topic.bind(element);
     if (truth(block()) == (sought == Verdict::True)) return &element;

@@ -1,5 +1,6 @@
 // The functions of List::Util that take a list as keys and values.
 #include "runtime/modules/list_util/list_util.hpp"
+#include "vm/exec/callback.hpp"
 #include "vm/value/containers.hpp"
 
 namespace skein::list_util {
@@ -33,12 +34,13 @@ List matching_pairs(const Call& call, Matches wanted) {
 
 List mapped_pairs(const Call& invocation) {
   const Ref<Code> code = block_argument(invocation);
-  List mapped;
+  List mapped, arguments;
+  if (const Ref<Array> outer = arguments_for_block(*code)) alias_elements(*outer, arguments);
   LocalPair pair;
   for_each_pair(invocation, 1, [&](const Value& key, const Value& value) {
     pair.a.bind(key);
     pair.b.bind(value);
-    for (const Value& result : call(*code, {}, Want::List)) mapped.push(load(result));
+    for (const Value& result : call(*code, arguments, Want::List)) mapped.push(load(result));
     return true;
   });
   return mapped;

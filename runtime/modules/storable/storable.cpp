@@ -95,7 +95,7 @@ void boot_storable() {
     if (!bytes) fail("Frozen string corrupt - contains characters outside 0-255");
     return retrieve(Input(bytes, Medium::String), permissions);
   });
-  module.define("dclone", [](const Value& root) {
+  module.define("dclone", "$", [](const Value& root) {
     return retrieve(Input(image_of(root, Order::Native, Medium::Clone), Medium::Clone), std::nullopt);
   });
   module.define("last_op_in_netorder", [](Values /*ignored*/) { return state().last_order == Order::Network; });

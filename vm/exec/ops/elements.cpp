@@ -3,6 +3,7 @@
 #include "vm/exec/dereference.hpp"
 #include "vm/exec/ops/deletion.hpp"
 #include "vm/exec/saved.hpp"
+#include "vm/value/glob_scalar.hpp"
 
 namespace skein::op {
 namespace {
@@ -50,9 +51,16 @@ const Op* element_slow(const Op* op, Frame& frame) {
              with_element(op, frame, [](auto& container, const auto& key) { return fetch(container, key); }));
 }
 
+// With Alternate it is `undef`, which empties a glob.
 const Op* store_slow(const Op* op, Frame& frame, Value&& value) {
   if (Value* slot = slot_to_make(op, frame)) {
     assign(*slot, std::move(value));
+    return op + 1;
+  }
+  if (op->has(Op::Alternate) && op->has(Op::OfHash)) {
+    const Value target = Value::owning(Tag::Box, created_element(op, frame));
+    if (Glob* glob = glob_behind(target)) glob->set_body(GlobBody::make());
+    else target.as<Scalar>().set(Value());
     return op + 1;
   }
   with_element(op, frame, [&](auto& container, const auto& key) { store(container, key, std::move(value)); });
@@ -124,14 +132,10 @@ const Op* element_box(const Op* op, Frame& frame) {
     return put(op, frame, Value::owning(Tag::Box, with_element(op, frame, [](auto& container, const auto& key) {
                                           return deferred_element(container, key);
                                         })));
-  if (op->has(Op::Alternate)) {  // \$stash{name} is a reference to the glob itself.
-    const Hash* stash = plain_hash(frame[op->b], unreadable);
-    const Value* slot = stash && stash->has(Referent::IsStash) ? stash->find(*to_string(frame[op->c])) : nullptr;
-    return put(op, frame,
-               slot && slot->is(Tag::Glob) ? Value::reference(slot->referent())
-                                           : Value::reference(*created_element(op, frame)));
-  }
-  return put(op, frame, Value::owning(Tag::Box, created_element(op, frame)));
+  Value created = Value::owning(Tag::Box, created_element(op, frame));
+  if (!op->has(Op::Alternate)) return put(op, frame, std::move(created));
+  Glob* glob = glob_behind(created);  // \$stash{name} is a reference to the glob itself.
+  return put(op, frame, glob ? Value::reference(*glob) : Value::reference(created.referent()));
 }
 
 const Op* element_exists(const Op* op, Frame& frame) {

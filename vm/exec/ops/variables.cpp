@@ -42,8 +42,10 @@ void destroy_one_by_one(Hash& hash) {
 }
 
 // The operand of `defined`, which must not bring a name into being.
-Value probed_variable(Value& operand, char sigil) {
-  const Ref<Referent> variable = skein::dereference(operand, sigil, Missing::Probe);
+Value probed_variable(const Op* op, Value& operand) {
+  const char sigil = op->sigil;
+  const bool creates = op->has(Op::Vivifies) && !peek(operand).is_defined();
+  const Ref<Referent> variable = skein::dereference(operand, sigil, creates ? Missing::Create : Missing::Probe);
   return !variable      ? Value()
          : sigil == '$' ? static_cast<Scalar&>(*variable).get()
                         : static_cast<Glob&>(*variable).copy();
@@ -103,7 +105,7 @@ const Op* dereference(const Op* op, Frame& frame) {
     return put(op, frame, std::move(handle));
   }
   if (op->has(Op::Localizes)) return put(op, frame, glob_to_localize(operand, op->sigil));
-  if (op->has(Op::Deferred)) return put(op, frame, probed_variable(operand, op->sigil));
+  if (op->has(Op::Deferred)) return put(op, frame, probed_variable(op, operand));
   const Ref<Referent> variable = variable_operand(op, operand, op->sigil);
   return put(op, frame, op->sigil == '$' ? alias(static_cast<Scalar&>(*variable)) : Value::reference(*variable));
 }
