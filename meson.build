@@ -16,9 +16,7 @@ project(
 
 cpp = meson.get_compiler('cpp')
 
-# The running instance is found through one thread_local, so that access has to be a single load.
-tls_model = get_option('b_staticpic') ? 'initial-exec' : 'local-exec'
-add_project_arguments('-ftls-model=' + tls_model, '-fno-plt', language: 'cpp')
+add_project_arguments('-fno-plt', language: 'cpp')
 if cpp.get_id() == 'gcc' and cpp.version().version_compare('<13')
   # When optimising, g++ 12 reports an overlap that cannot happen in `"text" + std::string(...)`, and accesses out of
   # bounds on branches that a Value's tag or a string's size rules out.

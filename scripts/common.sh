@@ -13,6 +13,12 @@ build_packages=(
   g++ meson ninja-build pkg-config python3 perl
   libboost1.81-dev libboost-context1.81-dev doctest-dev libpcre2-dev libicu-dev libssl-dev zlib1g-dev libbz2-dev
 )
+# shellcheck disable=SC2034  # scripts/test and scripts/sanitize install them.
+test_packages=(
+  ack cloc libanyevent-perl libclass-xsaccessor-perl libclone-perl libgdbm-compat4 libimage-exiftool-perl
+  libmojolicious-perl libmoo-perl libmoose-perl libparams-util-perl libplack-perl libredis-perl libtest2-suite-perl
+  netbase openssl redis-server tzdata
+)
 
 # install_packages NAME...: installs those that are missing. Without dpkg, meson reports what it cannot find instead.
 install_packages() {
@@ -46,6 +52,7 @@ build_step() {
 }
 
 # configure [MESON_OPTION...]
+# shellcheck disable=SC2120  # scripts/lint passes one.
 configure() {
   install_packages "${build_packages[@]}"
   [[ -f $build_dir/build.ninja ]] || build_step meson setup "$@" "$build_dir" "$root"

@@ -16,11 +16,11 @@ my ($text, $count) = ("\x{263a}", 0);
 
 my %cases = (
     append_and_length    => sub { $count = length($text .= "\x{100}") for 1 .. $size },
-    append_and_match     => sub { $text .= "\x{100}", $count += $text =~ /^\x{263a}/ for 1 .. $size },
-    append_and_match_end => sub { $text .= "\x{100}\n", $count += $text =~ /\r?\n\z/ for 1 .. $size },
+    append_and_match     => sub { for (1 .. $size) { $text .= "\x{100}";   $count += $text =~ /^\x{263a}/ } },
+    append_and_match_end => sub { for (1 .. $size) { $text .= "\x{100}\n"; $count += $text =~ /\r?\n\z/ } },
     strip_front          => sub { $text = "a\x{263a}\n" x $size; $count += length($1) + $-[0] while $text =~ s/^(.*\n)// },
     strip_end            => sub { $text = "a\x{263a}\n" x $size; $count++ while $text =~ s/a.\n\z// },
-    chomp_and_chop       => sub { $text = "\x{263a}\n" x $size; $count += chomp $text, chop $text while length $text },
+    chomp_and_chop       => sub { $text = "\x{263a}\n" x $size; while (length $text) { $count += chomp $text; chop $text } },
     read_at_end          => sub {
         open my $in, '<:encoding(UTF-8)', \("a\xc4\x80\n" x $size) or die $!;
         $count += 3 while read $in, $text, 3, length $text;

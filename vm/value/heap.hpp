@@ -108,7 +108,13 @@ class Heap {
   std::unique_ptr<Quarantine> quarantine_;  // Null unless AddressSanitizer is compiled in.
 };
 
-// The instance that this OS thread is running. Machine::Activation sets it.
+// The instance that this OS thread is running. Machine::Activation sets it. Nearly every op reads it, so it has the
+// cheapest model of thread-local storage that can be linked.
+#if defined(__PIC__) && !defined(__PIE__)
+[[gnu::tls_model("initial-exec")]]
+#else
+[[gnu::tls_model("local-exec")]]
+#endif
 extern constinit thread_local Heap* running_heap;
 
 [[gnu::always_inline]] inline Heap& heap() { return *running_heap; }
