@@ -166,7 +166,7 @@ class Propagation {
   }
 
  private:
-  Node* builtin(std::string_view name, std::vector<Node*> arguments = {}) {
+  Node* builtin(std::string_view name, NodeList arguments = {}) {
     Node* node = tree_.make(NodeKind::Builtin, std::move(arguments));
     node->builtin = find_builtin(name);
     return node;
@@ -199,8 +199,8 @@ class Propagation {
   }
 
   // The arguments of "substr=" and "\substr" and their kind, less the value.
-  std::vector<Node*> lvalue_arguments(const Node& node) {
-    std::vector<Node*> arguments = node.children;
+  NodeList lvalue_arguments(const Node& node) {
+    NodeList arguments = node.children;
     if (!node.is_builtin("pos")) arguments[0] = wrap(NodeKind::Reference, arguments[0]);
     if (node.is_builtin("substr") && arguments.size() == 2) arguments.push_back(tree_.constant(INT64_MAX));
     return arguments;
@@ -209,7 +209,7 @@ class Propagation {
   void rewrite(Node*& node, Context context, Access access) {
     if (node->is(NodeKind::Assign) && is_string_lvalue((*node)[0]) && context == Context::Void &&
         !(*node)[0].has(Node::Localized) && !may_write((*node)[1])) {
-      std::vector<Node*> arguments = lvalue_arguments((*node)[0]);
+      NodeList arguments = lvalue_arguments((*node)[0]);
       arguments.push_back(node->children[1]);
       if (!yields_one(*arguments.back())) arguments.back() = wrap(NodeKind::Scalar, arguments.back());
       node = builtin(std::string((*node)[0].builtin->name) + "=", std::move(arguments));

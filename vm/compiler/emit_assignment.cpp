@@ -237,7 +237,7 @@ void Emitter::push_target(Node& target) {
 
 // In list context it pushes the targets.
 Emitter::Source Emitter::list_assignment(Node& node, Operand into) {
-  const std::vector<Node*> targets = flattened({&node.children[0], 1});
+  const NodeList targets = flattened({&node.children[0], 1});
   const Nodes values{&node.children[1], 1};
   const bool is_void = node.context == Context::Void;
   if (is_void && unpack(targets, node[1])) return {undef_};
@@ -252,8 +252,8 @@ Emitter::Source Emitter::list_assignment(Node& node, Operand into) {
   }
 
   // A swap or the like: each value goes straight to its target, with no list in between.
-  const std::vector<Node*> sources = flattened(values);
-  const auto all = [](const std::vector<Node*>& nodes, const auto& test) {
+  const NodeList sources = flattened(values);
+  const auto all = [](const NodeList& nodes, const auto& test) {
     return std::all_of(nodes.begin(), nodes.end(), test);
   };
   const bool are_variables =

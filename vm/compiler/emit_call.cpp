@@ -27,7 +27,7 @@ Emitter::Source Emitter::call_op(Node& node, Operand into) {
     return result(OpCode::call_sharing, into, Holds::Anything, operand_at(Space::Slot, body_->arguments_slot()), 0,
                   code, flags | Op::Direct);
   }
-  const std::vector<Node*> items = flattened(Nodes(node.children).subspan(1));
+  const NodeList items = flattened(Nodes(node.children).subspan(1));
   if (node.is(NodeKind::Method) && items[0]->is(NodeKind::Constant) && items[0]->value.is_string())
     items[0]->value = Ref<String>(machine().intern(items[0]->value.as_string()));
   const Run arguments = run(items);

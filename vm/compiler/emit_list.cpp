@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t longest_slot_run = 16;
 
-void flatten_into(std::span<Node* const> items, std::vector<Node*>& flat) {
+void flatten_into(std::span<Node* const> items, NodeList& flat) {
   check_stack_headroom();
   for (Node* item : items) {
     const bool is_grouping = item->is(NodeKind::List) && (item->context == Context::List || item->size() == 1);
@@ -32,8 +32,8 @@ std::size_t Emitter::last_writer(Nodes items) {
   return index ? index - 1 : 0;
 }
 
-std::vector<Node*> Emitter::flattened(Nodes items) {
-  std::vector<Node*> flat;
+NodeList Emitter::flattened(Nodes items) {
+  NodeList flat;
   flat.reserve(items.size() == 1 && items[0]->is(NodeKind::List) ? items[0]->size() : items.size());
   flatten_into(items, flat);
   return flat;
@@ -60,7 +60,7 @@ bool Emitter::push_items(Nodes items) {
 
 // Must be followed by consume_run.
 Emitter::Run Emitter::run(Nodes items) {
-  const std::vector<Node*> flat = flattened(items);
+  const NodeList flat = flattened(items);
   Run made{0, static_cast<Operand>(flat.size()), 0};
   bool has_places = false;
   if (flat.size() > longest_slot_run ||
@@ -112,7 +112,7 @@ void Emitter::push_container(Node& node, Container from, char part, Timing timin
 
 void Emitter::slice(Node& node, unsigned flags) {
   const Operand mark = open_list();
-  const std::vector<Node*> keys = flattened({&node.children[1], 1});
+  const NodeList keys = flattened({&node.children[1], 1});
   if (push_items(keys)) op(OpCode::resolve, 0, mark, 0, 0, Op::InScratch);
   const Container from = container(node[0]);
   Op& sliced =
@@ -163,7 +163,7 @@ void Emitter::push_many(Node& node, Timing timing) {
   if (node.is_container()) return push_container(node, container(node), 0, timing);
   switch (node.kind) {
     case List:
-      if (const std::vector<Node*> flat = flattened(node.children); last_writer(flat) == 0) {
+      if (const NodeList flat = flattened(node.children); last_writer(flat) == 0) {
         ++list_depth_;
         push_items(flat);
       } else {

@@ -101,7 +101,7 @@ Operand Emitter::begin_iteration(Nodes items, unsigned flags) {
   const Operand state = temporary();
   temporary(Holds::NoReference);
   temporary(Holds::NoReference);
-  const std::vector<Node*> flat = flattened(items);
+  const NodeList flat = flattened(items);
   Node* only = flat.size() == 1 ? flat[0] : nullptr;
   if (only && only->is(NodeKind::Range) && !(flags & Op::Negated)) {
     const Operand from = value((*only)[0], anywhere, may_write((*only)[1]) ? Timing::Late : Timing::Now).operand;

@@ -24,6 +24,7 @@ Emitter::Emitter(SubTree& tree, Body::Arguments arguments)
     if (variable->cell.is_defined()) body_->adoptions.emplace_back(variable->index, std::move(variable->cell));
   // Enough for most subs. The peephole pass gives back what is left over.
   body_->ops.reserve(tree.nodes.size() / 2 + 4);
+  body_->sites.reserve(tree.sites.size() + 1);
   labels_.reserve(tree.nodes.size() / 4 + 4);
   sink_ = temporary(Holds::NoReference);
   undef_ = constant({});

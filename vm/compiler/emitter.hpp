@@ -151,7 +151,7 @@ class Emitter {
 
   // emit_list.cpp
   static std::size_t last_writer(Nodes items);
-  static std::vector<Node*> flattened(Nodes items);
+  static NodeList flattened(Nodes items);
   Run run(Nodes items);
   Source consume_run(OpCode code, Operand into, Run run, Operand d = 0, unsigned flags = 0);
   bool push_items(Nodes items);
@@ -175,14 +175,14 @@ class Emitter {
   const Node* statement_body_ = nullptr;
 
   std::uint32_t first_temporary_, top_;
-  std::vector<bool> dirty_;
-  Operand sink_;                       // For results that nobody wants.
-  Operand undef_, zero_;               // Constants.
-  std::uint32_t declared_slots_ = 0;   // One past the last variable whose `my` has been emitted.
-  std::uint32_t list_depth_ = 0;       // Lists that are being built; if none, the scratch list is empty.
-  std::vector<std::uint32_t> labels_;  // Op indices.
-  std::deque<Open> open_;
-  std::vector<Open> closed_;  // Kept until their labels can be resolved.
+  PooledVector<std::uint8_t> dirty_;
+  Operand sink_;                        // For results that nobody wants.
+  Operand undef_, zero_;                // Constants.
+  std::uint32_t declared_slots_ = 0;    // One past the last variable whose `my` has been emitted.
+  std::uint32_t list_depth_ = 0;        // Lists that are being built; if none, the scratch list is empty.
+  PooledVector<std::uint32_t> labels_;  // Op indices.
+  PooledDeque<Open> open_;
+  PooledVector<Open> closed_;  // Kept until their labels can be resolved.
 };
 
 }  // namespace skein

@@ -62,7 +62,7 @@ class Peephole {
   }
 
   void keep_reachable() {
-    std::vector<std::uint32_t> starts{0};
+    PooledVector<std::uint32_t> starts{0};
     for_each_landing([&](std::uint32_t landing) { starts.push_back(landing); });
     while (!starts.empty()) {
       std::uint32_t index = starts.back();
@@ -122,7 +122,7 @@ class Peephole {
   }
 
   void compact() {
-    std::vector<std::uint32_t> moved_to(ops_.size());
+    PooledVector<std::uint32_t> moved_to(ops_.size());
     std::uint32_t count = 0;
     for (std::size_t index = 0; index < ops_.size(); ++index) {
       moved_to[index] = count;
@@ -137,7 +137,7 @@ class Peephole {
 
   Body& body_;
   std::vector<Op>& ops_;
-  std::vector<std::uint8_t> is_target_, is_kept_;
+  PooledVector<std::uint8_t> is_target_, is_kept_;
 };
 
 }  // namespace

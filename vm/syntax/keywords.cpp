@@ -16,7 +16,7 @@
 namespace skein {
 namespace {
 
-// Sorted. With builtins.def, these are the words that cannot name a sub in a plain call.
+// With builtins.def, these are the words that cannot name a sub in a plain call.
 constexpr std::string_view irregular_keywords[] = {
     "__FILE__", "__LINE__", "__PACKAGE__", "__SUB__", "and", "break", "cmp",       "continue", "default", "defined",
     "delete",   "do",       "else",        "elsif",   "eq",  "eval",  "evalbytes", "exists",   "for",     "foreach",
@@ -163,11 +163,8 @@ void call_keyword(Call& call) {
 }  // namespace
 
 bool is_reserved(std::string_view word) {
-  // Initials settle most comparisons, with no call of memcmp.
-  const auto precedes = [](std::string_view left, std::string_view right) {
-    return left[0] != right[0] ? left[0] < right[0] : left < right;
-  };
-  return !word.empty() && (std::ranges::binary_search(irregular_keywords, word, precedes) || find_builtin(word));
+  static constexpr WordTable irregular(irregular_keywords);
+  return irregular.find(word) || find_builtin(word);
 }
 
 Value prototype_of_builtin(std::string_view name) {

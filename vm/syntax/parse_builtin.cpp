@@ -49,7 +49,7 @@ bool Parser::lacks_feature_for(std::string_view word) const {
       {"defer", Feature::Defer},
   };
   for (const auto& [keyword, feature] : optional)
-    if (keyword == word) return !has(feature);
+    if (same_bytes(keyword, word)) return !has(feature);
   return false;
 }
 

@@ -27,12 +27,6 @@ bool takes_handle_first(const Code& code) {
   return first != std::string_view::npos && prototype[first] == '*';
 }
 
-bool is_quoting_word(std::string_view word) {
-  for (const std::string_view quote : {"q", "qq", "qw", "qr", "qx", "m", "s", "y", "tr"})
-    if (word == quote) return true;
-  return false;
-}
-
 std::string expected_type(std::string_view sigils) {
   return sigils == "@"   ? "array"
          : sigils == "%" ? "hash"

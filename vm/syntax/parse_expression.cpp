@@ -15,10 +15,8 @@ namespace {
 constexpr std::string_view file_tests = "rwxoRWXOezsfdlpSbctugkTBAMC";
 
 bool is_infix_word(std::string_view word) {
-  for (const std::string_view infix : {"if", "unless", "while", "until", "for", "foreach", "and", "or", "xor", "x",
-                                       "lt", "gt", "le", "ge", "eq", "ne", "cmp"})
-    if (word == infix) return true;
-  return false;
+  return is_among(word, "if", "unless", "while", "until", "for", "foreach", "and", "or", "xor", "x", "lt", "gt", "le",
+                  "ge", "eq", "ne", "cmp");
 }
 
 // A `my` with nothing assigned to it.
@@ -149,9 +147,9 @@ Node* Parser::parse_operators(Level lowest) {
   };
   const auto next_infix = [this]() -> const Infix* {
     const char next = in_->peek();
-    if (is_one_of(next, ";,)}") || in_->sees("=>")) return nullptr;
+    if (is_one_of(next, ";,)}]:") || in_->sees("=>")) return nullptr;
     for (const Infix& infix : table) {
-      if (infix.token[0] != next || !in_->rest().starts_with(infix.token)) continue;
+      if (infix.token[0] != next || !in_->sees(infix.token)) continue;
       if (infix.token.size() == 2 && infix.token[1] == '.' && next != '.' && !has(Feature::Bitwise)) continue;
       const char after = in_->at(infix.token.size());
       if (is_letter(next) && (is_letter(after) || (is_digit(after) && next != 'x'))) continue;
@@ -284,15 +282,21 @@ Node* Parser::parse_prefix() {
   };
   const auto operand = [this] { return parse_operators(Level::Unary); };
   check_stack_headroom();
-  if (in_->accept("++")) return step(Overload::Increment, parse_prefix(), 0);
-  if (in_->accept("--")) return step(Overload::Decrement, parse_prefix(), 0);
-  if (in_->accept("!")) return operation(NodeKind::Unary, Overload::Not, {operand()});
-  if (in_->sees("~.") && has(Feature::Bitwise) && in_->accept("~."))
-    return operation(NodeKind::Unary, Overload::StringComplement, {operand()});
-  if (in_->accept("~")) return operation(NodeKind::Unary, Overload::Complement, {operand()});
-  if (in_->accept("\\")) return reference_to(operand());
-  if (in_->accept("+")) return operand();
-  if (in_->sees("-")) return parse_negation();
+  switch (in_->peek()) {
+    case '+':
+      if (in_->accept("++")) return step(Overload::Increment, parse_prefix(), 0);
+      in_->advance();
+      return operand();
+    case '-': return in_->accept("--") ? step(Overload::Decrement, parse_prefix(), 0) : parse_negation();
+    case '!': in_->advance(); return operation(NodeKind::Unary, Overload::Not, {operand()});
+    case '~':
+      if (has(Feature::Bitwise) && in_->accept("~."))
+        return operation(NodeKind::Unary, Overload::StringComplement, {operand()});
+      in_->advance();
+      return operation(NodeKind::Unary, Overload::Complement, {operand()});
+    case '\\': in_->advance(); return reference_to(operand());
+    default: break;
+  }
   Node* term = parse_postfix(parse_term(), Quoting::Code);
   if (in_->accept("++")) return step(Overload::Increment, term, Node::Postfix);
   if (in_->accept("--")) return step(Overload::Decrement, term, Node::Postfix);

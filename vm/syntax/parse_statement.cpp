@@ -12,15 +12,11 @@
 namespace skein {
 namespace {
 
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
-}
-
 // The calls that a loop condition tests for definedness rather than truth.
 bool is_iterator(const Node& node) {
   if (node.is(NodeKind::Call) && node.value.is_defined())
-    return is_among(node.value.as_string().view(), {"readline", "glob"});
-  return node.is(NodeKind::Builtin) && is_among(node.builtin->name, {"readline", "<<>>", "readdir", "glob", "each"});
+    return is_among(node.value.as_string().view(), "readline", "glob");
+  return node.is(NodeKind::Builtin) && is_among(node.builtin->name, "readline", "<<>>", "readdir", "glob", "each");
 }
 
 // Whether `when` takes an expression as a test, rather than as something to smartmatch.
@@ -42,7 +38,7 @@ bool is_boolean(const Node& node) {
       return node.operation == Overload::SmartMatch ||
              (node.operation >= Overload::Less && node.operation <= Overload::StringNotEqual);
     case Builtin:
-      return is_among(node.builtin->name, {"eof", "eof()", "index", "rindex"}) ||
+      return is_among(node.builtin->name, "eof", "eof()", "index", "rindex") ||
              (node.is_builtin("-X") && !is_one_of(node[0].value.as_string().data()[0], "sMAC"));
     case And: return is_boolean(node[0]) && is_boolean(node[1]);
     case Or:
@@ -119,9 +115,15 @@ Node* Parser::parse_statement() {
     in_->advance(2);
     in_->advance((word = in_->peek_word()).size());
   }
+  // What follows a data marker's line is not Perl, so it must not be looked at.
+  if (is_among(word, "__END__", "__DATA__") && is_one_of(in_->at(), "\r\n")) {
+    in_->rewind(in_->position() - word.size());
+    finish_at_data_marker(word);
+    return nullptr;
+  }
   const bool is_qualified = in_->rest().starts_with("::");
   Value label;
-  const bool is_quote = is_among(word, {"q", "qq", "qw", "qr", "qx", "m", "s", "y", "tr"});
+  const bool is_quote = is_quoting_word(word);
   if (!word.empty() && !is_quote && word != "sub" && in_->peek() == ':' && in_->at(1) != ':') {
     in_->advance();
     check_stack_headroom();  // The statement may have more labels.
@@ -129,7 +131,7 @@ Node* Parser::parse_statement() {
     const std::size_t after_label = in_->position();
     word = in_->peek_word();
     const bool is_loop =
-        is_among(word, {"while", "until", "for", "foreach"}) || (in_->at() == '{' && !brace_starts_hash());
+        is_among(word, "while", "until", "for", "foreach") || (in_->at() == '{' && !brace_starts_hash());
     in_->advance(word.size());
     Node* body = is_loop ? parse_compound(word, label) : nullptr;
     if (!body) in_->rewind(after_label);
@@ -173,8 +175,8 @@ Node* Parser::parse_compound(std::string_view word, const Value& label) {
     return nothing();
   }
   if (word == "sub" && (!in_->peek_word().empty() || in_->sees("::") || in_->sees("'"))) return parse_named_sub("");
-  if (is_among(word, {"my", "our", "state"}) && in_->accept_word("sub")) return parse_named_sub(word);
-  if (is_among(word, {"BEGIN", "END", "INIT", "CHECK", "UNITCHECK", "AUTOLOAD", "DESTROY"})) {
+  if (is_among(word, "my", "our", "state") && in_->accept_word("sub")) return parse_named_sub(word);
+  if (is_among(word, "BEGIN", "END", "INIT", "CHECK", "UNITCHECK", "AUTOLOAD", "DESTROY")) {
     const std::size_t after_word = in_->position();
     if (word != "BEGIN" && in_->peek() != '{' && !in_->sees("() {")) return nullptr;
     in_->rewind(in_->text().rfind(word, after_word - word.size()));
@@ -200,7 +202,7 @@ Node* Parser::parse_compound(std::string_view word, const Value& label) {
     scopes_.block().has_local = true;
     return make(NodeKind::Defer, {closure([this] { return Nodes{confine(scopes_.sub(), parse_block(), "defer")}; })});
   }
-  if (!is_among(word, {"given", "when", "default"})) return nullptr;
+  if (!is_among(word, "given", "when", "default")) return nullptr;
   if (word != "default") warn_by_default(Warning::ExperimentalSmartmatch, std::string(word) + " is experimental");
   OpenBlock block = open_block();
   const Site site = here();
@@ -214,7 +216,7 @@ Node* Parser::parse_simple_statement() {
   if (in_->accept("...")) return builtin("die", {constant("Unimplemented")});
   Node* body = parse_expression();
   const std::string word(in_->peek_word());
-  if (!is_among(word, {"if", "unless", "while", "until", "for", "foreach", "when"})) return body;
+  if (!is_among(word, "if", "unless", "while", "until", "for", "foreach", "when")) return body;
   in_->advance(word.size());
   Node* operand = parse_expression();
   if (word == "if" || word == "unless") return logical(word == "if" ? NodeKind::And : NodeKind::Or, operand, body);
@@ -298,7 +300,7 @@ Node* Parser::parse_foreach_variables() {
   }
   Node* variable = nullptr;
   if (!declarator.empty()) {
-    if (!is_among(declarator, {"my", "our", "state"})) reject("Missing $ on loop variable");
+    if (!is_among(declarator, "my", "our", "state")) reject("Missing $ on loop variable");
     in_->accept_word(declarator);
     parse_declared_class();
     if (!is_alias && !is_one_of(in_->peek(), "$\\")) reject("Missing $ on loop variable");
@@ -386,7 +388,7 @@ bool Parser::brace_starts_hash() {
   bool is_hash = first == '}';
   if (is_word(first) || in_->starts_word() || is_one_of(first, "\"'`")) {
     const std::string_view word = in_->peek_word();
-    const bool is_quote = word.empty() ? !is_digit(first) : is_among(word, {"q", "qq", "qx"});
+    const bool is_quote = word.empty() ? !is_digit(first) : is_among(word, "q", "qq", "qx");
     in_->advance(word.size());
     while (is_digit(first) && is_word(in_->at())) in_->advance();
     if (is_quote && !in_->sees("=>")) in_->read_delimited();

@@ -58,9 +58,6 @@ std::optional<std::string> Parser::parse_variable_name(Quoting quoting) {
   if (quoting == Quoting::Code && (is_space(in_->at()) || in_->at() == '\0')) in_->peek();
   while (quoting == Quoting::String && is_space(in_->at())) in_->advance();
 
-  if (const std::size_t gap = in_->rest().find_first_not_of(" \t");
-      quoting == Quoting::String && gap != std::string_view::npos && (in_->at(gap) == '{' || in_->starts_word(gap)))
-    in_->advance(gap);
   const std::size_t start = in_->position();
   const bool has_braces = in_->at() == '{';
   if (has_braces) {

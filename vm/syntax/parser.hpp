@@ -33,7 +33,7 @@ class Parser {
   void filter_source(Code& filter);
 
  private:
-  using Nodes = std::vector<Node*>;
+  using Nodes = NodeList;
   enum class Level : std::uint8_t {
     Assignment,
     Conditional,

@@ -57,11 +57,12 @@ Ref<String> Scanner::make_string(std::string_view source_bytes) const {
 }
 
 void Scanner::replace_rest(std::size_t from, std::string_view text) {
+  line_end_ = 0;
   text_.resize(from);
   text_ += text;
 }
 
-std::uint32_t Scanner::line() {
+std::uint32_t Scanner::count_lines() {
   // The end of the text is on its last line, even after a final newline.
   const std::size_t here = at_end() && !outer_ && text_.ends_with('\n') ? text_.size() - 1 : position_;
   const auto [from, to] = std::minmax(counted_position_, here);
@@ -69,7 +70,10 @@ std::uint32_t Scanner::line() {
   std::uint32_t newlines = 0;
   for (std::size_t at = 0; (at = passed.find('\n', at)) != passed.npos; ++at) ++newlines;
   counted_line_ += here > counted_position_ ? newlines : -newlines;
-  counted_position_ = here;
+  line_start_ = counted_position_ = here;
+  constexpr std::size_t furthest = 256;  // Keeps a very long line linear, even if the parser goes to and fro in it.
+  const std::string_view ahead = std::string_view(text_).substr(here, furthest);
+  line_end_ = here + std::min(ahead.find('\n'), ahead.size());
   return counted_line_;
 }
 
@@ -104,6 +108,7 @@ void Scanner::read_line_directive() {
   if (!file.empty()) site_.file = String::make(file);
   last_directive_ = position_ + 1;
   counted_position_ = position_;
+  line_end_ = 0;
   counted_line_ = static_cast<std::uint32_t>(std::stoull(std::string(line.substr(0, digits))) - 1);
 }
 
@@ -117,6 +122,16 @@ bool Scanner::skip_conflict_marker() {
 }
 
 void Scanner::skip_space() {
+  const char* text = text_.c_str();
+  std::size_t next = position_;
+  for (; text[next] == ' ' || (text[next] == '\n' && next != here_newline_); ++next) {}
+  position_ = next;
+  if (text[next] <= '#' || is_one_of(text[next], "<=>")) skip_unusual_space();
+  while (token_count_ > 0 && token_starts_[(token_count_ - 1) % token_starts_.size()] >= position_) --token_count_;
+  token_starts_[token_count_++ % token_starts_.size()] = token_start_ = position_;
+}
+
+[[gnu::noinline]] void Scanner::skip_unusual_space() {
   while (!at_end()) {
     while (text_.c_str()[position_] == ' ') ++position_;
     if (at_end()) break;
@@ -135,8 +150,6 @@ void Scanner::skip_space() {
       break;
     }
   }
-  while (token_count_ > 0 && token_starts_[(token_count_ - 1) % token_starts_.size()] >= position_) --token_count_;
-  token_starts_[token_count_++ % token_starts_.size()] = token_start_ = position_;
 }
 
 // The text ends in a NUL, which no token has.
@@ -151,9 +164,15 @@ std::string_view Scanner::peek_word() {
 }
 
 std::size_t Scanner::word_size(std::size_t from) const {
+  if (from >= text_.size()) return 0;
+  const char* text = text_.c_str();
   std::size_t end = from;
-  if (end < text_.size() && is_letter(text_[end]))
-    while (is_word(text_.c_str()[++end])) {}
+  if (is_letter(text[end]))
+    while (is_word(text[++end])) {}
+  return (text[end] & 0x80 ? wide_word_end(from, end) : end) - from;
+}
+
+[[gnu::noinline]] std::size_t Scanner::wide_word_end(std::size_t from, std::size_t end) const {
   while (end < text_.size()) {
     if (end == from ? is_letter(text_[end]) : is_word(text_[end])) {
       ++end;
@@ -166,7 +185,7 @@ std::size_t Scanner::word_size(std::size_t from) const {
     if (!(end == from ? unicode::is_identifier_start(character) : unicode::is_identifier_continue(character))) break;
     end = next;
   }
-  return end - from;
+  return end;
 }
 
 std::string Scanner::read_name() {

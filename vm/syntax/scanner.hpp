@@ -9,12 +9,21 @@
 #include <vector>
 
 #include "vm/exec/pragmas.hpp"
+#include "vm/syntax/words.hpp"
 #include "vm/value/ascii.hpp"
 
 namespace skein {
 
-inline bool is_letter(char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_'; }
-inline bool is_word(char c) { return is_letter(c) || is_digit(c); }
+constexpr bool is_letter(char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_'; }
+inline bool is_word(char c) {
+  static constexpr auto table = [] {
+    std::array<bool, 256> words{};
+    for (std::size_t byte = 0; byte < 128; ++byte)
+      words[byte] = is_letter(static_cast<char>(byte)) || (byte >= '0' && byte <= '9');
+    return words;
+  }();
+  return table[static_cast<unsigned char>(c)];
+}
 inline bool is_one_of(char c, std::string_view set) {
   for (const char member : set)  // Unlike `find`, this unrolls over a literal.
     if (member == c) return true;
@@ -54,7 +63,7 @@ class Scanner {
   void rewind(std::size_t position) { position_ = position; }
   const std::string& text() const { return text_; }
   void replace_rest(std::size_t from, std::string_view text);
-  std::uint32_t line();
+  std::uint32_t line() { return position_ >= line_start_ && position_ < line_end_ ? counted_line_ : count_lines(); }
 
   // These first skip white space, comments and POD.
   char peek() {
@@ -64,10 +73,12 @@ class Scanner {
   bool sees(std::string_view token) { return peek() == token[0] && (token.size() == 1 || continues_as(token)); }
   bool accept(std::string_view token) { return sees(token) && (position_ += token.size(), true); }
   // Not if it is part of a longer word.
-  bool accept_word(std::string_view word) { return peek() == word[0] && peek_word() == word && accept(word); }
+  bool accept_word(std::string_view word) { return peek() == word[0] && same_bytes(peek_word(), word) && accept(word); }
   std::string_view peek_word();  // Without package separators; empty if no word comes next.
 
-  bool starts_word(std::size_t offset = 0) const { return word_size(position_ + offset) > 0; }
+  bool starts_word(std::size_t offset = 0) const {
+    return is_letter(at(offset)) || ((at(offset) & 0x80) && word_size(position_ + offset) > 0);
+  }
   std::string read_name();  // A word with any package separators; the old `'` becomes `::`.
   Value read_number();
   std::optional<Value> read_version_string();  // v1.2 or 1.2.3, if that is what comes next.
@@ -101,10 +112,13 @@ class Scanner {
   std::string read_opening_delimiter();
   bool continues_as(std::string_view token) const;
   void skip_space();
+  void skip_unusual_space();
   void skip_pod();
   void read_line_directive();
   void pass_newline();
+  std::uint32_t count_lines();
   std::size_t word_size(std::size_t from) const;
+  std::size_t wide_word_end(std::size_t from, std::size_t end) const;
   std::size_t line_end(std::size_t from) const { return std::min(text_.find('\n', from), text_.size()); }
   Value read_radix_number(unsigned bits_per_digit);
   std::string read_digits();
@@ -116,6 +130,7 @@ class Scanner {
 
   // Lines are counted on demand, from the last position asked about.
   std::size_t counted_position_ = 0;
+  std::size_t line_start_ = 0, line_end_ = 0;  // A stretch that is known to be on that position's line.
   std::uint32_t counted_line_;
   std::size_t last_directive_ = 0;  // Looking ahead and rewinding must not apply a `# line` twice.
 

@@ -58,7 +58,7 @@ class Scopes {
     BlockScope* scope;
     Matches matches;
     std::size_t first_name;
-    std::vector<Variable*> outer_pending;
+    PooledVector<Variable*> outer_pending;
     Ref<Hash> outer_hints;  // Null unless it has been set aside.
   };
 
@@ -72,13 +72,13 @@ class Scopes {
   Ref<Glob> hints_;  // *^H
   bool has_ended_watched_hints_ = false;
   SubTree* sub_ = nullptr;
-  std::vector<OpenBlock> blocks_;
-  std::vector<const SubTree*> named_subs_;
-  std::vector<Variable*> pending_;
-  std::vector<Variable*> pending_globals_;  // An `our` is visible at once, unless that would hide another variable.
-  std::vector<Ref<Variable>> declared_;     // All, to keep them alive.
-  std::vector<Variable*> visible_;          // Oldest first.
-  std::unordered_map<std::string, std::vector<std::size_t>> by_name_;  // Positions in visible_.
+  PooledVector<OpenBlock> blocks_;
+  PooledVector<const SubTree*> named_subs_;
+  PooledVector<Variable*> pending_;
+  PooledVector<Variable*> pending_globals_;  // An `our` is visible at once, unless that would hide another variable.
+  PooledVector<Ref<Variable>> declared_;     // All, to keep them alive.
+  PooledVector<Variable*> visible_;          // Oldest first.
+  PooledMap<std::string, PooledVector<std::size_t>> by_name_;  // Positions in visible_.
 };
 
 // Gives a Code the captures of its routine at compile time, as a named sub or a BEGIN block needs.

@@ -22,8 +22,7 @@ const Builtin* find_builtin(std::string_view name) {
 #define BUILTIN(name, arguments, result) {#name, arguments, result},
 #include "vm/syntax/builtins.def"
 #undef BUILTIN
-  };
-  static constexpr Builtin irregular[] = {
+      // Forms that no word names.
       {"reverse=", "A", One},     {"sprintf%n", "$@", One},
       {"open $name", "N$@", One}, {"-X", "$*", One},
       {"<<>>", "", Many},         {"eof()", "", One},
@@ -35,17 +34,11 @@ const Builtin* find_builtin(std::string_view name) {
       {"string le", "$$", Pure},  {"string gt", "$$", Pure},
       {"string ge", "$$", Pure},  {"string comparison (cmp)", "$$", Pure},
   };
-  if (name.empty()) return nullptr;
-  const auto* entry = std::lower_bound(std::begin(table), std::end(table), name[0],
-                                       [](const Builtin& each, char initial) { return each.name[0] < initial; });
-  for (; entry != std::end(table) && entry->name[0] == name[0]; ++entry)
-    if (same_bytes(entry->name, name)) return entry;
-  for (const Builtin& other : irregular)
-    if (same_bytes(other.name, name)) return &other;
-  return nullptr;
+  static constexpr WordTable builtins(table);
+  return builtins.find(name);
 }
 
-Node* SubTree::make(NodeKind kind, std::vector<Node*> children) {
+Node* SubTree::make(NodeKind kind, NodeList children) {
   Node& node = nodes.emplace_back();
   node.kind = kind;
   node.children = std::move(children);

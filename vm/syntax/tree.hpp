@@ -4,13 +4,11 @@
 // (parser.hpp) pulls characters from a Scanner (scanner.hpp) and resolves names as it goes (scopes.hpp).
 #pragma once
 
-#include <deque>
-#include <unordered_map>
-#include <vector>
-
 #include "vm/exec/operators.hpp"
 #include "vm/exec/pragmas.hpp"
 #include "vm/exec/variable.hpp"
+#include "vm/syntax/words.hpp"
+#include "vm/value/pooled.hpp"
 
 namespace skein {
 
@@ -42,13 +40,14 @@ struct Builtin {
 const Builtin* find_builtin(std::string_view name);
 
 struct Node;
+using NodeList = PooledVector<Node*>;
 
 // A block's share of its sub's frame.
 struct BlockScope {
   std::uint32_t first_slot = 0, end_slot = 0;  // From its first variable to its last.
   std::int32_t match = -1;                     // Which of the sub's match slots is this block's, if it has a pattern.
   bool has_local = false;                      // Or a `defer`.
-  std::vector<Node*> prologue;                 // Statements that create its lexical subs.
+  NodeList prologue;                           // Statements that create its lexical subs.
 };
 
 struct Node {
@@ -90,7 +89,7 @@ struct Node {
   Overload operation = Overload::Fallback;
   Variant variant = Variant::Standard;
   std::uint32_t flags = 0;
-  std::vector<Node*> children;  // Never null: a part that is left out is a Nothing.
+  NodeList children;  // Never null: a part that is left out is a Nothing.
   Value value;
   union {
     Variable* variable = nullptr;
@@ -104,7 +103,7 @@ struct Node {
 struct SubTree {
   enum class Role : std::uint8_t { Named, Anonymous, TopLevel };
 
-  Node* make(NodeKind kind, std::vector<Node*> children = {});
+  Node* make(NodeKind kind, NodeList children = {});
   Node* constant(Value value);
   Node* clone(const Node& node);
 
@@ -120,11 +119,11 @@ struct SubTree {
   std::uint32_t match_count = 0;
   std::vector<Ref<Variable>> slots;
   std::vector<Ref<Variable>> captures;
-  std::unordered_map<const Variable*, Variable*> reachable;  // From a declaration to this sub's Variable for it.
+  PooledMap<const Variable*, Variable*> reachable;  // From a declaration to this sub's Variable for it.
 
-  std::deque<Node> nodes;
-  std::deque<BlockScope> scopes;
-  std::deque<Site> sites;
+  PooledDeque<Node> nodes;
+  PooledDeque<BlockScope> scopes;
+  PooledDeque<Site> sites;
 };
 
 // True if it gives exactly one value even in list context.
