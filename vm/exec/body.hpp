@@ -68,10 +68,18 @@ class Body : public Routine {
   };
   std::vector<Label> labels;
 
+  // What a call site has found for the last two classes that it saw.
   struct MethodCache {
-    const Stash* package = nullptr;
-    Code* code = nullptr;
+    struct Found {
+      const Stash* package = nullptr;
+      Code* code = nullptr;
+    } latest, earlier;
     std::uint32_t generation = 0;
+
+    Code* remember(Found found, std::uint32_t now) {
+      earlier = std::exchange(generation, now) == now ? latest : found;
+      return (latest = found).code;
+    }
   };
   std::vector<MethodCache> method_caches;
 

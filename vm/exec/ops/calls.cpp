@@ -38,7 +38,8 @@ Next stop_at(const Op* next, Frame& frame) {
 struct RecentMethods : Object {
   struct Entry {
     const String* name;
-    Body::MethodCache found;
+    Body::MethodCache::Found found;
+    std::uint32_t generation;
   };
   Entry& entry_for(const String& package, const String& name) {
     constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
@@ -117,9 +118,9 @@ Code* recent_method(const Op* op, Frame& frame, const Value& invocant) {
   if (!(package || invocant.is_string()) || !is_plain_name(op, method)) return nullptr;
   const String& class_name = package ? *package->name : invocant.as_string();
   const RecentMethods::Entry& recent = machine().state<RecentMethods>().entry_for(class_name, method.as_string());
-  const bool is_same = recent.name == &method.as_string() && recent.found.generation == machine().method_generation &&
+  const bool is_same = recent.name == &method.as_string() && recent.generation == machine().method_generation &&
                        (package ? recent.found.package == package : recent.found.package->name.get() == &class_name);
-  return is_same ? (frame.body.method_caches[op->hint] = recent.found).code : nullptr;
+  return is_same ? frame.body.method_caches[op->hint].remember(recent.found, recent.generation) : nullptr;
 }
 
 const Op* call_method_slow(const Op* op, Frame& frame) {
@@ -131,14 +132,15 @@ const Op* call_method_slow(const Op* op, Frame& frame) {
   if (package && space_of(op->d) == Space::Constant) {
     Body::MethodCache& cache = frame.body.method_caches[op->hint];
     const bool is_cached =
-        (cache.package == package || op->has(Op::Alternate)) && cache.generation == machine().method_generation;
-    Code* found = is_cached ? cache.code : nullptr;
+        (cache.latest.package == package || op->has(Op::Alternate)) && cache.generation == machine().method_generation;
+    Code* found = is_cached ? cache.latest.code : nullptr;
     if (!found && (invocant.is_reference() || (invocant.as_string().size() > 0 && !handle_invocant(invocant))))
       found = find_cacheable(op, frame, *package, *name);
     if (found) {
-      cache = {package, found, machine().method_generation};
+      cache.remember({package, found}, machine().method_generation);
       if (is_plain_name(op, method))
-        machine().state<RecentMethods>().entry_for(*package->name, *name) = {&machine().intern(*name), cache};
+        machine().state<RecentMethods>().entry_for(*package->name, *name) = {&machine().intern(*name), cache.latest,
+                                                                             cache.generation};
       return invoke(*found, op, frame);
     }
   }

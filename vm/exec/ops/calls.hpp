@@ -72,12 +72,15 @@ const Op* receive(Frame& frame, Values results);
   const Value& invocant = peek(first.is(Tag::Place) ? *first.as_place() : first);
   const Body::MethodCache& cache = frame.body.method_caches[op->hint];
   // A class's name is nearly always the one shared string, be it from a literal or from `ref`.
-  const bool is_cached =
-      cache.generation == machine().method_generation &&
-      (invocant.is_reference() ? invocant.referent().blessed_into == cache.package
-                               : invocant.is_string() && &invocant.as_string() == cache.package->name.get());
-  Code* code = cache.code;
-  if (!is_cached && !(code = recent_method(op, frame, invocant))) [[unlikely]]
+  const auto is_of = [&](const Stash* package) __attribute__((always_inline)) {
+    return invocant.is_reference() ? invocant.referent().blessed_into == package
+                                   : invocant.is_string() && &invocant.as_string() == package->name.get();
+  };
+  Code* code = cache.generation != machine().method_generation ? nullptr
+               : is_of(cache.latest.package)                   ? cache.latest.code
+               : is_of(cache.earlier.package)                  ? cache.earlier.code
+                                                               : nullptr;
+  if (!code && !(code = recent_method(op, frame, invocant))) [[unlikely]]
     return call_method_slow(op, frame);
   return invoke(*code, op, frame);
 }

@@ -1,6 +1,7 @@
 #include "vm/exec/ops/elements.hpp"
 
 #include "vm/exec/dereference.hpp"
+#include "vm/exec/ops/arithmetic.hpp"
 #include "vm/exec/ops/deletion.hpp"
 #include "vm/exec/saved.hpp"
 #include "vm/value/glob_scalar.hpp"
@@ -106,9 +107,16 @@ const Op* modify_slow(const Op* op, Frame& frame, Value* slot) {
     skein::append(*slot, right.as_string().text());
     return wants_result ? put(op, frame, Value(*slot)) : op + 1;
   }
-  if (slot && op->operation == Overload::Decrement && slot->is_int() && slot->as_int() != INT64_MIN) {
-    slot->overwrite(slot->as_int() - 1);
-    return put(op, frame, slot->as_int() + op->has(Op::Alternate));
+  if (double x = 0, y = 0; slot && op->variant == Variant::Standard && (slot->is_num() || right.is_num()) &&
+                           as_doubles(*slot, right, x, y)) {
+    const double result = op->operation == Overload::Add        ? x + y
+                          : op->operation == Overload::Subtract ? x - y
+                          : op->operation == Overload::Multiply ? x * y
+                                                                : 0;
+    if (result != 0 && is_modest(result)) {
+      slot->overwrite(result);
+      return put(op, frame, result);
+    }
   }
   if (slot && slot->is_number() && right.is_number() && !is_step && op->operation >= Overload::Add &&
       op->operation <= Overload::Multiply) {

@@ -104,14 +104,17 @@ inline const Op* element_place(const Op* op, Frame& frame) {
   return put(op, frame, Value::place(Tag::ElementPlace, pair));
 }
 
-// Null unless it is an addition of integers that does not overflow.
+// Null unless it is an addition or a subtraction of integers that does not overflow.
 [[gnu::always_inline]] inline const Op* add_to_element(const Op* op, Frame& frame, Value& element) {
   const Value& right = peek(frame[op->d]);
   const bool adds = op->operation == Overload::Add || op->operation == Overload::Increment;
-  if (!adds || !right.is_int() || !(element.is_int() || element.is(Tag::Undef))) return nullptr;
+  const bool subtracts =
+      (op->operation == Overload::Subtract || op->operation == Overload::Decrement) && element.is_int();
+  if (!(adds || subtracts) || !right.is_int() || !(element.is_int() || element.is(Tag::Undef))) return nullptr;
   const std::int64_t old = element.is_int() ? element.as_int() : 0;
   std::int64_t sum = 0;
-  if (__builtin_add_overflow(old, right.as_int(), &sum)) return nullptr;
+  if (adds ? __builtin_add_overflow(old, right.as_int(), &sum) : __builtin_sub_overflow(old, right.as_int(), &sum))
+    return nullptr;
   element.overwrite(sum);
   return put(op, frame, op->has(Op::Alternate) ? old : sum);
 }
