@@ -1,7 +1,9 @@
 #include "vm/exec/loading.hpp"
 
 #include <cerrno>
+#include <cmath>
 #include <cstring>
+#include <limits>
 
 #include "vm/exec/call.hpp"
 #include "vm/exec/errors.hpp"
@@ -182,7 +184,8 @@ PerlVersion PerlVersion::of(const Value& number_or_vstring) {
       parts[part] = utf8::decode(characters, at);
     return {parts[0], parts[1], parts[2]};
   }
-  const auto millionths = static_cast<std::uint64_t>(to_double(number_or_vstring) * 1e6 + 0.001);
+  const double number = std::fmin(std::fmax(to_double(number_or_vstring), 0), std::numeric_limits<int>::max());
+  const auto millionths = static_cast<std::uint64_t>(number * 1e6 + 0.001);
   return {static_cast<unsigned>(millionths / 1'000'000), static_cast<unsigned>(millionths / 1000 % 1000),
           static_cast<unsigned>(millionths % 1000)};
 }

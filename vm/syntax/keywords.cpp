@@ -9,6 +9,7 @@
 #include "vm/exec/frame.hpp"
 #include "vm/exec/host_call.hpp"
 #include "vm/exec/operation_names.hpp"
+#include "vm/exec/ops/jumps.hpp"
 #include "vm/syntax/scanner.hpp"
 #include "vm/syntax/tree.hpp"
 #include "vm/value/containers.hpp"
@@ -130,10 +131,8 @@ void call_keyword(Call& call) {
   if (contains(only_inlined, name)) fail("&CORE::" + name + " cannot be called directly");
   std::string source = "CORE::" + name + "(" + operands_for(call, name) + ")";
   if (name == "__SUB__") return call.give(running_sub());
-  if (name == "break" || name == "continue") {
-    thread_variables().unwind = {name == "break" ? PendingUnwind::Reason::Break : PendingUnwind::Reason::Continue, {}};
-    throw Unwinding{};
-  }
+  if (name == "break") op::jump_from_native(PendingUnwind::Reason::Break);
+  if (name == "continue") op::jump_from_native(PendingUnwind::Reason::Continue);
   List arguments;
   for (const Value& argument : call.arguments) arguments.push(argument);
   Ref<Array> passed = Array::make(arguments);

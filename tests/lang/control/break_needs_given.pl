@@ -10,3 +10,12 @@ for (1) {
 CORE::given (undef) {
     CORE::default { say 'undefined' if undef ~~ $_ }
 }
+
+# So it is with their subs.
+for my $keyword (\&CORE::break, \&CORE::continue) {
+    eval { $keyword->(); 1 } or say $@ =~ s/ at .*//sr;
+}
+CORE::given (1) {
+    &CORE::break();
+    say 'not reached';
+}

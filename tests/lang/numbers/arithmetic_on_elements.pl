@@ -1,5 +1,6 @@
 # An assignment operator gives an element the value that it gives a variable, at the edges too.
 use v5.36;
+no warnings 'imprecision';
 
 my @numbers = (0, 7, -7, 0.5, -0.5, 1e15, 9_007_199_254_740_993, 9_223_372_036_854_775_807, -9_223_372_036_854_775_807 - 1);
 for my $start (@numbers) {

@@ -1,4 +1,6 @@
 // Leaving by another way than the next op: `die`, `goto`, and the loop controls that the compiler could not resolve.
+#include "vm/exec/ops/jumps.hpp"
+
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,10 +19,10 @@ using Reason = PendingUnwind::Reason;
 
 std::string name_of(Reason reason) { return std::string(jump_name(reason)); }
 
-[[noreturn]] void fail_jump(const Op* op, const PendingUnwind& jump) {
+[[noreturn]] void fail_jump(const PendingUnwind& jump, unsigned flags) {
   if (jump.reason == Reason::Goto) fail("Can't find label " + to_utf8(jump.payload));
-  if (op->has(Op::Alternate))
-    fail(std::string("Can't \"") + (op->has(Op::Negated) ? "default" : "when") + "\" outside a topicalizer");
+  if (flags & Op::Alternate)
+    fail(std::string("Can't \"") + (flags & Op::Negated ? "default" : "when") + "\" outside a topicalizer");
   if (jump.reason == Reason::Break) fail("Can't \"break\" outside a given block");
   if (jump.reason == Reason::Continue) fail("Can't \"continue\" outside a when block");
   if (jump.payload.is_defined())
@@ -65,6 +67,25 @@ void prepare_to_enter(Frame& frame, std::uint32_t innermost) {
   if (is_construct) warn(Warning::Deprecated, "Use of \"goto\" to jump into a construct is deprecated");
 }
 
+// Nothing is unwound unless there is somewhere to go. `flags` are those of jump_out.
+void begin_jump(Continuation* from, PendingUnwind jump, unsigned flags) {
+  for (Continuation* current = from;; current = current->back()) {
+    if (jump.reason == Reason::Goto && is_sorting(current)) fail("Can't \"goto\" out of a pseudo block");
+    if (!current || current->is_barrier()) fail_jump(jump, flags);
+    const Handler handler = current->control(jump);
+    if (current->is_frame() && jump.reason < Reason::Goto)
+      warn_of_exits(static_cast<Frame&>(*current), handler, jump.reason);
+    if (!handler) continue;
+    if (current->is_frame() && jump.reason == Reason::Goto)
+      prepare_to_enter(static_cast<Frame&>(*current), handler.region);
+    if (current->is_frame() && jump.reason == Reason::Break && !(flags & Op::Alternate) &&
+        static_cast<Frame*>(current)->body.regions[handler.region].role == Region::Role::Loop)
+      fail("Can't \"break\" in a loop topicalizer");
+    break;
+  }
+  thread_variables().unwind = std::move(jump);
+}
+
 [[noreturn]] void fail_goto_undefined(const Code& code) {
   fail(code.name ? "Goto undefined subroutine &" + code.full_name() : "Goto undefined subroutine");
 }
@@ -107,25 +128,15 @@ const Op* jump_out(const Op* op, Frame& frame) {
   PendingUnwind jump{static_cast<Reason>(op->c), target.is_defined() ? Value(to_string(target)) : Value()};
   if (jump.reason == Reason::Goto && (!target.is_defined() || jump.payload.as_string().size() == 0))
     fail("goto must have label");
-  // Nothing is unwound unless there is somewhere to go.
-  for (Continuation* current = &frame;; current = current->back()) {
-    if (jump.reason == Reason::Goto && is_sorting(current)) fail("Can't \"goto\" out of a pseudo block");
-    if (!current || current->is_barrier()) fail_jump(op, jump);
-    const Handler handler = current->control(jump);
-    if (current->is_frame() && jump.reason < Reason::Goto)
-      warn_of_exits(static_cast<Frame&>(*current), handler, jump.reason);
-    if (!handler) continue;
-    if (current->is_frame() && jump.reason == Reason::Goto)
-      prepare_to_enter(static_cast<Frame&>(*current), handler.region);
-    if (current->is_frame() && jump.reason == Reason::Break && !op->has(Op::Alternate) &&
-        static_cast<Frame*>(current)->body.regions[handler.region].role == Region::Role::Loop)
-      fail("Can't \"break\" in a loop topicalizer");
-    break;
-  }
-  thread_variables().unwind = std::move(jump);
+  begin_jump(&frame, std::move(jump), op->flags);
   unwind(*thread_state().interpreter);
   tick();
   return resume();
+}
+
+void jump_from_native(Reason reason) {
+  begin_jump(thread_state().interpreter->continuation(), {reason, {}}, 0);
+  throw Unwinding{};
 }
 
 // `goto EXPRESSION`: if it is not a sub, the next op takes it as a label.
