@@ -137,10 +137,13 @@ Node* Parser::named_variable(char sigil, const std::string& name) {
   if (sigil == '@') glob.array();
   if (sigil == '%') glob.hash();
   // As in perl, mentioning %! defines Errno's constants.
-  if (sigil == '%' && name == "!" && !error_count_ && !machine().glob("INC").hash().find("Errno.pm"))
+  if (sigil == '%' && name == "!" && !error_count_ && !machine().glob("INC").hash().find("Errno.pm")) {
+    const int os_error = thread_state().os_error;
     run_special_block("BEGIN", *compile_sub(SubTree::Role::Named, [&] {
                         return Nodes{statement(make(NodeKind::Require, {constant("Errno.pm")}), here())};
                       }));
+    thread_state().os_error = os_error;
+  }
   return global(sigil, glob);
 }
 

@@ -41,15 +41,16 @@ struct RecentMethods : Object {
     Body::MethodCache::Found found;
     std::uint32_t generation;
   };
-  Entry& entry_for(const String& package, const String& name) {
+  // Calls by a class's name are kept apart from those on its objects, since a handle of that name would come first.
+  Entry& entry_for(const String& package, const String& name, bool is_on_object) {
     constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
     const auto mixed =
         (reinterpret_cast<std::uintptr_t>(&package) * 31 + reinterpret_cast<std::uintptr_t>(&name)) * odd;
-    return entries[mixed >> (64 - index_bits)];
+    return entries[is_on_object][mixed >> (64 - index_bits)];
   }
 
-  static constexpr int index_bits = 9;
-  std::array<Entry, 1 << index_bits> entries{};
+  static constexpr int index_bits = 8;
+  std::array<std::array<Entry, 1 << index_bits>, 2> entries{};
 };
 
 // Whether the method's name is a constant, which is interned, and means the same at any call site.
@@ -117,7 +118,8 @@ Code* recent_method(const Op* op, Frame& frame, const Value& invocant) {
   const Stash* package = invocant.blessed();
   if (!(package || invocant.is_string()) || !is_plain_name(op, method)) return nullptr;
   const String& class_name = package ? *package->name : invocant.as_string();
-  const RecentMethods::Entry& recent = machine().state<RecentMethods>().entry_for(class_name, method.as_string());
+  const RecentMethods::Entry& recent =
+      machine().state<RecentMethods>().entry_for(class_name, method.as_string(), package);
   const bool is_same = recent.name == &method.as_string() && recent.generation == machine().method_generation &&
                        (package ? recent.found.package == package : recent.found.package->name.get() == &class_name);
   return is_same ? frame.body.method_caches[op->hint].remember(recent.found, recent.generation) : nullptr;
@@ -138,9 +140,9 @@ const Op* call_method_slow(const Op* op, Frame& frame) {
       found = find_cacheable(op, frame, *package, *name);
     if (found) {
       cache.remember({package, found}, machine().method_generation);
-      if (is_plain_name(op, method))
-        machine().state<RecentMethods>().entry_for(*package->name, *name) = {&machine().intern(*name), cache.latest,
-                                                                             cache.generation};
+      if (is_plain_name(op, method) && (invocant.is_reference() || &invocant.as_string() == package->name.get()))
+        machine().state<RecentMethods>().entry_for(*package->name, *name, invocant.is_reference()) = {
+            &machine().intern(*name), cache.latest, cache.generation};
       return invoke(*found, op, frame);
     }
   }
