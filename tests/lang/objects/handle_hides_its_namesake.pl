@@ -1,9 +1,12 @@
 # A handle comes before a class of the same name, even after a call on one of the class's objects.
 use v5.36;
-use feature 'bareword_filehandles';
+use Symbol 'qualify_to_ref';
 
 sub Lines::getline { return "from the class\n" }
-open Lines, '<', \"from the handle\n" or die $!;    ## no critic (InputOutput::ProhibitBarewordFileHandles)
-print bless([], 'Lines')->getline;
+my $object = bless [], 'Lines';
+my $handle = qualify_to_ref('Lines');
+require IO::File;
+open $handle, '<', \"from the handle\n" or die $!;
+print $object->getline;
 print 'Lines'->getline;
-close Lines or die $!;
+close $handle or die $!;
