@@ -4,6 +4,7 @@
 #include "vm/exec/errors.hpp"
 #include "vm/regex/case_folding.hpp"
 #include "vm/regex/pattern_parser.hpp"
+#include "vm/value/ascii.hpp"
 #include "vm/value/utf8.hpp"
 
 namespace skein::regex {
@@ -49,11 +50,7 @@ ParsedPattern PatternParser::parse() {
   return std::move(result_);
 }
 
-std::string_view PatternParser::trimmed(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  return text;
-}
+std::string_view PatternParser::trimmed(std::string_view text) { return trim_space(text, blank_characters); }
 
 bool PatternParser::accept(std::string_view expected) {
   if (!sees(expected)) return false;

@@ -38,11 +38,6 @@ std::uint64_t read_code(std::string_view text, unsigned base, std::size_t& at, s
   return code;
 }
 
-std::string_view trimmed(std::string_view text) {
-  text = text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
-
 }  // namespace
 
 // After a quoting word: `#` is a delimiter only if it comes at once.
@@ -232,7 +227,7 @@ void Parser::read_named_character(StringBuilder& out) {
   const std::size_t end = in_->rest().find('}');
   if (in_->at() != '{') return error_near("Missing braces on \\N{}", Scanner::Blame::Literal);
   if (end == std::string_view::npos) return error_near("Missing right brace on \\N{}", Scanner::Blame::Literal);
-  const std::string name(trimmed(in_->rest().substr(1, end - 1)));
+  const std::string name(trim_space(in_->rest().substr(1, end - 1), blank_characters));
   in_->advance(end + 1);
   out.upgrade();
   if (name.starts_with("U+")) {
@@ -264,7 +259,8 @@ void Parser::read_escape(StringBuilder& out) {
     if (end == std::string_view::npos)
       error_near(std::string("Missing right brace on \\") + letter + "{}", Scanner::Blame::Literal);
     std::size_t digit = 0;
-    out.append_character(read_code(trimmed(rest.substr(3, end - 3)), letter == 'x' ? 16 : 8, digit, rest.size() + 4));
+    out.append_character(read_code(trim_space(rest.substr(3, end - 3), blank_characters), letter == 'x' ? 16 : 8, digit,
+                                   rest.size() + 4));
     at = std::min(end, rest.size()) + 1;
   } else if (letter == 'x') {
     out.append_character(read_code(rest, 16, at, 2));

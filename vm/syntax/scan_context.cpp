@@ -24,12 +24,6 @@ bool reads_ahead(std::string_view token) {
   return is_one_of(token[0], "$@)") || token == "my" || token == "our" || token == "state";
 }
 
-std::string hexadecimal(std::uint64_t number, std::string_view digits) {
-  std::string text;
-  for (; number || text.size() < 2; number >>= 4) text.insert(text.begin(), digits[number & 15]);
-  return text;
-}
-
 }  // namespace
 
 std::size_t Scanner::token_start(std::size_t tokens_back) const {
@@ -116,8 +110,8 @@ void Scanner::check_character() {
   constexpr std::size_t most_shown = 10;
   const std::size_t column = before->length(), cut = before->byte_offset(column - std::min(column, most_shown));
   std::size_t after = position_;
-  const std::string character = is_utf8() ? "{" + hexadecimal(utf8::decode(text_, after), "0123456789abcdef") + "}"
-                                          : hexadecimal(byte, "0123456789ABCDEF");
+  const std::string character =
+      is_utf8() ? "{" + hex_digits(utf8::decode(text_, after), 2) + "}" : hex_digits(byte, 2, Letters::Capital);
   fail("Unrecognized character \\x" + character + "; marked by <-- HERE after " +
        make_string(before->view().substr(cut))->to_utf8() + "<-- HERE near column " + std::to_string(column + 1));
 }

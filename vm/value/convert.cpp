@@ -1,6 +1,5 @@
 #include "vm/value/convert.hpp"
 
-#include <charconv>
 #include "vm/value/common_strings.hpp"
 #include "vm/value/digits.hpp"
 
@@ -8,17 +7,13 @@
 #include "vm/exec/machine.hpp"
 #include "vm/exec/overload_operand.hpp"
 #include "vm/regex/regex.hpp"
+#include "vm/value/ascii.hpp"
 #include "vm/value/element_proxy.hpp"
 #include "vm/value/next_character.hpp"
 #include "vm/value/utf8.hpp"
 
 namespace skein {
 namespace {
-
-std::string hexadecimal(std::uint64_t number) {
-  std::array<char, 16> digits{};
-  return {digits.data(), std::to_chars(digits.begin(), digits.end(), number, 16).ptr};
-}
 
 // Replaces an object by what its class converts it to, for as long as that gives another object.
 void apply_conversion(Overload conversion, const Value& slot, Value& value) {
@@ -39,7 +34,7 @@ std::string printable(const String& string) {
   while (at < string.size() && shown.size() < longest) {
     std::uint64_t character = next_character(string.text(), at);
     if (character > 0x7F && string.is_utf8()) {
-      shown += "\\x{" + hexadecimal(character) + "}";
+      shown += "\\x{" + hex_digits(character) + "}";
       continue;
     }
     if (character > 0x7F) shown += "M-";
@@ -81,7 +76,7 @@ Ref<String> to_string_slow(const Value& slot) {
     case Tag::Dual: return value.as<Dual>().string;
     case Tag::Glob: return String::from_utf8("*" + value.as<Glob>().effective_name());
     case Tag::Regex: return value.as<Regex>().to_string();
-    case Tag::Object: return String::make("OBJECT(0x" + hexadecimal(value.as_uint()) + ")");
+    case Tag::Object: return String::make("OBJECT(0x" + hex_digits(value.as_uint()) + ")");
     case Tag::Undef: warn_uninitialized(slot); return String::make("");
     default: break;
   }
@@ -159,7 +154,7 @@ Ref<String> address_string(const Value& reference) {
   }
   text.append(reference_type(reference.referent()));
   text.append("(0x");
-  text.append(hexadecimal(visible_address(reference.referent())));
+  text.append(hex_digits(visible_address(reference.referent())));
   text.append(")");
   return text.finish();
 }

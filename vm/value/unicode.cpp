@@ -9,9 +9,9 @@
 #include <unicode/utf16.h>
 
 #include <charconv>
-#include <cstdio>
 
 #include "vm/exec/machine.hpp"
+#include "vm/value/ascii.hpp"
 #include "vm/value/shared_library.hpp"
 
 namespace skein::unicode {
@@ -184,11 +184,7 @@ std::optional<std::uint64_t> character_named(std::string_view name) {
   return std::nullopt;
 }
 
-std::string hexadecimal(std::uint64_t character) {
-  std::array<char, 17> digits{};
-  std::snprintf(digits.data(), digits.size(), "%04llX", static_cast<unsigned long long>(character));
-  return digits.data();
-}
+std::string hexadecimal(std::uint64_t character) { return hex_digits(character, 4, Letters::Capital); }
 
 std::string notation(std::uint64_t character) { return "U+" + hexadecimal(character); }
 

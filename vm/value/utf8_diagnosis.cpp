@@ -4,16 +4,14 @@
 #include <algorithm>
 
 #include "vm/exec/errors.hpp"
+#include "vm/value/ascii.hpp"
 #include "vm/value/unicode.hpp"
 #include "vm/value/utf8.hpp"
 
 namespace skein::utf8 {
 namespace {
 
-std::string hexadecimal(char byte) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  return {digits[byte >> 4 & 15], digits[byte & 15]};
-}
+std::string hexadecimal(char byte) { return hex_digits(static_cast<unsigned char>(byte), 2); }
 
 std::string escaped(std::string_view bytes) {
   std::string text;

@@ -2,10 +2,10 @@
 #include "runtime/modules/encode/conversion.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "vm/exec/call.hpp"
 #include "vm/exec/errors.hpp"
+#include "vm/value/ascii.hpp"
 #include "vm/value/convert.hpp"
 #include "vm/value/utf8.hpp"
 
@@ -26,12 +26,6 @@ std::string escaped(std::string_view bytes) {
 }
 
 }  // namespace
-
-std::string lower_hexadecimal(std::uint64_t number, std::size_t digits) {
-  std::array<char, 16> buffer;
-  const std::string text(buffer.begin(), std::to_chars(buffer.begin(), buffer.end(), number, 16).ptr);
-  return std::string(digits - std::min(digits, text.size()), '0') + text;
-}
 
 bool copy_ascii(std::string_view bytes, std::size_t& at, std::string& out) {
   const std::size_t start = at;
@@ -57,13 +51,13 @@ void Conversion::report(const std::string& problem) const {
 
 Conversion::Next Conversion::unmappable(std::uint64_t character, std::string_view encoding,
                                         std::string_view substitute) {
-  const std::string escape = "\\x{" + lower_hexadecimal(character, 4) + "}";
+  const std::string escape = "\\x{" + hex_digits(character, 4) + "}";
   report('"' + escape + "\" does not map to " + std::string(encoding));
   if (has(ReturnOnError)) return Next::Stop;
   if (handler_) out += octets_of(call_scalar(*handler_, {character}))->view();
   else if (has(PerlEscapes)) out += escape;
   else if (has(HtmlEscapes)) out += "&#" + std::to_string(character) + ";";
-  else if (has(XmlEscapes)) out += "&#x" + lower_hexadecimal(character) + ";";
+  else if (has(XmlEscapes)) out += "&#x" + hex_digits(character) + ";";
   else out += substitute;
   return Next::GoOn;
 }

@@ -60,7 +60,5 @@ Value decode_with(Codec& codec, Scalar& source, const Value& check);
 
 // Copies the run of ASCII at `at` and steps past it. False if that reaches the end.
 bool copy_ascii(std::string_view bytes, std::size_t& at, std::string& out);
-// The number in lower-case hexadecimal, with at least so many digits.
-std::string lower_hexadecimal(std::uint64_t number, std::size_t digits = 1);
 
 }  // namespace skein::encode

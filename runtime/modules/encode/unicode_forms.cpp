@@ -2,6 +2,7 @@
 #include "runtime/modules/encode/conversion.hpp"
 #include "runtime/modules/registry.hpp"
 #include "vm/exec/binding.hpp"
+#include "vm/value/ascii.hpp"
 #include "vm/value/containers.hpp"
 #include "vm/value/next_character.hpp"
 #include "vm/value/unicode.hpp"
@@ -63,10 +64,10 @@ class UnitCodec final : public Codec {
         const char* problem = is_ucs2_                  ? "no surrogates allowed "
                               : starts_pair && has_next ? "Malformed LO surrogate "
                                                         : "Malformed HI surrogate ";
-        conversion.report(name() + ":" + problem + lower_hexadecimal(character));
+        conversion.report(name() + ":" + problem + hex_digits(character));
         character = replacement_character;
       } else if (unicode::is_noncharacter(character)) {
-        conversion.report(name() + ":Unicode character " + lower_hexadecimal(character) + " is illegal");
+        conversion.report(name() + ":Unicode character " + hex_digits(character) + " is illegal");
         character = replacement_character;
       }
       utf8::append(conversion.out, is_scalar_value(character, conversion) ? character : replacement_character);
@@ -121,7 +122,7 @@ class UnitCodec final : public Codec {
       conversion.report("Unicode non-character " + unicode::notation(character) +
                         " is not recommended for open interchange");
     else if (is_ucs2_ && character >= first_supplementary)
-      conversion.report(name() + ":code point \"\\x{" + lower_hexadecimal(character) + "}\" too high");
+      conversion.report(name() + ":code point \"\\x{" + hex_digits(character) + "}\" too high");
     else return true;
     return false;
   }

@@ -6,6 +6,7 @@
 #include "vm/exec/call.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/value/array.hpp"
+#include "vm/value/ascii.hpp"
 #include "vm/value/containers.hpp"
 #include "vm/value/convert.hpp"
 #include "vm/value/utf8.hpp"
@@ -43,10 +44,7 @@ constexpr std::string_view field_names[] = {
     "self",  "tokens",       "tokenpos", "token0", "tagname",    "tag",    "attr", "@attr",  "attrseq", "text",
     "dtext", "skipped_text", "is_cdata", "offset", "offset_end", "length", "line", "column", "event",   "undef"};
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
-  return text.substr(0, text.find_last_not_of(spaces) + 1);
-}
+std::string_view trimmed(std::string_view text) { return trim_space(text, spaces); }
 
 std::string_view take_literal(std::string_view& text) {
   const std::size_t end = text.find(text[0], 1);
