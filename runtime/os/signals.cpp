@@ -30,7 +30,6 @@ constexpr std::array terminal_signals{SIGINT, SIGQUIT};
 struct SignalTable : Object {
   struct Entry {
     Value handler = Value::absent();  // Absent until the program sets it: the process's own disposition applies.
-    Ref<String> name;                 // As the program spelled it, CHLD or CLD, for the handler's argument.
     const Thread* running_in = nullptr;
     bool came_again = false;  // While its handler was running.
     bool is_watched = false;  // Some thread but the main one has had a `local` handler, so it must be caught.
@@ -74,12 +73,12 @@ void run_handler(int signal, const SignalTable::Entry& entry) {
   if (disposition_for(handler) != Disposition::Catch) return;
   const Ref<Code> code = handler_code(handler);
   if (!code || !code->is_defined()) {
-    return warn(Warning::Signal, "SIG" + entry.name->to_utf8() + " handler \"" + handler_name(handler, code.get()) +
-                                     "\" not defined.\n");
+    return warn(Warning::Signal,
+                "SIG" + signal_name(signal) + " handler \"" + handler_name(handler, code.get()) + "\" not defined.\n");
   }
   const int os_error = thread_state().os_error;
   Value error = thread_variables().error;
-  call_signal_handler(signal, *code, entry.name);
+  call_signal_handler(signal, *code, String::make(signal_name(signal)));
   thread_variables().error = std::move(error);
   failed_with(os_error);
 }
@@ -131,11 +130,10 @@ Value qualified(const Value& handler) {
   return name.find_first_of(":'") == std::string::npos ? Value(String::from_utf8("main::" + name)) : handler;
 }
 
-void store_handler(int signal, Ref<String> name, const Value& handler) {
+void store_handler(int signal, const Value& handler) {
   Value stored = qualified(handler);
   SignalTable::Entry& entry = signal_table().entries[signal];
   entry.handler = std::move(stored);
-  entry.name = std::move(name);
   apply_disposition(signal);
   set_signal_action(signal, {});
 }
@@ -195,7 +193,7 @@ class SignalHash final : public HashMagic {
       *hook = qualified(value);
     } else if (const int signal = signal_named(*name)) {
       keys().slot(*name);
-      store_handler(signal, name, value);
+      store_handler(signal, value);
     } else if (name->view().starts_with('_')) {
       fail("No such hook: " + printable(name->to_utf8()));
     } else {
@@ -211,7 +209,7 @@ class SignalHash final : public HashMagic {
       hook->clear();
       return old;
     }
-    if (const int signal = signal_named(*name)) store_handler(signal, name, {});
+    if (const int signal = signal_named(*name)) store_handler(signal, {});
     keys().remove(*name);
     return old;
   }
@@ -310,9 +308,7 @@ Value signal_handler(int signal) {
   return handler;
 }
 
-void set_signal_handler(int signal, const Value& handler) {
-  store_handler(signal, String::make(signal_name(signal)), handler);
-}
+void set_signal_handler(int signal, const Value& handler) { store_handler(signal, handler); }
 
 TerminalSignalsMuted::TerminalSignalsMuted() {
   if (signal_table().muters++ > 0) return;
