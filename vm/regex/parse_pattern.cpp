@@ -24,6 +24,20 @@ Node only_child_or_all(Node node) {
   return node;
 }
 
+// `a|b` and `.|\n` are classes, which repeat without leaving a choice behind for each character.
+std::optional<CodeSet> as_one_class(const Node& alternatives) {
+  const auto is_small = [](const Node& node) { return node.is_one_character() && node.characters.unlisted.empty(); };
+  if (alternatives.children.size() < 2 || !std::ranges::all_of(alternatives.children, is_small)) return std::nullopt;
+  CodeSet all;
+  for (const Node& node : alternatives.children) {
+    const CodeSet members =
+        node.kind == Node::Kind::Class ? node.characters.members() : CodeSet::between(node.character, node.character);
+    if (all.overlaps(members)) return std::nullopt;  // Code in the pattern could count the ways to match.
+    all.add(members);
+  }
+  return all;
+}
+
 }  // namespace
 
 ParsedPattern parse_pattern(const PatternSource& source, Encoding subject, Occasion occasion,
@@ -165,6 +179,7 @@ Node PatternParser::parse_alternatives(Kind kind) {
     groups_after = std::max(groups_after, groups_opened_);
   } while (accept("|"));
   groups_opened_ = groups_after;
+  if (std::optional<CodeSet> members = as_one_class(alternatives)) return Node::of_set(std::move(*members));
   return only_child_or_all(std::move(alternatives));
 }
 
