@@ -84,11 +84,16 @@ bool hides_earlier_items(const Op& op) {
          op.code == assign_list || op.code == sort || op.code == split || op.code == restore;
 }
 
+// Every item of a long list may be undefined, so the search for each one's name has to be short.
+constexpr std::size_t most_items_searched = 1000;
+
 // All names come with their sigils, and are empty if there is none to give.
 class Blame {
  public:
   explicit Blame(Frame& frame) : frame_(frame), body_(frame.body), op_(*frame.pc) {
     const std::string_view roles = info_of(op_.code).operands;
+    const bool has_run = op_.code == OpCode::concat || (roles[1] == '*' && !op_.has(Op::InScratch));
+    if (has_run && static_cast<std::size_t>(op_.c) > most_items_searched) return;
     if (op_.code == OpCode::concat) {
       inputs_.assign(body_.operand_lists.begin() + op_.b, body_.operand_lists.begin() + op_.b + op_.c);
     } else if (roles[1] != '*') {
@@ -107,8 +112,11 @@ class Blame {
     const auto is_it = [&](const Value& candidate) { return &candidate == &slot || &peek(candidate) == &slot; };
     for (const Operand input : inputs_)
       if (is_it(frame_[input])) return operand_name(input, op_);
-    for (std::size_t index = 0; index < frame_.scratch.size(); ++index)
-      if (is_it(frame_.scratch[index])) return item_name(frame_.scratch.size() - 1 - index);
+    const Values items = frame_.scratch.from(0);
+    if (std::less_equal<>()(items.data(), &slot) && std::less<>()(&slot, items.data() + items.size()))
+      return item_name(&items.back() - &slot);
+    for (std::size_t index = 0; index < std::min(items.size(), most_items_searched); ++index)
+      if (is_it(items[index])) return item_name(items.size() - 1 - index);
     if (op_.code == OpCode::element_modify) return subscripted_name(op_, true).value_or("");
     // The handler had made a copy.
     std::string found;
@@ -259,7 +267,10 @@ class Blame {
     const std::string container = op.has(Op::Direct) ? variable_name(op.b, op) : "";
     if (container.size() < 2) return "";
     if (!op.has(Op::OfHash)) return element_name(container, static_cast<std::int64_t>(position));
-    for (const Hash::Entry& entry : peek(frame_[op.b]).as<Hash>().entries())
+    const Hash& hash = peek(frame_[op.b]).as<Hash>();
+    const auto entries = hash.entries();
+    if (entries.size() == hash.size()) return element_name(container, *entries[position].key);
+    for (const Hash::Entry& entry : entries.first(std::min(entries.size(), most_items_searched)))
       if (entry.exists() && position-- == 0) return element_name(container, *entry.key);
     return "";
   }
