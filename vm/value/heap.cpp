@@ -1,5 +1,9 @@
 #include "vm/value/heap.hpp"
 
+#include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <cstdlib>
 #include <cstring>
 
@@ -66,12 +70,22 @@ constexpr std::size_t red_zone = has_address_sanitizer ? 16 : 0;
 constexpr std::size_t smallest_page = 1024;
 constexpr std::size_t largest_page = std::size_t{64} * 1024;
 
+// A table of this size, used at random, would miss the TLB at nearly every look-up.
+void prefer_huge_pages(void* memory, std::size_t size) {
+  constexpr std::size_t worthwhile = std::size_t{16} << 20;
+  if (size < worthwhile) return;
+  // The advice covers all of the block's mapping, which realloc can move only while it is in one piece.
+  const std::size_t lead = reinterpret_cast<std::uintptr_t>(memory) % static_cast<std::size_t>(::getpagesize());
+  ::madvise(static_cast<char*>(memory) - lead, lead + ::malloc_usable_size(memory), MADV_HUGEPAGE);
+}
+
 // Pages and large blocks are the only ways in which a heap grows. `block` is one to enlarge, or null.
 void* take_from_system(Heap& growing, void* block, std::size_t size, std::size_t growth) {
   Quotas& quotas = static_cast<Machine&>(growing).host.quotas;
   quotas.check_memory(growing.bytes_in_use(), growth);
   void* memory = nullptr;
   while (!(memory = std::realloc(block, size))) quotas.run_out_of_memory(size);
+  prefer_huge_pages(memory, size);
   return memory;
 }
 
