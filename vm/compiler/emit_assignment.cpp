@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "vm/compiler/emitter.hpp"
+#include "vm/exec/machine.hpp"
 #include "vm/value/convert.hpp"
 
 namespace skein {
@@ -24,6 +25,32 @@ bool is_same_variable(const Node& left, const Node& right) {
              equal(Text(left.value), Text(right.value));
     default: return false;
   }
+}
+
+// Whether a node may move or remove the elements of an array or a hash, or asks which there are.
+bool depends_on_shape(const Node& node, const Node& container) {
+  using enum NodeKind;
+  check_stack_headroom();
+  const auto inside = [&](const Node* child) { return depends_on_shape(*child, container); };
+  if (is_same_variable(node, container)) return true;
+  if (node.is(Exists) && node[0].is(Element) && is_same_variable(node[0][0], container)) return true;
+  if (node.is(Element) && is_same_variable(node[0], container)) return inside(node.children[1]);
+  if (node.is(Delete) && container.sigil == '%') return true;
+  // Two arrays may be one, but `$self->[0] += shift` is too usual to suspect.
+  if (node.is(Builtin) && container.sigil == '@' && is_among(node.builtin->name, "pop", "shift", "splice", "unshift") &&
+      !(node[0].is(Reference) && node[0][0].is(Arguments)))
+    return true;
+  return std::ranges::any_of(node.children, inside);
+}
+
+// In `$stack[-2] += pop @stack` the element is chosen first. Usually it can be looked for last, which needs no box.
+bool can_find_element_last(const Node& assignment) {
+  const Node& target = assignment[0];
+  if (!is_plain_element(target)) return false;
+  if (assignment.size() < 2) return true;
+  const bool is_from_end = target[0].sigil == '@' && target[1].is(NodeKind::Constant) && target[1].value.is_int() &&
+                           target[1].value.as_int() < 0;
+  return !(is_from_end && may_write(assignment[1])) && !depends_on_shape(assignment[1], target[0]);
 }
 
 // `$h{key} = $h{key} . ...`, which would otherwise copy the whole string each time.
@@ -85,7 +112,7 @@ Emitter::Source Emitter::assignment(Node& node) {
 Emitter::Source Emitter::modification(Node& node, Operand into) {
   Node& target = node[0];
   const bool is_step = node.is(NodeKind::Step), gives_old = node.has(Node::Postfix) && node.context != Context::Void;
-  if (is_plain_element(target) && (node.access == Access::Read || gives_old) &&
+  if (can_find_element_last(node) && (node.access == Access::Read || gives_old) &&
       (node.variant != Variant::Integer || !is_step)) {
     Container from = container(target[0]);
     Operand key = key_of(target);
@@ -120,7 +147,7 @@ Emitter::Source Emitter::logical_assignment(Node& node) {
        static_cast<Operand>(done), kind == NodeKind::And ? Op::Negated : 0);
   };
   Node& target = node[0];
-  if (is_plain_element(target) && node.access == Access::Read) {
+  if (can_find_element_last(node) && node.access == Access::Read) {
     const Container from = container(target[0]);
     const Operand key = may_write(node[1]) ? copied({key_of(target)}).operand : key_of(target);
     const Source current = result(OpCode::element_vivify, anywhere, Holds::Anything, from.operand, key, 0, from.flags);
