@@ -188,6 +188,9 @@ Node* Parser::builtin_argument(const Builtin& entry, char code, Node* argument) 
         glob->value = String::from_utf8(name_for_handle_in(*argument));
         return reference_to(glob);
       }
+      if (argument->is(NodeKind::Constant) && !argument->has(Node::Bareword) &&
+          (argument->value.is_string() || argument->value.is_int()))
+        return reference_to(global('*', to_utf8(argument->value)));
       [[fallthrough]];
     case '*': argument = handle_argument(argument); break;
     case 'L':

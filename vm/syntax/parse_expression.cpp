@@ -259,7 +259,7 @@ Node* Parser::combine(std::string_view token, Overload which, Node* left, Node* 
     return builtin(operation_name(which), {make(NodeKind::Scalar, {left}), make(NodeKind::Scalar, {right})});
   if (which == Overload::SmartMatch) {
     here();
-    warn_by_default(Warning::ExperimentalSmartmatch, "Smartmatch is experimental");
+    if (token == "~~") warn_by_default(Warning::ExperimentalSmartmatch, "Smartmatch is experimental");
     scopes_.note_match();
     for (Node** operand : {&left, &right}) {
       if ((*operand)->is_container())

@@ -264,7 +264,7 @@ Node* Parser::loop_condition(Node* condition) {
 }
 
 Node* Parser::when_condition(Node* condition) {
-  return is_boolean(*condition) ? condition : combine("~~", Overload::SmartMatch, topic(), condition);
+  return is_boolean(*condition) ? condition : combine("when", Overload::SmartMatch, topic(), condition);
 }
 
 Node* Parser::parse_while(bool is_until, const Value& label) {
