@@ -21,7 +21,7 @@ void rename(Code& code, std::string name) {
     name.replace(quote, 1, "::");
   const std::size_t separator = name.rfind("::");
   const bool is_qualified = separator != std::string::npos;
-  code.package = is_qualified ? &machine().stash(name.substr(0, separator)) : machine().main_stash;
+  code.package = is_qualified ? &machine().stash(name.substr(0, separator)) : current_site().package;
   code.name = String::from_utf8(is_qualified ? name.substr(separator + 2) : name);
   code.is_lexical = false;
 }

@@ -212,6 +212,11 @@ Node* Parser::builtin_argument(const Builtin& entry, char code, Node* argument) 
                  describe(*argument) + ")");
       return argument;
     case 'V':
+      if (argument->is(NodeKind::Conditional)) {
+        check_stack_headroom();
+        for (Node*& branch : std::span(argument->children).subspan(1)) branch = builtin_argument(entry, code, branch);
+        return argument;
+      }
       if (argument->is(NodeKind::Constant)) check_modifiable(*argument, name);
       return reference_to(argument);
     default: break;

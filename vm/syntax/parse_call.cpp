@@ -173,7 +173,8 @@ Node* Parser::parse_indirect_call(const std::string& method, const Code* known) 
     const bool is_class = machine().find_stash(name) || (glob && glob->body->io);
     const bool is_sub = (glob && glob->code()) || scopes_.find("&" + name);
     const bool is_operator = name[0] == 'x' && name.find_first_not_of("0123456789", 1) == std::string::npos;
-    if (is_marked || (!is_sub && !is_operator && (is_class || !known) && !in_->sees("=>") && !in_->sees("->")))
+    if (is_marked ||
+        (!is_sub && !is_operator && (is_class || !known) && !in_->sees("=>") && !(known && in_->sees("->"))))
       invocant = constant(String::from_utf8(name));
   }
   if (invocant && (invocant->is_container() || (invocant->is(NodeKind::Block) && invocant->size() == 0))) {

@@ -7,5 +7,5 @@ sub Other::show { return print "method @_\n" }
 sub new : prototype($$$) { return print "function @_\n" }
 sub show : prototype(*)  { return print "function @_\n" }
 
-new Other(1);
+new Other(1);    ## no critic (Objects::ProhibitIndirectSyntax)
 show Other;
