@@ -2,7 +2,7 @@
 use v5.36;
 
 my %by_letters;
-push @{ $by_letters{ join '', sort split //, $_ } }, $_ for qw(pot top tab);
+push @{ $by_letters{ join '', sort split // } }, $_ for qw(pot top tab);
 say "$_: @{ $by_letters{$_} }" for sort keys %by_letters;
 
 my $counts;
