@@ -130,13 +130,14 @@ libskein = static_library(
 skein_dep = declare_dependency(link_with: libskein, include_directories: 'runtime/include', dependencies: host_needs)
 meson.override_dependency('skein', skein_dep)
 
+packed_relocations = cpp.get_supported_link_arguments('-Wl,-z,pack-relative-relocs')
 skein = executable(
   'skein',
   cli_sources,
   dependencies: [mimalloc, runtime],
   cpp_pch: pch,
   # Loading and relocating the shared libstdc++ would take longer than the rest of start-up. A sanitizer intercepts it.
-  link_args: get_option('b_sanitize') == 'none' ? ['-static-libstdc++', '-static-libgcc'] : [],
+  link_args: get_option('b_sanitize') == 'none' ? ['-static-libstdc++', '-static-libgcc', packed_relocations] : [],
   install: true,
 )
 

@@ -2,8 +2,10 @@
 //
 // switches.hpp parses the command line and script.hpp finds the programs. Each becomes a Launch (launch.hpp) on one
 // scheduler, which scheduling.hpp sets up. serve.hpp and stored_script.hpp are --serve and --compile.
+#include <sys/mman.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -127,10 +129,26 @@ int run_command(std::span<char*> arguments) {
   return run_scripts(switches, rest, argument_memory(arguments));
 }
 
+// Start-up is mostly page faults. One call maps the memory that a bare runtime is about to get from malloc.
+void map_first_memory() {
+  constexpr std::size_t block_size = std::size_t{96} * 1024;  // Below the size that malloc maps by itself.
+  constexpr std::size_t page_size = 4096;
+  std::array<void*, 3> blocks{};
+  for (void*& block : blocks) {
+    block = std::aligned_alloc(page_size, block_size);
+    ::madvise(block, block_size, MADV_POPULATE_WRITE);
+  }
+  // While a block above them is in use, malloc keeps them rather than giving them back to the system.
+  static void* volatile const above = std::malloc(page_size);
+  static_cast<void>(above);
+  for (void* block : blocks) std::free(block);
+}
+
 }  // namespace
 }  // namespace skein
 
 int main(int count, char** arguments) {
+  skein::map_first_memory();
   try {
     return skein::run_command({arguments, static_cast<std::size_t>(count)});
   } catch (const skein::UsageError& error) {
