@@ -48,8 +48,11 @@ bool can_find_element_last(const Node& assignment) {
   const Node& target = assignment[0];
   if (!is_plain_element(target)) return false;
   if (assignment.size() < 2) return true;
-  const bool is_from_end = target[0].sigil == '@' && target[1].is(NodeKind::Constant) && target[1].value.is_int() &&
-                           target[1].value.as_int() < 0;
+  const Node& index = target[1];
+  const bool is_negative = index.is(NodeKind::Constant)
+                               ? index.value.is_int() && index.value.as_int() < 0
+                               : index.is(NodeKind::Unary) && index.operation == Overload::Negate;
+  const bool is_from_end = target[0].sigil == '@' && is_negative;
   return !(is_from_end && may_write(assignment[1])) && !depends_on_shape(assignment[1], target[0]);
 }
 

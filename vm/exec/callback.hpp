@@ -28,7 +28,7 @@ class Callback final : public Continuation {
   }
 
   Callee callee = Callee::Sub;
-  bool wants_one = false;  // Then it goes to `result`, and no list is made.
+  bool wants_one = false;      // Then it goes to `result`, and no list is made.
   Ref<Array> block_arguments;  // From arguments_for_block.
   bool was_unwound = false;
   Value result;
