@@ -129,7 +129,7 @@ int run_command(std::span<char*> arguments) {
   return run_scripts(switches, rest, argument_memory(arguments));
 }
 
-// Start-up is mostly page faults. One call maps the memory that a bare runtime is about to get from malloc.
+// Start-up is mostly page faults. This maps in bulk the memory that a bare runtime is about to get from malloc.
 void map_first_memory() {
   constexpr std::size_t block_size = std::size_t{96} * 1024;  // Below the size that malloc maps by itself.
   constexpr std::size_t page_size = 4096;

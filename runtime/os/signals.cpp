@@ -130,14 +130,6 @@ Value qualified(const Value& handler) {
   return name.find_first_of(":'") == std::string::npos ? Value(String::from_utf8("main::" + name)) : handler;
 }
 
-void store_handler(int signal, const Value& handler) {
-  Value stored = qualified(handler);
-  SignalTable::Entry& entry = signal_table().entries[signal];
-  entry.handler = std::move(stored);
-  apply_disposition(signal);
-  set_signal_action(signal, {});
-}
-
 class LocalHandler final : public Saved {
  public:
   explicit LocalHandler(int signal) : signal_(signal), other_(signal_handler(signal)) {
@@ -193,7 +185,7 @@ class SignalHash final : public HashMagic {
       *hook = qualified(value);
     } else if (const int signal = signal_named(*name)) {
       keys().slot(*name);
-      store_handler(signal, value);
+      set_signal_handler(signal, value);
     } else if (name->view().starts_with('_')) {
       fail("No such hook: " + printable(name->to_utf8()));
     } else {
@@ -209,7 +201,7 @@ class SignalHash final : public HashMagic {
       hook->clear();
       return old;
     }
-    if (const int signal = signal_named(*name)) store_handler(signal, {});
+    if (const int signal = signal_named(*name)) set_signal_handler(signal, {});
     keys().remove(*name);
     return old;
   }
@@ -308,7 +300,13 @@ Value signal_handler(int signal) {
   return handler;
 }
 
-void set_signal_handler(int signal, const Value& handler) { store_handler(signal, handler); }
+void set_signal_handler(int signal, const Value& handler) {
+  Value stored = qualified(handler);
+  SignalTable::Entry& entry = signal_table().entries[signal];
+  entry.handler = std::move(stored);
+  apply_disposition(signal);
+  set_signal_action(signal, {});
+}
 
 TerminalSignalsMuted::TerminalSignalsMuted() {
   if (signal_table().muters++ > 0) return;

@@ -180,7 +180,7 @@ class Blame {
     if (reads_element(op) || op.code == OpCode::element_delete) return subscripted_name(op, is_only_suspect_);
     switch (op.code) {
       case OpCode::length: return operand_name(op.b, op);  // These pass on undef.
-      case OpCode::substitute: return op.has(Op::Alternate) ? operand_name(op.b, op) : "";
+      case OpCode::substitute:
       case OpCode::finish_substitution: return op.has(Op::Alternate) ? operand_name(op.b, op) : "";
       case OpCode::shift: {
         const std::string array = is_only_suspect_ && op.has(Op::Direct) ? variable_name(op.b, op) : "";

@@ -60,7 +60,7 @@ class MatchArray : public ArrayMagic {
   }
   Value fetch(std::int64_t index) override {
     const Match* match = last_match();
-    if (index >= size() || !match) return {};
+    if (!match || index > match->pattern->program->group_count) return {};
     if (contents_ == Of::Captures) return match->group(index + 1);
     return contents_ == Of::Starts ? match->start_of(index) : match->end_of(index);
   }
