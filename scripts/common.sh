@@ -15,9 +15,9 @@ build_packages=(
 )
 # shellcheck disable=SC2034  # scripts/test and scripts/sanitize install them.
 test_packages=(
-  ack cloc libanyevent-perl libclass-xsaccessor-perl libclone-perl libgdbm-compat4 libimage-exiftool-perl
-  libmojolicious-perl libmoo-perl libmoose-perl libparams-util-perl libplack-perl libredis-perl libtest2-suite-perl
-  netbase openssl redis-server tzdata
+  ack cloc libanyevent-perl libclass-xsaccessor-perl libclone-perl libgdbm-compat4 libhtml-parser-perl
+  libimage-exiftool-perl libmojolicious-perl libmoo-perl libmoose-perl libparams-util-perl libplack-perl libredis-perl
+  libtest2-suite-perl netbase openssl redis-server tzdata
 )
 
 # install_packages NAME...: installs those that are missing. Without dpkg, meson reports what it cannot find instead.
