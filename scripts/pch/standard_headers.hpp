@@ -1,5 +1,5 @@
-// The standard headers that most files need, precompiled. Each file still includes what it uses: scripts/lint checks
-// the sources without this one.
+// The standard headers that most files need, precompiled. Each file still includes what it uses, so that it builds with
+// -Db_pch=false too.
 
 #include <algorithm>
 #include <array>
