@@ -129,13 +129,16 @@ struct Definition<asio::awaitable<Result>> {
   template <class Function>
   static void add(Runtime& runtime, std::string_view name, std::shared_ptr<Function> function) {
     const auto start = [function, executor = AsioLoop::executor_of(runtime)](const List& arguments, Completion done) {
-      const asio::any_io_executor strand = asio::make_strand(executor);
+      // Copies of the strand as an any_io_executor stay on the strand, the one in the signal's slot too: Asio counts
+      // them with a fence, which ThreadSanitizer takes for a race.
+      const auto strand = asio::make_strand(executor);
       const auto signal = std::make_shared<asio::cancellation_signal>();
-      asio::post(strand, [function, strand, signal, done, kept = SignatureOf<Function>::read(arguments)]() mutable {
-        asio::co_spawn(
-            strand, await(function, std::move(kept)),
-            asio::bind_cancellation_slot(
-                signal->slot(), [signal, done](std::exception_ptr error, List list) { done(error, std::move(list)); }));
+      const auto finish = [signal, done](std::exception_ptr error, List results) {
+        signal->slot().clear();
+        done(error, std::move(results));
+      };
+      asio::post(strand, [function, strand, signal, finish, kept = SignatureOf<Function>::read(arguments)]() mutable {
+        asio::co_spawn(strand, await(function, std::move(kept)), asio::bind_cancellation_slot(signal->slot(), finish));
       });
       return Canceller(
           [strand, signal] { asio::post(strand, [signal] { signal->emit(asio::cancellation_type::terminal); }); });
