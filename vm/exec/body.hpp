@@ -68,16 +68,17 @@ class Body : public Routine {
   };
   std::vector<Label> labels;
 
-  // What a call site has found for the last two classes that it saw.
+  // What a call site has found for the last three classes that it saw.
   struct MethodCache {
     struct Found {
       const Stash* package = nullptr;
       Code* code = nullptr;
-    } latest, earlier;
+    } latest, earlier, earliest;
     std::uint32_t generation = 0;
 
     Code* remember(Found found, std::uint32_t now) {
-      earlier = std::exchange(generation, now) == now ? latest : found;
+      if (std::exchange(generation, now) != now) latest = earlier = found;
+      earliest = std::exchange(earlier, latest);
       return (latest = found).code;
     }
   };

@@ -79,6 +79,7 @@ const Op* receive(Frame& frame, Values results);
   Code* code = cache.generation != machine().method_generation ? nullptr
                : is_of(cache.latest.package)                   ? cache.latest.code
                : is_of(cache.earlier.package)                  ? cache.earlier.code
+               : is_of(cache.earliest.package)                 ? cache.earliest.code
                                                                : nullptr;
   if (!code && !(code = recent_method(op, frame, invocant))) [[unlikely]]
     return call_method_slow(op, frame);
@@ -101,8 +102,7 @@ const Op* receive(Frame& frame, Values results);
   return op->has(Op::Aliases) ? call_native(code, op, frame) : run_native(code, op, frame, run_of(op, frame));
 }
 
-[[gnu::always_inline]] inline Next return_value(const Op* op, Frame& frame) {
-  Value result = consume(op, frame[op->b]);
+[[gnu::always_inline]] inline Next return_one(Frame& frame, Value result) {
   frame.finish();
   frame.scratch.truncate(0);
   Continuation* caller = frame.caller();
@@ -112,7 +112,16 @@ const Op* receive(Frame& frame, Values results);
   return {receive(static_cast<Frame&>(*caller), std::move(result)), static_cast<Frame&>(*caller)};
 }
 
-inline const Op* return_list(const Op* op, Frame& frame) { return return_values(frame, mark_at(op->b, frame)); }
+[[gnu::always_inline]] inline Next return_value(const Op* op, Frame& frame) {
+  return return_one(frame, consume(op, frame[op->b]));
+}
+
+// Most of these are `return f(...)`, where f gave one value.
+[[gnu::always_inline]] inline Next return_list(const Op* op, Frame& frame) {
+  const std::size_t mark = mark_at(op->b, frame);
+  if (frame.scratch.size() != mark + 1 || frame.body.is_lvalue) return return_values(frame, mark);
+  return return_one(frame, frame.scratch.pop());
+}
 
 [[gnu::always_inline]] inline Value argument_at(const Frame& frame, std::size_t index) {
   return index < frame.arguments.size() ? read_argument(frame.arguments[index]) : Value();
