@@ -1,4 +1,4 @@
-# One call site gives each class its own method, however many it has seen, and after a method has been replaced.
+# One call site gives each class its own method, however many it has seen, and after @ISA has changed.
 use v5.36;
 
 sub Base::name  ($) { return 'base' }
