@@ -7,9 +7,11 @@
 #include "runtime/io/io.hpp"
 #include "runtime/modules/registry.hpp"
 #include "runtime/os/os.hpp"
+#include "runtime/os/signals.hpp"
 #include "runtime/os/system_call.hpp"
 #include "runtime/os/whole_file.hpp"
 #include "runtime/permissions.hpp"
+#include "scheduler/scheduler.hpp"
 #include "vm/builtins/operators_builtins.hpp"
 #include "vm/builtins/text_builtins.hpp"
 #include "vm/compiler/compiler.hpp"
@@ -28,9 +30,14 @@ namespace {
 
 using Reason = PendingUnwind::Reason;
 
+Surroundings& surroundings_of(Machine& vm) {
+  const Machine::Activation active(vm);
+  return surroundings();
+}
+
 }  // namespace
 
-Runtime::Runtime(Scheduler& shared) : Tenant(shared, standard_compiler()) {
+Runtime::Runtime(Scheduler& shared) : Tenant(shared, standard_compiler()), surroundings_(surroundings_of(machine())) {
   const Machine::Activation active(machine());
   install_numeric_builtins();
   install_list_builtins();
@@ -42,6 +49,8 @@ Runtime::Runtime(Scheduler& shared) : Tenant(shared, standard_compiler()) {
   install_core_packages();
   install_core_subs();
 }
+
+Runtime::~Runtime() { scheduler.dismiss(*this); }
 
 void Runtime::set_limits(const Limits& limits) {
   const Machine::Activation active(machine());
@@ -152,9 +161,9 @@ void Runtime::end_program(PendingUnwind ending) {
   machine().phase = Phase::Destruct;
   run_stage(destroy_all_objects);
   exit_status_ = static_cast<int>(thread_variables().child_status & 0xFF);
-  if (quotas.is_halted()) report_halt();
+  if (!quotas.halt_message().empty()) report_halt();
   run_stage(close_all_handles);
-  if (quotas.is_halted()) exit_status_ = Quotas::halted_status;
+  if (quotas.is_halted()) exit_status_ = quotas.halted_status();
   if (machine().run_loop) machine().run_loop->finish();
 }
 
@@ -163,11 +172,24 @@ void Runtime::report(const Value& error) {
   write_error(*with_location(to_string(error)->text()));
 }
 
+void Runtime::route_signal(int signal) { skein::route_signal(signal); }
+void Runtime::handle_signal(int signal) { skein::handle_signal(signal); }
+
+// Another program's locks and connections must not stay open for as long as this child lives.
+void Runtime::on_fork(const Tenant& survivor) {
+  const Machine::Activation active(machine());
+  if (this != &survivor) close_descriptors_unflushed();
+  surroundings_.take_over_process();
+}
+
 void Runtime::write_error(String& text) { write_standard_error(text); }
 
 std::optional<std::string> Runtime::read_source(const std::string& path) {
-  std::optional<std::string> text = read_whole_file(permitted_source(path));
+  const std::string permitted = permitted_source(path);
+  if (pinned_sources && pinned_sources->contains(permitted)) return pinned_sources->at(permitted);
+  std::optional<std::string> text = read_whole_file(permitted);
   if (!text) failed_with(errno);
+  else if (pinned_sources) pinned_sources->emplace(permitted, *text);
   return text;
 }
 

@@ -9,9 +9,11 @@
 
 #include <functional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "runtime/limits.hpp"
+#include "runtime/os/surroundings.hpp"
 #include "scheduler/tenant.hpp"
 
 namespace skein {
@@ -30,6 +32,7 @@ struct Program {
 class Runtime final : public Tenant {
  public:
   explicit Runtime(Scheduler& shared);
+  ~Runtime() override;
   static Runtime& current() { return static_cast<Runtime&>(Tenant::current()); }
 
   // Call it once @INC is complete, and after any RunLoop has been installed. When the memory or the ops run out, the
@@ -44,6 +47,10 @@ class Runtime final : public Tenant {
   void stop_after_compiling() { program_.check_only = true; }  // For -c on the #! line.
   int exit_status() const { return exit_status_; }
 
+  // While it is set, a source file that is among these is not read again, and one that is read is added.
+  using Sources = std::unordered_map<std::string, std::string>;
+  std::shared_ptr<Sources> pinned_sources;
+
  private:
   void write_error(String& text) override;
   std::optional<std::string> read_source(const std::string& path) override;
@@ -53,6 +60,11 @@ class Runtime final : public Tenant {
   void apply_switches(std::string_view switches) override;
   void end_program(PendingUnwind ending) override;
   void report(const Value& error) override;
+  void route_signal(int signal) override;
+  void handle_signal(int signal) override;
+  void move_in() override { surroundings_.move_in(); }
+  void move_out() override { surroundings_.move_out(); }
+  void on_fork(const Tenant& survivor) override;
 
   void watch_for_leaving_library() override;
   void vet_native(Code& native) override;
@@ -63,6 +75,7 @@ class Runtime final : public Tenant {
   void run_stage(const std::function<void()>& stage);
   void note_ending(const PendingUnwind& ending);
 
+  Surroundings& surroundings_;  // The machine owns them.
   Program program_;
   int exit_status_ = 0;
   bool has_unjoined_error_ = false;

@@ -1,5 +1,6 @@
 #include "scheduler/generator.hpp"
 
+#include "scheduler/interruptible.hpp"
 #include "scheduler/scheduler.hpp"
 #include "scheduler/tenant.hpp"
 #include "vm/exec/errors.hpp"
@@ -14,13 +15,20 @@ Generator::Generator(Ref<Continuation> body) {
 
 List Generator::next() {
   if (state_ == State::Done) return {};
+  if (state_ == State::Interrupted)
+    fail("Can't resume a generator that was interrupted by a timeout or a cancellation");
   resume();
-  if (end_->was_unwound) throw Unwinding{};
-  return std::move(emitted_);
+  if (!end_->was_unwound) return std::move(emitted_);
+  const PendingUnwind& unwind = thread_variables().unwind;
+  // An escape through `callcc` is the body's own doing.
+  if (unwind.reason == PendingUnwind::Reason::Cancel &&
+      (!unwind.payload.is_defined() || unwind.payload.object_if<Interruptible>()))
+    state_ = State::Interrupted;
+  throw Unwinding{};
 }
 
 void Generator::close() {
-  if (state_ == State::Fresh) {
+  if (state_ == State::Fresh || state_ == State::Interrupted) {
     state_ = State::Done;
     own_interpreter_.go_to(nullptr);
   }

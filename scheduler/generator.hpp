@@ -16,7 +16,8 @@ class Generator final : public Object {
  public:
   explicit Generator(Ref<Continuation> body);
 
-  // What it emits next; nothing once it has ended. Its failure, or the thread's cancellation, is thrown on.
+  // What it emits next; nothing once it has ended. Its failure, or the thread's cancellation, is thrown on. After
+  // the latter it fails, since its values stop short of their end.
   List next();
   // Unwinds its body, if that has started.
   void close();
@@ -29,7 +30,7 @@ class Generator final : public Object {
   static bool suspend_for_consumer();
 
  private:
-  enum class State : std::uint8_t { Fresh, Running, Emitted, Done };
+  enum class State : std::uint8_t { Fresh, Running, Emitted, Done, Interrupted };
 
   void dispose() override;
   void resume();

@@ -7,6 +7,9 @@
 namespace skein {
 
 class Interruptible : public Enclosure {
+ public:
+  std::uint64_t alarms_set_before() const { return alarms_set_before_; }  // By its thread, when that came in.
+
  protected:
   // Unwinds the block as soon as its thread can be interrupted. It does nothing a second time, or once the block is
   // being unwound anyway, so it never strikes in the cleanup.
@@ -22,6 +25,7 @@ class Interruptible : public Enclosure {
 
   void attach() override {
     thread_ = &Thread::current();
+    alarms_set_before_ = thread_->details().alarms_set;
     if (std::exchange(is_due_, false)) thread_->strike(cancellation());
   }
   void detach() override { is_due_ = std::exchange(thread_, nullptr)->withdraw_strike(*this); }
@@ -30,6 +34,7 @@ class Interruptible : public Enclosure {
   Thread* thread_ = nullptr;  // The one that is inside the block, if any is.
 
  private:
+  std::uint64_t alarms_set_before_ = 0;
   bool can_interrupt_ = true;
   bool is_due_ = false;  // It was interrupted while no thread was inside.
 };

@@ -104,7 +104,7 @@ Thread* Scheduler::next_thread() {
   Thread* thread = policy_->pick();
   if (!thread && !(thread = wait_for_thread())) return nullptr;
   --ready_count_;
-  return thread;
+  return thread->tenant.holder_ ? &pick_past_held_tenants(*thread) : thread;
 }
 
 [[gnu::noinline]] Thread* Scheduler::wait_for_thread() {
@@ -157,6 +157,8 @@ void Scheduler::begin_slice(Thread& thread) {
   running_ = &thread;
   thread.state_ = Thread::State::Running;
   thread.has_started_ = true;
+  if (&thread.tenant != resident_) [[unlikely]]
+    change_resident(&thread.tenant);
   Machine& vm = thread.tenant.machine();
   running_heap = &vm;
   vm.roomy_stack_size = 0;
@@ -192,6 +194,7 @@ void Scheduler::suspend() {
   if (!fibers_.can_suspend(&thread == &thread.tenant.main_thread() ? Fibers::Need::Urgent : Fibers::Need::Ordinary)) {
     is_preempted_ = false;
     if (&thread == incumbent_) incumbent_ = nullptr;
+    thread.tenant.holder_ = nullptr;
     if (thread.state_ == Thread::State::Running) return;  // It was only giving way.
     if (thread.state_ == Thread::State::Ready) dequeue(thread);
     thread.stop_waiting();
@@ -221,12 +224,7 @@ double Scheduler::now() const { return virtual_now_ ? *virtual_now_ : real_time(
 
 Reactor& Scheduler::reactor() {
   if (reactor_) return *reactor_;
-  const Reactor::SignalListener on_signal = [this](int signal) {
-    // The kernel raises SIGPIPE within the write that causes it.
-    if (signal == SIGPIPE && running_) return running_->send_signal(signal);
-    for (Tenant* tenant : tenants_)
-      if (tenant->disposition(signal) == Disposition::Catch) tenant->main_thread().send_signal(signal);
-  };
+  const Reactor::SignalListener on_signal = [this](int signal) { distribute_signal(signal); };
   int error = 0;
   reactor_ = Reactor::open(is_guest() ? nullptr : on_signal, error);
   if (reactor_) return *reactor_;
@@ -235,20 +233,17 @@ Reactor& Scheduler::reactor() {
   fail(std::string("Can't wait for handles or signals: ") + std::strerror(error));
 }
 
-void Scheduler::update_disposition(int signal) {
-  if (is_guest()) return;
-  Disposition strongest = Disposition::Default;
-  for (const Tenant* tenant : tenants_) strongest = std::max(strongest, tenant->disposition(signal));
-  if (reactor_ || strongest >= Disposition::Watch) reactor().set_disposition(signal, strongest);
-  else std::signal(signal, strongest == Disposition::Ignore ? SIG_IGN : SIG_DFL);
-}
-
 int Scheduler::fork() {
   if (is_guest()) fail("Can't fork in a worker or an embedded runtime");
   const int pid = reactor_ ? reactor_->fork() : ::fork();
   if (pid != 0) return pid;
+  Tenant& survivor = running_->tenant;
+  const bool was_shared = is_shared();
   for (Tenant* tenant : tenants_) tenant->forget_threads_but(*running_);
-  tenants_ = {&running_->tenant};
+  for (Tenant* tenant : std::exchange(tenants_, {&survivor})) tenant->on_fork(survivor);
+  admitted_ = 1;
+  survivor.role = Tenant::Role::Program;
+  if (was_shared) update_dispositions();
   observers_.clear();  // Their files are the parent's, and are left unflushed.
   if (replay_) set_policy(make_fifo_policy());
   return 0;

@@ -1,9 +1,9 @@
 // The scheduler runs green threads, one at a time, on one OS thread.
 //
 // Start with thread.hpp (what a thread is, and how it waits), then scheduler.cpp (the loop) and slices.cpp (preemption
-// and measuring), and turns.cpp (running inside a host's loop). A Tenant is one Machine's share of a scheduler, a
-// Policy picks the next thread, and the Reactor brings in I/O, time and signals through Asio.
-// This folder knows Interpreter, Continuation and Value, and nothing of Perl's syntax or ops.
+// and measuring), sharing.cpp (many programs in one process) and turns.cpp (running inside a host's loop). A Tenant is
+// one Machine's share of a scheduler, a Policy picks the next thread, and the Reactor brings in I/O, time and signals
+// through Asio. This folder knows Interpreter, Continuation and Value, and nothing of Perl's syntax or ops.
 #pragma once
 
 #include "scheduler/fibers.hpp"
@@ -88,15 +88,18 @@ class Scheduler {
   std::uint64_t next_thread_id() { return ++spawned_; }
   // Whether one program has the process to itself, and so may use the process's timer and die of its signals.
   bool has_sole_owner() const { return admitted_ == 1 && !is_guest(); }
+  bool is_shared() const { return admitted_ > 1 && !is_guest(); }  // By programs that each take it for their own.
   bool is_guest() const { return standing_ == Standing::Guest; }
+  // From now on no tenant keeps the others waiting for long. Each still sees its own threads switch only as before.
+  void share_time_among_tenants() { shares_time_ = true; }
+  bool should_give_way_to_tenants();  // If it says so, the running thread must stop.
 
-  void admit(Tenant& tenant) {
-    tenants_.push_back(&tenant);
-    ++admitted_;
-  }
-  void dismiss(Tenant& tenant) { std::erase(tenants_, &tenant); }
-  // Tenants share the process's signals. One is caught if any of them catches it, else ignored if any ignores it.
+  void admit(Tenant& tenant);
+  void dismiss(Tenant& tenant);
+  // Tenants share the process's signals. Where they differ over one, it is caught, and each acts as it would alone.
   void update_disposition(int signal);
+  Disposition inherited_disposition(int signal) const;  // The one that the process came with.
+  bool has_changed_disposition(int signal) const;
 
  private:
   static constexpr unsigned slices_between_polls = 64;
@@ -128,6 +131,12 @@ class Scheduler {
   bool is_holding_up_signal();
   void spend_virtual_time(Budget ticks);
 
+  // sharing.cpp
+  void change_resident(Tenant* tenant);
+  Thread& pick_past_held_tenants(Thread& first);
+  void update_dispositions();
+  void distribute_signal(int signal);
+
   // turns.cpp
   void run_turn(Turn turn);
   Thread* take_out_of_turn(Thread& ready);
@@ -145,6 +154,11 @@ class Scheduler {
   std::unique_ptr<Reactor> reactor_;
   Fibers fibers_;
   std::vector<Tenant*> tenants_;  // Those whose programs have not ended.
+  Tenant* resident_ = nullptr;    // The one whose directory and the like the process has.
+  std::uint64_t changed_signals_ = 0;
+  std::uint64_t formerly_ignored_signals_ = 0;  // Of those that have changed.
+  bool shares_time_ = false;
+  double next_handover_ = 0;
   std::uint64_t spawned_ = 0;
   unsigned admitted_ = 0;
   unsigned slices_since_poll_ = 0;

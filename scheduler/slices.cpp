@@ -87,18 +87,26 @@ bool Scheduler::async_check() {
   }
   if (can_strike) running_->attend_to_interruptions();
   if (can_strike && is_holding_up_signal()) return is_preempted_ = true;
-  return (is_measuring_ && (is_preempted_ = should_preempt())) || should_stop_for_host();
+  if (is_measuring_ && (is_preempted_ = should_preempt())) return true;
+  return should_stop_for_host() || (can_strike && should_give_way_to_tenants() && (is_preempted_ = true));
 }
 
-// Handlers run in the main thread, so even a cooperative thread gives way once it has kept one waiting for long.
+// A handler runs in the thread that set it, so even a cooperative thread gives way once it has kept one waiting for
+// long. Library code is given much longer to come back to the program's own.
 bool Scheduler::is_holding_up_signal() {
   constexpr unsigned patience = 1000;  // Async checks: about ten milliseconds.
-  const bool is_waiting = !replay_ && std::ranges::any_of(tenants_, [](Tenant* tenant) {
-    const Thread& main = tenant->main_thread();
-    return main.state() == Thread::State::Ready && main.details_if_any() && main.details_if_any()->signals;
-  });
+  constexpr unsigned patience_with_library = 100 * patience;
+  const auto has_signal = [](const Thread* thread) {
+    return thread && thread->state() == Thread::State::Ready && thread->is_interrupted() && thread->details_->signals;
+  };
+  const auto is_kept_waiting = [&](const Tenant* tenant) {
+    return has_signal(tenant->main_) || has_signal(tenant->signalled_.get());
+  };
+  const bool is_waiting =
+      !replay_ && (shares_time_ ? is_kept_waiting(&running_->tenant) : std::ranges::any_of(tenants_, is_kept_waiting));
   checks_with_signal_waiting_ = is_waiting ? checks_with_signal_waiting_ + 1 : 0;
-  return checks_with_signal_waiting_ > patience && running_->atomic_depth == 0 && !running_->tenant.is_in_library();
+  if (checks_with_signal_waiting_ <= patience || running_->atomic_depth > 0) return false;
+  return checks_with_signal_waiting_ > patience_with_library || !running_->tenant.is_in_library();
 }
 
 bool Scheduler::should_preempt() {

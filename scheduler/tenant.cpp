@@ -37,6 +37,7 @@ Tenant::~Tenant() {
   if (main_) forget_threads_but(*main_);
   if (main_ && main_->state() == Thread::State::Ready) scheduler.dequeue(*main_);
   orphaned_errors_ = nullptr;
+  signalled_ = nullptr;
   machine_.reset();
 }
 
@@ -61,9 +62,22 @@ void Tenant::retire(Thread& thread) {
   scheduler.dismiss(*this);
 }
 
+Disposition Tenant::disposition(int signal) const {
+  return dispositions_[signal] ? *dispositions_[signal] : scheduler.inherited_disposition(signal);
+}
+
 void Tenant::set_disposition(int signal, Disposition disposition) {
   dispositions_[signal] = disposition;
   scheduler.update_disposition(signal);
+}
+
+void Tenant::pass_signal(int signal, Thread& handler) {
+  signalled_ = handler;
+  handler.send_signal(signal);
+}
+
+void Tenant::give_way_to_other_machines() {
+  if (scheduler.should_give_way_to_tenants()) scheduler.suspend();
 }
 
 bool Tenant::async_check() {
@@ -79,7 +93,7 @@ std::size_t Tenant::stack_headroom() { return scheduler.stack_headroom(); }
 
 // No thread but a daemon can run, or be woken from outside.
 void Tenant::resolve_standstill() {
-  if (main_->state() != Thread::State::Blocked || loads_.release_waiters()) return;
+  if (main_->state() != Thread::State::Blocked || once_.release_waiters()) return;
   const Awaited* awaited = main_->awaited();
   if (awaited == &foreground_threads || (awaited == &cancelled_threads && active_ == 0))
     return main_->wake(Wake::Ready);
@@ -100,7 +114,7 @@ std::string Tenant::describe_deadlock() {
 }
 
 void Tenant::wait_for_threads() {
-  const auto others_can_run = [&] { return active_foreground_ > !main_->is_daemon() || loads_.release_waiters(); };
+  const auto others_can_run = [&] { return active_foreground_ > !main_->is_daemon() || once_.release_waiters(); };
   while (others_can_run() && main_->wait(foreground_threads) != Wake::Ready) {}
 }
 
@@ -119,10 +133,16 @@ void Tenant::cancel_threads() {
 void Tenant::halt_threads() {
   if (std::exchange(has_halted_threads_, true)) return;
   for (Thread& thread : live_) {
-    if (&thread == &Thread::current()) continue;
-    if (thread.has_started_) thread.strike({PendingUnwind::Reason::Exit, Quotas::halted_status});
+    if (&thread == scheduler.running()) continue;
+    if (thread.has_started_) thread.strike({PendingUnwind::Reason::Exit, quotas.halted_status()});
     else thread.cancel();
   }
+}
+
+void Tenant::kill(int status) {
+  const Machine::Activation active(*machine_);
+  quotas.halt_with_status(status);
+  halt_threads();
 }
 
 void Tenant::exit(Value status) {
@@ -152,7 +172,7 @@ void Tenant::forget_threads_but(Thread& survivor) {
   const Machine::Activation active(*machine_);
   live_.remove_if([&](const Thread& listed) {
     auto& thread = const_cast<Thread&>(listed);
-    if (thread.details_) thread.set_alarm(0, 0);
+    if (thread.details_) thread.stop_timers();
     if (&thread == &survivor) return false;
     if (thread.state() == Thread::State::Ready) scheduler.dequeue(thread);
     thread.stop_waiting();
@@ -161,6 +181,7 @@ void Tenant::forget_threads_but(Thread& survivor) {
     return true;
   });
   while (!failed_.empty()) failed_.front().outcome();
+  holder_ = nullptr;
   if (&survivor.tenant != this) return;
   if (main_ != &survivor) main_ = static_cast<Thread*>(Ref<Thread>(survivor).leak_counted());
   survivor.is_daemon_ = false;

@@ -2,7 +2,7 @@
 // It is the part of a Host that has to do with scheduling.
 #pragma once
 
-#include "scheduler/loads.hpp"
+#include "scheduler/once.hpp"
 #include "scheduler/thread.hpp"
 #include "vm/exec/host.hpp"
 
@@ -17,6 +17,11 @@ class Tenant : public Host {
  public:
   static constexpr Budget ticks_between_checks = 2000;
 
+  enum class Role : std::uint8_t {
+    Program,   // It was asked for by name, and the process's signals are meant for it.
+    Instance,  // It works for a program, and gets only the signals that no program catches.
+  };
+
   Tenant(Scheduler& shared, Compiler& compiler);
   ~Tenant() override;
   static Tenant& current() { return static_cast<Tenant&>(skein::machine().host); }
@@ -29,15 +34,28 @@ class Tenant : public Host {
   Thread& main_thread() { return *main_; }
   Chain<Thread, InTenant>& live_threads() { return live_; }
 
-  Disposition disposition(int signal) const { return dispositions_[signal]; }
+  Disposition disposition(int signal) const;
   void set_disposition(int signal, Disposition disposition);
-  void (*signal_receiver)(int signal) = nullptr;  // Called in the thread that a signal was sent to.
+  void pass_signal(int signal, Thread& handler);  // For `route_signal`.
+
+  // Ends its program at once, from any tenant's thread or from a timer. No more of its Perl runs.
+  void kill(int status);
 
   Scheduler& scheduler;
+  Role role = Role::Program;
 
  protected:
   // Called in the main thread once its body has returned or has been unwound.
   virtual void end_program(PendingUnwind ending) = 0;
+  // A signal has come from outside: passes it to the threads that are to handle it. It runs no Perl.
+  virtual void route_signal(int signal) = 0;
+  // Called in the thread that a signal was sent to.
+  virtual void handle_signal(int signal) = 0;
+  // Its threads are about to run, or another tenant's are: the process's directory and the like change hands.
+  virtual void move_in() = 0;
+  virtual void move_out() = 0;
+  // Called in the child of a fork, for each tenant. Only the one that has forked goes on there.
+  virtual void on_fork(const Tenant& survivor) = 0;
   // Tells of the error of a thread that nobody joined.
   virtual void report(const Value& error) = 0;
 
@@ -59,8 +77,9 @@ class Tenant : public Host {
   bool async_check() override;
   void suspend() override;
   std::size_t stack_headroom() override;
-  Ref<Object> begin_loading(String& file) override { return loads_.begin(file); }
-  void await_loading(const String& file) override { loads_.await(file); }
+  void give_way_to_other_machines() override;
+  Ref<Object> begin_once(const Value& subject) override { return once_.begin(subject); }
+  bool await_once(const Value& subject) override { return once_.await(subject); }
 
   void count_active(const Thread& thread, int change) {
     active_ += change;
@@ -83,11 +102,13 @@ class Tenant : public Host {
   Chain<Thread, InTenant> live_;
   Chain<Thread, InTenant> failed_;  // Nobody has asked for their errors yet, but somebody still could.
   Ref<Array> orphaned_errors_;      // Nobody can.
-  Loads loads_;
-  int active_ = 0;  // Live threads that are not stuck.
+  OnceTable once_;
+  Ref<Thread> signalled_;     // The last thread that a signal from outside was passed to. May be null.
+  Thread* holder_ = nullptr;  // It has given way to other tenants, and no other thread of this one runs before it.
+  int active_ = 0;            // Live threads that are not stuck.
   int active_foreground_ = 0;
   bool has_halted_threads_ = false;
-  std::array<Disposition, signal_limit> dispositions_{};
+  std::array<std::optional<Disposition>, signal_limit> dispositions_{};  // Those that its program has set.
 };
 
 }  // namespace skein

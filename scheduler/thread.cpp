@@ -40,6 +40,7 @@ Thread::Thread(Tenant& owner, std::uint64_t number, Ref<Continuation> body)
 Ref<Thread> Thread::spawn_child(Ref<Continuation> body) {
   Scope inherited = machine().has_dynamic_variables ? visible_dynamic_variables() : Scope();
   Ref<Thread> child = tenant.spawn(std::move(body));
+  child->is_spawned = true;
   if (!inherited.empty()) child->details().dynamic_variables = std::move(inherited);
   if (const ThreadVariables* own = variables_if_any();
       own && (own->die_hook.is_defined() || own->warn_hook.is_defined())) {
@@ -110,7 +111,7 @@ void Thread::block(const Awaited& awaited) {
     check_may_block();
   state_ = State::Blocked;
   awaited_ = &awaited;
-  if (is_interrupted_) return wake(Wake::Interrupted);
+  if (is_interrupted_ && can_be_interrupted()) return wake(Wake::Interrupted);
   if (awaited.source == Awaited::Source::World || wake_timer_ || (details_ && details_->timers > 0)) return;
   is_stuck_ = true;
   tenant.count_active(*this, -1);
@@ -152,6 +153,8 @@ void Thread::stop_waiting() {
   tenant.scheduler.enqueue(*this);
 }
 
+void Thread::stop_timers() { details_->alarm = details_->grace = nullptr; }
+
 Wake Thread::claim_wake() {
   const Wake reason = std::exchange(wake_, Wake::None);
   machine().is_retrying = false;
@@ -163,57 +166,6 @@ Wake Thread::claim_wake() {
     mail = std::move(own_mail);
   }
   return reason;
-}
-
-void Thread::interrupt() {
-  is_interrupted_ = true;
-  if (state_ == State::Blocked) wake(Wake::Interrupted);
-}
-
-void Thread::cancel() {
-  if (!is_live() || std::exchange(was_cancelled_, true)) return;
-  if (has_started_) return strike({Reason::Cancel, {}});
-  ending_ = Reason::Cancel;
-  own_interpreter_.go_to(*this);
-}
-
-void Thread::strike(PendingUnwind unwind) {
-  const Machine::Activation active(tenant.machine());
-  details().strikes.push_back(std::move(unwind));
-  interrupt();
-}
-
-bool Thread::withdraw_strike(const Object& target) {
-  if (!is_interrupted_) return false;
-  const auto withdrawn = std::erase_if(
-      details_->strikes, [&](const PendingUnwind& strike) { return strike.payload.object_if<Object>() == &target; });
-  is_interrupted_ = details_->signals || !details_->strikes.empty();
-  return withdrawn > 0;
-}
-
-void Thread::send_signal(int signal) {
-  const Machine::Activation active(tenant.machine());
-  details().signals |= signal_bit(signal);
-  interrupt();
-}
-
-void Thread::attend_to_interruptions() {
-  while (is_interrupted_) {
-    ThreadDetails& pending = *details_;
-    if (pending.signals) {
-      const int signal = std::countr_zero(pending.signals) + 1;
-      pending.signals &= pending.signals - 1;
-      is_interrupted_ = pending.signals || !pending.strikes.empty();
-      tenant.signal_receiver(signal);
-      continue;
-    }
-    is_interrupted_ = pending.strikes.size() > 1;
-    if (pending.strikes.empty()) return;
-    PendingUnwind unwind = std::move(pending.strikes.front());
-    pending.strikes.erase(pending.strikes.begin());
-    if (unwind.reason == Reason::Failure) raise(std::move(unwind.payload));
-    begin_unwind(std::move(unwind));
-  }
 }
 
 Values Thread::outcome() {
@@ -238,6 +190,7 @@ void Thread::let_go_of_values() {
   if (!own) return;
   for (Value* held : {&own->error, &own->die_hook, &own->warn_hook}) held->clear();
   own->selected_output = nullptr;
+  own->own_states.clear();
   run_destructors();
 }
 
@@ -253,10 +206,13 @@ bool Thread::eval(Interpreter& /*interpreter*/) {
   } else {
     if (ending == Reason::Exit) tenant.exit(outcome_.pop());
     let_go_of_values();
+    const bool is_in_group = details_ && details_->membership.is_linked();
+    if (ending == Reason::Failure && refs == 1 && !is_in_group && !std::exchange(is_outcome_known_, true))
+      tenant.report(outcome_[0]);  // Nobody can join it.
   }
   state_ = ending == Reason::None ? State::Done : ending == Reason::Failure ? State::Failed : State::Cancelled;
   wake_all(joiners, Wake::Ready);
-  if (details_) details_->alarm = nullptr;
+  if (details_) stop_timers();
   if (details_ && details_->membership.is_linked()) std::exchange(details_->group, nullptr)->retire(*this);
   tenant.retire(*this);
   return false;

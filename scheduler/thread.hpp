@@ -56,7 +56,9 @@ struct ThreadDetails : Object {
   std::uint64_t signals = 0;           // Those whose handlers have yet to run here.
   std::vector<PendingUnwind> strikes;  // Unwinds that begin as soon as the thread can be interrupted.
   int timers = 0;                      // How many are set to interrupt it.
+  Ref<Timer> grace;                    // Runs while a cancellation waits for a clean-up or a file. May be null.
   Ref<Timer> alarm;
+  std::uint64_t alarms_set = 0;
   Ref<ThreadGroup> group;  // Where the threads that it spawns go: outside any block of its own, its own group.
   Membership membership;
   Scope dynamic_variables;         // Those that its parent could see at its `spawn`.
@@ -109,11 +111,15 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
   const Awaited* awaited() const { return awaited_; }
 
   // Interruptions wake a blocked thread; a running one meets them at its next async check, or when it next waits.
+  // A cancellation first lets a clean-up that is running, or a file that is loading, finish.
   void cancel();
   void strike(PendingUnwind unwind);
   bool withdraw_strike(const Object& target);  // False if none that ends there was waiting.
   void send_signal(int signal);
-  double set_alarm(double seconds, double interval);  // Gives what was left of the previous one.
+  // Has SIGALRM sent after `seconds` (never, if that is zero) and then at each `interval`. Gives what was left of the
+  // previous alarm.
+  double set_alarm(double seconds, double interval = 0);
+  bool is_interrupted() const { return is_interrupted_; }
   void attend_to_interruptions();
 
   // Once it has ended: its values, or its error alone. An error that is never asked for is reported.
@@ -145,7 +151,14 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
   void block(const Awaited& awaited);
   void stop_waiting();
   Wake claim_wake();
+  void stop_timers();
+  // interruptions.cpp
+  class Grace;
   void interrupt();
+  bool can_be_interrupted();
+  bool must_wait(const PendingUnwind& unwind);
+  void note_interruptions();
+  void cancel_groups_inside(const Continuation* end);
   void let_go_of_values();
   template <class Change>
   void requeue(const Change& change);

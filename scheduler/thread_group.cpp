@@ -38,6 +38,7 @@ bool ThreadGroup::eval(Interpreter& interpreter) {
   forgo_interruption();
   Thread& thread = Thread::current();
   thread.take_wake();
+  if (is_cancelling_) thread.attend_to_interruptions();  // What has cancelled the members must not be outrun.
   if (!members_.empty()) {
     thread.wait_in(owner_);
     thread.park(its_group);

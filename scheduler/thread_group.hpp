@@ -10,13 +10,13 @@ class ThreadGroup final : public Interruptible {
  public:
   void admit(Thread& member);
   void retire(Thread& member);
+  void cancel_members();
 
  private:
   bool eval(Interpreter& interpreter) override;
   void abandon() override;
   void attach() override;
   void detach() override;
-  void cancel_members();
 
   Chain<Membership> members_;
   WaitQueue owner_;         // Where the block's thread waits for them.

@@ -56,7 +56,7 @@ bool is_guest();  // Whether the process is a host's: see Scheduler::Standing.
 // fork(2), after which the child has a reactor of its own and only the calling thread.
 int fork_process();
 
-// Signals. One that is caught is reported to the tenant's signal_receiver, in its main thread.
+// Signals. One that is caught goes to Tenant::route_signal.
 enum class Disposition : std::uint8_t {
   Default,
   Ignore,

@@ -115,6 +115,11 @@ void close_all_handles() {
     if (file->is_open()) file->close(Closing::Freed);
 }
 
+void close_descriptors_unflushed() {
+  for (const Descriptor* descriptor : io_state().descriptors)
+    if (descriptor && descriptor->number() > STDERR_FILENO) ::close(descriptor->number());
+}
+
 void open_data_handle(Glob& glob, const String& file, std::string_view source, std::size_t offset, Encoding encoding) {
   const Ref<FileHandle> data(ensure_file(glob.io()));
   if (data->is_open()) data->close(Closing::Implicit);

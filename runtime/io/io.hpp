@@ -24,6 +24,8 @@ bool flush_standard_output();
 // After the last destructor: flushes and closes what is still open, and waits for the commands of pipes.
 // Descriptors 0 to 2 stay open, as other runtimes share them.
 void close_all_handles();
+// For a runtime that will never run again, in the child of a fork.
+void close_descriptors_unflushed();
 
 // See Host::open_data.
 void open_data_handle(Glob& glob, const String& file, std::string_view source, std::size_t offset, Encoding encoding);

@@ -28,10 +28,11 @@ class Cloner {
     std::int64_t depth;
   };
 
-  // Code, globs, handles and patterns are shared with the original.
+  // Code, globs, handles, patterns and native objects, such as threads, are shared with the original.
   static bool is_copied(const Referent& target) {
     if (target.kind != Kind::Scalar) return target.kind == Kind::Array || target.kind == Kind::Hash;
-    return !static_cast<const Scalar&>(target).value.is(Tag::Regex);
+    const Value& value = static_cast<const Scalar&>(target).value;
+    return !value.is(Tag::Regex) && !value.is(Tag::Object);
   }
 
   Referent& copy_of(Referent& original, std::int64_t depth) {

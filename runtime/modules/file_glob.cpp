@@ -5,6 +5,7 @@
 #include "runtime/modules/registry.hpp"
 #include "runtime/os/wildcards.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/exec/operator_state.hpp"
 
 namespace skein {
 namespace {
@@ -49,7 +50,7 @@ std::vector<std::string> expand_one_pattern(const Value& pattern) { return expan
 void stand_in_for_operator(Call& call, PatternExpander expand) {
   const Ref<String> caller = to_string(reinterpret_cast<std::uintptr_t>(&current_site()));
   const Ref<Scalar> iterator = box(glob_state().iterators->slot(*caller));
-  give_names(call, call.size() ? call[0] : load(topic_slot()), expand, *iterator);
+  give_names(call, call.size() ? call[0] : load(topic_slot()), expand, operator_state(*iterator));
   if (!iterator->value.is_defined()) glob_state().iterators->remove(*caller);
 }
 

@@ -95,7 +95,7 @@ struct Filters : Object {
   Ref<Filter> running;
   std::vector<Ref<Filter>> applied;  // Oldest first.
 };
-Filters& filters() { return machine().state<Filters>(); }
+Filters& filters() { return thread_state().own<Filters>(); }
 
 // Gives the rest of the source that is being compiled to `function`, as its one argument, and puts the result there.
 void rewrite_source(Native::Function function, Value data = {}) {

@@ -6,9 +6,11 @@
 #include "runtime/modules/registry.hpp"
 #include "runtime/os/file_status.hpp"
 #include "runtime/os/file_system.hpp"
-#include "runtime/os/signals.hpp"
+#include "runtime/os/surroundings.hpp"
 #include "runtime/os/system_call.hpp"
 #include "runtime/os/time.hpp"
+#include "scheduler/scheduler.hpp"
+#include "scheduler/tenant.hpp"
 #include "scheduler/waiting.hpp"
 #include "vm/exec/binding.hpp"
 
@@ -99,7 +101,7 @@ double alarm_in_units(const Call& call, double amount, double interval, double u
   refuse_negative(call, {amount, interval});
   if (amount >= 0x1p63 || interval >= 0x1p63)
     refuse(call, {amount, interval}, "seconds or interval too large to split correctly");
-  return set_alarm(amount * unit, interval * unit) / unit;
+  return Thread::current().set_alarm(amount * unit, interval * unit) / unit;
 }
 
 void give_timer(Call& call, const itimerval& timer) {
@@ -110,6 +112,9 @@ void give_timer(Call& call, const itimerval& timer) {
 void set_timer(Call& call, int which, double seconds, double interval) {
   refuse_negative(call, {static_cast<double>(which), seconds, interval});
   if (is_guest()) fail("Can't set the process's timer in a worker or an embedded runtime");
+  if (which == ITIMER_REAL && Tenant::current().scheduler.is_shared())
+    return give_timer(call, {{}, to_timeval(Thread::current().set_alarm(seconds, interval))});
+  require_whole_process("Setting this timer");
   const itimerval wanted{to_timeval(interval), to_timeval(seconds)};
   itimerval previous;
   if (succeeded(::setitimer(static_cast<__itimer_which_t>(which), &wanted, &previous))) give_timer(call, previous);

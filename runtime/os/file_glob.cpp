@@ -5,6 +5,7 @@
 #include "runtime/os/system_call.hpp"
 #include "runtime/os/wildcards.hpp"
 #include "vm/exec/binding.hpp"
+#include "vm/exec/operator_state.hpp"
 #include "vm/exec/overload.hpp"
 #include "vm/value/array.hpp"
 
@@ -17,7 +18,7 @@ void glob(Call& call) {
     call.results = skein::call(*iterate, arguments, call.want);
     return;
   }
-  const Ref<Scalar> iterator = call.size() > 1 ? Ref<Scalar>(call[1].as<Scalar>()) : Scalar::make();
+  const Ref<Scalar> iterator = call.size() > 1 ? Ref<Scalar>(operator_state(call[1].as<Scalar>())) : Scalar::make();
   give_names(call, call[0], expand_pattern_list, *iterator);
 }
 

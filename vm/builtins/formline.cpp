@@ -16,6 +16,30 @@ namespace {
 
 constexpr std::string_view accumulator_name = "\x01", break_characters_name = ":", form_feed_name = "\x0C";
 
+// $^A. Each thread has its own, since a format's expressions may wait between two of its lines.
+class Accumulator final : public Magic {
+ public:
+  static Scalar& lines() { return *thread_state().own<Lines>().text; }
+
+ private:
+  struct Lines : Object {
+    const Ref<Scalar> text = Scalar::make("");
+  };
+
+  Value get() override { return lines().get(); }
+  void set(const Value& value) override { lines().set(value); }
+  void localize() override { set({}); }
+};
+
+// Going round the magic lets the text grow in place.
+void add_to_accumulator(TextView text) {
+  Scalar& variable = machine().glob(accumulator_name).scalar();
+  Scalar& accumulator = dynamic_cast<Accumulator*>(variable.magic()) ? Accumulator::lines() : variable;
+  if (!accumulator.value.is_defined()) accumulator.set("");
+  Value slot = alias(accumulator);
+  append(slot, text);
+}
+
 struct Field {
   enum class Style : std::uint8_t { Left, Right, Centred, Number, Lines };
 
@@ -162,10 +186,7 @@ class LineFormatter {
 
     out_.string().set_size(std::max(out_.string().view().find_last_not_of(' ') + 1, numbers_end));
     if (ends_line) out_.append(1, '\n');
-    Scalar& accumulator = machine().glob(accumulator_name).scalar();
-    if (!accumulator.value.is_defined()) accumulator.set("");
-    Value slot = alias(accumulator);
-    append(slot, out_.string().text());
+    add_to_accumulator(out_.string().text());
     return repeats;
   }
 
@@ -250,7 +271,7 @@ void formline(Call& call) {
 void install_formline() {
   Package::builtins().define_native("formline", formline<Repeater::Formatter>, Native::Arguments::Aliased);
   Package::builtins().define_native("formline~~", formline<Repeater::Caller>, Native::Arguments::Aliased);
-  machine().glob(accumulator_name).body->scalar = "";
+  machine().glob(accumulator_name).scalar().attach(make<Accumulator>());
   machine().glob(break_characters_name).body->scalar = " \n-";
   machine().glob(form_feed_name).body->scalar = "\f";
 }

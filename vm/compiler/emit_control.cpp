@@ -104,8 +104,12 @@ bool Emitter::control(Node& node, Target target) {
       const Label done = new_label();
       const Operand flag = value(node[0]).operand;
       op(OpCode::jump_if, 0, flag, 0, static_cast<Operand>(done));
-      op(OpCode::move, flag, constant(1), 0, 0, Op::Assigns);
+      const Operand claim = temporary();
+      op(OpCode::begin_once, claim, flag, 0, static_cast<Operand>(done));
       discard(node[1]);
+      op(OpCode::move, flag, constant(1), 0, 0, Op::Assigns);
+      op(OpCode::clear, claim, 1);
+      set_dirty(claim, false);
       bind(done);
       deliver(node[2], target);
       break;

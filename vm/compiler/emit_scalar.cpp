@@ -238,8 +238,9 @@ Emitter::Source Emitter::chain(Node& node) {
 
 // The state variable counts the rounds since the left side was true, and is false in between.
 Emitter::Source Emitter::flip_flop(Node& node) {
-  const Operand outcome = temporary(), state = value(node[2]).operand;
+  const Operand outcome = temporary(), state = temporary();
   const Label inside = new_label(), done = new_label();
+  op(OpCode::own_state, state, value(node[2]).operand);
   op(OpCode::move, outcome, constant(""));
   op(OpCode::jump_if, 0, state, 0, static_cast<Operand>(inside));
   branch(node[0], false, done);

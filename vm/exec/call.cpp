@@ -114,6 +114,18 @@ Value call_scalar(Code& code, Values arguments) {
   return run_for_one(*callback, std::move(frame));
 }
 
+void call_cleanup(Code& code, Values arguments) {
+  if (!code.is_defined() || code.routine->form != Routine::Form::Compiled) {
+    call(code, arguments, Want::Void);
+    return;
+  }
+  const Ref<Callback> callback = make<Callback>();
+  callback->is_cleanup = true;
+  Ref<Frame> frame = Frame::make(code, Want::Void);
+  frame->pass(arguments);
+  run_chain(*callback, std::move(frame));
+}
+
 Value call_scalar(Code& code, std::initializer_list<Value> arguments) { return call_scalar(code, List(arguments)); }
 
 List call_method(std::string_view name, Values arguments, Want want) {

@@ -12,6 +12,8 @@ enum class Want : std::uint8_t { Void, Scalar, List };
 List call(Code& code, Values arguments, Want want);
 Value call_scalar(Code& code, Values arguments);
 Value call_scalar(Code& code, std::initializer_list<Value> arguments = {});
+// For a destructor or a deferred block: a cancellation that arrives meanwhile lets it finish.
+void call_cleanup(Code& code, Values arguments);
 
 // The invocant is the first argument. Fails with perl's message if there is no such method.
 Ref<Code> resolve_method(const Value& invocant, String& name);

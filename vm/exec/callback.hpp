@@ -28,6 +28,7 @@ class Callback final : public Continuation {
   }
 
   Callee callee = Callee::Sub;
+  bool is_cleanup = false;     // A destructor or a deferred block, which a cancellation waits for.
   bool wants_one = false;      // Then it goes to `result`, and no list is made.
   Ref<Array> block_arguments;  // From arguments_for_block.
   bool was_unwound = false;

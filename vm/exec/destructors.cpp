@@ -38,7 +38,7 @@ void call_destructor(const Value& object) {
       if (destructor->name && destructor->name->view() == "AUTOLOAD")
         autoload(destructor.get(), package->name->to_utf8(), *String::make("DESTROY"));
       Value argument = object;
-      call(*destructor, {&argument, 1}, Want::Void);
+      call_cleanup(*destructor, {&argument, 1});
     }
   });
   if (outcome.failed) warn_of_failure(outcome.error);

@@ -1,6 +1,8 @@
 #include "vm/exec/enclosure.hpp"
 
+#include "vm/exec/callback.hpp"
 #include "vm/exec/errors.hpp"
+#include "vm/exec/frame.hpp"
 #include "vm/exec/host_call.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/saved.hpp"
@@ -65,8 +67,17 @@ void begin_unwind(PendingUnwind unwind) {
     if (extent->enclosure == target) break;
     extent->enclosure->on_doomed();
   }
+  ++thread_variables().cancellations;
   thread_variables().unwind = std::move(unwind);
   throw Unwinding{};
+}
+
+bool would_cut_short(Continuation* top, const Continuation* end) {
+  for (Continuation* link = top; link && link != end; link = link->known_back()) {
+    if (link->is_frame() && static_cast<Frame*>(link)->region().role == Region::Role::Require) return true;
+    if (const auto* callback = dynamic_cast<Callback*>(link); callback && callback->is_cleanup) return true;
+  }
+  return false;
 }
 
 }  // namespace skein

@@ -9,6 +9,8 @@ namespace skein {
 
 // Starts a cancellation or an exit in the running thread.
 [[noreturn]] void begin_unwind(PendingUnwind unwind);
+// Whether unwinding from `top` to `end` (null for all the way) would leave a clean-up half run or a file half loaded.
+bool would_cut_short(Continuation* top, const Continuation* end);
 
 class Enclosure : public Continuation {
  public:

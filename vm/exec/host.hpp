@@ -22,9 +22,13 @@ class Host {
   // How many bytes are left on the C++ stack that is in use, less what may be needed between two checks of it.
   virtual std::size_t stack_headroom() = 0;
 
-  // A thread that requires a file waits while another is loading it: until what `begin_loading` gave is released.
-  virtual Ref<Object> begin_loading(String& file) = 0;
-  virtual void await_loading(const String& file) = 0;
+  // In long work that runs no ops. Other machines may run meanwhile, but nothing of this one.
+  virtual void give_way_to_other_machines() = 0;
+
+  // For what only one thread is to do: loading a file, by its name, or initialising a `state` variable, by a reference.
+  // Others wait until what `begin_once` gave is released. False if it is under way and that wait would never end.
+  virtual Ref<Object> begin_once(const Value& subject) = 0;
+  virtual bool await_once(const Value& subject) = 0;
 
   // Prints to Perl's STDERR.
   virtual void write_error(String& text) = 0;

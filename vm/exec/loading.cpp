@@ -214,12 +214,13 @@ void PendingUnit::dispose() {
 }
 
 Ref<PendingUnit> find_required(String& name, const Value& argument) {
-  machine().host.await_loading(name);
-  if (const Value key = Ref<String>(name); exists(loaded_files(), key)) {
+  const Value key = Ref<String>(name);
+  machine().host.await_once(key);
+  if (exists(loaded_files(), key)) {
     if (fetch(loaded_files(), key).is_defined()) return nullptr;
     fail("Attempt to reload " + name.to_utf8() + " aborted.\nCompilation failed in require");
   }
-  Ref<Object> loading = machine().host.begin_loading(name);
+  Ref<Object> loading = machine().host.begin_once(key);
   Ref<PendingUnit> found = search(name, argument, "require");
   if (!found) fail(not_found_message(name));
   found->loading = std::move(loading);

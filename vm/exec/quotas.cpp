@@ -9,6 +9,8 @@
 namespace skein {
 namespace {
 
+constexpr int status_at_limit = 255;
+
 // What the op that passes the limit may still take, and then each step of the unwinding.
 constexpr std::size_t memory_grace = std::size_t{1} << 20;
 
@@ -55,6 +57,11 @@ void Quotas::count_ops() {
 
 void Quotas::halt(const std::string& reason) {
   if (!is_halted()) halt_message_ = reason + location() + ".\n";
+  halt_with_status(status_at_limit);
+}
+
+void Quotas::halt_with_status(int status) {
+  if (!is_halted()) halted_status_ = status;
   last_op_ = 0;
   count_ops();
   machine().request_async_check();
@@ -63,7 +70,7 @@ void Quotas::halt(const std::string& reason) {
 void Quotas::check_ops() {
   if (machine().ops_run < last_op_) return;
   halt("Exceeded the op limit (max-ops=" + std::to_string(most_ops_) + ")");
-  exit_program(halted_status);
+  exit_program(halted_status());
 }
 
 void Quotas::attend_to_memory(std::size_t held, std::size_t wanted) {
@@ -77,7 +84,7 @@ void Quotas::run_out_of_memory(std::size_t wanted) {
   if (wanted > memory_grace && heap().destroy_depth == 0) throw std::bad_alloc();
   const bool can_retry = std::exchange(ballast_, nullptr) != nullptr;
   halt("Out of memory!");
-  if (!can_retry) exit_program(halted_status);
+  if (!can_retry) exit_program(halted_status());
 }
 
 void Quotas::exceed_memory(std::size_t held, std::size_t wanted) {
@@ -86,7 +93,7 @@ void Quotas::exceed_memory(std::size_t held, std::size_t wanted) {
   const bool can_throw = heap().destroy_depth == 0 && std::uncaught_exceptions() == 0;
   if (held + wanted <= refusal_bytes_ || !can_throw) return;
   refusal_bytes_ = held + memory_grace;
-  exit_program(halted_status);
+  exit_program(halted_status());
 }
 
 // Walking the chain for each new frame would make deep recursion quadratic, so one that finds room pays for many.

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "vm/exec/run_loop.hpp"
@@ -16,7 +17,6 @@ namespace skein {
 class Quotas {
  public:
   static constexpr std::uint64_t unlimited = ~std::uint64_t{0};
-  static constexpr int halted_status = 255;
 
   // For the running machine. Ops are counted from now on.
   void set(std::uint64_t most_bytes, std::uint64_t most_ops, std::uint64_t most_depth);
@@ -37,8 +37,11 @@ class Quotas {
   void check_ops();
   std::uint64_t last_op() const { return last_op_; }
 
-  bool is_halted() const { return !halt_message_.empty(); }
-  const std::string& halt_message() const { return halt_message_; }
+  // Halts the running machine with no message, as a fatal signal or `_exit` ends a process.
+  void halt_with_status(int status);
+  bool is_halted() const { return halted_status_.has_value(); }
+  int halted_status() const { return halted_status_.value_or(0); }
+  const std::string& halt_message() const { return halt_message_; }  // Empty unless a limit has halted it.
 
  private:
   static constexpr std::uint64_t bytes_before_ballast = 16 << 20;
@@ -57,6 +60,7 @@ class Quotas {
   // So many more frames cannot take this thread past its depth.
   std::uint64_t safe_frames_ = 0;
   std::uint32_t measured_thread_ = 0;
+  std::optional<int> halted_status_;
   std::string halt_message_;
   RunLoop counting_loop_;
 };

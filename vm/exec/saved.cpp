@@ -68,7 +68,7 @@ class SavedThreadVariable : public SavedMagic {
   using SavedMagic::SavedMagic;
   static bool suits(const Glob& glob) {
     const std::string_view name = glob.name->view();
-    return name.size() == 1 && std::string_view("@!?/\\,\"").find(name[0]) != name.npos;
+    return name.size() == 1 && std::string_view("@!?/\\,\"\001").find(name[0]) != name.npos;
   }
   void shelve() override { scalar_->set(std::exchange(old_, scalar_->get())); }
 };
@@ -192,7 +192,7 @@ class Deferred : public Saved {
   void restore() override {
     List aliases;
     if (arguments_) alias_elements(*arguments_, aliases);
-    call(*block_, aliases, Want::Void);
+    call_cleanup(*block_, aliases);
   }
 
  private:

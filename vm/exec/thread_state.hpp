@@ -2,6 +2,8 @@
 // demand.
 #pragma once
 
+#include <vector>
+
 #include "vm/value/list.hpp"
 
 namespace skein {
@@ -43,7 +45,10 @@ struct ThreadVariables : Object {
   bool in_die_hook = false;
   bool in_warn_hook = false;
 
+  std::vector<std::pair<const void*, Ref<Object>>> own_states;  // ThreadState::own.
+
   PendingUnwind unwind;
+  std::uint32_t cancellations = 0;       // How many have begun to unwind it.
   List doomed;                           // References to objects that await DESTROY.
   Site* compiling = nullptr;             // What the innermost compilation has reached: $^H and %^H are its pragmas.
   const void* compiling_from = nullptr;  // The continuation that began it. While that is current, no Perl is running.
@@ -63,6 +68,17 @@ class ThreadState {
   }
   ThreadVariables* variables_if_any() const { return variables_.get(); }
 
+  // State that a builtin or a module keeps for each thread, made on first use. T derives from Object.
+  template <class T>
+  T& own() {
+    static char key;  // Only its address matters.
+    for (const auto& [owner, state] : variables().own_states)
+      if (owner == &key) return static_cast<T&>(*state);
+    const Ref<T> state = make<T>();
+    variables().own_states.emplace_back(&key, state);
+    return *state;
+  }
+
   // A thread switch: puts this thread's $_ and `local` values in place, or takes them away. Neither runs Perl.
   inline void switch_in();  // machine.hpp has these two.
   inline void switch_out();
@@ -72,6 +88,7 @@ class ThreadState {
   int os_error = 0;            // $!
   bool must_stop = false;      // Set by the op or continuation that has parked it or given way; the run loop clears it.
   bool shares_locals = false;  // Its `local` values stay in place while other threads run, as Coro's do.
+  bool is_spawned = false;     // Then what an operator remembers is its own: see operator_state.hpp.
 
  private:
   void swap_locals();

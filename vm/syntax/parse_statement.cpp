@@ -95,6 +95,7 @@ Parser::Nodes Parser::parse_statements() {
   while (in_->peek() != '}' && !in_->at_end()) {
     if (Node* node = parse_statement()) statements.push_back(node);
     scopes_.introduce();
+    machine().host.give_way_to_other_machines();
   }
   return statements;
 }

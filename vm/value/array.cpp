@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "vm/exec/errors.hpp"
+#include "vm/exec/operator_state.hpp"
 
 namespace skein {
 namespace {
@@ -44,7 +45,7 @@ void Array::clear() {
   std::destroy_n(data_, std::exchange(size_, 0));
   data_ -= front_;
   capacity_ += std::exchange(front_, 0);
-  each_position = 0;
+  reset_each_in_all_threads(*this);
 }
 
 void Array::release_storage() {

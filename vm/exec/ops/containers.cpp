@@ -1,5 +1,6 @@
 #include "vm/exec/ops/containers.hpp"
 
+#include "vm/exec/operator_state.hpp"
 #include "vm/exec/ops/deletion.hpp"
 #include "vm/exec/ops/lvalues.hpp"
 #include "vm/exec/saved.hpp"
@@ -66,7 +67,7 @@ const Op* last_index_box(const Op* op, Frame& frame) {
 const Op* hash_size(const Op* op, Frame& frame) {
   if (!op->has(Op::OfHash)) {  // keys @array
     const Ref<Array> array = array_operand(op, frame[op->b]);
-    array->each_position = 0;
+    set_each_position(*array, 0);
     return put(op, frame, size_of(*array));
   }
   const Ref<Hash> hash = hash_operand(op, frame[op->b]);
@@ -95,11 +96,12 @@ const Op* each(const Op* op, Frame& frame) {
     const Ref<Hash> hash = hash_operand(op, frame[op->b]);
     key = next_key(*hash);
     if (wants_pair && key.is_defined()) value = fetch(*hash, key);
-  } else if (const Ref<Array> array = array_operand(op, frame[op->b]); array->each_position < size_of(*array)) {
-    key = array->each_position++;
-    if (wants_pair) value = fetch(*array, key.as_int());
   } else {
-    array->each_position = 0;
+    const Ref<Array> array = array_operand(op, frame[op->b]);
+    const std::uint32_t position = each_position(*array);
+    if (position < size_of(*array)) key = position;
+    set_each_position(*array, key.is_defined() ? position + 1 : 0);
+    if (wants_pair && key.is_defined()) value = fetch(*array, position);
   }
   if (!wants_pair) return put(op, frame, std::move(key));
   if (!key.is_defined()) return op + 1;

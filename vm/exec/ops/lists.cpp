@@ -4,6 +4,7 @@
 
 #include "vm/exec/arguments.hpp"
 #include "vm/exec/arithmetic.hpp"
+#include "vm/exec/operator_state.hpp"
 #include "vm/exec/ops/containers.hpp"
 #include "vm/exec/ops/lvalues.hpp"
 
@@ -80,7 +81,7 @@ const Op* push_container(const Op* op, Frame& frame) {
     return op + 1;
   }
   Ref<Array> array = array_operand(op, frame[op->b]);
-  if (op->sigil == 'k' || op->sigil == 'v') array->each_position = 0;
+  if (op->sigil == 'k' || op->sigil == 'v') set_each_position(*array, 0);
   if (op->sigil == 'k') push_range(0, static_cast<std::int64_t>(size_of(*array)) - 1, out);
   else if (op->has(Op::Deferred)) out.push(Value::owning(Tag::Spread, std::move(array)));
   else if (op->has(Op::Aliases)) alias_elements(*array, out);
