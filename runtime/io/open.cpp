@@ -114,6 +114,7 @@ Stream open_pipe(const Command* command, FileAccess access) {
   }
   ::close(theirs.source);
   if (child < 0) return {};
+  reserve_child(child);
   Stream stream = on_new_descriptor(ours, Descriptor::Type::Pipe);
   stream.child = child;
   return stream;

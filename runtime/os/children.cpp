@@ -1,18 +1,18 @@
-// Waiting for child processes, and $?.
-//
-// The kernel knows only the process, in which another runtime may have children and another thread may be inside
-// `system`. So each runtime lists its own children, and `wait` reaps them by pid. A thread waits on pidfds.
+// Waiting for child processes, and $?. A thread waits on pidfds.
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
+#include <mutex>
 
 #include "runtime/io/io.hpp"
+#include "runtime/os/child_table.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/process.hpp"
 #include "runtime/os/system_call.hpp"
-#include "scheduler/waiting.hpp"
+#include "scheduler/thread.hpp"
 #include "vm/exec/binding.hpp"
 
 namespace skein {
@@ -21,13 +21,12 @@ namespace {
 constexpr std::size_t most_watched = 32;  // Each takes a descriptor.
 constexpr double polling_interval = 0.01;
 
-struct Children : Object {
-  std::vector<int> unclaimed;  // Not yet reaped, and no `system`, backticks or `close` is waiting for them.
-  std::vector<int> disowned;
-  int native_status = 0;  // ${^CHILD_ERROR_NATIVE}
+struct NativeStatus : Object {
+  int status = 0;  // ${^CHILD_ERROR_NATIVE}
 };
 
-Children& children() { return machine().state<Children>(); }
+int& native_status() { return machine().state<NativeStatus>().status; }
+ChildTable& children() { return machine().state<ChildTable>(); }
 
 // What waitpid(2) gives.
 struct Change {
@@ -35,20 +34,18 @@ struct Change {
   int status;
 };
 
-Change check_child(int pid, int flags) {
+Change check_child(int selector, int flags) {
   Change change{0, -1};
-  change.pid = ::waitpid(pid, &change.status, flags | WNOHANG);
-  const bool is_gone = succeeded(change.pid)
-                           ? change.pid > 0 && (WIFEXITED(change.status) || WIFSIGNALED(change.status))
-                           : errno == ECHILD;
-  if (is_gone) std::erase(children().unclaimed, pid);
+  change.pid = ::waitpid(selector, &change.status, flags | WNOHANG);
+  if (!succeeded(change.pid) && errno == ECHILD) children().remove(selector);
+  if (change.pid > 0 && (WIFEXITED(change.status) || WIFSIGNALED(change.status))) children().remove(change.pid);
   return change;
 }
 
 // The children that waitpid's first argument stands for.
 std::vector<int> selected_children(int selector) {
   if (selector > 0) return {selector};
-  std::vector<int> pids = children().unclaimed;
+  std::vector<int> pids = children().available();
   if (selector == -1) return pids;
   const int group = selector == 0 ? ::getpgrp() : -selector;
   std::erase_if(pids, [&](int pid) { return ::getpgid(pid) != group; });
@@ -63,7 +60,11 @@ void move_likeliest_to_front(std::vector<int>& pids) {
     std::iter_swap(pids.begin(), found);
 }
 
-Change check_children(std::vector<int> pids, int flags) {
+Change check_children(int selector, int flags) {
+  // The kernel also knows of the orphans that the first process of a container adopts. Workers' children are their own.
+  if (selector <= 0 && children().withholds_nothing())
+    if (const Change change = check_child(selector, flags | __WNOTHREAD); change.pid >= 0) return change;
+  std::vector<int> pids = selected_children(selector);
   move_likeliest_to_front(pids);
   Change outcome{-1, -1};
   if (pids.empty()) failed_with(ECHILD);
@@ -92,7 +93,7 @@ void wait_for_change(int selector, int flags) {
 
 Change await_change(int selector, int flags) {
   for (;;) {
-    const Change change = check_children(selected_children(selector), flags);
+    const Change change = check_children(selector, flags);
     if (change.pid != 0 || (flags & WNOHANG)) return change;
     wait_for_change(selector, flags);
   }
@@ -103,26 +104,30 @@ void assign_child_status(const Value& value) {
   thread_variables().child_status = status == -1 ? -1 : status & 0xFFFF;
 }
 
+// While SIGCHLD is ignored no status can be had, so a program does not inherit that from whatever started it.
+void restore_child_signal() {
+  struct sigaction inherited{};
+  if (::sigaction(SIGCHLD, nullptr, &inherited) == 0 && inherited.sa_handler == SIG_IGN) std::signal(SIGCHLD, SIG_DFL);
+}
+
 }  // namespace
 
-void adopt_child(int pid) {
-  std::erase_if(children().disowned, [](int other) { return ::waitpid(other, nullptr, WNOHANG) != 0; });
-  children().unclaimed.push_back(pid);
-}
+// The table is made first, while any children that there are must be inherited ones.
+void prepare_for_child() { children(); }
 
-void disown_child(int pid) {
-  claim_child(pid);
-  children().disowned.push_back(pid);
-}
-
-void claim_child(int pid) { std::erase(children().unclaimed, pid); }
+void adopt_child(int pid) { children().add(pid, ChildTable::anybody); }
+void claim_child(int pid) { children().add(pid, ChildTable::nobody); }
+void reserve_child(int pid) { children().add(pid, Thread::current().id); }
+void disown_child(int pid) { children().disown(pid); }
 
 int wait_for_process(int pid) {
-  // If a handler dies out of the wait, the child is the program's to reap.
+  // If a handler dies out of the wait, the child is the program's to reap, as in perl.
   struct Claim {
     int pid;
     ~Claim() {
-      if (pid) adopt_child(pid);
+      if (!pid) return;
+      if (thread_variables().unwind.reason == PendingUnwind::Reason::Failure) adopt_child(pid);
+      else disown_child(pid);
     }
   } claim{pid};
   claim_child(pid);
@@ -138,12 +143,13 @@ int reap_child(int pid, int flags) {
 }
 
 void set_child_status(int status) {
-  children().native_status = status;
+  native_status() = status;
   const bool has_ended = status != -1 && (WIFEXITED(status) || WIFSIGNALED(status));
   thread_variables().child_status = status == -1 || has_ended ? status : 0;
 }
 
 int fork_program() {
+  prepare_for_child();
   flush_all_handles();
   const int pid = fork_process();
   if (!succeeded(pid)) return -1;
@@ -151,15 +157,16 @@ int fork_program() {
     adopt_child(pid);
     return pid;
   }
-  children().unclaimed.clear();
-  children().disowned.clear();
+  children().clear();
   drop_stalled_output();
   return 0;
 }
 
 void install_children() {
+  static std::once_flag at_start;
+  if (!is_guest()) std::call_once(at_start, restore_child_signal);
   define_special("?", [] { return Value(thread_variables().child_status); }, assign_child_status, OnLocal::Undefine);
-  define_special("\003HILD_ERROR_NATIVE", [] { return Value(children().native_status); }, nullptr);
+  define_special("\003HILD_ERROR_NATIVE", [] { return Value(native_status()); }, nullptr);
 
   Package builtins = Package::builtins();
   builtins.define("wait", [] { return reap_child(-1, 0); });

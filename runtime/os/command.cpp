@@ -1,4 +1,5 @@
 // From a command line or a list of words to a running program.
+#include <fcntl.h>
 #include <spawn.h>
 #include <unistd.h>
 
@@ -61,7 +62,8 @@ bool search_and_start(const Command& command, Start start) {
 
   int error = ENOENT;
   for (const std::string& path : paths) {
-    int result = ::access(path.c_str(), X_OK) == 0 ? 0 : errno;  // Far cheaper than a process that fails to start.
+    // Asking is far cheaper than a process that fails to start.
+    int result = ::faccessat(AT_FDCWD, path.c_str(), X_OK, AT_EACCESS) == 0 ? 0 : errno;
     if (result == 0) result = start(path.c_str(), pointers_to(arguments).data(), pointers_to(environment).data());
     if (result == ENOEXEC) {  // A script with no #! line.
       arguments.front() = path;
@@ -151,6 +153,7 @@ int spawn_process(const Command& command, std::span<const Redirection> redirecti
   const auto spawn = [&](const char* path, char** arguments, char** environment) {
     return ::posix_spawn(&pid, path, actions.get(), SpawnAttributes().get(), arguments, environment);
   };
+  prepare_for_child();
   if (!search_and_start(command, spawn)) return -1;
   adopt_child(pid);
   return pid;

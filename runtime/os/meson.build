@@ -1,8 +1,10 @@
 runtime_sources += files(
   'background.cpp',
   'calendar.cpp',
+  'child_table.cpp',
   'children.cpp',
   'command.cpp',
+  'credentials.cpp',
   'directories.cpp',
   'environment.cpp',
   'error_variables.cpp',
@@ -15,6 +17,7 @@ runtime_sources += files(
   'os.cpp',
   'process_control.cpp',
   'process_variables.cpp',
+  'raw_system_call.cpp',
   'resolver.cpp',
   'signal_actions.cpp',
   'signal_names.cpp',

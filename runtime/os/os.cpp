@@ -12,6 +12,7 @@ void install_os() {
   install_environment();
   install_error_variables();
   install_process_variables();
+  install_credentials();
   install_signals();
   install_file_status();
   install_file_tests();
@@ -20,6 +21,7 @@ void install_os() {
   install_file_glob();
   install_children();
   install_process_control();
+  install_raw_system_call();
   install_system_v();
   install_time();
   install_user_database();

@@ -16,6 +16,7 @@ void install_directories();
 void install_file_glob();
 void install_children();
 void install_process_control();
+void install_raw_system_call();
 void install_system_v();
 void install_time();
 void install_user_database();
@@ -24,5 +25,6 @@ void install_environment();
 void install_signals();
 void install_error_variables();
 void install_process_variables();
+void install_credentials();
 
 }  // namespace skein

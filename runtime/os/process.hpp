@@ -34,18 +34,21 @@ int spawn_process(const Command& command, std::span<const Redirection> redirecti
 void execute_command(const Command& command);
 
 // Waits for a child while other threads run; a signal's handler runs, and the wait goes on. Gives the status of
-// waitpid(2), or -1 with $! set. It leaves $? alone.
+// waitpid(2), or -1 with $! set. It leaves $? alone. A timeout or a cancellation disowns the child.
 int wait_for_process(int pid);
 
 // Perl's `waitpid`, which sets $?. Where `pid` names no single child it takes only this runtime's, and none that
 // `wait_for_process` is waiting for.
 int reap_child(int pid, int flags);
+// Call it before starting a process.
+void prepare_for_child();
 // Makes a new process one of this runtime's children.
 void adopt_child(int pid);
 // Keeps a child from `wait`, for whoever is going to call `wait_for_process`.
 void claim_child(int pid);
-
-// For a child whose status nobody wants any more. It is reaped unseen, when a later child is started.
+// The same for the command of a piped open, except that the thread which opened it may take it, as in perl.
+void reserve_child(int pid);
+// For a child whose status nobody wants any more. It is reaped unseen, as soon as it ends.
 void disown_child(int pid);
 
 // Sets $? and ${^CHILD_ERROR_NATIVE} from what those gave.

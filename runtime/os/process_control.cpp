@@ -1,4 +1,4 @@
-// system, exec, backticks, process groups, priorities and syscall.
+// system, exec, backticks, process groups and priorities.
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -84,30 +84,6 @@ void capture_output(Call& call) {
   set_child_status(wait_for_process(pid));
 }
 
-// A number is passed as it is, and a string as the address of a buffer that the kernel may write to.
-long make_system_call(Values variables) {
-  constexpr std::size_t most_arguments = 16;
-  if (variables.size() > most_arguments) fail("Too many args to syscall");
-  if (variables.empty()) fail("Too few args to syscall");
-  std::array<long, most_arguments> words{};
-  std::array<Ref<String>, most_arguments> buffers;
-  for (std::size_t index = 0; index < variables.size(); ++index) {
-    const Value value = load(variables[index]);
-    if (index == 0 || !value.is(Tag::Str)) {
-      words[index] = to_int(value);
-    } else {
-      buffers[index] = String::make(value.as_string().text());
-      words[index] = reinterpret_cast<long>(buffers[index]->writable_data());
-    }
-  }
-  const long result = ::syscall(words[0], words[1], words[2], words[3], words[4], words[5], words[6]);
-  succeeded(result);
-  for (std::size_t index = 0; index < variables.size(); ++index)
-    if (buffers[index] && !variables[index].as<Scalar>().has(Referent::ReadOnly))
-      assign(variables[index], buffers[index]);
-  return result;
-}
-
 int priority_of(int which, id_t who) {
   errno = 0;  // -1 is also a priority.
   const int priority = ::getpriority(static_cast<__priority_which_t>(which), who);
@@ -125,7 +101,6 @@ void install_process_control() {
     execute_command(command_from(call));
     return 0;
   });
-  builtins.define("syscall", [](Aliases arguments) { return make_system_call(arguments.boxes); });
 
   builtins.define("getppid", [] { return ::getppid(); });
   builtins.define("getpgrp", [](std::optional<int> pid) {

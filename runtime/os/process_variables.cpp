@@ -1,7 +1,6 @@
 // The special variables that describe the process and the interpreter.
 #include "runtime/os/process_variables.hpp"
 
-#include <grp.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -19,8 +18,6 @@
 
 namespace skein {
 namespace {
-
-constexpr unsigned unchanged_id = ~0U;
 
 struct Identity : Object {
   Value program_name;
@@ -57,52 +54,6 @@ void rename_program(const Value& name) {
   ::prctl(PR_SET_NAME, text->data());
 }
 
-// The number is the group; the string also lists the supplementary groups.
-Value describe_groups(gid_t primary) {
-  std::vector<gid_t> groups(std::max(::getgroups(0, nullptr), 0));
-  groups.resize(std::max(::getgroups(static_cast<int>(groups.size()), groups.data()), 0));
-  std::string text = std::to_string(primary);
-  for (const gid_t group : groups) text += ' ' + std::to_string(group);
-  return dualvar(primary, String::make(text));
-}
-
-// "5 5 20" sets the effective group to 5, and the supplementary ones to 5 and 20.
-void set_effective_groups(const Value& list) {
-  require_permission(Act::ChangeProcess, "Changing the group");
-  const Ref<String> text = to_string(list);
-  std::vector<gid_t> groups;
-  char* end = nullptr;
-  for (const char* next = text->data();; next = end) {
-    const auto group = static_cast<gid_t>(std::strtoll(next, &end, 10));
-    if (end == next) break;
-    groups.push_back(group);
-  }
-  if (groups.empty()) {
-    failed_with(EINVAL);
-    return;
-  }
-  if (groups.size() > 1) succeeded(::setgroups(groups.size() - 1, groups.data() + 1));
-  succeeded(::setresgid(unchanged_id, groups.front(), unchanged_id));
-}
-
-unsigned to_id(const Value& id) {
-  require_permission(Act::ChangeProcess, "Changing the user or group");
-  return static_cast<unsigned>(to_int(id));
-}
-
-void define_credentials() {
-  define_special(
-      "<", [] { return Value(::getuid()); },
-      [](const Value& user) { succeeded(::setresuid(to_id(user), unchanged_id, unchanged_id)); });
-  define_special(
-      ">", [] { return Value(::geteuid()); },
-      [](const Value& user) { succeeded(::setresuid(unchanged_id, to_id(user), unchanged_id)); });
-  define_special(
-      "(", [] { return describe_groups(::getgid()); },
-      [](const Value& group) { succeeded(::setresgid(to_id(group), unchanged_id, unchanged_id)); });
-  define_special(")", [] { return describe_groups(::getegid()); }, set_effective_groups);
-}
-
 std::string executable_path() {
   std::array<char, PATH_MAX> path;
   const ssize_t size = ::readlink("/proc/self/exe", path.data(), path.size());
@@ -125,7 +76,6 @@ void set_read_only_variable(std::string_view name, Value value) {
 void install_process_variables() {
   define_special("$", get_pid, set_pid);
   define_special("0", [] { return identity().program_name; }, rename_program);
-  define_credentials();
 
   set_variable("\003", 0);                    // $^C
   set_variable("\004", 0);                    // $^D
