@@ -16,6 +16,7 @@
 #include "runtime/os/os.hpp"
 #include "runtime/os/system_call.hpp"
 #include "vm/exec/binding.hpp"
+#include "vm/value/shared_library.hpp"
 
 namespace skein {
 namespace {
@@ -81,6 +82,17 @@ int change_directory(const Call& call) {
   return 0;
 }
 
+struct JailPreparations : Object {
+  std::vector<std::function<void()>> loaders;
+};
+
+// What perl has linked in, or has loaded with a module, works in the jail too.
+int change_root(const char* path) {
+  SharedLibrary::open_all();
+  for (const auto& load : std::exchange(machine().state<JailPreparations>().loaders, {})) load();
+  return ::chroot(path);
+}
+
 Value read_link(const Value& name) {
   const Ref<String> path = to_path(name, "readlink");
   if (!path) return {};
@@ -125,6 +137,10 @@ int set_file_times(const timespec* times, Values files) {
       [&](int descriptor) { return ::futimens(descriptor, times); });
 }
 
+void before_changing_root(std::function<void()> load) {
+  machine().state<JailPreparations>().loaders.push_back(std::move(load));
+}
+
 Value working_directory() {
   std::array<char, PATH_MAX> path;
   return ::getcwd(path.data(), path.size()) || failed_with(errno) ? Value(path.data()) : Value();
@@ -147,7 +163,7 @@ void install_file_system() {
     return change_path(name, "mkdir", [&](const char* path) { return ::mkdir(path, mode.value_or(0777)); });
   });
   builtins.define("rmdir", [](const Value& name) { return change_path(name, "rmdir", ::rmdir); });
-  builtins.define("chroot", [](const Value& name) { return change_path(name, "chroot", ::chroot); });
+  builtins.define("chroot", [](const Value& name) { return change_path(name, "chroot", change_root); });
   builtins.define("chdir", [](Call& call) { return change_directory(call); });
   builtins.define("chmod", [](Values arguments) { return change_modes(arguments); });
   builtins.define("chown", [](Values arguments) { return change_owners(arguments); });

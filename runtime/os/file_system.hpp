@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ctime>
+#include <functional>
 
 #include "vm/value/value.hpp"
 
@@ -10,6 +11,9 @@ namespace skein {
 // `utime` on names and handles. `times` holds the access and modification times, or is null for now. Gives how many
 // files were changed.
 int set_file_times(const timespec* times, Values files);
+
+// For a module that reads files of the system when it first needs them: has `load` called before a `chroot`.
+void before_changing_root(std::function<void()> load);
 
 // Undef, with $! set, if it has been removed.
 Value working_directory();

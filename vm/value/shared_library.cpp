@@ -2,6 +2,9 @@
 #include "vm/value/shared_library.hpp"
 
 #include <dlfcn.h>
+#include <openssl/macros.h>
+#include <openssl/opensslv.h>
+#include <unicode/uvernum.h>
 
 #include "vm/exec/errors.hpp"
 
@@ -13,6 +16,13 @@ SharedLibrary::SharedLibrary(std::initializer_list<const char*> file_names) {
     if (handle_) return;
   }
   fail(std::string("Can't load a library that this feature needs: ") + dlerror());
+}
+
+void SharedLibrary::open_all() {
+  for (const char* name : {"libicuuc.so." U_ICU_VERSION_SHORT, "libcrypto.so." OPENSSL_MSTR(OPENSSL_SHLIB_VERSION),
+                           "libssl.so." OPENSSL_MSTR(OPENSSL_SHLIB_VERSION), "libz.so.1", "libbz2.so.1.0",
+                           "libbz2.so.1", "libcrypt.so.1", "libcrypt.so.2", "libgdbm.so.6", "libgdbm_compat.so.4"})
+    dlopen(name, RTLD_LAZY | RTLD_LOCAL);
 }
 
 void* SharedLibrary::address_of(const char* name) const {

@@ -16,6 +16,9 @@ class SharedLibrary {
   // Opens the first of these files that exists, or fails with a Perl error. It stays loaded as long as the process.
   SharedLibrary(std::initializer_list<const char*> file_names);
 
+  // Opens each library that Skein may come to need, before they go out of reach. A new one must be added to its list.
+  static void open_all();
+
   // Fails with a Perl error if the library has no such symbol.
   template <class Function>
   Function* function(const char* name) const {
