@@ -11,6 +11,7 @@
 #include <unordered_map>
 
 #include "runtime/modules/registry.hpp"
+#include "runtime/os/file_system.hpp"
 #include "vm/exec/call.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
@@ -310,6 +311,7 @@ void define_charsets(CharsetModule module) {
     const Ref<Scalar> object = Scalar::make(index);
     bless(*object, machine().stash("Encode::XS"));
     call_scalar(*to_code("Encode::define_encoding"), {Value::reference(*object), charsets[index].name});
+    before_changing_root([index] { attempt([&] { charset_codec(Value::reference(*Scalar::make(index))); }); });
   }
 }
 
