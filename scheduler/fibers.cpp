@@ -1,8 +1,14 @@
 #include "scheduler/fibers.hpp"
 
 #include <cxxabi.h>
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
+#include <array>
+#include <atomic>
+#include <cstdlib>
+#include <optional>
 #include <vector>
 
 #include "scheduler/stack.hpp"
@@ -17,16 +23,37 @@ struct StackSize {
   std::size_t reserve;  // For the deepest C++ between two checks, and then for reporting the failure.
 };
 constexpr StackSize full_stack{8 << 20, 256 << 10}, small_stack{256 << 10, 96 << 10};
-constexpr std::size_t urgent_stacks = 16;
-constexpr std::size_t most_stacks = 30'000;  // Each takes two of the 65,530 mappings that Linux allows by default.
+constexpr std::size_t least_urgent_stacks = 16;
 constexpr std::size_t most_spares = 64;
 
 std::uintptr_t stack_position() { return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)); }
+
+std::optional<std::size_t> system_setting(const char* path) {
+  std::array<char, 32> text{};
+  const int file = ::open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return std::nullopt;
+  const ssize_t size = ::read(file, text.data(), text.size() - 1);
+  ::close(file);
+  return size > 0 ? std::optional(std::strtoull(text.data(), nullptr, 10)) : std::nullopt;
+}
 
 std::size_t address_space() {
   rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
   ::getrlimit(RLIMIT_AS, &limit);
   return limit.rlim_cur;
+}
+
+std::atomic<std::size_t> kept_in_process = 0;
+
+// Each stack takes two of the process's mappings, and a twelfth of those is left for everything else: 30,000 stacks by
+// Linux's default.
+std::size_t most_mapped_stacks() {
+  static const std::size_t most = [] {
+    constexpr std::size_t usual_mappings = 65'530, usual_stacks = 30'000;
+    const std::optional<std::size_t> mappings = system_setting("/proc/sys/vm/max_map_count");
+    return mappings.value_or(usual_mappings) * usual_stacks / usual_mappings;
+  }();
+  return most;
 }
 
 // What the C++ runtime keeps for an OS thread, as the Itanium ABI lays it out. A host may park inside a catch block.
@@ -49,6 +76,20 @@ struct SideStack::Side {
 };
 
 struct Fibers::Stacks {
+  ~Stacks() { kept_in_process -= kept; }
+
+  void count_kept(int change) {
+    kept += change;
+    kept_in_process.fetch_add(change, std::memory_order_relaxed);
+  }
+  // A program that keeps only a few does not pay for reading the system's setting.
+  bool has_room(Need need) const {
+    constexpr std::size_t few = 64;
+    const std::size_t in_use = kept_in_process.load(std::memory_order_relaxed);
+    const std::size_t fitting = space / 3 * 2 / small_stack.whole;
+    const std::size_t most = in_use < few ? fitting : std::min(most_mapped_stacks(), fitting);
+    return in_use < most + (need == Need::Urgent ? std::max(least_urgent_stacks, most / 64) : 0);
+  }
   // Leaves this stack in `home`, for whoever is to resume it.
   void switch_to(Stack target, Stack* home) {
     const std::uintptr_t own_limit = limit;
@@ -77,7 +118,7 @@ struct Fibers::Stacks {
   // Stacks cost address space and hardly any memory. Where that space is limited, all but the first few are small.
   template <class Body>
   Stack make_stack(Body body) {
-    const StackSize size = kept <= space / 16 / full_stack.whole ? full_stack : small_stack;
+    const StackSize size = kept_in_process <= space / 16 / full_stack.whole ? full_stack : small_stack;
     return {size.whole, [this, body, size](Stack from) {
               limit = stack_position() - size.whole + size.reserve;
               arrive(std::move(from));
@@ -110,14 +151,13 @@ struct Fibers::Stacks {
   std::size_t kept = 0;
   std::uintptr_t limit = 0;  // Where the reserve of the stack in use begins.
   const std::size_t space = address_space();
-  const std::size_t most_kept = std::min(most_stacks, space / 3 * 2 / small_stack.whole);
 };
 
 // The continuation of a thread whose C++ frames are waiting on a stack of their own.
 class Fibers::Fiber final : public Continuation {
  public:
-  explicit Fiber(Stacks& stacks) : stacks_(stacks) { ++stacks_.kept; }
-  ~Fiber() override { --stacks_.kept; }
+  explicit Fiber(Stacks& stacks) : stacks_(stacks) { stacks_.count_kept(+1); }
+  ~Fiber() override { stacks_.count_kept(-1); }
 
   bool eval(Interpreter& interpreter) override {
     Budget unused = 0;
@@ -150,7 +190,7 @@ void Fibers::run() { stacks_->continue_on_spare(&stacks_->origin); }
 // The stacks are made now, while a failure can still be refused cleanly.
 bool Fibers::can_suspend(Need need) {
   Stacks& stacks = *stacks_;
-  if (stacks.kept >= stacks.most_kept + (need == Need::Urgent ? urgent_stacks : 0)) return false;
+  if (!stacks.has_room(need)) return false;
   machine().roomy_stack_size = 0;  // A new stack may lie where a larger one did.
   try {
     if (stacks.spares.empty()) stacks.spares.push_back(stacks.take_spare());
@@ -161,7 +201,7 @@ bool Fibers::can_suspend(Need need) {
   }
 }
 
-std::size_t Fibers::kept() const { return stacks_->kept; }
+std::size_t Fibers::kept() const { return kept_in_process; }
 
 void Fibers::keep(Interpreter& interpreter) {
   const Ref<Fiber> fiber = make<Fiber>(*stacks_);
@@ -179,11 +219,11 @@ void SideStack::run(Fibers& fibers, const std::function<void()>& job) {
   if (!side_) {
     side_ = stacks.take_side();
     side_->job = &job;
-    ++stacks.kept;
+    stacks.count_kept(+1);
   }
   stacks.switch_to(std::move(side_->own), &side_->caller);
   if (side_->job) return;
-  --stacks.kept;
+  stacks.count_kept(-1);
   if (stacks.idle_sides.size() < most_spares) stacks.idle_sides.push_back(std::move(side_));
   side_ = nullptr;
 }
