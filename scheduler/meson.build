@@ -1,6 +1,7 @@
 scheduler_sources += files(
   'alarm.cpp',
   'channel.cpp',
+  'descriptor_claim.cpp',
   'fibers.cpp',
   'generator.cpp',
   'loads.cpp',
@@ -16,6 +17,7 @@ scheduler_sources += files(
   'policies/priority.cpp',
   'policies/random.cpp',
   'policy.cpp',
+  'private_descriptors.cpp',
   'reactor.cpp',
   'replay.cpp',
   'schedule.cpp',

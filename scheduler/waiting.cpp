@@ -55,7 +55,12 @@ void forget_descriptor(int descriptor) {
 
 bool is_guest() { return scheduler().is_guest(); }
 
-int fork_process() { return scheduler().fork(); }
+// The signals that were waiting for their handlers are the parent's.
+int fork_process() {
+  const int pid = scheduler().fork();
+  if (pid == 0 && Thread::current().details_if_any()) Thread::current().details().signals = 0;
+  return pid;
+}
 
 void deliver_signals() {
   scheduler().poll();

@@ -1,12 +1,12 @@
 // The builtins that move no data: close, binmode, seek, tell, fileno, flock, fcntl and ioctl.
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/ioctl.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "runtime/io/builtins.hpp"
-#include "runtime/io/descriptor.hpp"
+#include "runtime/io/file_locks.hpp"
 #include "runtime/os/directories.hpp"
 #include "vm/exec/binding.hpp"
 
@@ -73,37 +73,32 @@ Value file_number(const Value& argument) {
   return file && file->is_open() ? Value(file->descriptor_number()) : Value();
 }
 
-template <class TryLock>
-bool wait_for_lock(TryLock try_lock) {
-  int error = 0;
-  const bool is_over = retry_until([&] {
-    error = try_lock() < 0 ? errno : 0;
-    return error != EAGAIN && error != EACCES;
-  });
-  return is_over && (error == 0 || failed_with(error));
-}
-
 int lock_file(const Value& argument, int operation) {
   const Ref<FileHandle> file = require_open(to_handle(argument), "flock()");
   if (!file) return 0;
   file->flush();
-  const auto try_lock = [&] { return ::flock(file->descriptor_number(), operation | LOCK_NB); };
-  return operation & LOCK_NB ? succeeded(try_lock()) : wait_for_lock(try_lock);
+  return lock_whole_file(*file, operation);
 }
 
 enum class Control : std::uint8_t { Fcntl, Ioctl };
 
 // Gives -1 with $! set if it fails.
 int send_request(Control control, FileHandle& file, unsigned request, void* operand) {
-  ++io_state().flags_epoch;
   const auto command = static_cast<int>(request);
-  if (control == Control::Fcntl && (command == F_SETLKW || command == F_OFD_SETLKW)) {
-    const int at_once = command == F_SETLKW ? F_SETLK : F_OFD_SETLK;
-    return wait_for_lock([&] { return ::fcntl(file.descriptor_number(), at_once, operand); }) ? 0 : -1;
-  }
   const int number = file.descriptor_number();
   const int result = control == Control::Fcntl ? ::fcntl(number, command, operand) : ::ioctl(number, request, operand);
   return succeeded(result) ? result : -1;
+}
+
+// The same. The buffer is large enough for any request.
+int send_request(Control control, FileHandle& file, unsigned request, std::string& buffer) {
+  if (control != Control::Fcntl || !is_record_lock_command(static_cast<int>(request)))
+    return send_request(control, file, request, buffer.data());
+  struct flock range;
+  std::memcpy(&range, buffer.data(), sizeof range);
+  const bool worked = control_record_lock(file, static_cast<int>(request), range);
+  std::memcpy(buffer.data(), &range, sizeof range);
+  return worked ? 0 : -1;
 }
 
 // A number is passed as it is; anything else is a buffer that the system may write to.
@@ -120,7 +115,7 @@ Value control_file(Control control, const Value& argument, unsigned request, con
     std::string buffer(operand.is_defined() ? to_bytes(operand)->view() : "");
     const std::size_t needed = std::max<std::size_t>(256, control == Control::Ioctl ? _IOC_SIZE(request) : 0);
     buffer.resize(std::max(buffer.size(), needed));
-    result = send_request(control, *file, request, buffer.data());
+    result = send_request(control, *file, request, buffer);
     variable->set(buffer);
   }
   if (result < 0) return {};

@@ -9,11 +9,16 @@
 #include <unistd.h>
 
 #include <algorithm>
-
 #include <climits>
 
+#include "runtime/io/blocking_limit.hpp"
 #include "runtime/io/broken_pipe.hpp"
+#include "runtime/io/file_locks.hpp"
 #include "runtime/io/state.hpp"
+#include "runtime/io/terminal.hpp"
+#include "runtime/os/time.hpp"
+#include "scheduler/private_descriptors.hpp"
+#include "scheduler/reactor.hpp"
 #include "scheduler/scheduler.hpp"
 #include "scheduler/tenant.hpp"
 
@@ -27,6 +32,19 @@ std::int64_t uninterrupted(SystemCall call) {
   do result = call();
   while (result < 0 && errno == EINTR);
   return result;
+}
+
+constexpr Awaited a_handle{"a handle", Awaited::Source::World};
+
+Scheduler& scheduler() { return Tenant::current().scheduler; }
+
+// Ends a thread's part in any conversation as its wait ends, however that is.
+struct Listening {
+  ~Listening() { Conversation::stop_listening(); }
+};
+
+void relay() {
+  if (Reactor* reactor = scheduler().reactor_if_any()) reactor->relay(Thread::current());
 }
 
 bool is_unsupported(int error) { return error == EOPNOTSUPP || error == ENOSYS || error == EINVAL; }
@@ -43,10 +61,9 @@ bool accept_wake(Wake wake) {
 // Waiting takes a few descriptors of its own. A program that opens many must not leave none for that.
 void reserve_for_waiting(int highest_number) {
   constexpr int many = 16, needed = 8;
-  Scheduler& scheduler = Tenant::current().scheduler;
   rlimit limit;
-  if (highest_number < many || scheduler.reactor_if_any() || ::getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  if (std::cmp_less(highest_number + needed, limit.rlim_cur)) scheduler.reactor();
+  if (highest_number < many || scheduler().reactor_if_any() || ::getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  if (std::cmp_less(highest_number + needed, limit.rlim_cur)) scheduler().reactor();
 }
 
 Descriptor*& table_entry(int number) {
@@ -59,9 +76,8 @@ Descriptor*& table_entry(int number) {
 // poll(2) with no wait, which also counts the input that a transport holds.
 std::int64_t poll_once(std::span<pollfd> descriptors) {
   std::int64_t ready = uninterrupted([&] { return ::poll(descriptors.data(), descriptors.size(), 0); });
-  const auto& table = io_state().descriptors;
   for (pollfd& request : descriptors) {
-    const Descriptor* known = static_cast<std::size_t>(request.fd) < table.size() ? table[request.fd] : nullptr;
+    const Descriptor* known = Descriptor::find(request.fd);
     if (ready < 0 || !(request.events & POLLIN) || !known || !known->transport || !known->transport->is_readable())
       continue;
     ready += request.revents == 0;
@@ -70,17 +86,26 @@ std::int64_t poll_once(std::span<pollfd> descriptors) {
   return ready;
 }
 
+Conversation* conversation_behind(const pollfd& request) {
+  const Descriptor* known = request.events & (POLLIN | POLLRDNORM) ? Descriptor::find(request.fd) : nullptr;
+  return known ? known->conversation_if_any() : nullptr;
+}
+
 }  // namespace
+
+Descriptor* Descriptor::find(int number) {
+  const auto& table = io_state().descriptors;
+  return static_cast<std::size_t>(number) < table.size() ? table[number] : nullptr;
+}
 
 Ref<Descriptor> Descriptor::adopt(int number, Type type) {
   if (number <= io_state().highest_system_descriptor) ::fcntl(number, F_SETFD, 0);
+  unmark_private(number);  // Another OS thread may have taken it for one that it was opening just then.
   reserve_for_waiting(number);
   // A handle still has this number if it was closed behind the handle's back, as POSIX::close does.
-  if (table_entry(number)) forget_descriptor(number);
+  if (Descriptor* stale = find(number)) stale->forget_file();
   Ref<Descriptor> descriptor = share(number);
   descriptor->type_ = type;
-  descriptor->flags_epoch_ = 0;
-  descriptor->transport = nullptr;
   return descriptor;
 }
 
@@ -102,21 +127,30 @@ bool Descriptor::close() {
   abandon();
   if (users_ > 0) {
     wake_waiters();
+    wake_all(lined_up_, Wake::Ready);
     return true;
   }
+  release_record_locks(number);
   forget_descriptor(number);
   return ::close(number) == 0 || errno == EINTR || failed_with(errno);
 }
 
 bool Descriptor::redirect_to(const Descriptor& other) {
   if (other.number_ == number_) return true;
+  release_record_locks(number_);
+  forget_file();
+  type_ = other.type_;
+  conversation_ = other.conversation_;
+  return succeeded(::dup2(other.number_, number_));
+}
+
+void Descriptor::forget_file() {
   forget_descriptor(number_);
   transport = nullptr;
-  type_ = other.type_;
-  flags_epoch_ = 0;
+  conversation_ = nullptr;
+  type_ = Type::Unknown;
   supports_nowait_ = true;
   awaits_input_ = has_abandoned_output = false;
-  return succeeded(::dup2(other.number_, number_));
 }
 
 Descriptor::Type Descriptor::classify() {
@@ -129,14 +163,36 @@ Descriptor::Type Descriptor::classify() {
   return type_ = (status.st_mode & S_IFMT) ? Type::File : Type::Device;
 }
 
-bool Descriptor::is_nonblocking() {
-  const std::uint32_t epoch = io_state().flags_epoch;
-  if (flags_epoch_ != epoch) {
-    const int flags = ::fcntl(number_, F_GETFL);
-    is_nonblocking_ = flags >= 0 && (flags & O_NONBLOCK);
-    flags_epoch_ = epoch;
-  }
-  return is_nonblocking_;
+bool Descriptor::is_nonblocking() const {
+  const int flags = ::fcntl(number_, F_GETFL);
+  return flags >= 0 && (flags & O_NONBLOCK);
+}
+
+// The system never sees a call wait, so its timeouts have to be kept to here.
+std::optional<double> Descriptor::time_limit(Direction direction) {
+  if (direction == Direction::Write && patience) return patience;
+  timeval limit{};
+  socklen_t size = sizeof limit;
+  if (type() == Type::Socket)
+    ::getsockopt(number_, SOL_SOCKET, direction == Direction::Read ? SO_RCVTIMEO : SO_SNDTIMEO, &limit, &size);
+  return limit.tv_sec || limit.tv_usec ? std::optional(to_seconds(limit)) : std::nullopt;
+}
+
+Conversation& Descriptor::conversation() {
+  if (!conversation_) conversation_ = make<Conversation>();
+  return *conversation_;
+}
+
+bool Descriptor::begin_receiving() {
+  if (!conversation_) return true;
+  conversation_->check_turn(number_);
+  return !conversation_->is_cut_off();
+}
+
+// No SIGPIPE is raised, which would end the program before it could say what had gone wrong.
+bool Descriptor::begin_sending() {
+  conversation().note_write();
+  return !conversation_->is_cut_off() || failed_with(EPIPE);
 }
 
 bool Descriptor::is_ready(Direction direction) const {
@@ -159,25 +215,68 @@ std::int64_t Descriptor::outcome_of(std::int64_t result) {
   return failed;
 }
 
+template <class SystemCall>
+std::int64_t Descriptor::briefly(SystemCall call) {
+  const BlockingLimit limit;
+  const std::int64_t result = call();
+  was_cut_short_ = result < 0 && errno == EINTR;
+  return was_cut_short_ ? would_block : outcome_of(result);
+}
+
 std::int64_t Descriptor::read(char* into, std::size_t size) {
   awaits_input_ = false;
+  if (size > 0 && !begin_receiving()) return 0;
   if (transport) return outcome_of(transport->read(into, size));
-  if (type() == Type::Socket) {
+  if (size > 0 && type() == Type::Socket) {
     const std::int64_t result = ::recv(number_, into, size, MSG_DONTWAIT);
     if (result >= 0 || errno != ENOTSOCK) return outcome_of(result);
     type_ = Type::Unknown;
   }
-  if (type() == Type::Pipe && supports_nowait_) {
-    const iovec piece{into, size};
+  if (size > 0 && type() == Type::Pipe) return read_pipe(into, size);
+  if (size > 0 && may_wait() && !is_nonblocking()) {
+    if (type() == Type::Terminal) return read_terminal(into, size);
+    if (!is_ready(Direction::Read)) return would_block;
+  }
+  return outcome_of(uninterrupted([&] { return ::read(number_, into, size); }));
+}
+
+// A FIFO that has never had a writer is at its end, though poll(2) does not call it readable. vmsplice(2) sees that,
+// but would write to an end that is open for writing too.
+std::int64_t Descriptor::read_pipe(char* into, std::size_t size) {
+  const iovec piece{into, size};
+  if (supports_nowait_) {
     const std::int64_t result = ::preadv2(number_, &piece, 1, -1, RWF_NOWAIT);
     if (result >= 0 || !is_unsupported(errno)) return outcome_of(result);
     supports_nowait_ = false;
   }
-  if (size > 0 && may_wait() && !is_nonblocking() && !is_ready(Direction::Read)) return would_block;
-  return outcome_of(uninterrupted([&] { return ::read(number_, into, size); }));
+  const int flags = ::fcntl(number_, F_GETFL);
+  if ((flags & O_ACCMODE) == O_RDONLY) {
+    const std::int64_t result = ::vmsplice(number_, &piece, 1, SPLICE_F_NONBLOCK);
+    if (result >= 0 || errno == EAGAIN) return outcome_of(result);
+  }
+  if ((flags & O_ACCMODE) != O_WRONLY && !is_ready(Direction::Read) && !(flags & O_NONBLOCK)) return would_block;
+  return briefly([&] { return ::read(number_, into, size); });
+}
+
+std::int64_t Descriptor::read_terminal(char* into, std::size_t size) {
+  const bool is_due = std::exchange(is_terminal_read_due_, false);
+  if (!is_in_background_of(number_)) {
+    const std::optional<RawMode> mode = RawMode::of(number_);
+    if (!mode && !is_ready(Direction::Read)) return would_block;
+    if (const std::optional<std::size_t> available = mode ? available_input(number_) : std::nullopt) {
+      if (!is_due && !mode->is_met_by(*available, size)) {
+        terminal_request_ = size;
+        return would_block;
+      }
+      if (*available == 0) return 0;
+      size = std::min(size, *available);
+    }
+  }
+  return briefly([&] { return ::read(number_, into, size); });
 }
 
 std::int64_t Descriptor::write(std::string_view bytes) {
+  if (type() == Type::Socket && !begin_sending()) return failed;
   if (transport) return outcome_of(transport->write(bytes));
   if (type() == Type::Socket) {
     const std::int64_t result = ::send(number_, bytes.data(), bytes.size(), MSG_DONTWAIT | quiet_send_flag());
@@ -190,52 +289,109 @@ std::int64_t Descriptor::write(std::string_view bytes) {
     if (result >= 0 || !is_unsupported(errno)) return outcome_of(result);
     supports_nowait_ = false;
   }
-  if ((type() == Type::Pipe || type() == Type::Terminal) && !is_nonblocking()) {
-    if (!is_ready(Direction::Write)) return would_block;
-    bytes = bytes.substr(0, PIPE_BUF);  // All that "writable" promises.
-  }
-  const auto write = [&] { return uninterrupted([&] { return ::write(number_, bytes.data(), bytes.size()); }); };
-  return outcome_of(type() == Type::Pipe ? write_to_pipe(write) : write());
+  const auto plainly = [&] { return ::write(number_, bytes.data(), bytes.size()); };
+  const auto write = [&] { return type() == Type::Pipe ? write_to_pipe(plainly) : plainly(); };
+  if ((type() != Type::Pipe && type() != Type::Terminal) || bytes.empty() || is_nonblocking())
+    return outcome_of(uninterrupted(write));
+  if (!is_ready(Direction::Write)) return would_block;
+  bytes = bytes.substr(0, PIPE_BUF);  // All that "writable" promises of a pipe.
+  return briefly(write);
 }
 
-Wake Descriptor::wait(Direction direction, Call* call) {
+void Descriptor::wake_readers() {
+  wake_waiters();
+  if (!lined_up_.empty()) scheduler().reactor().stir(number_);
+}
+
+void Descriptor::join_waiters(Interest interest, std::uint64_t need) {
+  Thread& thread = Thread::current();
+  const bool is_alike = need != unstated_need && !transport;
+  WaitQueue* const line = is_alike ? scheduler().reactor().line_for(number_, need) : nullptr;
+  if (line) thread.wait_in(*line);
+  else watch(interest);
+  thread.wait_in(line ? lined_up_ : waiters_);
+}
+
+Wake Descriptor::wait_for_readiness(Interest interest, std::optional<double> seconds, std::uint64_t need) {
+  const double deadline = seconds ? scheduler_time() + *seconds : never;
+  if (seconds) Thread::current().wake_at(deadline);
+  join_waiters(interest, need);
+  const Wake wake = Thread::current().wait(a_handle);
+  relay();
+  return wake == Wake::TimedOut && scheduler_time() < deadline ? Wake::Ready : wake;
+}
+
+Wake Descriptor::wait(Direction direction, Call* call, std::uint64_t need) {
+  constexpr double pause_when_cut_short = 0.01;
   const Interest interest{number_, transport ? transport->awaited(direction) : direction};
-  const std::optional<double> timeout = direction == Direction::Read ? receive_timeout : send_timeout;
-  if (timeout == 0.0) {
+  const bool is_pause = std::exchange(was_cut_short_, false);
+  const std::size_t terminal_request = std::exchange(terminal_request_, 0);
+  const std::optional<double> limit = time_limit(direction);
+  if (limit == 0.0) {
     accept_wake(Wake::TimedOut);
     return Wake::TimedOut;
   }
-  awaits_input_ |= direction == Direction::Read;
-  Thread::current().wait_in(waiters_);
-  if (call && !timeout) {
-    park_until_ready(*call, interest);
+  if (direction == Direction::Read) {
+    if (!begin_receiving()) {
+      failed_with(ECONNRESET);
+      return Wake::Closed;
+    }
+    if (conversation_) conversation_->listen();
+    awaits_input_ = true;
+  }
+  if (call && !limit && !is_pause && !terminal_request && Thread::current().may_block) {
+    join_waiters(interest, need);
+    Thread::current().park(*call, a_handle);
     return Wake::None;
   }
   const Ref<Descriptor> kept(this);
-  Wake wake = wait_for({&interest, 1}, timeout);
+  const Listening listening;
+  Wake wake = Wake::Ready;
+  if (const std::optional<RawMode> mode = terminal_request ? RawMode::of(number_) : std::nullopt) {
+    wake = mode->await_input(number_, terminal_request);
+    is_terminal_read_due_ = wake == Wake::Ready;
+  } else {
+    wake = wait_for_readiness(interest, is_pause ? pause_when_cut_short : limit, need);
+  }
+  if (is_pause && wake == Wake::TimedOut) wake = Wake::Ready;
   if (number_ < 0) wake = Wake::Closed;
   return accept_wake(wake) ? Wake::Ready : wake;
 }
 
-bool resume_system_call() { return accept_wake(take_wake()); }
+Wake resume_waiting() {
+  if (!Thread::current().is_woken()) return Wake::None;
+  Conversation::stop_listening();
+  relay();
+  return take_wake();
+}
 
-bool retry_until(const std::function<bool()>& is_over) {
+bool resume_system_call() { return accept_wake(resume_waiting()); }
+
+bool retry_until(const std::function<bool()>& is_over, std::optional<double> seconds) {
   constexpr double first_pause = 0.001, longest_pause = 0.02;
-  for (double pause = first_pause; !is_over(); pause = std::min(2 * pause, longest_pause))
+  const double deadline = seconds ? scheduler_time() + *seconds : never;
+  for (double pause = first_pause; !is_over(); pause = std::min(2 * pause, longest_pause)) {
+    if (scheduler_time() >= deadline) return failed_with(EAGAIN);
     if (wait_for({}, pause) == Wake::Interrupted) return failed_with(EINTR);
+  }
   return true;
 }
 
 int poll_descriptors(std::span<pollfd> descriptors, double& seconds) {
   std::vector<Interest> interests;
   for (;;) {
+    for (const pollfd& request : descriptors)
+      if (Conversation* conversation = seconds == 0 ? nullptr : conversation_behind(request))
+        conversation->check_turn(request.fd);
     const std::int64_t ready = poll_once(descriptors);
     if (!succeeded(ready)) return -1;
     if (ready > 0 || seconds == 0) return static_cast<int>(ready);
 
     interests.clear();
+    const Listening listening;
     for (const pollfd& request : descriptors) {
       if (request.fd < 0) continue;
+      if (Conversation* conversation = conversation_behind(request)) conversation->listen();
       if (request.events & (POLLIN | POLLRDNORM)) interests.push_back({request.fd, Direction::Read});
       if (request.events & (POLLOUT | POLLWRNORM)) interests.push_back({request.fd, Direction::Write});
       if (request.events & (POLLPRI | POLLRDBAND)) interests.push_back({request.fd, Direction::Urgent});

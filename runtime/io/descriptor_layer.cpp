@@ -36,7 +36,7 @@ class DescriptorLayer final : public Layer {
       input.release();  // An idle connection holds no buffer.
       return Fill::WouldBlock;
     }
-    descriptor_->wake_waiters();
+    descriptor_->wake_readers();
     if (count == Descriptor::failed) {
       if (thread_state().os_error != EAGAIN) error = thread_state().os_error;
       return Fill::Failed;
@@ -46,20 +46,17 @@ class DescriptorLayer final : public Layer {
     return count ? Fill::More : Fill::End;
   }
 
+  void expect_print(std::optional<std::size_t> accepted) override {
+    print_start_ = accepted ? std::optional(output.front_stamp() + *accepted) : std::nullopt;
+  }
+
   // What other threads add meanwhile is for them to wait for.
   bool drain() override {
-    const std::uint64_t end = output.front_stamp() + output.size();
-    while (output.front_stamp() < end && !output.empty()) {
-      const std::int64_t count = descriptor_->write(output.view());
-      if (count >= 0) output.consume(static_cast<std::size_t>(count));
-      else if (count == Descriptor::failed || !wait_for_room()) return give_up();
-      if (count > 0 && descriptor_->waiting_writers > 0) descriptor_->wake_waiters();
+    if (const std::optional<std::uint64_t> start = std::exchange(print_start_, std::nullopt)) {
+      if (*start != unaccepted_end_) unaccepted_start_ = *start;
+      unaccepted_end_ = output_end();
     }
-    if (output.empty()) {
-      output.clear();
-      descriptor_->has_abandoned_output = false;
-    }
-    return true;
+    return drain_to(output_end());
   }
 
   bool flush() override {
@@ -90,10 +87,19 @@ class DescriptorLayer final : public Layer {
     return position + static_cast<std::int64_t>(output.size()) - static_cast<std::int64_t>(input.size());
   }
 
+  // What a print has accepted is delivered, or this fails. The rest of a print that is blocked is not waited for, and
+  // that print fails. Nor is the rest of one that was unwound, if the handle is only being dropped.
   bool finish() override {
-    // A close does not queue up behind blocked writers: it makes them fail.
-    if (descriptor_->waiting_writers > 0 && !output.empty()) return true;
-    return flush();
+    Descriptor& peer = *descriptor_;
+    if (output.empty() || !peer.is_stalled(Direction::Write)) return flush();
+    if (!drain_to(unaccepted_end_ == output_end() ? unaccepted_start_ : output_end())) return false;
+    if (peer.waiting_writers > 0) return true;
+    if (peer.number() <= STDERR_FILENO) return flush();
+    const bool is_dropped = peer.patience.has_value();
+    peer.patience = is_dropped ? 0 : patience_with_stalled_peer;
+    const bool is_delivered = flush();
+    peer.patience.reset();
+    return is_delivered || is_dropped;
   }
 
   bool close() override {
@@ -106,6 +112,22 @@ class DescriptorLayer final : public Layer {
   }
 
  private:
+  std::uint64_t output_end() const { return output.front_stamp() + output.size(); }
+
+  bool drain_to(std::uint64_t end) {
+    while (output.front_stamp() < end && !output.empty()) {
+      const std::int64_t count = descriptor_->write(output.view());
+      if (count >= 0) output.consume(static_cast<std::size_t>(count));
+      else if (count == Descriptor::failed || (!wait_for_room() && output.front_stamp() < end)) return give_up();
+      if (count > 0 && descriptor_->waiting_writers > 0) descriptor_->wake_waiters();
+    }
+    if (output.empty()) {
+      output.clear();
+      descriptor_->has_abandoned_output = false;
+    }
+    return true;
+  }
+
   bool pass_on() override {
     if (buffering_ == Buffering::None || descriptor_->number() == STDERR_FILENO) return drain();
     const Descriptor::Type type = descriptor_->type();
@@ -160,7 +182,9 @@ class DescriptorLayer final : public Layer {
 
   Ref<Descriptor> descriptor_;
   std::size_t read_ahead_ = stream_buffer_size;
-
+  // By the stamps of `output`: the latest run of prints that return only once their bytes have left it.
+  std::uint64_t unaccepted_start_ = 0, unaccepted_end_ = 0;
+  std::optional<std::uint64_t> print_start_;  // From `expect_print` to `drain`.
   Buffering buffering_;
 };
 

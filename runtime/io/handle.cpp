@@ -13,8 +13,11 @@
 namespace skein {
 namespace {
 
-// How many seconds `close` waits for a peer to take more of the output that an unwound writer left behind.
-constexpr double patience_with_stalled_peer = 1;
+// A handle that is dropped by a timeout or a cancellation must not hold its thread up a second time.
+bool is_given_up(const Descriptor* descriptor, Closing closing) {
+  return closing != Closing::Explicit && descriptor &&
+         (descriptor->is_stalled(Direction::Read) || descriptor->is_stalled(Direction::Write));
+}
 
 bool closes_at_once(Layer& top) {
   for (Layer* layer = &top; layer; layer = layer->below.get())
@@ -103,14 +106,15 @@ bool FileHandle::close_layers(Closing closing) {
   struct Reopener {
     FileHandle& file;
     Ref<Layer> layers;
+    const Ref<Descriptor> descriptor = layers->descriptor();
     ~Reopener() {
+      if (descriptor) descriptor->patience.reset();
       if (layers && !file.top) file.open(std::move(layers), file.access);
     }
   } reopener{*this, std::move(top)};
   OpenHandles::remove(*this);
-  Descriptor* descriptor = reopener.layers->descriptor();
-  if (descriptor && descriptor->has_abandoned_output && descriptor->number() > 2)
-    descriptor->send_timeout = closing == Closing::Explicit ? patience_with_stalled_peer : 0;
+  Descriptor* descriptor = reopener.descriptor.get();
+  if (is_given_up(descriptor, closing) && descriptor->number() > 2) descriptor->patience = patience_with_stalled_peer;
   const bool is_intact =
       is_left_open(descriptor, closing) ? release_standard(*reopener.layers, *descriptor) : reopener.layers->close();
   reopener.layers = nullptr;
@@ -128,10 +132,8 @@ bool FileHandle::close(Closing closing) {
   const int earlier_error = error();
   const Descriptor* descriptor = top->descriptor();
   const bool stays_open = is_left_open(descriptor, closing);
-  // A handle that is dropped by a timeout or a cancellation must not hold its thread up a second time.
-  const bool is_given_up = closing != Closing::Explicit && descriptor &&
-                           (descriptor->is_stalled(Direction::Read) || descriptor->is_stalled(Direction::Write));
-  const bool was_writing = can_write() && !is_given_up;
+  const bool leaves_child = is_given_up(descriptor, closing);
+  const bool was_writing = can_write();
   const int process = child;
   const Ref<CloseAction> action = on_close;
   // A handle that is only dropped may live on in a forked process.
@@ -144,7 +146,7 @@ bool FileHandle::close(Closing closing) {
   if (is_intact && earlier_error) is_intact = failed_with(earlier_error);
   if (action) is_intact = action->run(closing, is_intact) && is_intact;
 
-  if (process && is_given_up) {
+  if (process && leaves_child) {
     disown_child(process);
   } else if (process && !stays_open) {
     const int os_error = thread_state().os_error;

@@ -16,7 +16,7 @@ namespace {
 enum class EofForm : std::uint8_t { LastRead, Named, AllArguments };
 
 // A buffered read goes on after a signal's handler, as in perl; only a `close` ends it.
-bool resume_read() { return take_wake() != Wake::Closed || failed_with(EBADF); }
+bool resume_read() { return resume_waiting() != Wake::Closed || failed_with(EBADF); }
 
 void warn_if_malformed(const String& line) {
   const std::string_view text = line.view();

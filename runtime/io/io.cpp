@@ -9,6 +9,7 @@
 
 #include "runtime/io/builtin_layers.hpp"
 #include "runtime/io/builtins.hpp"
+#include "runtime/io/file_locks.hpp"
 #include "runtime/os/whole_file.hpp"
 #include "runtime/permissions.hpp"
 #include "vm/exec/errors.hpp"
@@ -90,11 +91,27 @@ void flush_all_handles() {
   thread_state().os_error = os_error;
 }
 
-void drop_stalled_output() {
+void flush_stalled_output() {
   for (const Ref<FileHandle>& file : io_state().open_handles.all()) {
     if (!has_stalled_output(*file)) continue;
+    const Ref<Descriptor> descriptor = file->top->descriptor();
+    descriptor->patience = patience_with_stalled_peer;
+    const bool is_delivered = file->flush();
+    descriptor->patience.reset();
+    if (!is_delivered)
+      warn_by_default(Warning::Io,
+                      std::string("Unable to flush a handle before exec: ") + std::strerror(thread_state().os_error));
+  }
+}
+
+// Other threads may have printed to any handle while `flush_all_handles` waited for one.
+void leave_files_to_parent() {
+  forget_record_locks();
+  for (const Ref<FileHandle>& file : io_state().open_handles.all()) {
+    Descriptor* descriptor = file->is_open() ? file->top->descriptor() : nullptr;
+    if (!descriptor) continue;
     for (Layer* layer = file->top.get(); layer; layer = layer->below.get()) layer->output.clear();
-    file->top->descriptor()->waiting_writers = 0;
+    descriptor->waiting_writers = 0;
   }
 }
 

@@ -17,8 +17,10 @@ void write_standard_error(String& text);
 // Call it before a fork or an exec. It also hands unread input back to files that can seek. A handle whose peer is
 // holding up another thread is passed over.
 void flush_all_handles();
-// In the child of a fork: the output that could not be flushed is the parent's to write.
-void drop_stalled_output();
+// Before an exec, which leaves nobody to write it later. It warns if a peer will not take it.
+void flush_stalled_output();
+// In the child of a fork: the output that is still buffered is the parent's to write, and so are the record locks.
+void leave_files_to_parent();
 // For the end of a program. On failure it says so on STDERR, as perl does, and gives false.
 bool flush_standard_output();
 // After the last destructor: flushes and closes what is still open, and waits for the commands of pipes.

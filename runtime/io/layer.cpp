@@ -9,6 +9,11 @@ namespace skein {
 
 bool Layer::flush() { return drain() && (!below || below->flush()); }
 
+// Once it is translated, a print cannot be told from earlier ones that go down with it.
+void Layer::expect_print(std::optional<std::size_t> accepted) {
+  if (below) below->expect_print(accepted == 0U ? std::optional(below->output.size()) : std::nullopt);
+}
+
 void Layer::unread() {
   if (!below) return;
   below->begin_read();

@@ -60,7 +60,11 @@ class Layer : public Object {
   void begin_write() {
     if (!input.empty()) [[unlikely]]
       unread();
+    write_start = output.size();
   }
+  // Says that what is drained next ends with a print which has not returned, after `accepted` bytes of those which
+  // have. Nothing, once it has returned.
+  virtual void expect_print(std::optional<std::size_t> accepted);
   bool commit() { return output.size() < drain_size || pass_on(); }
   bool write(std::string_view bytes) {
     begin_write();
@@ -69,10 +73,11 @@ class Layer : public Object {
   }
 
   ByteQueue input, output;
-  Ref<Layer> below;            // Null in the bottom layer.
-  std::size_t drain_size = 0;  // `commit` keeps output until there is this much.
-  int error = 0;               // The errno of a failed read or write, which `close` reports again.
-  bool is_utf8 = false;        // What passes through is characters, in perl's UTF-8.
+  Ref<Layer> below;             // Null in the bottom layer.
+  std::size_t drain_size = 0;   // `commit` keeps output until there is this much.
+  std::size_t write_start = 0;  // How much `output` held as the last write began.
+  int error = 0;                // The errno of a failed read or write, which `close` reports again.
+  bool is_utf8 = false;         // What passes through is characters, in perl's UTF-8.
   bool source_may_change = false;
 
  protected:

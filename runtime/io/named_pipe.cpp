@@ -21,6 +21,10 @@ bool has_met_writer(int reader) {
 
 }  // namespace
 
+bool waits_for_other_end(const struct stat& file, int flags) {
+  return S_ISFIFO(file.st_mode) && !(flags & (O_NONBLOCK | O_PATH)) && (flags & O_ACCMODE) != O_RDWR;
+}
+
 int open_named_pipe(const std::string& path, int flags) {
   int number = -1;
   const bool is_open = retry_until([&] {

@@ -10,6 +10,7 @@
 
 #include "runtime/io/builtin_layers.hpp"
 #include "runtime/io/builtins.hpp"
+#include "runtime/io/descriptor_numbers.hpp"
 #include "runtime/io/layer_stack.hpp"
 #include "runtime/io/named_pipe.hpp"
 #include "runtime/io/open_mode.hpp"
@@ -61,7 +62,7 @@ Stream open_file(const std::string& path, int flags, mode_t permissions, std::st
   }
   struct stat status{};
   ::stat(path.c_str(), &status);
-  if (S_ISFIFO(status.st_mode) && !(flags & O_NONBLOCK) && (flags & O_ACCMODE) != O_RDWR) {
+  if (waits_for_other_end(status, flags)) {
     const int end = open_named_pipe(path, flags | O_CLOEXEC);
     return end < 0 ? Stream() : on_new_descriptor(end, Descriptor::Type::Pipe);
   }
@@ -132,10 +133,14 @@ Stream open_command_line(std::string_view line, FileAccess access) {
 
 // Null if there is no such descriptor.
 Ref<Descriptor> copy_descriptor(int number, OpenMode::Target target) {
-  if (target != OpenMode::Target::Duplicate)
-    return succeeded(::fcntl(number, F_GETFD)) ? Descriptor::share(number) : nullptr;
-  const int copy = ::fcntl(number, F_DUPFD_CLOEXEC, 0);
-  return succeeded(copy) ? Descriptor::adopt(copy) : nullptr;
+  if (!is_open_to_program(number)) return nullptr;
+  if (target != OpenMode::Target::Duplicate) return Descriptor::share(number);
+  const int copy_number = ::fcntl(number, F_DUPFD_CLOEXEC, 0);
+  if (!succeeded(copy_number)) return nullptr;
+  Ref<Descriptor> copy = Descriptor::adopt(copy_number);
+  if (Descriptor* original = Descriptor::find(number); original && original->type() == Descriptor::Type::Socket)
+    copy->copy_conversation(*original);
+  return copy;
 }
 
 Stream copy_handle(const HandleArgument& source, OpenMode::Target target) {

@@ -144,6 +144,14 @@ void print_formatted(Call& call) {
   call.give(write_text(handle, text.string().text(), "printf()") ? Value(true) : Value());
 }
 
+bool pass_print_on(const FileHandle& file, Layer& layer) {
+  if (!layer.below) return file.autoflush ? layer.flush() : layer.commit();
+  layer.expect_print(layer.write_start);
+  const bool is_passed = file.autoflush ? layer.flush() : layer.commit();
+  layer.expect_print(std::nullopt);
+  return is_passed;
+}
+
 }  // namespace
 
 bool write_text(const HandleArgument& handle, TextView text, std::string_view operation) {
@@ -169,7 +177,7 @@ void append_text(Layer& layer, TextView text) {
 }
 
 bool finish_output(FileHandle& file, Layer& layer) {
-  if (file.autoflush ? layer.flush() : layer.commit()) [[likely]]
+  if ((!file.autoflush && layer.output.size() < layer.drain_size) || pass_print_on(file, layer)) [[likely]]
     return !layer.error || failed_with(layer.error);
   if (thread_state().os_error != EPIPE) return false;
   deliver_signals();

@@ -20,7 +20,7 @@ constexpr std::size_t everything = String::max_size;
 }  // namespace
 
 // False when no more will come. After a wait it gives true without reading, as another thread may have done so.
-bool Reader::refill(std::size_t wanted) {
+bool Reader::refill(std::size_t wanted, const Need& need) {
   if (last_ != Fill::More) return false;
   if (layer_->input.size() > String::max_size) fail("Out of memory during string extend");
   last_ = layer_->fill(wanted);
@@ -28,7 +28,11 @@ bool Reader::refill(std::size_t wanted) {
   if (last_ != Fill::WouldBlock) return last_ == Fill::More;
 
   Call* const parkable = layer_->input.size() < most_searched_again ? call_ : nullptr;
-  const Wake wake = layer_->descriptor()->wait(Direction::Read, parkable);
+  const std::uint64_t code = std::hash<std::string_view>()(need.terminator) + 2 * need.characters;
+  const std::uint64_t key = need.characters || !need.terminator.empty()
+                                ? code * 0x9E3779B97F4A7C15 + reinterpret_cast<std::uintptr_t>(layer_.get())
+                                : Descriptor::unstated_need;
+  const Wake wake = layer_->descriptor()->wait(Direction::Read, parkable, key);
   if (wake == Wake::None) return false;
   last_ = wake == Wake::Ready || wake == Wake::Interrupted ? Fill::More : Fill::Failed;
   return last_ == Fill::More;
@@ -36,18 +40,18 @@ bool Reader::refill(std::size_t wanted) {
 
 bool Reader::has_input() {
   while (layer_->input.empty())
-    if (!refill(1)) return false;
+    if (!refill(1, {.characters = 1})) return false;
   return true;
 }
 
 void Reader::buffer_everything() {
-  while (refill(everything)) {}
+  while (refill(everything, {.characters = everything})) {}
 }
 
 std::size_t Reader::buffer_characters(std::size_t count) {
   const ByteQueue& input = layer_->input;
   if (!layer_->is_utf8) {
-    while (input.size() < count && refill(count - input.size())) {}
+    while (input.size() < count && refill(count - input.size(), {.characters = count})) {}
     return std::min(count, input.size());
   }
   for (std::size_t size = 0, found = 0;;) {
@@ -59,7 +63,7 @@ std::size_t Reader::buffer_characters(std::size_t count) {
     }
     if (found == count) return size;
     const std::uint64_t stamp = input.front_stamp();
-    if (!refill(count - found)) return input.size();
+    if (!refill(count - found, {.characters = count})) return input.size();
     if (stamp != input.front_stamp()) size = found = 0;
   }
 }
@@ -75,7 +79,7 @@ std::size_t Reader::buffer_through(std::string_view terminator) {
       return at + terminator.size();
     searched = text.size() - std::min(text.size(), terminator.size() - 1);
     const std::uint64_t stamp = input.front_stamp();
-    if (!refill(1)) return input.size();
+    if (!refill(1, {.terminator = terminator})) return input.size();
     if (stamp != input.front_stamp()) searched = 0;
   }
 }
@@ -95,7 +99,7 @@ Ref<String> Reader::paragraph() {
     while (has_input() && input.view()[0] == '\n') input.consume(1);
     const std::size_t size = buffer_through("\n\n");
     const std::uint64_t stamp = input.front_stamp();
-    while (input.view().find_first_not_of('\n', size) == std::string_view::npos && refill(1)) {}
+    while (input.view().find_first_not_of('\n', size) == std::string_view::npos && refill(1, {})) {}
     if (stamp != input.front_stamp()) continue;
     Ref<String> text = take(size);
     if (text) input.consume(std::min(input.view().find_first_not_of('\n'), input.size()));

@@ -25,7 +25,14 @@ class Reader {
   Ref<String> take(std::size_t size);
 
  private:
-  bool refill(std::size_t wanted);
+  // What the buffer has to hold for a read to end: so many characters, or a terminator. Neither, if it is not so
+  // simple.
+  struct Need {
+    std::size_t characters = 0;
+    std::string_view terminator{};
+  };
+
+  bool refill(std::size_t wanted, const Need& need);
   std::size_t buffer_through(std::string_view terminator);
   Ref<String> paragraph();
   Ref<String> terminated_by(String& separator);

@@ -1,10 +1,8 @@
 // The builtins that make, connect and configure sockets.
 #include <fcntl.h>
 #include <sys/socket.h>
-#include <sys/time.h>
 
-#include <cstring>
-
+#include "runtime/io/blocking_limit.hpp"
 #include "runtime/io/builtins.hpp"
 #include "runtime/io/descriptor.hpp"
 #include "vm/exec/binding.hpp"
@@ -70,10 +68,12 @@ bool connect_socket(Descriptor& socket, const String& address) {
   if (socket.is_nonblocking()) return succeeded(::connect(socket.number(), as_address(address), address.size()));
   int error = 0;
   // A Unix socket whose listener has a full queue can only be tried again.
-  const bool has_started = retry_until([&] {
-    error = start_connecting(socket.number(), address);
-    return error != EAGAIN || as_address(address)->sa_family != AF_UNIX;
-  });
+  const bool has_started = retry_until(
+      [&] {
+        error = start_connecting(socket.number(), address);
+        return error != EAGAIN || as_address(address)->sa_family != AF_UNIX;
+      },
+      socket.time_limit(Direction::Write));
   if (!has_started) return false;
   if (error == EINPROGRESS || error == EALREADY) {
     while (!socket.is_ready(Direction::Write)) {
@@ -93,20 +93,31 @@ bool is_listening(int number) {
   return ::getsockopt(number, SOL_SOCKET, SO_ACCEPTCONN, &listens, &size) == 0 && listens;
 }
 
+// Another process that shares the listener may take the connection that poll(2) has seen.
+std::int64_t try_accepting(Descriptor& listener, Address& peer) {
+  std::optional<BlockingLimit> limit;
+  if (!listener.is_nonblocking()) {
+    if (!listener.is_ready(Direction::Read) && is_listening(listener.number())) return Descriptor::would_block;
+    limit.emplace();
+  }
+  const int number = ::accept4(listener.number(), peer.data(), &peer.size, SOCK_CLOEXEC);
+  return number < 0 && errno == EINTR ? Descriptor::would_block : listener.outcome_of(number);
+}
+
 void accept_connection(Call& call) {
   if (!resume_system_call()) return call.give({});
   HandleArgument handle = to_new_handle(call[0]);
   const Ref<Descriptor> listener = socket_of(call[1], "accept()");
   if (!listener) return call.give({});
-  while (!listener->is_nonblocking() && !listener->is_ready(Direction::Read) && is_listening(listener->number())) {
-    const Wake wake = listener->wait(Direction::Read, &call);
+  Address peer;
+  std::int64_t number = 0;
+  while ((number = try_accepting(*listener, peer)) == Descriptor::would_block) {
+    const Wake wake = listener->wait(Direction::Read, &call, Descriptor::any_input);
     if (wake == Wake::None) return;
     if (wake != Wake::Ready) return call.give({});
   }
-  Address peer;
-  const int number = ::accept4(listener->number(), peer.data(), &peer.size, SOCK_CLOEXEC);
-  if (!succeeded(number)) return call.give({});
-  open_on_descriptor(handle, number, FileAccess::ReadWrite);
+  if (number < 0) return call.give({});
+  open_on_descriptor(handle, static_cast<int>(number), FileAccess::ReadWrite);
   call.give(peer.packed());
 }
 
@@ -124,16 +135,6 @@ Value get_option(const Value& handle, int level, int name) {
   return std::string_view(bytes, size);
 }
 
-// The system never sees a call wait, so its timeouts have to be kept here.
-void note_timeout(Descriptor& socket, int name, std::string_view packed) {
-  timeval limit;
-  if ((name != SO_RCVTIMEO && name != SO_SNDTIMEO) || packed.size() < sizeof limit) return;
-  std::memcpy(&limit, packed.data(), sizeof limit);
-  const double seconds = static_cast<double>(limit.tv_sec) + static_cast<double>(limit.tv_usec) / 1e6;
-  (name == SO_RCVTIMEO ? socket.receive_timeout : socket.send_timeout) =
-      seconds > 0 ? std::optional(seconds) : std::nullopt;
-}
-
 Value set_option(const Value& handle, int level, int name, const Value& value) {
   const Ref<Descriptor> socket = socket_of(handle, "setsockopt()");
   if (!socket) return {};
@@ -141,9 +142,7 @@ Value set_option(const Value& handle, int level, int name, const Value& value) {
   const Ref<String> bytes =
       value.is_string() ? to_bytes(value)
                         : String::make({reinterpret_cast<const char*>(&number), sizeof number}, Encoding::Bytes);
-  if (!succeeded(::setsockopt(socket->number(), level, name, bytes->data(), bytes->size()))) return {};
-  if (level == SOL_SOCKET) note_timeout(*socket, name, bytes->view());
-  return true;
+  return true_or_undef(succeeded(::setsockopt(socket->number(), level, name, bytes->data(), bytes->size())));
 }
 
 }  // namespace

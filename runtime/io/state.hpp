@@ -22,7 +22,6 @@ struct IoState : Object {
   Value in_place_suffix;                       // $^I
   Value run_time_layers;                       // What was assigned to ${^OPEN} while nothing was being compiled.
   Value last_line_number;                      // What $. gives once its handle is gone.
-  std::uint32_t flags_epoch = 1;               // Advances whenever the program may have changed an O_NONBLOCK.
   ByteQueue scratch;                           // For one system call at a time; never used across a wait.
   Stash* closer_class = nullptr;               // See FileHandle::close_later.
 };

@@ -26,7 +26,7 @@ Ref<Descriptor> byte_descriptor(const HandleArgument& handle, std::string_view o
 // Calls `receive` on a buffer until it has input for `target`. Gives the count, or nothing if it parked or failed.
 template <class Receive>
 std::optional<std::size_t> receive_into(ReadTarget& target, std::size_t length, Descriptor& descriptor, Call& call,
-                                        Receive receive) {
+                                        std::uint64_t need, Receive receive) {
   ByteQueue& scratch = io_state().scratch;
   length = std::min(length, most_read_at_once);
   for (;;) {
@@ -39,7 +39,8 @@ std::optional<std::size_t> receive_into(ReadTarget& target, std::size_t length, 
       return count;
     }
     scratch.clear();
-    if (count == Descriptor::failed || descriptor.wait(Direction::Read, &call) != Wake::Ready) return std::nullopt;
+    if (count == Descriptor::failed || descriptor.wait(Direction::Read, &call, need) != Wake::Ready)
+      return std::nullopt;
   }
 }
 
@@ -83,9 +84,9 @@ void system_read(Call& call) {
   const Ref<Descriptor> descriptor = byte_descriptor(handle, "sysread()");
   if (!descriptor) return call.give({});
   const Ref<Layer> top = handle.file()->top;
-  const auto count = receive_into(target, length, *descriptor, call, [&](char* buffer, std::size_t size) {
-    return read_past_layers(*top, *descriptor, buffer, size);
-  });
+  const auto count =
+      receive_into(target, length, *descriptor, call, Descriptor::any_input,
+                   [&](char* buffer, std::size_t size) { return read_past_layers(*top, *descriptor, buffer, size); });
   give_unless_parked(call, count ? Value(*count) : Value());
 }
 
@@ -143,21 +144,39 @@ Value send_message(Values arguments) {
   const Ref<String> peer = arguments.size() > 3 ? to_bytes(arguments[3]) : nullptr;
   const auto* address = peer ? reinterpret_cast<const sockaddr*>(peer->data()) : nullptr;
   const auto address_size = static_cast<socklen_t>(peer ? peer->size() : 0);
-  return send_all(message->view(), *socket, [&](std::string_view rest) {
+  const auto send = [&](std::string_view rest) {
+    if (!socket->begin_sending()) return Descriptor::failed;
     const auto sent = ::sendto(socket->number(), rest.data(), rest.size(), flags | MSG_DONTWAIT | quiet_send_flag(),
                                address, address_size);
     return message_outcome(*socket, sent, flags);
-  });
+  };
+  if (address_size < sizeof address->sa_family || address->sa_family != AF_UNIX)
+    return send_all(message->view(), *socket, send);
+  // Nothing announces that there is room at a Unix address to which the socket is not connected.
+  std::int64_t sent = send(message->view());
+  const auto is_sent = [&] { return (sent = send(message->view())) != Descriptor::would_block; };
+  if (sent == Descriptor::would_block) retry_until(is_sent, socket->time_limit(Direction::Write));
+  return sent < 0 ? Value() : Value(sent);
+}
+
+bool is_stream(const Descriptor& socket) {
+  int type = 0;
+  socklen_t size = sizeof type;
+  return ::getsockopt(socket.number(), SOL_SOCKET, SO_TYPE, &type, &size) == 0 && type == SOCK_STREAM;
+}
+
+// Whether a peek that is to wait for all of its bytes may yet get more of them.
+bool awaits_more(const Descriptor& socket, int flags) {
+  pollfd request{socket.number(), POLLRDHUP, 0};
+  return (flags & (MSG_PEEK | MSG_WAITALL | MSG_DONTWAIT)) == (MSG_PEEK | MSG_WAITALL) && is_stream(socket) &&
+         !socket.is_nonblocking() && ::poll(&request, 1, 0) == 0;
 }
 
 // MSG_DONTWAIT overrides MSG_WAITALL, so a stream's pieces are gathered here.
 void receive_rest(Descriptor& socket, const Value& buffer, std::size_t received, std::size_t length, int flags) {
-  int type = 0;
-  socklen_t size = sizeof type;
-  ::getsockopt(socket.number(), SOL_SOCKET, SO_TYPE, &type, &size);
-  if (type != SOCK_STREAM || (flags & MSG_PEEK)) return;
+  if (!is_stream(socket) || (flags & MSG_PEEK)) return;
   std::string piece(std::min<std::size_t>(length, 65536), '\0');
-  while (received > 0 && received < length) {
+  while (received > 0 && received < length && socket.begin_receiving()) {
     const auto wanted = std::min(piece.size(), length - received);
     const auto count =
         message_outcome(socket, ::recv(socket.number(), piece.data(), wanted, flags | MSG_DONTWAIT), flags);
@@ -180,12 +199,20 @@ void receive_message(Call& call) {
 
   sockaddr_storage peer;
   socklen_t peer_size = 0;
-  const auto count = receive_into(target, length, *socket, call, [&](char* buffer, std::size_t size) {
-    peer_size = sizeof peer;
-    auto* address = reinterpret_cast<sockaddr*>(&peer);
-    return message_outcome(
-        *socket, ::recvfrom(socket->number(), buffer, size, flags | MSG_DONTWAIT, address, &peer_size), flags);
-  });
+  const std::uint64_t need = flags & MSG_PEEK ? Descriptor::unstated_need : Descriptor::any_input;
+  const auto count =
+      receive_into(target, length, *socket, call, need, [&](char* buffer, std::size_t size) -> std::int64_t {
+        peer_size = 0;
+        if (!socket->begin_receiving()) return 0;
+        peer_size = sizeof peer;
+        auto* address = reinterpret_cast<sockaddr*>(&peer);
+        const std::int64_t result =
+            ::recvfrom(socket->number(), buffer, size, flags | MSG_DONTWAIT, address, &peer_size);
+        if (result > 0 && std::cmp_less(result, size) && (flags & MSG_PEEK) && awaits_more(*socket, flags))
+          return Descriptor::would_block;
+        // Errors and urgent data are never waited for.
+        return message_outcome(*socket, result, flags & (MSG_ERRQUEUE | MSG_OOB) ? flags | MSG_DONTWAIT : flags);
+      });
   if (!count) return give_unless_parked(call, {});
   if (flags & MSG_WAITALL) receive_rest(*socket, call[1], *count, length, flags);
   call.give(std::string_view(reinterpret_cast<const char*>(&peer), std::min<std::size_t>(peer_size, sizeof peer)));

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "runtime/os/os_threads.hpp"
+#include "scheduler/private_descriptors.hpp"
 #include "scheduler/thread.hpp"
 #include "scheduler/waiting.hpp"
 #include "vm/exec/machine.hpp"
@@ -23,12 +24,10 @@ constexpr Awaited a_look_up{"a name look-up", Awaited::Source::World};
 // Shared by the two OS threads, since either may finish first.
 struct Job {
   explicit Job(std::function<void()> what) : work(std::move(what)) {}
-  ~Job() {
-    if (event >= 0) ::close(event);
-  }
+  ~Job() { close_private(event); }
 
   const std::function<void()> work;
-  const int event = ::eventfd(0, EFD_CLOEXEC);
+  const int event = make_private(::eventfd(0, EFD_CLOEXEC));
   std::atomic<bool> is_done = false;
 };
 

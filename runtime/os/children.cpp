@@ -12,6 +12,7 @@
 #include "runtime/os/os.hpp"
 #include "runtime/os/process.hpp"
 #include "runtime/os/system_call.hpp"
+#include "scheduler/private_descriptors.hpp"
 #include "scheduler/thread.hpp"
 #include "vm/exec/binding.hpp"
 
@@ -81,7 +82,7 @@ void wait_for_change(int selector, int flags) {
   std::vector<ScopedDescriptor> watched;
   std::vector<Interest> interests;
   for (const int pid : selected_children(selector)) {
-    ScopedDescriptor descriptor(static_cast<int>(::syscall(SYS_pidfd_open, pid, 0)));
+    ScopedDescriptor descriptor(make_private(static_cast<int>(::syscall(SYS_pidfd_open, pid, 0))));
     if (!descriptor) break;
     interests.push_back({descriptor.number(), Direction::Read});
     watched.push_back(std::move(descriptor));
@@ -158,7 +159,7 @@ int fork_program() {
     return pid;
   }
   children().clear();
-  drop_stalled_output();
+  leave_files_to_parent();
   return 0;
 }
 

@@ -161,6 +161,7 @@ int spawn_process(const Command& command, std::span<const Redirection> redirecti
 
 void execute_command(const Command& command) {
   if (is_guest()) fail("Can't exec in a worker or an embedded runtime");
+  flush_stalled_output();
   search_and_start(command, [&](const char* path, char** arguments, char** environment) {
     if (command.errors_to_output) ::dup2(STDOUT_FILENO, STDERR_FILENO);
     ::execve(path, arguments, environment);

@@ -1,9 +1,8 @@
 // Path arguments and owned descriptors.
 #include "runtime/os/system_call.hpp"
 
-#include <unistd.h>
-
 #include "runtime/permissions.hpp"
+#include "scheduler/private_descriptors.hpp"
 #include "scheduler/waiting.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/value/convert.hpp"
@@ -25,7 +24,7 @@ Ref<String> to_path(const Value& name, std::string_view operation) {
 ScopedDescriptor::~ScopedDescriptor() {
   if (number_ < 0) return;
   forget_descriptor(number_);
-  ::close(number_);
+  close_private(number_);
 }
 
 }  // namespace skein

@@ -5,7 +5,8 @@
 #include <unistd.h>
 
 #include "runtime/io/descriptor.hpp"
-#include "runtime/io/state.hpp"
+#include "runtime/io/descriptor_numbers.hpp"
+#include "runtime/io/named_pipe.hpp"
 #include "runtime/modules/posix/posix.hpp"
 #include "runtime/os/file_system.hpp"
 #include "runtime/os/system_call.hpp"
@@ -28,10 +29,11 @@ class Borrowed {
   Ref<Descriptor> descriptor_;
 };
 
-bool is_open(int number) { return succeeded(::fcntl(number, F_GETFD)); }
+// For a result whose failure has set $! already.
+Value outcome(int result) { return result < 0 ? Value() : system_result(result); }
 
 Value read_bytes(int number, Scalar& target, std::size_t size) {
-  if (!is_open(number)) return {};
+  if (!is_open_to_program(number)) return {};
   const Borrowed source(number);
   const Ref<String> bytes = String::with_capacity(size);
   std::int64_t count = 0;
@@ -44,7 +46,7 @@ Value read_bytes(int number, Scalar& target, std::size_t size) {
 }
 
 Value write_bytes(int number, std::string_view bytes) {
-  if (!is_open(number)) return {};
+  if (!is_open_to_program(number)) return {};
   const Borrowed target(number);
   std::size_t written = 0;
   do {
@@ -56,35 +58,19 @@ Value write_bytes(int number, std::string_view bytes) {
   return system_result(static_cast<std::int64_t>(written));
 }
 
-// If the target is open, a handle on it has to learn that the file beneath has changed.
-Value duplicate_onto(int source, int target) {
-  if (::fcntl(source, F_GETFD) < 0 || ::fcntl(target, F_GETFD) < 0) return system_result(::dup2(source, target));
-  return Borrowed(target)->redirect_to(*Borrowed(source)) ? system_result(target) : Value();
-}
-
-// The scheduler waits on pipes and event descriptors of its own, which a daemon that closes every number must not
-// take away. They differ from the program's in being close-on-exec while no handle has them.
-bool is_schedulers(int number) {
-  struct stat file;
-  if (::fcntl(number, F_GETFD) != FD_CLOEXEC || ::fstat(number, &file) != 0) return false;
-  const auto& handled = io_state().descriptors;
-  const bool has_handle = static_cast<std::size_t>(number) < handled.size() && handled[number];
-  return !has_handle && (S_ISFIFO(file.st_mode) || (file.st_mode & S_IFMT) == 0);
-}
-
-Value close_descriptor(int number) {
-  if (number < 0 || is_schedulers(number)) {
-    failed_with(EBADF);
-    return {};
-  }
-  forget_descriptor(number);
-  return system_result(::close(number));
+Value open_path(const Value& name, int flags, mode_t mode) {
+  const Ref<String> path = to_path(name, "open");
+  if (!path) return {};
+  struct stat file{};
+  if (::stat(path->data(), &file) == 0 && waits_for_other_end(file, flags))
+    return outcome(open_named_pipe(path->data(), flags));
+  return system_result(::open(path->data(), flags, mode));
 }
 
 void define_descriptors(Package& module) {
-  module.define("close", [](int number) { return close_descriptor(number); });
-  module.define("dup", [](int number) { return system_result(::dup(number)); });
-  module.define("dup2", [](int source, int target) { return duplicate_onto(source, target); });
+  module.define("close", [](int number) { return outcome(close_number(number)); });
+  module.define("dup", [](int number) { return is_open_to_program(number) ? system_result(::dup(number)) : Value(); });
+  module.define("dup2", [](int source, int target) { return outcome(duplicate_onto(source, target)); });
   module.define("pipe", [] {
     int ends[2];
     return succeeded(::pipe(ends)) ? List{ends[0], ends[1]} : List();
@@ -107,8 +93,8 @@ Value on_path(const Call& call, const Value& name, SystemCall system_call, Argum
 }
 
 void define_paths(Package& module) {
-  module.define("open", [](Call& call, const Value& name, std::optional<int> flags, std::optional<mode_t> mode) {
-    return on_path(call, name, ::open, flags.value_or(O_RDONLY), mode.value_or(0666));
+  module.define("open", [](const Value& name, std::optional<int> flags, std::optional<mode_t> mode) {
+    return open_path(name, flags.value_or(O_RDONLY), mode.value_or(0666));
   });
   module.define("access", [](Call& call, const Value& name, int mode) { return on_path(call, name, ::access, mode); });
   module.define("mkfifo",

@@ -6,6 +6,7 @@
 #include <climits>
 #include <cstdio>
 
+#include "runtime/io/terminal.hpp"
 #include "runtime/modules/posix/posix.hpp"
 #include "runtime/os/system_call.hpp"
 
@@ -77,6 +78,7 @@ void define_settings() {
   });
   methods.define("setattr", [](const Value& object, std::optional<int> descriptor, std::optional<int> when) {
     const Settings settings(object);
+    if ((when == TCSADRAIN || when == TCSAFLUSH) && !await_sent_output(descriptor.value_or(0))) return Value();
     return system_result(::tcsetattr(descriptor.value_or(0), when.value_or(TCSANOW), &settings.fields));
   });
   define_flags<&termios::c_iflag>(methods, "iflag");
@@ -97,11 +99,14 @@ Value terminal_name(int descriptor) {
 
 void define_terminals(Package& module) {
   define_settings();
-  module.define("tcdrain", [](int descriptor) { return system_result(::tcdrain(descriptor)); });
+  module.define("tcdrain", [](int descriptor) {
+    return await_sent_output(descriptor) ? system_result(::tcdrain(descriptor)) : Value();
+  });
   module.define("tcflow", [](int descriptor, int action) { return system_result(::tcflow(descriptor, action)); });
   module.define("tcflush", [](int descriptor, int queue) { return system_result(::tcflush(descriptor, queue)); });
-  module.define("tcsendbreak",
-                [](int descriptor, int duration) { return system_result(::tcsendbreak(descriptor, duration)); });
+  module.define("tcsendbreak", [](int descriptor, int duration) {
+    return await_sent_output(descriptor) ? system_result(::tcsendbreak(descriptor, duration)) : Value();
+  });
   module.define("tcsetpgrp", [](int descriptor, pid_t group) { return system_result(::tcsetpgrp(descriptor, group)); });
   module.define("tcgetpgrp", [](int descriptor) {
     const pid_t group = ::tcgetpgrp(descriptor);
