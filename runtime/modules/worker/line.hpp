@@ -14,6 +14,7 @@
 #include <optional>
 
 #include "runtime/modules/worker/parcel.hpp"
+#include "scheduler/private_descriptors.hpp"
 
 namespace skein::worker {
 
@@ -22,15 +23,13 @@ struct Line {
 
   struct End {
     End() = default;
-    ~End() {
-      if (bell >= 0) ::close(bell);
-    }
+    ~End() { close_private(bell); }
     End(const End&) = delete;
     End& operator=(const End&) = delete;
 
     void ring() const { ::eventfd_write(bell, 1); }
 
-    const int bell = ::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    const int bell = make_private(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
     std::deque<Parcel> inbox;
     bool is_inbox_closed = false;
   };

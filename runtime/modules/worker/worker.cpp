@@ -2,6 +2,7 @@
 #include <cstring>
 #include <thread>
 
+#include "runtime/io/blocking_limit.hpp"
 #include "runtime/modules/registry.hpp"
 #include "runtime/modules/skein/objects.hpp"
 #include "runtime/modules/worker/line.hpp"
@@ -138,6 +139,7 @@ Value start(const Value& invocant, const Value& job, Code& describer) {
     if (folder.is_string()) given.include_path.emplace_back(folder.as_string().view());
 
   Tenant::current().scheduler.reactor();  // Waiting for the worker's end must not fail.
+  BlockingLimit::reserve_signal();
   given.line = std::make_shared<Line>();
   const bool has_bells = given.line->parent.bell >= 0 && given.line->worker.bell >= 0;
   const Ref<Port> port = make<Port>(given.line, Port::Side::Parent);
