@@ -70,6 +70,14 @@ class Atomic final : public Enclosure {
   }
 };
 
+// The threads that are spawned in it join no group.
+class Ungrouped final : public Enclosure {
+  void attach() override { outer_ = std::move(Thread::current().details().group); }
+  void detach() override { Thread::current().details().group = std::move(outer_); }
+
+  Ref<ThreadGroup> outer_;
+};
+
 }  // namespace
 
 void define_blocks() {
@@ -80,6 +88,7 @@ void define_blocks() {
     make<Timeout>(limit)->enclose(call, *code, arguments);
   });
   skein.define("thread_group", "&", [](Call& call, Code& block) { make<ThreadGroup>()->enclose(call, block); });
+  skein.define("_ungrouped", [](Call& call, Code& block) { make<Ungrouped>()->enclose(call, block); });
   skein.define("atomic", "&", [](Call& call, Code& block) { make<Atomic>()->enclose(call, block); });
 }
 

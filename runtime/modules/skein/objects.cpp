@@ -1,6 +1,7 @@
 #include "runtime/modules/skein/objects.hpp"
 
 #include <cmath>
+#include "runtime/io/conversation.hpp"
 
 #include "runtime/modules/registry.hpp"
 #include "vm/exec/dereference.hpp"
@@ -61,6 +62,7 @@ void boot_skein() {
   define_generators();
   define_continuations();
   define_interpreters();
+  Package("Skein").define("share", [](const Value& socket) { share_socket(socket); });
 }
 
 }  // namespace skein
