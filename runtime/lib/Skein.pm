@@ -18,6 +18,8 @@ sub concurrent_map : prototype(&$@) {
     return map { @{$_} } @results;
 }
 
+sub Skein::Pool::new { require Skein::Pool; goto &Skein::Pool::_new }
+
 sub _refuse {
     my ($message) = @_;
     my (undef, $file, $line) = caller 1;

@@ -20,6 +20,7 @@ library_sources += files(
   'Net/SSLeay.pm',
   'Plack/Handler/Skein.pm',
   'Skein.pm',
+  'Skein/Pool.pm',
   'Skein/Server.pm',
   'Skein/Worker.pm',
   'Skein/Worker/Subs.pm',
