@@ -1,6 +1,7 @@
 scheduler_sources += files(
   'alarm.cpp',
   'channel.cpp',
+  'descriptor_claim.cpp',
   'fibers.cpp',
   'generator.cpp',
   'interruptions.cpp',
@@ -17,6 +18,7 @@ scheduler_sources += files(
   'policies/priority.cpp',
   'policies/random.cpp',
   'policy.cpp',
+  'private_descriptors.cpp',
   'reactor.cpp',
   'replay.cpp',
   'schedule.cpp',
