@@ -65,7 +65,8 @@ constexpr Rule rules[] = {
     {Network, builtin,
      "gethostbyname gethostbyaddr gethostent sethostent getnetbyname getnetbyaddr getnetent setnetent"},
     {Network, "Socket", "inet_aton getaddrinfo getnameinfo"},
-    {Files | Network, "Skein::Server", "_alone _as_worker"},  // Its address may be a Unix socket.
+    {Process, "Skein::Server", "_change_identity _start_instances _take_seat"},
+    {Files | Network, "Skein::Server", "_create"},  // Its address may be a Unix socket.
 
     {Process, builtin, "fork exec system readpipe kill wait waitpid dump setpgrp setpriority ioctl chroot"},
     {Process, builtin, "fcntl", sets_flags_or_lock},

@@ -1,12 +1,14 @@
 // A program's life: compiling, CHECK, INIT, the main code, its threads, END, and global destruction.
 #include "runtime/runtime.hpp"
 
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "runtime/failure_status.hpp"
 #include "runtime/io/io.hpp"
 #include "runtime/modules/registry.hpp"
 #include "runtime/os/os.hpp"
+#include "runtime/os/process.hpp"
 #include "runtime/os/signals.hpp"
 #include "runtime/os/system_call.hpp"
 #include "runtime/os/whole_file.hpp"
@@ -164,7 +166,13 @@ void Runtime::end_program(PendingUnwind ending) {
   if (!quotas.halt_message().empty()) report_halt();
   run_stage(close_all_handles);
   if (quotas.is_halted()) exit_status_ = quotas.halted_status();
+  if (surroundings_.successor && role == Role::Program) run_stage([&] { await_successor(); });
   if (machine().run_loop) machine().run_loop->finish();
+}
+
+void Runtime::await_successor() {
+  const int status = wait_for_process(surroundings_.successor);
+  exit_status_ = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
 void Runtime::report(const Value& error) {
@@ -172,7 +180,10 @@ void Runtime::report(const Value& error) {
   write_error(*with_location(to_string(error)->text()));
 }
 
-void Runtime::route_signal(int signal) { skein::route_signal(signal); }
+void Runtime::route_signal(int signal) {
+  if (signal != SIGCHLD || !scheduler.is_shared() || has_changed_child()) skein::route_signal(signal);
+}
+
 void Runtime::handle_signal(int signal) { skein::handle_signal(signal); }
 
 // Another program's locks and connections must not stay open for as long as this child lives.
@@ -180,6 +191,7 @@ void Runtime::on_fork(const Tenant& survivor) {
   const Machine::Activation active(machine());
   if (this != &survivor) close_descriptors_unflushed();
   surroundings_.take_over_process();
+  for (ForkHook& hook : fork_hooks) hook.on_fork();
 }
 
 void Runtime::write_error(String& text) { write_standard_error(text); }

@@ -29,6 +29,15 @@ struct Program {
   bool check_only = false;              // -c
 };
 
+// For what holds descriptors that are not handles. It is called in the child of any runtime's fork, and runs no Perl.
+class ForkHook : public Link<ForkHook> {
+ public:
+  virtual void on_fork() = 0;
+
+ protected:
+  ~ForkHook() = default;
+};
+
 class Runtime final : public Tenant {
  public:
   explicit Runtime(Scheduler& shared);
@@ -50,6 +59,7 @@ class Runtime final : public Tenant {
   // While it is set, a source file that is among these is not read again, and one that is read is added.
   using Sources = std::unordered_map<std::string, std::string>;
   std::shared_ptr<Sources> pinned_sources;
+  Chain<ForkHook> fork_hooks;
 
  private:
   void write_error(String& text) override;
@@ -73,6 +83,7 @@ class Runtime final : public Tenant {
   Ref<Continuation> begin_program();
   void run_blocks(Phase phase);
   void run_stage(const std::function<void()>& stage);
+  void await_successor();
   void note_ending(const PendingUnwind& ending);
 
   Surroundings& surroundings_;  // The machine owns them.

@@ -55,10 +55,7 @@ void Scheduler::set_replay(std::unique_ptr<Replay> replay) {
 void Scheduler::abandon_policy(const std::string& message) {
   std::fprintf(stderr, "%s%s", message.c_str(), message.ends_with('\n') ? "" : "\n");
   set_policy(make_fifo_policy());
-  for (Tenant* tenant : tenants_) {
-    const Machine::Activation active(tenant->machine());
-    tenant->exit(255);
-  }
+  for (Tenant* tenant : tenants_) tenant->exit(255);
 }
 
 bool Scheduler::run() {
@@ -243,6 +240,8 @@ int Scheduler::fork() {
   for (Tenant* tenant : std::exchange(tenants_, {&survivor})) tenant->on_fork(survivor);
   admitted_ = 1;
   survivor.role = Tenant::Role::Program;
+  survivor.own_streams.reset();
+  if (was_shared) heir_ = &survivor;
   if (was_shared) update_dispositions();
   observers_.clear();  // Their files are the parent's, and are left unflushed.
   if (replay_) set_policy(make_fifo_policy());

@@ -80,6 +80,8 @@ class Scheduler {
   // The running thread has left code in which it could not be preempted.
   void reconsider_preemption();
   int fork();
+  // In a child that was forked from a shared process: the tenant that has it to itself. Otherwise null.
+  const Tenant* heir() const { return heir_; }
 
   // For a policy. The first prints the message, and ends every program with status 255.
   void abandon_policy(const std::string& message);
@@ -94,6 +96,7 @@ class Scheduler {
   void share_time_among_tenants() { shares_time_ = true; }
   bool should_give_way_to_tenants();  // If it says so, the running thread must stop.
 
+  const std::vector<Tenant*>& tenants() const { return tenants_; }
   void admit(Tenant& tenant);
   void dismiss(Tenant& tenant);
   // Tenants share the process's signals. Where they differ over one, it is caught, and each acts as it would alone.
@@ -157,6 +160,7 @@ class Scheduler {
   Tenant* resident_ = nullptr;    // The one whose directory and the like the process has.
   std::uint64_t changed_signals_ = 0;
   std::uint64_t formerly_ignored_signals_ = 0;  // Of those that have changed.
+  const Tenant* heir_ = nullptr;
   bool shares_time_ = false;
   double next_handover_ = 0;
   std::uint64_t spawned_ = 0;

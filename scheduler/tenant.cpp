@@ -146,6 +146,7 @@ void Tenant::kill(int status) {
 }
 
 void Tenant::exit(Value status) {
+  const Machine::Activation active(*machine_);
   if (quotas.is_halted()) return halt_threads();
   for (Thread& thread : live_)
     if (&thread != main_) thread.cancel();

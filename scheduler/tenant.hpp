@@ -2,6 +2,8 @@
 // It is the part of a Host that has to do with scheduling.
 #pragma once
 
+#include <bitset>
+
 #include "scheduler/once.hpp"
 #include "scheduler/thread.hpp"
 #include "vm/exec/host.hpp"
@@ -38,11 +40,14 @@ class Tenant : public Host {
   void set_disposition(int signal, Disposition disposition);
   void pass_signal(int signal, Thread& handler);  // For `route_signal`.
 
-  // Ends its program at once, from any tenant's thread or from a timer. No more of its Perl runs.
+  // These end its program, from any tenant's thread or from a timer: as `exit` would, or with no more Perl run.
+  void exit(Value status);
   void kill(int status);
 
   Scheduler& scheduler;
   Role role = Role::Program;
+  // Those of the descriptors 0 to 2 that are other files while it runs. The reactor knows them only as the process's.
+  std::bitset<3> own_streams;
 
  protected:
   // Called in the main thread once its body has returned or has been unwound.
@@ -91,7 +96,6 @@ class Tenant : public Host {
   void resolve_standstill();
   std::string describe_deadlock();
   void retire(Thread& thread);
-  void exit(Value status);
   void halt_threads();
   void report_later(Value error);
   void report_orphaned_errors();

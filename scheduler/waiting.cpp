@@ -15,9 +15,15 @@ Scheduler& scheduler() { return Tenant::current().scheduler; }
 
 }  // namespace
 
+bool can_be_watched(int descriptor) {
+  const std::bitset<3>& own_streams = Tenant::current().own_streams;
+  return static_cast<std::size_t>(descriptor) >= own_streams.size() || !own_streams[descriptor];
+}
+
 void watch(Interest interest) {
   constexpr double retry_interval = 0.001;
-  if (WaitQueue* queue = scheduler().reactor().queue_for(interest)) Thread::current().wait_in(*queue);
+  WaitQueue* const queue = can_be_watched(interest.descriptor) ? scheduler().reactor().queue_for(interest) : nullptr;
+  if (queue) Thread::current().wait_in(*queue);
   else Thread::current().wake_at(scheduler().now() + retry_interval);
 }
 
@@ -50,7 +56,8 @@ double scheduler_time() { return scheduler().now(); }
 bool is_time_virtual() { return scheduler().has_virtual_time(); }
 
 void forget_descriptor(int descriptor) {
-  if (Reactor* reactor = scheduler().reactor_if_any()) reactor->forget(descriptor);
+  if (Reactor* reactor = scheduler().reactor_if_any(); reactor && can_be_watched(descriptor))
+    reactor->forget(descriptor);
 }
 
 bool is_guest() { return scheduler().is_guest(); }

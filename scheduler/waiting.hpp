@@ -32,6 +32,7 @@ enum class Wake : std::uint8_t {
 
 // Has the running thread, once it parks, woken when the descriptor may be ready: shortly, if it cannot be watched.
 void watch(Interest interest);
+bool can_be_watched(int descriptor);  // False for one of Tenant::own_streams.
 
 void park_until_ready(Call& call, Interest interest);
 // A native that may have parked calls this first. It forgets the answer, and runs any signal handlers that are due.

@@ -12,8 +12,10 @@
 #include "runtime/modules/skein/perl_policy.hpp"
 #include "runtime/os/environment.hpp"
 #include "runtime/os/process_variables.hpp"
+#include "scheduler/scheduler.hpp"
 #include "vm/compiler/dump.hpp"
 #include "vm/exec/errors.hpp"
+#include "vm/value/address_sanitizer.hpp"
 #include "vm/value/containers.hpp"
 #include "vm/value/convert.hpp"
 
@@ -186,6 +188,17 @@ std::string Launch::epilogue() const {
     case Switches::Loop::ReadAndPrint: return R"(;} continue { print or die "-p destination: $!\n"; })";
     default: return {};
   }
+}
+
+int run_to_end(Scheduler& scheduler, const std::list<Launch>& launches) {
+  const bool has_written_all = scheduler.run();
+  if (const Tenant* heir = scheduler.heir()) std::_Exit(static_cast<const Runtime*>(heir)->exit_status());
+  const auto failed = std::ranges::find_if(launches, &Launch::exit_status);
+  const int status = failed == launches.end() ? !has_written_all : failed->exit_status();
+  // Each program has run its destructors and flushed its handles. The kernel frees the rest faster than we could, but
+  // then a sanitizer would see neither the runtimes' teardown nor what it leaks.
+  if (!has_address_sanitizer) std::_Exit(status);
+  return status;
 }
 
 }  // namespace skein

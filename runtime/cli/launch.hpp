@@ -1,6 +1,8 @@
 // One script on its way to running: a Runtime, set up as the switches say.
 #pragma once
 
+#include <list>
+
 #include "runtime/cli/script.hpp"
 #include "runtime/runtime.hpp"
 #include "vm/exec/run_loop.hpp"
@@ -33,5 +35,8 @@ class Launch {
   std::unique_ptr<RunLoop> run_loop_;
   Runtime runtime_;
 };
+
+// Runs the scheduler, and ends the process with the first exit status that is not zero. It may return that instead.
+int run_to_end(Scheduler& scheduler, const std::list<Launch>& launches);
 
 }  // namespace skein

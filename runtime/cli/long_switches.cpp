@@ -39,8 +39,20 @@ void set_workers(Switches& switches, const std::string& value) {
 }
 
 // These are passed on by name, less the dashes.
-constexpr std::array server_options{"--idle-timeout",    "--listen",       "--max-body-size",    "--max-connections",
-                                    "--max-header-size", "--read-timeout", "--shutdown-timeout", "--write-timeout"};
+constexpr std::array server_options{"--group",
+                                    "--idle-timeout",
+                                    "--instance-idle-timeout",
+                                    "--listen",
+                                    "--max-body-size",
+                                    "--max-connections",
+                                    "--max-header-size",
+                                    "--max-instances",
+                                    "--max-spool-size",
+                                    "--pid",
+                                    "--read-timeout",
+                                    "--shutdown-timeout",
+                                    "--user",
+                                    "--write-timeout"};
 
 // To Limits zero is none at all, which is the opposite of what the switch would seem to say.
 std::uint64_t above_zero(std::string_view name, std::uint64_t limit) {
@@ -108,6 +120,7 @@ constexpr std::array long_switches{
     LongSwitch{"--seed", RequiredValue,
                [](Switches& to, Text seed) { to.scheduling.seed = whole_number("--seed", seed); }},
     LongSwitch{"--serve", Nothing, [](Switches& to, Text) { to.serving.is_wanted = true; }},
+    LongSwitch{"--shared", Nothing, [](Switches& to, Text) { to.serving.is_shared = true; }},
     LongSwitch{"--stats", Nothing, [](Switches& to, Text) { to.scheduling.shows_statistics = true; }},
     LongSwitch{"--trace", RequiredValue, [](Switches& to, Text path) { to.scheduling.trace_path = path; }},
     LongSwitch{"--version", Nothing, [](Switches& to, Text) { to.action = Switches::Action::ShowVersion; }},

@@ -19,7 +19,6 @@
 #include "runtime/cli/serve.hpp"
 #include "runtime/cli/stored_script.hpp"
 #include "scheduler/scheduler.hpp"
-#include "vm/value/address_sanitizer.hpp"
 
 namespace skein {
 namespace {
@@ -50,8 +49,12 @@ constexpr const char* help_text = R"(Usage: skein [switches] [--] [script.pl | -
                     limits for code that is not trusted
   --dump=tree|ops   show the compiled script; --no-optimize skips two passes
   --runops=LOOP     standard, step, trace, or profile[:FOLDED_STACKS_FILE]
-  --max-header-size=, --max-body-size=, --max-connections=, --idle-timeout=,
-  --read-timeout=, --write-timeout=, --shutdown-timeout=   limits of --serve
+  --max-instances=N, --shared   with --serve, how many requests run at once,
+                    each in a runtime of its own; or run all in one runtime
+  --user=, --group=, --pid=FILE   whom to serve as, and where to say who does
+  --max-header-size=, --max-body-size=, --max-spool-size=, --max-connections=,
+  --idle-timeout=, --read-timeout=, --write-timeout=, --shutdown-timeout=,
+  --instance-idle-timeout=   the other limits of --serve
   -v, -V[:NAME]     show the version; show the configuration
   -h, --help        show this text
 )";
@@ -75,13 +78,6 @@ std::vector<Script> choose_scripts(const Switches& switches, std::span<const std
   return scripts;
 }
 
-// Gives the first exit status that is not zero.
-int first_failure(const std::list<Launch>& launches) {
-  for (const Launch& launch : launches)
-    if (launch.exit_status() != 0) return launch.exit_status();
-  return 0;
-}
-
 int run_scripts(Switches& switches, std::span<const std::string> words, std::span<char> title) {
   std::vector<Script> scripts = choose_scripts(switches, words);
   if (switches.dump == "stored") {
@@ -100,12 +96,8 @@ int run_scripts(Switches& switches, std::span<const std::string> words, std::spa
   for (Script& script : scripts)
     launches.emplace_back(scheduler, std::move(script), switches, words,
                           switches.concurrent ? std::span<char>() : title);
-  const bool has_written_all = scheduler.run();
-  const int status = std::max<int>(first_failure(launches), !has_written_all);
-  // Each program has run its destructors and flushed its handles. The kernel frees the rest faster than we could, but
-  // then a sanitizer would see neither the runtimes' teardown nor what it leaks.
-  if (!has_address_sanitizer) std::_Exit(status);
-  return status;
+  if (!switches.concurrent) allow_instances(launches.front(), switches);
+  return run_to_end(scheduler, launches);
 }
 
 // The arguments lie one after another in memory.
@@ -123,8 +115,8 @@ int run_command(std::span<char*> arguments) {
     case Switches::Action::ShowVersion: show(version_text()); return 0;
     default: break;
   }
-  if (switches.serving.is_wanted) serve(std::move(switches), rest);
-  if (switches.serving.workers > 1 || !switches.serving.options.empty())
+  if (switches.serving.is_wanted) return serve(std::move(switches), rest);
+  if (switches.serving.workers > 1 || switches.serving.is_shared || !switches.serving.options.empty())
     throw UsageError{"--listen, --workers and the server's limits need --serve"};
   return run_scripts(switches, rest, argument_memory(arguments));
 }

@@ -1,11 +1,14 @@
-// `skein --serve`: a PSGI server with a Scheduler and a Runtime for each worker.
+// skein --serve, and the instances of any server that the command runs.
 #pragma once
 
-#include "runtime/cli/switches.hpp"
+#include "runtime/cli/launch.hpp"
 
 namespace skein {
 
-// `words` are the application's file and any switches after it. Throws UsageError.
-[[noreturn]] void serve(Switches switches, std::span<const std::string> words);
+// Lets the program start instances, which get `switches`.
+void allow_instances(Launch& program, const Switches& switches);
+
+// `words` are the name of the PSGI file and any more switches. Gives the exit status.
+int serve(Switches switches, std::span<const std::string> words);
 
 }  // namespace skein

@@ -53,6 +53,7 @@ struct SchedulingSwitches {
 
 struct ServingSwitches {
   bool is_wanted = false;
+  bool is_shared = false;
   std::size_t workers = 1;
   std::vector<std::string> options;  // Names and values, which Skein::Server checks.
 };

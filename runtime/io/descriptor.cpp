@@ -16,6 +16,8 @@
 #include "runtime/io/file_locks.hpp"
 #include "runtime/io/state.hpp"
 #include "runtime/io/terminal.hpp"
+#include "runtime/os/signals.hpp"
+#include "runtime/os/surroundings.hpp"
 #include "runtime/os/time.hpp"
 #include "scheduler/private_descriptors.hpp"
 #include "scheduler/reactor.hpp"
@@ -130,6 +132,7 @@ bool Descriptor::close() {
     wake_all(lined_up_, Wake::Ready);
     return true;
   }
+  surroundings().claim_descriptor(number);
   release_record_locks(number);
   forget_descriptor(number);
   return ::close(number) == 0 || errno == EINTR || failed_with(errno);
@@ -137,6 +140,7 @@ bool Descriptor::close() {
 
 bool Descriptor::redirect_to(const Descriptor& other) {
   if (other.number_ == number_) return true;
+  surroundings().claim_descriptor(number_);
   release_record_locks(number_);
   forget_file();
   type_ = other.type_;
@@ -212,6 +216,7 @@ std::int64_t Descriptor::outcome_of(std::int64_t result) {
   // POSIX::dup2 can put another kind of file under a handle.
   if (errno == ENOTSOCK) type_ = Type::Unknown;
   failed_with(errno);
+  if (errno == EPIPE && !transport) note_broken_pipe();
   return failed;
 }
 
@@ -305,7 +310,7 @@ void Descriptor::wake_readers() {
 
 void Descriptor::join_waiters(Interest interest, std::uint64_t need) {
   Thread& thread = Thread::current();
-  const bool is_alike = need != unstated_need && !transport;
+  const bool is_alike = need != unstated_need && !transport && can_be_watched(number_);
   WaitQueue* const line = is_alike ? scheduler().reactor().line_for(number_, need) : nullptr;
   if (line) thread.wait_in(*line);
   else watch(interest);

@@ -132,7 +132,8 @@ Ref<Descriptor> byte_socket(const HandleArgument& handle, std::string_view opera
 
 // A program that passes MSG_DONTWAIT itself wants to see the EAGAIN.
 std::int64_t message_outcome(Descriptor& socket, std::int64_t result, int flags) {
-  if (!(flags & MSG_DONTWAIT)) return socket.outcome_of(result);
+  const bool is_broken_pipe = result < 0 && errno == EPIPE;
+  if (is_broken_pipe ? !(flags & MSG_NOSIGNAL) : !(flags & MSG_DONTWAIT)) return socket.outcome_of(result);
   return succeeded(result) ? result : Descriptor::failed;
 }
 

@@ -22,6 +22,8 @@ library_sources += files(
   'Skein.pm',
   'Skein/Pool.pm',
   'Skein/Server.pm',
+  'Skein/Server/Service.pm',
+  'Skein/Server/Workers.pm',
   'Skein/Worker.pm',
   'Skein/Worker/Subs.pm',
 )

@@ -70,6 +70,14 @@ void ChildTable::drop_reaped() {
   std::erase_if(disowned_, [&](int pid) { return takers_.contains(pid) || ::waitpid(pid, nullptr, WNOHANG) != 0; });
 }
 
+bool ChildTable::has_changed_child() const {
+  return std::ranges::any_of(takers_, [](const auto& child) {
+    siginfo_t change{};
+    return ::waitid(P_PID, child.first, &change, WEXITED | WSTOPPED | WCONTINUED | WNOHANG | WNOWAIT) == 0 &&
+           change.si_pid;
+  });
+}
+
 std::vector<int> ChildTable::available() {
   std::vector<int> pids;
   for (const auto& [pid, taker] : takers_)

@@ -25,6 +25,7 @@ class ChildTable final : public Object {
   void disown(int pid);
   void clear();
 
+  bool has_changed_child() const;
   // Those that the running thread's `wait` may take.
   std::vector<int> available();
   // Whether the kernel's "any child" stands for no child that is kept from the running thread or is another program's.

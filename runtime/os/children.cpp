@@ -11,6 +11,7 @@
 #include "runtime/os/child_table.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/process.hpp"
+#include "runtime/os/signals.hpp"
 #include "runtime/os/system_call.hpp"
 #include "scheduler/private_descriptors.hpp"
 #include "scheduler/thread.hpp"
@@ -105,10 +106,14 @@ void assign_child_status(const Value& value) {
   thread_variables().child_status = status == -1 ? -1 : status & 0xFFFF;
 }
 
+bool is_child_signal_ignored() {
+  struct sigaction action{};
+  return ::sigaction(SIGCHLD, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
 // While SIGCHLD is ignored no status can be had, so a program does not inherit that from whatever started it.
 void restore_child_signal() {
-  struct sigaction inherited{};
-  if (::sigaction(SIGCHLD, nullptr, &inherited) == 0 && inherited.sa_handler == SIG_IGN) std::signal(SIGCHLD, SIG_DFL);
+  if (is_child_signal_ignored()) std::signal(SIGCHLD, SIG_DFL);
 }
 
 }  // namespace
@@ -120,6 +125,8 @@ void adopt_child(int pid) { children().add(pid, ChildTable::anybody); }
 void claim_child(int pid) { children().add(pid, ChildTable::nobody); }
 void reserve_child(int pid) { children().add(pid, Thread::current().id); }
 void disown_child(int pid) { children().disown(pid); }
+
+bool has_changed_child() { return children().has_changed_child(); }
 
 int wait_for_process(int pid) {
   // If a handler dies out of the wait, the child is the program's to reap, as in perl.
@@ -155,7 +162,9 @@ int fork_program() {
   const int pid = fork_process();
   if (!succeeded(pid)) return -1;
   if (pid > 0) {
-    adopt_child(pid);
+    // The kernel would do this, if the whole process ignored the signal.
+    const bool is_unwanted = ignores_signal(SIGCHLD) && !is_guest() && !is_child_signal_ignored();
+    is_unwanted ? disown_child(pid) : adopt_child(pid);
     return pid;
   }
   children().clear();

@@ -10,7 +10,12 @@
 #include "runtime/io/io.hpp"
 #include "runtime/os/environment.hpp"
 #include "runtime/os/process.hpp"
+#include "runtime/os/signal_actions.hpp"
+#include "runtime/os/signals.hpp"
+#include "runtime/os/surroundings.hpp"
 #include "runtime/os/system_call.hpp"
+#include "scheduler/scheduler.hpp"
+#include "scheduler/tenant.hpp"
 #include "scheduler/waiting.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/value/ascii.hpp"
@@ -100,10 +105,8 @@ class SpawnAttributes {
  public:
   SpawnAttributes() {
     ::posix_spawnattr_init(&attributes_);
-    if (!is_guest()) return;
-    sigset_t none;
-    ::sigemptyset(&none);
-    ::posix_spawnattr_setsigmask(&attributes_, &none);
+    const sigset_t mask = is_guest() ? sigset_t{} : signals_.mask();
+    ::posix_spawnattr_setsigmask(&attributes_, &mask);
     ::posix_spawnattr_setflags(&attributes_, POSIX_SPAWN_SETSIGMASK);
   }
   ~SpawnAttributes() { ::posix_spawnattr_destroy(&attributes_); }
@@ -113,6 +116,7 @@ class SpawnAttributes {
   const posix_spawnattr_t* get() const { return &attributes_; }
 
  private:
+  const SignalsForCommand signals_;
   posix_spawnattr_t attributes_;
 };
 
@@ -162,7 +166,15 @@ int spawn_process(const Command& command, std::span<const Redirection> redirecti
 void execute_command(const Command& command) {
   if (is_guest()) fail("Can't exec in a worker or an embedded runtime");
   flush_stalled_output();
+  if (Tenant::current().scheduler.is_shared()) {
+    const int pid = spawn_process(command);
+    if (pid < 0) return;
+    surroundings().successor = pid;
+    end_program_if_not_alone(0);
+  }
   search_and_start(command, [&](const char* path, char** arguments, char** environment) {
+    const SignalsForCommand signals;
+    const SignalMask mask(SIG_SETMASK, signals.mask());
     if (command.errors_to_output) ::dup2(STDOUT_FILENO, STDERR_FILENO);
     ::execve(path, arguments, environment);
     return errno;

@@ -10,6 +10,7 @@
 #include <cstdlib>
 
 #include "runtime/os/os.hpp"
+#include "runtime/os/surroundings.hpp"
 #include "runtime/os/system_call.hpp"
 #include "runtime/permissions.hpp"
 #include "vm/exec/binding.hpp"
@@ -89,6 +90,7 @@ class IdVariable final : public SelfSavingMagic {
   }
   void set(const Value& value) override {
     require_permission(Act::ChangeProcess, "Changing the user or group");
+    if (to_utf8(value) != to_utf8(get())) require_whole_process("Changing the user or group");
     const bool is_list = ids_->owner == Owner::Group && role_ == Role::Effective;
     ids_->request(role_, is_list ? set_supplementary_groups(value) : static_cast<Id>(to_int(value)));
     if (!is_partner_assigned_next()) ids_->apply_requests();

@@ -14,6 +14,7 @@
 #include "runtime/os/environment.hpp"
 #include "runtime/os/file_status.hpp"
 #include "runtime/os/os.hpp"
+#include "runtime/os/surroundings.hpp"
 #include "runtime/os/system_call.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/value/shared_library.hpp"
@@ -70,6 +71,7 @@ int change_times(Values arguments) {
 }
 
 int change_directory(const Call& call) {
+  surroundings().claim_directory();
   if (call.size() == 0) {
     std::optional<std::string> home = environment_variable("HOME");
     if (!home) home = environment_variable("LOGDIR");
@@ -88,6 +90,7 @@ struct JailPreparations : Object {
 
 // What perl has linked in, or has loaded with a module, works in the jail too.
 int change_root(const char* path) {
+  require_whole_process("chroot");
   SharedLibrary::open_all();
   for (const auto& load : std::exchange(machine().state<JailPreparations>().loaders, {})) load();
   return ::chroot(path);
@@ -113,6 +116,7 @@ std::optional<mode_t> listed_umask() {
 mode_t exchange_umask(const Value& mask) {
   const bool is_query = !mask.is_defined();
   if (const std::optional<mode_t> listed = is_query ? listed_umask() : std::nullopt) return *listed;
+  if (!is_query) surroundings().claim_umask();
   const mode_t old = ::umask(is_query ? 022 : static_cast<mode_t>(to_int(mask)));
   if (is_query) ::umask(old);
   return old;

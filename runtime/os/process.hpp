@@ -30,7 +30,8 @@ struct Redirection {
 // warning "Can't exec".
 int spawn_process(const Command& command, std::span<const Redirection> redirections = {});
 
-// Replaces this process with the command. If it returns, it has failed as `spawn_process` does.
+// Replaces this process with the command. If it returns, it has failed as `spawn_process` does. Where programs share
+// the process, this one ends instead, and the command is its successor.
 void execute_command(const Command& command);
 
 // Waits for a child while other threads run; a signal's handler runs, and the wait goes on. Gives the status of
@@ -50,6 +51,9 @@ void claim_child(int pid);
 void reserve_child(int pid);
 // For a child whose status nobody wants any more. It is reaped unseen, as soon as it ends.
 void disown_child(int pid);
+
+// Whether one of this runtime's children has ended, stopped or gone on, and that has not been reaped.
+bool has_changed_child();
 
 // Sets $? and ${^CHILD_ERROR_NATIVE} from what those gave.
 void set_child_status(int status);

@@ -9,6 +9,7 @@
 #include "runtime/os/os.hpp"
 #include "runtime/os/process.hpp"
 #include "runtime/os/signals.hpp"
+#include "runtime/os/surroundings.hpp"
 #include "runtime/os/system_call.hpp"
 #include "scheduler/waiting.hpp"
 #include "vm/exec/binding.hpp"
@@ -102,7 +103,7 @@ void install_process_control() {
     return 0;
   });
 
-  builtins.define("getppid", [] { return ::getppid(); });
+  builtins.define("getppid", [] { return surroundings().parent_process_id(); });
   builtins.define("getpgrp", [](std::optional<int> pid) {
     const int group = ::getpgid(pid.value_or(0));
     succeeded(group);

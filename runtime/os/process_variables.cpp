@@ -11,6 +11,7 @@
 #include <ctime>
 
 #include "runtime/os/os.hpp"
+#include "runtime/os/surroundings.hpp"
 #include "runtime/os/system_call.hpp"
 #include "runtime/os/time.hpp"
 #include "runtime/permissions.hpp"
@@ -29,8 +30,7 @@ struct Identity : Object {
 Identity& identity() { return machine().state<Identity>(); }
 
 Value get_pid() {
-  const int pid = ::getpid();
-  return identity().assigned_in == pid ? identity().assigned_pid : Value(pid);
+  return identity().assigned_in == ::getpid() ? identity().assigned_pid : Value(surroundings().process_id());
 }
 
 void set_pid(const Value& pid) {

@@ -236,8 +236,8 @@ void route_signal(int signal) {
 // A handler is not re-entered: a signal that arrives meanwhile is handled when it returns.
 void handle_signal(int signal) {
   if (is_caused_by_a_thread(signal) && disposition_for(signal_handler(signal)) == Disposition::Default) {
-    if (!is_guest()) take_default_action(signal);
-    exit_program(128 + signal);
+    end_program_if_not_alone(128 + signal);
+    return take_default_action(signal);
   }
   SignalTable::Entry& entry = signal_table().entries[signal];
   if (entry.running_in && entry.running_in != &Thread::current()) return run_handler(signal);

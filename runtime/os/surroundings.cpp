@@ -8,6 +8,7 @@
 #include <future>
 
 #include "runtime/os/os_threads.hpp"
+#include "scheduler/private_descriptors.hpp"
 #include "scheduler/scheduler.hpp"
 #include "scheduler/tenant.hpp"
 #include "vm/exec/errors.hpp"
@@ -15,26 +16,21 @@
 namespace skein {
 namespace {
 
-constexpr int lowest_spare_descriptor = 16;  // Programs take the low numbers for theirs.
-
 bool is_process_shared() { return Tenant::current().scheduler.is_shared(); }
 
-int spare_copy(int descriptor) { return ::fcntl(descriptor, F_DUPFD_CLOEXEC, lowest_spare_descriptor); }
+int spare_copy(int descriptor) {
+  return make_private(::fcntl(descriptor, F_DUPFD_CLOEXEC, highest_low_descriptor + 1));
+}
 
 int open_working_directory() {
   int opened = ::open(".", O_PATH | O_CLOEXEC);
   if (opened < 0 && errno == EACCES) opened = ::open("/", O_PATH | O_CLOEXEC);  // There would be no way back to it.
-  if (opened < 0 || opened >= lowest_spare_descriptor) return opened;
-  const int copy = spare_copy(opened);
-  ::close(opened);
-  return copy;
+  return make_private(opened);
 }
 
 void put_in_place(int copy, int stream) { copy < 0 ? ::close(stream) : ::dup2(copy, stream); }
 
-void close_copy(int& copy) {
-  if (copy >= 0) ::close(std::exchange(copy, -1));
-}
+void close_copy(int& copy) { close_private(std::exchange(copy, -1)); }
 
 [[noreturn]] void fail_to_claim(const char* what) {
   fail("Can't give this program " + std::string(what) + " of its own: " + std::strerror(errno));
@@ -97,11 +93,8 @@ void Surroundings::claim_descriptor(int number) {
   const int common = spare_copy(number);
   if (common < 0 && errno != EBADF) fail_to_claim("standard handles");
   streams_[number] = Claim{common};
+  Tenant::current().own_streams.set(number);
   has_claims_ = true;
-}
-
-bool Surroundings::has_claimed(int descriptor) const {
-  return has_claims_ && descriptor >= 0 && descriptor <= STDERR_FILENO && streams_[descriptor];
 }
 
 // No copy is kept of what is in place, or closing it would not close it.
@@ -168,13 +161,17 @@ int Surroundings::parent_process_id() const {
 
 bool Surroundings::is_own_id(int pid) { return identity_ && identity_->id() == pid; }
 
-void Surroundings::answer_for_process() { answers_for_process_ = true; }
-
 Surroundings& surroundings() { return machine().state<Surroundings>(); }
 
 void require_whole_process(std::string_view operation) {
-  if (is_process_shared())
+  if (is_process_shared() && !surroundings().answers_for_process())
     fail(std::string(operation) + " would affect the other programs or instances that share this process");
+}
+
+void end_program_if_not_alone(int status) {
+  Tenant& tenant = Tenant::current();
+  if (tenant.scheduler.is_shared()) tenant.kill(status);
+  if (!tenant.scheduler.has_sole_owner()) exit_program(status);
 }
 
 }  // namespace skein

@@ -24,14 +24,17 @@ class Surroundings final : public Object {
   void claim_directory();
   void claim_umask();
   void claim_descriptor(int number);  // Nor does this, for one above 2.
-  bool has_claimed(int descriptor) const;
 
   // $$. Programs make names from it, so no two have the same. For all but one it is the id of an idle OS thread, which
   // the kernel keeps unique and accepts in `kill` and /proc.
   int process_id();
   int parent_process_id() const;  // As the program that forked this one knows itself.
   bool is_own_id(int pid);        // Whether a signal for that id is for this program alone.
-  void answer_for_process();      // Its id is the process's, and what it sends there is for all.
+  // Its id is the process's, and what it sends there is for all. It may change what cannot be kept apart.
+  void answer_for_process() { answers_for_process_ = true; }
+  bool answers_for_process() const { return answers_for_process_; }
+
+  int successor = 0;  // The command that it has run with `exec`, whose exit status is to be its own.
 
   void move_in();
   void move_out();
@@ -60,5 +63,7 @@ Surroundings& surroundings();  // The running program's.
 
 // For what cannot be kept apart, such as the user or the root directory: fails if other programs share the process.
 void require_whole_process(std::string_view operation);
+// For what would end the process at once. Unless the running program has that to itself, it ends the program alone.
+void end_program_if_not_alone(int status);
 
 }  // namespace skein

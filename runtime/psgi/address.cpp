@@ -1,6 +1,7 @@
 #include "runtime/psgi/address.hpp"
 
 #include <arpa/inet.h>
+#include <fcntl.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
 #include <sys/stat.h>
@@ -13,6 +14,7 @@
 #include <memory>
 
 #include "runtime/os/system_call.hpp"
+#include "scheduler/private_descriptors.hpp"
 #include "vm/exec/errors.hpp"
 
 namespace skein::psgi {
@@ -111,12 +113,25 @@ std::string Endpoint::url() const {
 }
 
 Listener::Listener(const std::string& address) : path_(address.find('/') == std::string::npos ? "" : address) {
-  socket_ = path_.empty() ? listen_on_port(address) : listen_on_path(path_);
+  socket_ = make_private(path_.empty() ? listen_on_port(address) : listen_on_path(path_));
+  maker_ = ::getpid();
+}
+
+Listener::Listener(int inherited_socket) : socket_(inherited_socket) {
+  int is_listening = 0;
+  socklen_t size = sizeof is_listening;
+  if (::getsockopt(socket_, SOL_SOCKET, SO_ACCEPTCONN, &is_listening, &size) != 0 || !is_listening)
+    fail_to_listen("descriptor " + std::to_string(socket_), "it is not a listening socket");
+  const int on = 1;
+  ::setsockopt(socket_, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+  ::fcntl(socket_, F_SETFL, ::fcntl(socket_, F_GETFL) | O_NONBLOCK);
+  ::fcntl(socket_, F_SETFD, FD_CLOEXEC);
+  mark_private(socket_);
 }
 
 Listener::~Listener() {
-  if (!path_.empty()) ::unlink(path_.c_str());
-  ::close(socket_);
+  if (!path_.empty() && maker_ == ::getpid()) ::unlink(path_.c_str());
+  close_private(socket_);
 }
 
 }  // namespace skein::psgi

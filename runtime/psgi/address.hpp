@@ -21,6 +21,7 @@ class Listener {
  public:
   // "HOST:PORT", "[IPV6]:PORT", ":PORT" or "PORT", or a path with a slash in it. Fails with a Perl error.
   explicit Listener(const std::string& address);
+  explicit Listener(int inherited_socket);  // The same, for one that is listening already.
   ~Listener();
   Listener(const Listener&) = delete;
   Listener& operator=(const Listener&) = delete;
@@ -29,7 +30,8 @@ class Listener {
 
  private:
   int socket_;
-  std::string path_;  // Of a Unix socket, which is removed with it.
+  std::string path_;  // Of a Unix socket, which is removed with it,
+  int maker_ = 0;     // in this process alone.
 };
 
 }  // namespace skein::psgi

@@ -1,31 +1,57 @@
 #include "runtime/psgi/client.hpp"
 
+#include <poll.h>
+
 #include <array>
 
-#include "runtime/io/builtin_layers.hpp"
-#include "runtime/psgi/address.hpp"
+#include "scheduler/private_descriptors.hpp"
 #include "scheduler/thread.hpp"
-#include "vm/exec/call.hpp"
-#include "vm/value/convert.hpp"
 
 namespace skein::psgi {
+namespace {
 
-Client::Client(int socket, double write_time)
-    : descriptor_(Descriptor::adopt(socket, Descriptor::Type::Socket)), write_time_(write_time) {}
+constexpr int send_flags = MSG_DONTWAIT | MSG_NOSIGNAL;
 
-// Reading through the stack keeps the queue of each connection as small as its requests.
+}  // namespace
+
+Client::Client(int socket, Endpoint from, double write_time, const std::shared_ptr<SpoolSpace>& space)
+    : local(Endpoint::local_end_of(socket)),
+      peer(std::move(from)),
+      output(space),
+      socket_(socket),
+      write_time_(write_time) {
+  mark_private(socket_);
+}
+
+Client::~Client() { close_after_fork(); }
+
+// Reading through the stack keeps the buffer of each connection as small as its requests.
 Transfer Client::receive() {
   std::array<char, 65536> block;
-  const ssize_t count = ::recv(socket(), block.data(), block.size(), MSG_DONTWAIT);
+  const ssize_t count = ::recv(socket_, block.data(), block.size(), MSG_DONTWAIT);
   if (count < 0) return errno == EAGAIN ? Transfer::WouldBlock : end();
   input.append({block.data(), static_cast<std::size_t>(count)});
   return count > 0 ? Transfer::Done : Transfer::Ended;
 }
 
+// What the socket takes at once need not be spooled.
+void Client::write(std::string_view bytes) {
+  constexpr std::size_t large = 262144;
+  if (output.size() + bytes.size() > large && write_deadline_ == never && !was_probed() && send() == Transfer::Done) {
+    const auto count = std::max<ssize_t>(::send(socket_, bytes.data(), bytes.size(), send_flags), 0);
+    bytes.remove_prefix(static_cast<std::size_t>(count));
+    bytes_sent_ += static_cast<std::size_t>(count);
+  }
+  if (!is_gone()) output.append(bytes);
+}
+
 Transfer Client::send() {
   if (is_gone()) return end();
   while (!output.empty()) {
-    const ssize_t count = ::send(socket(), output.view().data(), output.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+    const std::string_view bytes = output.front();
+    if (bytes.empty()) return end();
+    const ssize_t count = was_probed() ? static_cast<ssize_t>(std::exchange(bytes_sent_early_, 0))
+                                       : ::send(socket_, bytes.data(), bytes.size(), send_flags);
     if (count < 0) {
       if (errno != EAGAIN || scheduler_time() >= write_deadline_) return end();
       if (write_deadline_ == never) write_deadline_ = scheduler_time() + write_time_;
@@ -35,81 +61,48 @@ Transfer Client::send() {
     bytes_sent_ += static_cast<std::size_t>(count);
     write_deadline_ = never;
   }
-  output.clear();
   return Transfer::Done;
 }
 
 Transfer Client::end() {
-  is_gone_ = true;
-  output.clear();
+  give_up();
   return Transfer::Ended;
 }
 
-void Client::watch_input(double deadline) {
-  Thread::current().wake_at(deadline);
-  watch({socket(), Direction::Read});
+void Client::give_up() {
+  is_gone_ = true;
+  output.truncate(0);
 }
 
-void Client::watch_output() {
+void Client::watch_input(double deadline) const {
+  if (deadline != never) Thread::current().wake_at(deadline);
+  watch({socket_, Direction::Read});
+}
+
+void Client::watch_output() const {
   Thread::current().wake_at(write_deadline_);
-  watch({socket(), Direction::Write});
+  watch({socket_, Direction::Write});
 }
 
-void Client::check_for_hangup() {
-  char byte;
-  const ssize_t count = ::recv(socket(), &byte, 1, MSG_DONTWAIT | MSG_PEEK);
-  if (count == 0 || (count < 0 && errno != EAGAIN)) end();
+bool Client::has_stopped_sending() {
+  pollfd request{socket_, POLLRDHUP, 0};
+  if (::poll(&request, 1, 0) <= 0) return false;
+  if (request.revents & (POLLERR | POLLHUP)) give_up();
+  return true;
 }
 
-void Client::stop_sending() { ::shutdown(socket(), SHUT_WR); }
+void Client::probe() {
+  if (!was_probed() && output.empty() && ::send(socket_, "H", 1, send_flags) == 1) bytes_sent_early_ = 1;
+}
+
+void Client::stop_sending() const { ::shutdown(socket_, SHUT_WR); }
 
 void Client::close() {
-  const Ref<FileHandle> file = open_file();
-  if (!handle_ && socket() >= 0) descriptor_->close();
-  give_away();
-  if (!file) return;
-  file->top->output.clear();  // Or closing could wait for the client.
-  file->close();
+  if (socket_ >= 0) forget_descriptor(socket_);
+  close_after_fork();
+  give_up();
 }
 
-FileHandle* Client::open_file() const { return handle_ ? HandleArgument(*handle_).open_file() : nullptr; }
-
-void Client::make_handle() {
-  const char* class_name = Endpoint::local_end_of(socket()).path.empty() ? "IO::Socket::INET" : "IO::Socket::UNIX";
-  require_module(class_name);
-  if (handle_ || socket() < 0) return;  // Loading let other threads run.
-  handle_ = Glob::make(machine().main_stash, String::make("psgix.io"));
-  FileHandle& file = HandleArgument(*handle_).ensure_file();
-  file.open(make_descriptor_layers(descriptor_), FileAccess::ReadWrite);
-  file.autoflush = true;
-  bless(*handle_, machine().stash(class_name));
-}
-
-Value Client::lend() {
-  if (!handle_ && socket() >= 0) make_handle();
-  if (!handle_) return {};
-  if (FileHandle* file = open_file(); file && !std::exchange(is_lent_, true)) {
-    file->top->input.append(input.view());
-    input.clear();
-  }
-  return Value::reference(*handle_);
-}
-
-void Client::take_back() {
-  if (FileHandle* file = std::exchange(is_lent_, false) ? open_file() : nullptr) {
-    input.append(file->top->input.view());
-    file->top->input.clear();
-  }
-}
-
-void Client::give_away() {
-  descriptor_ = nullptr;
-  handle_ = nullptr;
-}
-
-void Client::dispose() {
-  if (!heap().is_tearing_down() && !handle_) close();
-  delete this;
-}
+void Client::close_after_fork() { close_private(std::exchange(socket_, -1)); }
 
 }  // namespace skein::psgi

@@ -1,50 +1,32 @@
 #include "runtime/psgi/connection.hpp"
 
-#include "runtime/psgi/responder.hpp"
-#include "vm/exec/errors.hpp"
-#include "vm/exec/host_call.hpp"
-#include "vm/value/containers.hpp"
+#include <cstring>
+
+#include "runtime/psgi/loan.hpp"
 
 namespace skein::psgi {
 namespace {
+
+using Progress = Job::Progress;
 
 constexpr Awaited a_request{"a request", Awaited::Source::World};
 constexpr Awaited a_response{"a response to be written and sent", Awaited::Source::World};
 constexpr Awaited a_hangup{"a client to close its connection", Awaited::Source::World};
 
+// In seconds.
 constexpr double lingering_time = 1;
+constexpr double time_before_suspicion = 0.1;  // That a client may have gone. Most responses come sooner.
+constexpr double time_to_send_next = 0.25;     // A client that has just been answered may have its next on the way.
 
 // So that a client that is always ready does not keep the others waiting.
 void give_way() { thread_state().must_stop = true; }
-
-// psgix.io. Few applications look at it, so the handle is made when one does.
-class LentSocket final : public Magic {
- public:
-  explicit LentSocket(Response& response) : response_(response) {}
-
-  Value get() override {
-    if (value_.is(Tag::Absent) && !response_->is_retired()) value_ = response_->client->lend();
-    return value_.is(Tag::Absent) ? Value() : value_;
-  }
-  void set(const Value& value) override { value_ = value; }
-
- private:
-  const Ref<Response> response_;
-  Value value_ = Value::absent();
-};
 
 }  // namespace
 
 Connection::Connection(Server& server, int socket, const Endpoint& peer, Welcome given)
     : welcome(given),
       server_(server),
-      client_(make<Client>(socket, server.limits.write_time)),
-      remote_address_(peer.host),
-      remote_port_(peer.port) {
-  const Endpoint local = Endpoint::local_end_of(socket);
-  server_name_ = local.host;
-  server_port_ = local.port;
-}
+      client_(std::make_shared<Client>(socket, peer, server.limits.write_time, server.spool_space)) {}
 
 bool Connection::eval(Interpreter& interpreter) {
   take_wake();
@@ -53,10 +35,8 @@ bool Connection::eval(Interpreter& interpreter) {
       await_request();
       if (welcome == Welcome::Refused) refuse(Status::Unavailable);
       break;
-    case Stage::Reading: read_request(interpreter); break;
-    case Stage::Called: use_result(interpreter); break;
-    case Stage::Failed: recover(); break;
-    case Stage::Sending: send_response(); break;
+    case Stage::Reading: read_request(); break;
+    case Stage::Answering: see_response_out(); break;
     case Stage::Lingering: linger(); break;
     case Stage::Ending:
       close();
@@ -66,32 +46,28 @@ bool Connection::eval(Interpreter& interpreter) {
   return true;
 }
 
-void Connection::setr(Values results) {
-  if (stage_ == Stage::Called && !results.empty()) result_ = load(results.back());
-}
-
-void Connection::land(const Handler& /*handler*/) {
-  result_ = std::exchange(thread_variables().unwind, {}).payload;
-  stage_ = stage_ >= Stage::Lingering ? Stage::Ending : Stage::Failed;
-}
-
 void Connection::await_request() {
-  parser_.emplace(server_->limits);
+  job_ = std::make_shared<Job>(client_, server_->spool_space);
+  parser_.emplace(server_->limits, job_->request);
   progress_ = 0;
-  deadline_ = scheduler_time() + server_->limits.idle_time;
+  since_ = scheduler_time();
+  deadline_ = since_ + server_->limits.idle_time;
   has_unparsed_input_ = !client_->input.empty();
-  if (!has_unparsed_input_) client_->input.clear();
   stage_ = Stage::Reading;
 }
 
-void Connection::read_request(Interpreter& interpreter) {
+void Connection::read_request() {
   const Transfer received = std::exchange(has_unparsed_input_, false) ? Transfer::Done : client_->receive();
   switch (parser_->parse(client_->input)) {
     case Parser::Outcome::NeedsMore: return await_input(received);
-    case Parser::Outcome::Complete: return call_application(interpreter);
     case Parser::Outcome::Refused: return refuse(parser_->refusal());
+    case Parser::Outcome::Complete:
+      begin_answering();
+      may_send_more_ = job_->request.traits.keeps_alive;
+      if (server_->is_stopping()) job_->response.make_last();
+      return server_->dispatcher->submit(*job_);
     case Parser::Outcome::AwaitsContinue:
-      client_->output.append("HTTP/1.1 100 Continue\r\n\r\n");
+      client_->write("HTTP/1.1 100 Continue\r\n\r\n");
       client_->send();
       return;
   }
@@ -99,125 +75,110 @@ void Connection::read_request(Interpreter& interpreter) {
 
 // An idle connection that has served is closed without a word: the client would take a 408 for its next response.
 void Connection::await_input(Transfer received) {
-  if (std::exchange(progress_, parser_->progress()) != parser_->progress())
-    deadline_ = scheduler_time() + server_->limits.read_time;
+  const double now = scheduler_time();
+  if (std::exchange(progress_, parser_->progress()) != parser_->progress()) deadline_ = now + server_->limits.read_time;
   const bool is_idle = progress_ == 0;
-  const bool is_late = scheduler_time() >= deadline_;
-  if (is_idle && (received == Transfer::Ended || (is_late && has_served_) || server_->pool().is_stopping())) {
+  if (is_idle && server_->is_stopping()) deadline_ = std::min(deadline_, since_ + time_to_send_next);
+  const bool is_late = now >= deadline_;
+  if (is_idle && (received == Transfer::Ended || (is_late && (has_served_ || server_->is_stopping())))) {
     stage_ = Stage::Ending;
     return;
   }
   if (received == Transfer::Ended) return refuse(Status::BadRequest);
   if (is_late) return refuse(Status::RequestTimeout);
   if (received == Transfer::Done) return give_way();
-  if (is_idle) thread->wait_in(server_->idle);
   client_->watch_input(deadline_);
   thread->park(a_request);
 }
 
+void Connection::begin_answering() {
+  stage_ = Stage::Answering;
+  since_ = deadline_ = never;
+}
+
 void Connection::refuse(Status status) {
-  response_ = make<Response>(*client_, RequestTraits{.is_head = parser_->request().traits.is_head}, server_->pool());
-  response_->replace_with(status);
+  if (const int error = job_->request.body.overflow_error())
+    log_error(job_->request, "Can't keep the request body in a temporary file: " + std::string(std::strerror(error)));
+  begin_answering();
+  job_->request.body.truncate(0);
+  job_->progress = Progress::Returned;
+  job_->response.make_last();
+  job_->response.replace_with(status);
   may_send_more_ = true;
-  stage_ = Stage::Sending;
 }
 
-void Connection::call_application(Interpreter& interpreter) {
-  Request& request = parser_->request();
-  environment_ = request.finish();
-  response_ = make<Response>(*client_, request.traits, server_->pool());
-  may_send_more_ = request.traits.keeps_alive;
-
-  const Keys& keys = machine().state<Keys>();
-  environment_->slot(*keys.server_name) = server_name_;
-  environment_->slot(*keys.server_port) = server_port_;
-  environment_->slot(*keys.remote_address) = remote_address_;
-  environment_->slot(*keys.remote_port) = remote_port_;
-  environment_->slot(*keys.io) = alias(*Scalar::make_magical(make<LentSocket>(*response_)));
-  for (const Hash::Entry& constant : server_->environment->entries())
-    if (constant.exists()) environment_->slot(*constant.key) = load(constant.slot);
-
-  stage_ = Stage::Called;
-  Value argument = Value::reference(*environment_);
-  enter_chain(interpreter, pending_call(*server_->application, Want::Scalar, {&argument, 1}));
-}
-
-void Connection::use_result(Interpreter& interpreter) {
-  const Value reply = std::move(result_);
-  stage_ = Stage::Sending;
-  Ref<Continuation> rest = reply.is(Tag::CodeRef)
-                               ? pending_call(reply.as<Code>(), Want::Void, List{make_responder(*response_)})
-                               : answer(*response_, reply);
-  if (rest) enter_chain(interpreter, std::move(rest));
-}
-
-void Connection::recover() {
-  const Value error = std::move(result_);
-  const bool is_expected = response_ && response_->was_cut_short;
-  stage_ = Stage::Sending;
-  if (response_) response_->replace_with(Status::InternalError);
-  else refuse(Status::InternalError);
-  if (!is_expected) log(error);
-}
-
-void Connection::log(const Value& error) {
-  attempt([&] {
-    const Value environment = environment_ ? Value::reference(*environment_) : Value();
-    call_scalar(*to_code("Skein::Server::_log"), {environment, parser_->request().describe(), error});
-  });
-}
-
-void Connection::send_response() {
-  Response& response = *response_;
-  if (response.is_open()) {
-    // The environment may be all that still holds the responder or the writer.
-    environment_ = nullptr;
-    run_destructors();
-    settle_unfinished_response();
-    if (stage_ != Stage::Sending) return;
-  }
-  response.is_attended = true;
+void Connection::see_response_out() {
+  Response& response = job_->response;
+  const Progress progress = job_->progress;
+  if (progress >= Progress::Returned && response.is_open()) settle_unfinished_response();
+  if (stage_ != Stage::Answering) return;
+  const bool is_running = progress == Progress::Running;
+  const bool may_be_forsaken = !is_running && response.is_open() && client_->output.empty() && !client_->loan;
+  const double next_look = may_be_forsaken ? look_for_departure() : never;
   const Transfer sent = client_->send();
-  if (sent == Transfer::Ended || (sent == Transfer::Done && !response.is_open())) return end_response();
+  if (!is_running && (sent == Transfer::Ended || (sent == Transfer::Done && !response.is_open())))
+    return end_response();
   if (sent == Transfer::WouldBlock) client_->watch_output();
+  else if (may_be_forsaken) client_->watch_input(next_look);
+  else if (!is_running && response.is_open() && !client_->loan) return;  // Its output has only now gone.
   thread->wait_in(response.attendant);
   thread->park(a_response);
 }
 
 // If nothing can finish it any more, either the application has taken the socket over or it has made a mistake.
 void Connection::settle_unfinished_response() {
-  const bool has_started = response_->stage() != Response::Stage::Unstarted;
-  if (!response_->is_open() || (has_started ? response_->has_writer : response_->has_responder)) return;
-  if (client_->is_lent() && (!has_started || response_->switches_protocols())) {
-    client_->give_away();
+  Response& response = job_->response;
+  if (job_->progress == Progress::Failed) return response.replace_with(Status::InternalError);
+  const bool has_started = response.stage() != Response::Stage::Unstarted;
+  const bool is_taken_over = client_->loan && (!has_started || response.switches_protocols());
+  const bool is_held = has_started ? response.has_writer : response.has_responder;
+  if (job_->progress == Progress::Dropped || (client_->loan && client_->loan->was_closed()) ||
+      (is_taken_over && !is_held)) {
+    Loan::end(*client_, Loan::Ending::GivenAway);
     stage_ = Stage::Ending;
     return;
   }
-  response_->replace_with(Status::InternalError);
+  if (is_held) return;
+  response.replace_with(Status::InternalError);
   if (client_->is_gone()) return;
-  log(has_started ? "The writer was dropped without being closed" : "The responder was dropped without being called");
+  log_error(job_->request, has_started ? "The writer was dropped without being closed"
+                                       : "The responder was dropped without being called");
+}
+
+// While a request waits for an instance, or the application keeps its response for later. A client that has stopped
+// sending, and is still there, gets the write time for each piece of that. Gives when to look again.
+double Connection::look_for_departure() {
+  const double now = scheduler_time();
+  since_ = std::min(since_, now);
+  if (now < since_ + time_before_suspicion) return since_ + time_before_suspicion;
+  if (!client_->has_stopped_sending()) return never;
+  if (job_->response.stage() == Response::Stage::Unstarted) client_->probe();
+  if (job_->progress == Progress::Waiting) return never;
+  if (std::exchange(progress_, client_->bytes_sent()) != client_->bytes_sent() || deadline_ == never)
+    deadline_ = now + server_->limits.write_time;
+  if (now >= deadline_) client_->give_up();
+  return deadline_;
 }
 
 // Closing with input unread resets the connection, and the client may then lose the response. So it is left to close
 // first if it could still be sending.
 void Connection::end_response() {
-  const Ref<Response> response = std::move(response_);
-  response->retire();
-  if (response->switches_protocols() && client_->is_lent()) client_->give_away();
-  client_->take_back();
+  const std::shared_ptr<Job> job = std::move(job_);
+  Response& response = job->response;
+  job->unlink();
+  response.retire();
+  const bool is_taken_over = client_->loan && (response.switches_protocols() || client_->loan->was_closed());
+  Loan::end(*client_, is_taken_over ? Loan::Ending::GivenAway : Loan::Ending::TakenBack);
   has_served_ = true;
-  if (client_->is_gone()) {
+  if (is_taken_over || client_->is_gone()) {
     stage_ = Stage::Ending;
-  } else if (response->keeps_alive()) {
+  } else if (response.keeps_alive()) {
     await_request();
   } else {
     client_->stop_sending();
     deadline_ = scheduler_time() + lingering_time;
     stage_ = may_send_more_ || !client_->input.empty() ? Stage::Lingering : Stage::Ending;
   }
-  environment_ = nullptr;
-  run_destructors();
-  give_way();
 }
 
 void Connection::linger() {
@@ -233,18 +194,39 @@ void Connection::linger() {
   }
 }
 
-// It sends nothing, since a child that the application has forked comes here too when it exits.
+void Connection::on_stopping() {
+  if (stage_ == Stage::Answering) job_->response.make_last();
+  if (stage_ == Stage::Reading && thread->awaited() == &a_request) thread->wake(Wake::Ready);
+}
+
+// An instance's main thread is left to the supervisor.
+void Connection::cut_off() {
+  client_->give_up();
+  if (job_) job_->unlink();
+  if (job_ && job_->thread && job_->thread->is_spawned) job_->thread->cancel();
+  thread->cancel();
+}
+
+// A child may answer the request that has forked it, with no connection's thread to send what it leaves behind.
+void Connection::on_fork(const Thread& forker) {
+  if (job_ && job_->thread == &forker) job_->allowance = 0;
+  else client_->close_after_fork();
+}
+
 void Connection::close() {
-  if (const Ref<Response> response = std::move(response_)) response->retire();
-  environment_ = nullptr;
   parser_.reset();
+  if (const std::shared_ptr<Job> job = std::move(job_)) {
+    job->unlink();
+    job->response.retire();
+  }
   server_->remove(*this);
+  Loan::end(*client_, Loan::Ending::TakenBack);
   client_->close();
 }
 
 // A thread that is cancelled before it starts is not unwound.
 void Connection::dispose() {
-  if (!heap().is_tearing_down()) server_->remove(*this);
+  if (!heap().is_tearing_down()) close();
   delete this;
 }
 

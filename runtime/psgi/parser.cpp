@@ -1,5 +1,5 @@
-// Beast accepts some framing that a proxy in front might read otherwise. All of that is refused here: folded lines, a
-// repeated Content-Length, and any Transfer-Encoding but a single "chunked" in HTTP/1.1.
+// Beast accepts some framing that a proxy in front might read otherwise. All of that is refused here: bare line ends,
+// folded lines, a repeated Content-Length, and any Transfer-Encoding but a single "chunked" in HTTP/1.1.
 #include "runtime/psgi/parser.hpp"
 
 #include <boost/beast/http/basic_parser.hpp>
@@ -24,16 +24,22 @@ bool names_a_version(std::string_view request_line) {
 
 bool is_host(std::string_view text) { return text.find_first_of(" \t/\\?#@\"<>") == std::string_view::npos; }
 
+bool has_only_plain_lines(std::string_view text) {
+  for (std::size_t at = 0; (at = text.find_first_of("\r\n", at)) != text.npos; at += 2)
+    if (text.substr(at, 2) != "\r\n" || text.substr(at + 2, 1).find_first_of(" \t") == 0) return false;
+  return true;
+}
+
 }  // namespace
 
 class Parser::Grammar final : public http::basic_parser<true> {
  public:
-  explicit Grammar(const Limits& limits) : limits_(limits) {
+  Grammar(const Limits& limits, Request& filled) : request(filled), limits_(limits) {
     header_limit(std::numeric_limits<std::uint32_t>::max());  // `find_head` has its own.
     body_limit(limits.body_size);
   }
 
-  Outcome parse(ByteQueue& input) {
+  Outcome parse(Buffer& input) {
     if (!is_header_done()) {
       const std::size_t size = find_head(input);
       if (size > 0) feed(input, size);
@@ -46,14 +52,14 @@ class Parser::Grammar final : public http::basic_parser<true> {
 
   std::uint64_t progress() const { return is_header_done() ? 2 + request.body.size() / Limits::body_step : has_begun_; }
 
-  Request request;
+  Request& request;
   std::optional<Status> refusal;
 
  private:
   void refuse(Status status) { refusal = refusal.value_or(status); }
 
   // The size of the head once it is all there, else zero.
-  std::size_t find_head(ByteQueue& input) {
+  std::size_t find_head(Buffer& input) {
     while (!has_begun_ && input.view().starts_with("\r\n")) input.consume(2);
     const std::string_view text = input.view().substr(0, limits_.header_size);
     has_begun_ = !text.empty() && text != "\r";
@@ -67,7 +73,7 @@ class Parser::Grammar final : public http::basic_parser<true> {
     return 0;
   }
 
-  void read_body(ByteQueue& input) {
+  void read_body(Buffer& input) {
     while (!refusal && !is_done() && !input.empty()) {
       if (feed(input, input.size())) continue;
       // What Beast leaves is part of a chunk's first line, or of the trailer.
@@ -77,10 +83,15 @@ class Parser::Grammar final : public http::basic_parser<true> {
   }
 
   // False if none of it could be used yet.
-  bool feed(ByteQueue& input, std::size_t size) {
+  bool feed(Buffer& input, std::size_t size) {
     const std::string_view text = input.view();
     Error error;
+    const bool is_in_body = is_header_done();
+    const std::uint64_t body_size = request.body.size();
     const std::size_t used = put(boost::asio::const_buffer(text.data(), size), error);
+    // Beast takes one thing at a time: some data, or else a chunk's first line or the trailer.
+    if (is_in_body && request.body.size() == body_size && !has_only_plain_lines(text.substr(0, used)))
+      refuse(Status::BadRequest);
     if (error == http::error::body_limit) refuse(Status::ContentTooLarge);
     if (error == http::error::bad_version && names_a_version(text.substr(0, text.find('\r'))))
       refuse(Status::VersionNotSupported);
@@ -124,6 +135,7 @@ class Parser::Grammar final : public http::basic_parser<true> {
 
   std::size_t on_body_impl(Piece bytes, Error& /*error*/) override {
     request.body.append(bytes);
+    if (request.body.overflow_error()) refuse(Status::Unavailable);
     return bytes.size();
   }
   std::size_t on_chunk_body_impl(std::uint64_t /*remaining*/, Piece bytes, Error& error) override {
@@ -143,13 +155,12 @@ class Parser::Grammar final : public http::basic_parser<true> {
   bool expects_continue_ = false;
 };
 
-Parser::Parser(const Limits& limits) : grammar_(std::make_unique<Grammar>(limits)) {}
+Parser::Parser(const Limits& limits, Request& request) : grammar_(std::make_unique<Grammar>(limits, request)) {}
 Parser::~Parser() = default;
 
-Parser::Outcome Parser::parse(ByteQueue& input) { return grammar_->parse(input); }
+Parser::Outcome Parser::parse(Buffer& input) { return grammar_->parse(input); }
 Status Parser::refusal() const { return grammar_->refusal.value_or(Status::BadRequest); }
 std::uint64_t Parser::progress() const { return grammar_->progress(); }
-Request& Parser::request() { return grammar_->request; }
 
 std::string_view reason_phrase(Status status) {
   const http::status known = http::int_to_status(static_cast<unsigned>(status));

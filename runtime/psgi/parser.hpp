@@ -3,7 +3,6 @@
 
 #include <memory>
 
-#include "runtime/io/byte_queue.hpp"
 #include "runtime/psgi/limits.hpp"
 #include "runtime/psgi/request.hpp"
 
@@ -36,15 +35,14 @@ class Parser {
     Refused,
   };
 
-  explicit Parser(const Limits& limits);
+  Parser(const Limits& limits, Request& request);
   ~Parser();
 
   // Consumes what it can of the input, and nothing of the next request.
-  Outcome parse(ByteQueue& input);
+  Outcome parse(Buffer& input);
   Status refusal() const;
   // Zero until the request begins. It grows then, at the end of the head, and with each Limits::body_step.
   std::uint64_t progress() const;
-  Request& request();
 
  private:
   class Grammar;

@@ -1,5 +1,7 @@
 #include "runtime/psgi/responder.hpp"
 
+#include <algorithm>
+
 #include "runtime/modules/skein/objects.hpp"
 #include "vm/exec/host_call.hpp"
 #include "vm/value/containers.hpp"
@@ -7,48 +9,41 @@
 namespace skein::psgi {
 namespace {
 
-constexpr Awaited a_slow_client{"a client to read its response", Awaited::Source::World};
-// While the connection's thread is free to send it, this much may be left to that. So a thread that writes to many
-// clients is not held up by one.
-constexpr std::size_t most_left_behind = 65536;
 constexpr std::uint64_t bytes_between_yields = 262144;
 
+class Grip;
+
+struct Writers : Object {
+  Stash& package = machine().stash("Skein::Server::Writer");
+  Glob& copy_body = machine().glob("Skein::Server::_copy_body");
+  Chain<Grip> grips;
+};
+
 // What a responder or a writer holds. The connection waits for as long as one of them could still be used.
-class Grip final : public Object {
+class Grip final : public Object, public Link<Grip> {
  public:
-  Grip(Response& held, bool Response::* role) : response(held), role_(role) { held.*role = true; }
-
-  const Ref<Response> response;
-
- private:
-  void dispose() override {
-    if (!heap().is_tearing_down()) {
-      (*response).*role_ = false;
-      wake_all(response->attendant, Wake::Ready);
-    }
-    delete this;
+  Grip(Job& held, bool Response::* role) : job(held.shared_from_this()), role_(role) {
+    held.response.*role = true;
+    machine().state<Writers>().grips.push_back(*this);
+  }
+  ~Grip() override {
+    job->response.*role_ = false;
+    if (job->response.is_open()) wake_all(job->response.attendant, Wake::Ready);
   }
 
+  const std::shared_ptr<Job> job;
+
+ private:
   bool Response::* const role_;
 };
 
-struct WriterClass : Object {
-  Stash& package = machine().stash("Skein::Server::Writer");
-  Glob& copy_body = machine().glob("Skein::Server::_copy_body");
-};
-
-Value make_writer(Response& response) {
-  return Value::reference(*wrap(make<Grip>(response, &Response::has_writer), machine().state<WriterClass>().package));
+Value make_writer(Job& job) {
+  return Value::reference(*wrap(make<Grip>(job, &Response::has_writer), machine().state<Writers>().package));
 }
 
-// False if the native has parked until the client takes more.
-bool deliver(Call& call, Response& response) {
-  if (response.is_retired()) return true;
-  Client& client = *response.client;
-  const Transfer sent = client.send();
-  if (sent != Transfer::Done || !response.is_open()) wake_all(response.attendant, Wake::Ready);
-  if (sent != Transfer::WouldBlock || (response.is_attended && client.output.size() <= most_left_behind)) return true;
-  client.watch_output();
+// False if the native has parked.
+bool deliver(Call& call, Job& job) {
+  if (deliver(job)) return true;
   Thread::current().park(call, a_slow_client);
   return false;
 }
@@ -67,7 +62,8 @@ void answer_with_pieces(Response& response, ResponseHead& head, Array& body) {
 }
 
 void respond(Call& call) {
-  Response& response = *call.data().as<Grip>().response;
+  Job& job = *call.data().as<Grip>().job;
+  Response& response = job.response;
   if (take_wake() == Wake::None) {
     const Value& reply = call[0];
     if (reply.is(Tag::ArrayRef) && size_of(reply.as<Array>()) == 2) {
@@ -76,24 +72,26 @@ void respond(Call& call) {
       response.start(head, std::nullopt);
       if (!response.is_retired() && response.client->send() != Transfer::Done)
         wake_all(response.attendant, Wake::Ready);
-      return call.give(make_writer(response));
+      return call.give(make_writer(job));
     }
-    if (Ref<Continuation> copying = answer(response, reply)) return delegate(call, std::move(copying));
+    if (Ref<Continuation> copying = answer(job, reply)) return delegate(call, std::move(copying));
   }
-  deliver(call, response);
+  deliver(call, job);
 }
 
-// Once the client has gone, the connection's own thread dies here, which ends a loop that would stream for ever.
-// Another thread may be serving other clients too, so it only gets false.
+// Once the client has gone, the request's own thread dies here, which ends a loop that would stream for ever.
+// Another thread or a later request may be serving other clients too, so it only gets false.
 void write(Call& call) {
-  Response& response = *self<Grip>(call, 1, 1).response;
+  Job& job = *self<Grip>(call, 1, 1).job;
+  Response& response = job.response;
   Client& client = *response.client;
   const std::uint64_t sent_before = client.bytes_sent();
   if (take_wake() == Wake::None) response.write(bytes_to_send(call[1], "body")->view());
-  if (!response.has_body() && !response.is_retired() && client.output.empty()) client.check_for_hangup();
-  if (!deliver(call, response)) return;
+  if (!response.has_body() && !response.is_retired() && client.output.empty() && client.has_stopped_sending())
+    client.give_up();
+  if (!deliver(call, job)) return;
   const bool is_lost = client.is_gone() || response.stage() == Response::Stage::Broken;
-  if (is_lost && Thread::current().id == response.thread_id && !response.is_retired()) {
+  if (is_lost && &Thread::current() == job.thread && !response.is_retired()) {
     response.was_cut_short = true;
     fail("The client has gone away");
   }
@@ -103,14 +101,28 @@ void write(Call& call) {
 }
 
 void close(Call& call) {
-  Response& response = *self<Grip>(call).response;
-  if (take_wake() == Wake::None) response.finish();
-  deliver(call, response);
+  Job& job = *self<Grip>(call).job;
+  if (take_wake() == Wake::None) job.response.finish();
+  deliver(call, job);
 }
 
 }  // namespace
 
-Ref<Continuation> answer(Response& response, const Value& reply) {
+bool deliver(Job& job) {
+  Response& response = job.response;
+  if (response.is_retired()) return true;
+  Client& client = *response.client;
+  const Transfer sent = client.send();
+  // While the application is running, its end will wake the connection.
+  if (sent != Transfer::Done || (!response.is_open() && !job.thread)) wake_all(response.attendant, Wake::Ready);
+  if (sent != Transfer::WouldBlock || (client.output.size() <= job.allowance && !client.output.overflow_error()))
+    return true;
+  client.watch_output();
+  return false;
+}
+
+Ref<Continuation> answer(Job& job, const Value& reply) {
+  Response& response = job.response;
   List parts;
   if (reply.is(Tag::ArrayRef)) copy_elements(reply.as<Array>(), parts);
   if (parts.size() != 3) fail("A response must be a reference to an array of a status, headers and a body");
@@ -122,17 +134,22 @@ Ref<Continuation> answer(Response& response, const Value& reply) {
   }
   if (!body.blessed() && !body.is(Tag::GlobRef) && !body.is(Tag::Glob))
     fail("The body of a response must be a reference to an array, or a handle");
-  const Ref<Code> copy_body = to_code(Value::reference(machine().state<WriterClass>().copy_body));
+  const Ref<Code> copy_body = to_code(Value::reference(machine().state<Writers>().copy_body));
   response.start(head, std::nullopt);
-  return pending_call(*copy_body, Want::Scalar, List{body, make_writer(response), response.has_body()});
+  return pending_call(*copy_body, Want::Scalar, List{body, make_writer(job), response.has_body()});
 }
 
-Value make_responder(Response& response) {
+Value make_responder(Job& job) {
   const Ref<Native> native = make<Native>(respond, Native::Arguments::Copied);
-  native->data = Value::object(make<Grip>(response, &Response::has_responder));
+  native->data = Value::object(make<Grip>(job, &Response::has_responder));
   const Ref<Code> code = Code::make(native);
-  code->package = &machine().state<WriterClass>().package;
+  code->package = &machine().state<Writers>().package;
   return Value::reference(*code);
+}
+
+bool holds_open_responses() {
+  return std::ranges::any_of(machine().state<Writers>().grips,
+                             [](const Grip& grip) { return grip.job->response.is_open(); });
 }
 
 void define_writer() {

@@ -10,22 +10,15 @@ namespace {
 
 bool may_have_body(Status status) { return status != Status::NoContent && status != Status::NotModified; }
 
-void append_chunk(ByteQueue& output, std::string_view bytes) {
+void append_chunk(Client& client, std::string_view bytes) {
   std::array<char, 16> digits;
-  output.append({digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), bytes.size(), 16).ptr});
-  output.append("\r\n");
-  output.append(bytes);
-  output.append("\r\n");
+  client.write({digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), bytes.size(), 16).ptr});
+  client.write("\r\n");
+  client.write(bytes);
+  client.write("\r\n");
 }
 
 }  // namespace
-
-Response::Response(Client& to, RequestTraits traits, const Pool& pool)
-    : client(to),
-      thread_id(Thread::current().id),
-      request_(traits),
-      pool_(pool),
-      first_byte_(to.bytes_sent() + to.output.size()) {}
 
 // A body that the application has encoded itself is passed on unread, so only closing can mark its end for sure.
 Response::Framing Response::choose_framing(const ResponseHead& head, std::optional<std::uint64_t> body_size) const {
@@ -44,7 +37,7 @@ void Response::start(ResponseHead& head, std::optional<std::uint64_t> body_size)
     fail("The response's body has " + std::to_string(*body_size) + " bytes, which is not its Content-Length");
   bytes_promised_ = head.length.value_or(body_size.value_or(0));
   switches_protocols_ = head.status == Status::SwitchingProtocols;
-  if (framing_ == Framing::UntilClose || head.asks_to_close || pool_.is_stopping()) request_.keeps_alive = false;
+  is_last_ |= framing_ == Framing::UntilClose || head.asks_to_close;
 
   const bool shows_size = request_.is_head && may_have_body(head.status) && !head.has_coding && bytes_promised_ > 0;
   if (!head.length && (framing_ == Framing::Length || shows_size))
@@ -52,37 +45,38 @@ void Response::start(ResponseHead& head, std::optional<std::uint64_t> body_size)
   if (framing_ == Framing::Chunks) head.add("Transfer-Encoding", "chunked");
   if (!keeps_alive() && !switches_protocols_) head.add("Connection", "close");
   if (keeps_alive() && request_.is_http_1_0) head.add("Connection", "keep-alive");
-  client->output.append(head.finish());
+  first_byte_ = client->bytes_sent() + client->output.size();
+  client->write(head.finish());
   stage_ = Stage::Streaming;
 }
 
 void Response::write(std::string_view bytes) {
   if (stage_ == Stage::Complete) fail("This response has been closed already");
   if (stage_ == Stage::Broken || framing_ == Framing::NoBody || bytes.empty()) return;
-  if (framing_ == Framing::Chunks) return append_chunk(client->output, bytes);
+  if (framing_ == Framing::Chunks) return append_chunk(*client, bytes);
   if (framing_ == Framing::Length) {
     if (bytes.size() > bytes_promised_) fail("The response's body is longer than its Content-Length");
     bytes_promised_ -= bytes.size();
   }
-  client->output.append(bytes);
+  client->write(bytes);
 }
 
 void Response::finish() {
   if (stage_ != Stage::Streaming) return;
   if (framing_ == Framing::Length && bytes_promised_ > 0 && !client->is_gone())
     fail("The response's body is shorter than its Content-Length");
-  if (framing_ == Framing::Chunks) append_chunk(client->output, "");
+  if (framing_ == Framing::Chunks) append_chunk(*client, "");
   stage_ = Stage::Complete;
 }
 
 void Response::replace_with(Status status) {
   if (!is_open()) return;
-  if (client->bytes_sent() > first_byte_ || client->is_gone()) {
-    request_.keeps_alive = false;
+  if ((stage_ == Stage::Streaming && client->bytes_sent() > first_byte_) || client->is_gone()) {
+    is_last_ = true;
     stage_ = Stage::Broken;
     return;
   }
-  client->output.drop_back(client->bytes_sent() + client->output.size() - first_byte_);
+  if (stage_ == Stage::Streaming) client->output.truncate(first_byte_ - client->bytes_sent());
   stage_ = Stage::Unstarted;
   const std::string body = std::string(reason_phrase(status)) + "\n";
   ResponseHead head(status);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "runtime/psgi/parser.hpp"
+#include "vm/value/value.hpp"
 
 namespace skein::psgi {
 

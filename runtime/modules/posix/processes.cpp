@@ -9,6 +9,7 @@
 
 #include "runtime/modules/posix/posix.hpp"
 #include "runtime/os/database_record.hpp"
+#include "runtime/os/surroundings.hpp"
 #include "runtime/os/system_call.hpp"
 #include "scheduler/waiting.hpp"
 
@@ -40,11 +41,23 @@ Value effective_user_name() {
 
 void define_processes(Package& module) {
   define_statuses(module);
-  module.define("_exit", [](int status) { is_guest() ? exit_program(status) : ::_exit(status); });
-  module.define("abort", [] { is_guest() ? exit_program(128 + SIGABRT) : std::abort(); });
+  module.define("_exit", [](int status) {
+    end_program_if_not_alone(status & 0xFF);
+    ::_exit(status);
+  });
+  module.define("abort", [] {
+    end_program_if_not_alone(128 + SIGABRT);
+    std::abort();
+  });
   module.define("nice", [](int increment) { return add_niceness(increment); });
-  module.define("setuid", [](uid_t user) { return system_result(::setuid(user)); });
-  module.define("setgid", [](gid_t group) { return system_result(::setgid(group)); });
+  module.define("setuid", [](uid_t user) {
+    if (user != ::getuid() || user != ::geteuid()) require_whole_process("Changing the user or group");
+    return system_result(::setuid(user));
+  });
+  module.define("setgid", [](gid_t group) {
+    if (group != ::getgid() || group != ::getegid()) require_whole_process("Changing the user or group");
+    return system_result(::setgid(group));
+  });
   module.define("setpgid", [](pid_t process, pid_t group) { return system_result(::setpgid(process, group)); });
   module.define("setsid", [] {
     const pid_t session = ::setsid();

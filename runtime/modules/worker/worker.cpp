@@ -124,6 +124,8 @@ void run_worker(Assignment given) {
 int start_thread(Port& port, Assignment given) {
   try {
     port.runner = std::make_unique<std::thread>(start_os_thread(run_worker, std::move(given)));
+    // The worker keeps this program's directory and umask, which are not the process's for long.
+    if (Tenant::current().scheduler.is_shared()) ::unshare(CLONE_FS);
     return 0;
   } catch (const std::system_error& error) {
     return error.code().value();
