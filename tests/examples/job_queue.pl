@@ -1,6 +1,6 @@
 # The example queue loses no job when a worker is killed in the middle of several.
 use v5.36;
-use lib q{.};
+use lib '../serving';
 use lib '../../examples/job_queue';
 use File::Temp qw(tempdir);
 use IO::Socket::INET;
