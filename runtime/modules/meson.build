@@ -90,6 +90,7 @@ runtime_sources += files(
   'time_hires.cpp',
   'time_piece/time_parser.cpp',
   'time_piece/time_piece.cpp',
+  'tls/certificate.cpp',
   'tls/context.cpp',
   'tls/io_socket_ssl.cpp',
   'tls/openssl.cpp',

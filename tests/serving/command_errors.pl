@@ -9,7 +9,7 @@ my $port  = $taken->sockport;
 for my $arguments (
     '--serve',
     '--serve missing.psgi',
-    '--serve Certificates.pm --workers=2',
+    '--serve Serving.pm --workers=2',
     '--serve apps/worker.psgi --workers=0',
     '--serve apps/worker.psgi --max-body-size=lots',
     "--serve apps/worker.psgi --listen=$port",

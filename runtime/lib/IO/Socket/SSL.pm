@@ -2,130 +2,274 @@ package IO::Socket::SSL;
 
 # TLS under the interface of IO::Socket::SSL. The session sits beneath the handle (see runtime/modules/tls), so reading
 # and writing need no methods here.
+#
+# A socket carries plain text exactly while it has no session. So a connected socket is given one before its caller sees
+# it, unless SSL_startHandshake is off, and loses it only by stop_SSL or when an upgrade fails.
 use v5.36;
 use Carp  qw(croak);
 use Errno qw(EAGAIN ETIMEDOUT);
 use Exporter ();
+use IO::Socket::SSL::HostNames   ();
+use IO::Socket::SSL::Options     ();
+use IO::Socket::SSL::SSL_Context ();
 use Net::SSLeay ();
-use Scalar::Util qw(dualvar);
-use Skein qw(with_timeout);
-use Socket qw(AF_INET AF_INET6 inet_pton);
+use Scalar::Util qw(dualvar openhandle);
+use Skein  qw(with_timeout);
+use Socket qw(MSG_PEEK);
 use parent 'IO::Socket::IP';
 
 our $VERSION = '2.081';
 our $SSL_ERROR;
 our @EXPORT = (    ## no critic (ProhibitAutomaticExportation) -- as the module of this name does
-    qw($SSL_ERROR SSL_WANT_READ SSL_WANT_WRITE),
+    qw($SSL_ERROR SSL_WANT_READ SSL_WANT_WRITE GEN_DNS GEN_IPADD),
     qw(SSL_VERIFY_NONE SSL_VERIFY_PEER SSL_VERIFY_FAIL_IF_NO_PEER_CERT SSL_VERIFY_CLIENT_ONCE),
+    qw(SSL_OCSP_NO_STAPLE SSL_OCSP_MUST_STAPLE SSL_OCSP_FAIL_HARD SSL_OCSP_FULL_CHAIN SSL_OCSP_TRY_STAPLE),
 );
 
-my @FILE_OPTIONS    = qw(SSL_ca_file SSL_ca_path SSL_cert_file SSL_key_file);
-my @CONTEXT_OPTIONS = (@FILE_OPTIONS, qw(SSL_cipher_list SSL_verify_mode SSL_version));
-my %IS_OPTION       = map { $_ => 1 } @CONTEXT_OPTIONS, qw(
-    SSL_create_ctx_callback SSL_error_trap SSL_hostname SSL_server SSL_startHandshake SSL_verifycn_name SSL_verifycn_scheme
-);
-my %PROTOCOL      = (tlsv12 => 0x303, tlsv13 => 0x304);
-my $MOST_CONTEXTS = 32;
+# How long `close` waits for a server that has said nothing yet, so that its tickets do not meet a closed socket.
+my $TICKET_SECONDS = 1;
 
-# HTTP::Tiny asks for a context at each connection, and reading the system's CAs takes tens of milliseconds.
-my %context_for;
+sub SSL_OCSP_NO_STAPLE : prototype()   { return 1 }
+sub SSL_OCSP_MUST_STAPLE : prototype() { return 2 }
+sub SSL_OCSP_FAIL_HARD : prototype()   { return 4 }
+sub SSL_OCSP_FULL_CHAIN : prototype()  { return 8 }
+sub SSL_OCSP_TRY_STAPLE : prototype()  { return 16 }
+
+{
+    no strict 'refs';
+    no warnings 'once';
+    *{$_} = \&{"IO::Socket::SSL::Options::$_"} for qw(
+        default_ca set_args_filter_hack set_client_defaults set_default_context set_default_session_cache set_defaults
+        set_server_defaults
+    );
+    *set_ctx_defaults        = \&set_defaults;
+    *verify_hostname_of_cert = \&IO::Socket::SSL::HostNames::is_for_host;
+}
 
 sub import {
     @_ = grep { !/\Ainet[46]\z/ } @_;
     goto &Exporter::import;
 }
 
-sub errstr (@)         { return $SSL_ERROR // q{} }
-sub can_client_sni (@) { return 1 }
-sub can_ipv6 (@)       { return 'IO::Socket::IP' }
-sub can_server_sni (@) { return 0 }
-sub can_alpn (@)       { return 0 }
-sub can_npn (@)        { return 0 }
-sub can_ocsp (@)       { return 0 }
+sub errstr (@)            { return $SSL_ERROR // q{} }
+sub want_read (@)         { return ($SSL_ERROR || 0) == SSL_WANT_READ }
+sub want_write (@)        { return ($SSL_ERROR || 0) == SSL_WANT_WRITE }
+sub can_alpn (@)          { return 1 }
+sub can_client_sni (@)    { return 1 }
+sub can_ecdh (@)          { return 1 }
+sub can_ipv6 (@)          { return 'IO::Socket::IP' }
+sub can_partial_chain (@) { return 1 }
+sub can_server_sni (@)    { return 1 }
+sub can_multi_cert (@)    { return 0 }
+sub can_npn (@)           { return 0 }
+sub can_ocsp (@)          { return 0 }
+sub can_pha (@)           { return 0 }
+sub can_ticket_keycb (@)  { return 0 }
 
 # Making a socket
 
+# The connection and the handshake block even for a socket that is not to.
 sub configure ($self, $arguments) {
-    my %options = map { $_ => delete $arguments->{$_} } grep {/\ASSL_/} keys %{$arguments};
-    $options{SSL_server} //= defined $arguments->{Listen};
-    my $peer = $arguments->{PeerHost} // $arguments->{PeerAddr};
-    my $waits = (defined $peer || $arguments->{PeerAddrInfo}) && ($arguments->{Blocking} // 1);
-    _prepare($self, \%options, $peer) or return;
-    {
-        local ${*$self}{ssl_is_connecting} = 1;
-        $self->SUPER::configure($arguments) or return _failed($self, $@ || "$!");
+    my $is_blocking = delete $arguments->{Blocking} // 1;
+    $self->configure_SSL($arguments) or return;
+    $arguments->{Family} ||= $arguments->{Domain} if $arguments->{Domain};
+    local ${*$self}{ssl_failure} = [];
+    if (!$self->SUPER::configure($arguments)) {
+        my ($os_error, $message) = @{ ${*$self}{ssl_failure} };
+        $! = $os_error if defined $os_error;
+        return _report($message // ($@ || "$!"));
     }
-    return $waits ? _start($self) : $self;
+    $self->blocking(0) if !$is_blocking;
+    return $self;
 }
 
-# IO::Socket::IP calls it again for each address that it tries.
-sub connect ($self, @address) {
-    return $self->SUPER::connect(@address) if ${*$self}{ssl_is_connecting};
-    return $self->connect_SSL              if _has_session($self);
-    {
-        local ${*$self}{ssl_is_connecting} = 1;
-        if (!$self->SUPER::connect(@address)) {
-            $SSL_ERROR = $!{EINPROGRESS} || $!{EALREADY} ? SSL_WANT_WRITE : "connect: $!";
-            return;
+sub configure_SSL ($self, $arguments) {
+    $arguments->{SSL_server} //= $arguments->{Listen} || 0;
+    IO::Socket::SSL::Options::apply_filter($arguments);
+    my $peer = $arguments->{PeerHost} // $arguments->{PeerAddr};
+    my $ssl  = ${*$self}{ssl} = { options => $arguments, peer => defined $peer ? _host_in($peer) : undef };
+    return _try(
+        $self,
+        sub {
+            $ssl->{options} = IO::Socket::SSL::Options::gather($arguments);
+            $ssl->{context} = IO::Socket::SSL::SSL_Context->for_options($ssl->{options});
+            return $self;
         }
+    );
+}
+
+sub connect ($self, @address) {
+    return $self->connect_SSL if _has_session($self);
+    _is_configured($self, SSL_server => 0) or return;
+    if (!$self->SUPER::connect(@address)) {
+        return _report("connect: $!") if !$!{EINPROGRESS} && !$!{EALREADY};
+
+        # The connection may be made at any moment now.
+        if (_starts_at_once($self)) { local $! = 0; _begin_as_client($self) }
+        $SSL_ERROR = SSL_WANT_WRITE;
+        return;
     }
-    ${*$self}{ssl} or _prepare($self, {}, undef) or return;
-    return _start($self);
+    return $self if !_starts_at_once($self) || $self->connect_SSL;
+
+    # While $! is set, IO::Socket::IP goes on to the host's next address, whose error would hide this one.
+    if (my $failure = ${*$self}{ssl_failure}) {
+        @{$failure} = (0 + $!, $SSL_ERROR);
+        $! = 0;
+    }
+    return;
 }
 
 sub accept ($self, $class = undef) {
-    my ($client, $peer) = $self->SUPER::accept($class // ref $self) or return;
-    ${*$client}{ssl} = ${*$self}{ssl};
-    _start($client, $self->timeout) or return;
+    _is_configured($self, SSL_server => 1) or return;
+    my ($client, $peer) = $self->SUPER::accept($class || __PACKAGE__) or return;
+    _inherit($client, $self);
+    return if _starts_at_once($self) && !$self->accept_SSL($client);
     return wantarray ? ($client, $peer) : $client;
 }
 
 sub start_SSL ($class, $socket, @arguments) {
-    my %options = @arguments == 1 ? %{ $arguments[0] } : @arguments;
-    return _failed(undef, 'start_SSL needs a socket') if !ref $socket;
-    return _failed(undef, 'The socket is using TLS already') if _has_session($socket);
-    _prepare($socket, { %options{ grep {/\ASSL_/} keys %options } }, $options{PeerHost} // $options{PeerAddr}) or return;
-
-    ${*$socket}{ssl_plain_class} = ref $socket;
+    my %arguments = _pairs(@arguments);
+    return _report('start_SSL needs an open socket') if !ref $socket || !openhandle($socket);
+    return _report('The socket is using TLS already') if _has_session($socket);
+    my $plain_class = ref $socket eq 'GLOB' ? 'IO::Socket::IP' : ref $socket;
     bless $socket, ref $class || $class;
+    if (!$socket->configure_SSL(\%arguments)) {
+        bless $socket, $plain_class;
+        return;
+    }
+    ${*$socket}{ssl}{plain_class} = $plain_class if $plain_class ne ref $socket;
     $socket->autoflush(1);
+    return $socket if !_starts_at_once($socket);
 
-    # The handshake blocks, even on a socket that does not, unless the caller is to make it.
-    my $was_blocking = ($options{SSL_startHandshake} // 1) ? $socket->blocking(1) : 1;
-    my $has_started  = _start($socket, $options{Timeout});
-    $socket->blocking(0) if !$was_blocking;
-    return $has_started ? $socket : _make_plain($socket);
+    my $was_blocking = $socket->blocking(1);
+    my $handshake    = $arguments{SSL_server} ? 'accept_SSL' : 'connect_SSL';
+    my $has_started  = $socket->$handshake(exists $arguments{Timeout} ? (Timeout => $arguments{Timeout}) : ());
+    local $! = $!;
+    IO::Handle::blocking($socket, 0) if !$was_blocking && openhandle($socket);
+    return $socket                   if $has_started;
+    _make_plain($socket)             if $plain_class ne ref $socket;
+    return;
 }
+
+# The mode is optional, and has no effect. The socket gets a descriptor of its own.
+sub new_from_fd ($class, $descriptor, @arguments) {
+    shift @arguments if @arguments && !ref $arguments[0] && $arguments[0] =~ /\A(?:[+<>]*|[rwa][+]?)\z/;
+    my $given  = IO::Socket::IP->new_from_fd($descriptor, '+<');
+    my $socket = $given && IO::Socket::IP->new_from_fd($given, '+<') or return _report("new_from_fd: $!");
+    return $class->start_SSL($socket, @arguments);
+}
+
+sub fdopen (@) { croak 'fdopen is not allowed on a TLS socket: use new_from_fd' }
+
+sub _pairs (@arguments)     { return @arguments == 1 ? %{ $arguments[0] } : @arguments }
+sub _host_in ($address)     { return $address =~ /\A\[(.*)\]/ || $address =~ /\A([^:]*):[^:]*\z/ ? $1 : "$address" }
+sub _starts_at_once ($self) { return ${*$self}{ssl}{options}{SSL_startHandshake} // 1 }
+
+# A socket that `new` was given no arguments for has the default options. One whose options were refused has no context.
+sub _is_configured ($self, %role) {
+    return $self->configure_SSL(\%role) if !${*$self}{ssl};
+    return ${*$self}{ssl}{context} || _report('The socket has no TLS context');
+}
+
+sub _inherit ($client, $listener) {
+    ${*$client}{ssl} = { %{ ${*$listener}{ssl} }{qw(options context)} };
+    return;
+}
+
+# The handshake
 
 sub connect_SSL ($self, @arguments) {
-    my %options = @arguments == 1 ? %{ $arguments[0] } : @arguments;
-    my $seconds = $options{Timeout} // $self->timeout;
-    my $is_done;
-    if ($seconds && $self->blocking) {
-        local $@ = q{};
-        if (!eval { $is_done = with_timeout $seconds, \&_handshake, $self; 1 }) {
-            die $@ if !($@ isa Skein::Timeout);
-            $! = ETIMEDOUT;
-            return _failed($self, 'SSL handshake timed out');
-        }
-    }
-    else {
-        $is_done = _handshake($self);
-    }
-    return $self if $is_done;
-    return       if $! == EAGAIN && !$self->blocking;
-    return _failed($self, $!{ENOTCONN} || $!{EBADF} || $!{EAGAIN} ? "SSL handshake failed: $!" : $SSL_ERROR);
+    _has_session($self) or _begin_as_client($self) or return;
+    return _shake_hands($self, { Timeout => ${*$self}{io_socket_timeout}, _pairs(@arguments) }->{Timeout});
 }
 
-sub accept_SSL ($self, @arguments) { return $self->connect_SSL(@arguments) }
+# A listener may be asked to do it for a socket that it has accepted.
+sub accept_SSL ($self, @arguments) {
+    my $socket = @arguments && $arguments[0] isa IO::Handle ? shift @arguments : $self;
+    if (!_has_session($socket)) {
+        _is_configured($self, SSL_server => 1) or return;
+        _inherit($socket, $self) if $socket != $self;
+        my $ssl = ${*$socket}{ssl};
+        $ssl->{judge} = $ssl->{context}->judge(undef, undef);
+        _begin($socket, sub { _attach_server($socket, $ssl->{context}{context}) }) or return;
+    }
+    return _shake_hands($socket, { Timeout => ${*$self}{io_socket_timeout}, _pairs(@arguments) }->{Timeout});
+}
+
+# A client asks for one name and checks for another, though they are nearly always the same.
+sub _begin_as_client ($self) {
+    _is_configured($self, SSL_server => 0) or return;
+    my $ssl = ${*$self}{ssl};
+    my ($options, $context) = @{$ssl}{qw(options context)};
+    my $peer_name = getpeername $self;
+    my (undef, $address, $port) = $peer_name ? Socket::getnameinfo($peer_name, Socket::NI_NUMERICHOST | Socket::NI_NUMERICSERV) : ();
+    my ($asked, $checked) = map { ($_ // q{}) =~ s/\A\[(.*)\]\z/$1/r =~ s/[.]\z//r } (
+        exists $options->{SSL_hostname} ? $options->{SSL_hostname} : $ssl->{peer},
+        $options->{SSL_verifycn_name} || $options->{SSL_hostname} || $ssl->{peer} || $address,
+    );
+    undef $asked if $asked eq q{} || defined IO::Socket::SSL::HostNames::packed_address($asked);
+    $ssl->{judge} = $context->judge($checked, \($ssl->{complaint} = undef));
+    my $key = $options->{SSL_session_key} || $context->{options}{SSL_session_key} || join q{:}, $address // (), $port // ();
+    return _begin($self, sub { _attach_client($self, $context->{context}, $asked, $context->ticket($key, $checked)) });
+}
+
+sub _begin ($self, $attach) { return _try($self, sub { $attach->(); 1 }) || _give_up($self) }
+
+sub _shake_hands ($self, $seconds) {
+    return $self if _is_established($self);
+    my $ssl = ${*$self}{ssl};
+    my $is_done = _within($self, $seconds, \&_handshake, $ssl->{judge});
+    return $self if $is_done;
+    return       if $!{EALREADY} || $!{EAGAIN} && !IO::Handle::blocking($self);
+
+    # A handshake that has only run out of time keeps its session, and can be taken up again.
+    return _failed($self, 'SSL handshake timed out') if $!{ETIMEDOUT} || $!{EAGAIN};
+    my $reason = $ssl->{complaint} // ($!{ENOTCONN} || $!{EBADF} ? "$!" : undef);
+    _failed($self, defined $reason ? "SSL handshake failed: $reason" : $SSL_ERROR);
+    return _give_up($self);
+}
+
+# Calls the action with the socket, again if a signal interrupts it. False, with $! set, if the time runs out.
+sub _within ($self, $seconds, $action, @arguments) {
+    my $persist = sub {
+        until ($action->($self, @arguments)) { return 0 if !$!{EINTR} }
+        return 1;
+    };
+    return $persist->() if !$seconds || !IO::Handle::blocking($self);
+    local $@ = q{};
+    my $is_done;
+    return $is_done if eval { $is_done = with_timeout $seconds, $persist; 1 };
+    die $@          if !($@ isa Skein::Timeout);
+    $! = ETIMEDOUT;
+    return 0;
+}
+
+# After a failed handshake. With an error trap the socket is left for the program to close, and its session lets nothing
+# through.
+sub _give_up ($self) {
+    local ($!, $SSL_ERROR) = ($!, $SSL_ERROR);
+    my $ssl = ${*$self}{ssl} // return;
+    return if $ssl->{options}{SSL_error_trap} && _has_session($self);
+    if   ($ssl->{plain_class} || $ssl->{options}{SSL_keepSocketOnError}) { _make_plain($self) }
+    else                                                                 { CORE::close $self }
+    return;
+}
 
 # Using one
 
+sub is_SSL (@arguments) { return _has_session($arguments[-1]) ? 1 : undef }
+
 sub peek {
     my ($self, undef, $length, $offset) = @_;
-    my $bytes = _peek($self, $length) // return;
+    my $bytes;
+    if (_has_session($self)) { $bytes = _peek($self, $length) // return }
+    else                     { CORE::recv($self, $bytes, $length, MSG_PEEK) // return }
     $_[1] = pack('a' . ($offset // 0), $_[1] // q{}) . $bytes;
     return length $bytes;
+}
+
+sub write ($self, $bytes, $length = undef, $offset = 0) {
+    return CORE::syswrite $self, $bytes, $length // length $bytes, $offset // 0;
 }
 
 sub readline ($self) { return CORE::readline $self }
@@ -134,132 +278,103 @@ sub recv (@)         { croak 'recv is not implemented for a TLS socket: use sysr
 
 sub get_sslversion ($self) { return (_protocol($self) // return) =~ tr/./_/r }
 
-sub peer_certificate ($self, $field = q{}) {
-    state %known = (subject => 'subject', owner => 'subject', issuer => 'issuer', authority => 'issuer',
-        cn => 'cn', commonName => 'cn');
-    return _certificate_field($self, $known{$field} // croak 'peer_certificate takes subject, issuer or commonName');
+sub peer_certificate ($self, $field = undef, @) { return _field_of((peer_certificates($self))[0] // return, $field) }
+sub sock_certificate ($self, $field = undef)    { return _field_of(_own_certificate($self)       // return, $field) }
+
+sub _field_of ($certificate, $field) {
+    state %method = (
+        subject    => 'subject',     owner => 'subject',     issuer          => 'issuer', authority => 'issuer',
+        commonName => 'common_name', cn    => 'common_name', subjectAltNames => 'alternative_names',
+    );
+    return $certificate if !$field;
+    my $method = $method{$field} // croak 'A certificate has the fields subject, issuer, commonName and subjectAltNames';
+    return $certificate->$method;
+}
+
+sub verify_hostname ($self, $host, @rules) { return verify_hostname_of_cert($host, scalar $self->peer_certificate, @rules) }
+
+sub get_fingerprint_bin ($self, $algorithm = undef, $certificate = undef, $is_of_key = 0) {
+    $certificate ||= $self->peer_certificate // return;
+    my $method = $is_of_key ? 'key_digest' : 'digest';
+    return $certificate->$method($algorithm ||= 'sha256') // croak "Digest algorithm $algorithm is not available";
+}
+
+sub get_fingerprint ($self, $algorithm = undef, $certificate = undef, $is_of_key = 0) {
+    my $digest = get_fingerprint_bin($self, $algorithm, $certificate, $is_of_key) // return;
+    return join q{$}, $algorithm || 'sha256', $is_of_key ? 'pub' : (), unpack 'H*', $digest;
 }
 
 # The older names, which LWP uses.
-sub get_peer_certificate ($self) { return defined $self->subject_name ? $self : undef }
+sub get_peer_certificate ($self) { return $self->peer_certificate ? $self : undef }
 sub subject_name ($self)         { return $self->peer_certificate('subject') }
 sub issuer_name ($self)          { return $self->peer_certificate('issuer') }
 
 # Ending one
 
-sub stop_SSL ($self, %options) {
-    if (!$options{SSL_no_shutdown} && _has_session($self)) {
-        $self->flush;
-        _finish($self);
-
-        # What follows the peer's own notice is plain text again.
-        if (!$options{SSL_fast_shutdown}) {
-            my $count;
-            do { $count = sysread $self, my $unwanted, 16_384 } while $count;
-            return if !defined $count;
-        }
+sub stop_SSL ($self, @arguments) {
+    my %options = (Timeout => ${*$self}{io_socket_timeout}, _pairs(@arguments));
+    if (!$options{SSL_no_shutdown} && _is_established($self)) {
+        _within($self, $options{Timeout}, \&_take_leave)     or return;
+        _within($self, $options{Timeout}, \&_await_farewell) or return if !$options{SSL_fast_shutdown};
     }
-    _make_plain($self);
-    return 1;
+    return _make_plain($self);
 }
 
-sub close ($self, %options) {
-    _abandon($self) if $options{SSL_no_shutdown};
+sub close ($self, @arguments) {
+    my %options = (Timeout => ${*$self}{io_socket_timeout}, _pairs(@arguments));
+
+    if ($options{SSL_no_shutdown}) { _abandon($self) }
+    elsif (_is_established($self) && !_is_within_record($self)) {    # It does not queue up behind a write that is stuck.
+        _within($self, $options{Timeout}, \&_take_leave);
+        _within($self, $TICKET_SECONDS, \&_await_answer) if _may_have_unread_tickets($self);
+    }
     return $self->SUPER::close;
 }
 
+sub _take_leave ($self) { return IO::Handle::flush($self) && _send_close_notice($self) }
+
+sub _await_answer ($self) { return defined _peek($self, 1) }
+
+# What follows the peer's own notice is plain text again.
+sub _await_farewell ($self) {
+    my $count;
+    do { $count = sysread $self, my $unwanted, 16_384 } while $count;
+    return defined $count;
+}
+
 sub _make_plain ($self) {
-    _detach($self);
-    delete ${*$self}{ssl};
-    my $class = delete ${*$self}{ssl_plain_class} // 'IO::Socket::IP';
-    bless $self, $class eq 'GLOB' ? 'IO::Socket::IP' : $class;
-    return;
-}
-
-# Options
-
-# An option that is not implemented may be one that the caller's safety rests on, so none is ignored.
-sub _prepare ($self, $options, $peer) {
-    ${*$self}{ssl} = $options;
-    delete @{$options}{ grep { !defined $options->{$_} } keys %{$options} };
-    $options->{SSL_verify_mode} //= $options->{SSL_server} ? SSL_VERIFY_NONE : SSL_VERIFY_PEER;
-    $options->{peer} = _host_in($peer) if defined $peer;
-    return _try(
-        $self,
-        sub {
-            $IS_OPTION{$_} or die "Skein's IO::Socket::SSL does not implement $_\n" for grep {/\ASSL_/} keys %{$options};
-            die "A TLS server needs SSL_cert_file\n" if $options->{SSL_server} && !$options->{SSL_cert_file};
-            $options->{context} = _context($options);
-            $options->{SSL_create_ctx_callback}->($options->{context}) if $options->{SSL_create_ctx_callback};
-        }
-    );
-}
-
-sub _context ($options) {
-    my %settings = (%{$options}{@CONTEXT_OPTIONS}, _protocol_range($options->{SSL_version} // 'SSLv23'));
-    for my $name (@FILE_OPTIONS) {
-        die "Skein's IO::Socket::SSL takes one path as $name\n" if ref($settings{$name}) =~ /\A(?:ARRAY|HASH|SCALAR)\z/;
-        delete $settings{$name}                                 if !length $settings{$name};
-    }
-    if (!defined $settings{SSL_ca_file} && !defined $settings{SSL_ca_path}) {
-        @settings{qw(SSL_ca_file SSL_ca_path)} = map { length ? $_ : undef } @ENV{qw(SSL_CERT_FILE SSL_CERT_DIR)};
-    }
-    my @file_versions = map { join q{,}, (stat)[0, 1, 7, 9, 10] } grep {defined} @settings{@FILE_OPTIONS};
-    my $key           = join "\0", @file_versions, map { $_ // q{} } @settings{@CONTEXT_OPTIONS};
-    %context_for = () if keys %context_for > $MOST_CONTEXTS;
-    return $context_for{$key} //= _new_context(\%settings);
-}
-
-# "SSLv23:!TLSv1_2" or "TLSv1_3". Nothing below TLS 1.2 is ever allowed.
-sub _protocol_range ($text) {
-    my %allowed = %PROTOCOL;
-    for my $word (split /\s*:\s*/, lc $text =~ tr/_.//dr) {
-        my ($is_excluded, $name) = $word =~ /\A(!?)(sslv(?:2|3|23|2\/3)|tlsv1[123]?)\z/
-            or die qq{SSL_version "$text" is not valid\n};
-        if    ($is_excluded)       { delete $allowed{$name} }
-        elsif ($name !~ /2\/?3\z/) { delete @allowed{ grep { $_ ne $name } keys %allowed } }
-    }
-    my @versions = sort values %allowed or die qq{SSL_version "$text" allows neither TLS 1.2 nor TLS 1.3\n};
-    return lowest => $versions[0], highest => $versions[-1];
-}
-
-sub _host_in ($address) { return $address =~ /\A\[(.*)\]/ || $address =~ /\A([^:]*):[^:]*\z/ ? $1 : $address }
-
-sub _is_address ($host) { return defined(inet_pton(AF_INET, $host) // inet_pton(AF_INET6, $host)) }
-
-# A client asks for one name and checks for another, though they are nearly always the same.
-sub _names ($self, $options) {
-    return (undef, undef) if $options->{SSL_server};
-    my ($asked, $checked) = ($options->{SSL_hostname} // $options->{peer}, undef);
-    if ($options->{SSL_verify_mode} && ($options->{SSL_verifycn_scheme} // q{}) ne 'none') {
-        $checked = $options->{SSL_verifycn_name} || $asked || $options->{peer} || eval { $self->peerhost } || q{};
-    }
-    for my $name (grep {defined} $asked, $checked) { $name = $name =~ s/\A\[(.*)\]\z/$1/r =~ s/[.]\z//r }
-    return (length $asked && !_is_address($asked) ? $asked : undef, $checked);
-}
-
-sub _start ($self, $seconds = undef) {
-    my $options = ${*$self}{ssl};
-    _try($self, sub { _attach($self, $options->{context}, $options->{SSL_server}, _names($self, $options)) }) or return;
-    return $self if !($options->{SSL_startHandshake} // 1);
-    return connect_SSL($self, Timeout => $seconds);
+    _detach($self) or return;
+    my $class = (${*$self}{ssl} // {})->{plain_class} // return 1;
+    delete ${*$self}{ssl} if !$class->isa(__PACKAGE__);
+    bless $self, $class;
+    return 1;
 }
 
 # Errors
 
+# The action's value; or false if it dies, with the reason in $SSL_ERROR.
 sub _try ($self, $action) {
+    my $result;
     my $error = do {
         local ($@, $SIG{__DIE__}) = ();
-        eval { $action->(); 1 } ? undef : $@;
+        eval { $result = $action->(); 1 } ? undef : $@;
     };
-    return defined $error ? _failed($self, $error =~ s/\n\z//r) : 1;
+    return defined $error ? _failed($self, $error =~ s/\n\z//r) : $result;
 }
 
 sub _failed ($self, $message) {
+    my $trap = $self && ${*$self}{ssl} && ${*$self}{ssl}{options}{SSL_error_trap};
+    _report($message);
+    if ($trap) {
+        local $! = $!;
+        $trap->($self, $SSL_ERROR);
+    }
+    return _report($message);
+}
+
+sub _report ($message) {
     no warnings 'once';
-    my $trap = $self && ${*$self}{ssl}{SSL_error_trap};
     $SSL_ERROR = dualvar(1, "$message");
-    $trap->($self, $SSL_ERROR) if $trap;
     $IO::Socket::errstr = $@ = "$message";
     return;
 }

@@ -26,7 +26,7 @@ say 'by address: ',    outcome trusting;
 say 'by name: ',       outcome trusting SSL_hostname      => 'server.test', SSL_version => 'TLSv1_2';
 say 'wrong name: ',    outcome trusting SSL_verifycn_name => 'other.test';
 say 'old protocol: ',  outcome trusting SSL_version       => 'TLSv1';
-say 'unimplemented: ', outcome trusting SSL_fingerprint   => 'sha256$00';
+say 'unimplemented: ', outcome trusting SSL_npn_protocols => [qw(spdy)];
 say 'no CA file: ',    outcome trusting SSL_ca_file       => 'missing.crt';
 
 my $mute = IO::Socket::IP->new( LocalAddr => '127.0.0.1', Listen => 1 );

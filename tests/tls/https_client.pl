@@ -1,6 +1,6 @@
 # HTTP::Tiny against openssl s_server: 50 threads at once, a wrong name, and a stranger's certificate.
 use v5.36;
-use lib q{.};
+use lib q{.}, '../serving';
 use Certificates qw(certificate_for);
 use HTTP::Tiny;
 use Serving qw(start_program stop_program);
