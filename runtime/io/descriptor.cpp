@@ -111,7 +111,7 @@ bool Descriptor::close() {
 bool Descriptor::redirect_to(const Descriptor& other) {
   if (other.number_ == number_) return true;
   forget_descriptor(number_);
-  transport = nullptr;
+  transport = other.transport ? other.transport->copy_for(*this) : nullptr;
   type_ = other.type_;
   flags_epoch_ = 0;
   supports_nowait_ = true;

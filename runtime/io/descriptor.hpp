@@ -14,12 +14,18 @@
 
 namespace skein {
 
+class Descriptor;
+
 // Stands between a socket and the bytes that are read and written on it, as TLS does. It never waits.
 class Transport : public Object {
  public:
   // As recv(2) and send(2) with MSG_DONTWAIT.
   virtual std::int64_t read(char* into, std::size_t size) = 0;
   virtual std::int64_t write(std::string_view bytes) = 0;
+  // A writer that was told to try these bytes again will not.
+  virtual void withdraw(std::string_view bytes) = 0;
+  // For another descriptor of the same socket.
+  virtual Ref<Transport> copy_for(Descriptor& copy) = 0;
   // What to wait for when going in this direction has given EAGAIN.
   virtual Direction awaited(Direction direction) const = 0;
   // Whether a read would give something, if only the end, without anything more from the socket.

@@ -134,7 +134,12 @@ Ref<Descriptor> copy_descriptor(int number, OpenMode::Target target) {
   if (target != OpenMode::Target::Duplicate)
     return succeeded(::fcntl(number, F_GETFD)) ? Descriptor::share(number) : nullptr;
   const int copy = ::fcntl(number, F_DUPFD_CLOEXEC, 0);
-  return succeeded(copy) ? Descriptor::adopt(copy) : nullptr;
+  if (!succeeded(copy)) return nullptr;
+  Ref<Descriptor> descriptor = Descriptor::adopt(copy);
+  const Ref<Descriptor> original = Descriptor::share(number);
+  if (original->transport) descriptor->transport = original->transport->copy_for(*descriptor);
+  original->abandon();
+  return descriptor;
 }
 
 Stream copy_handle(const HandleArgument& source, OpenMode::Target target) {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "runtime/io/broken_pipe.hpp"
 #include "runtime/io/builtins.hpp"
@@ -46,7 +47,12 @@ std::optional<std::size_t> receive_into(ReadTarget& target, std::size_t length, 
 // Like a blocking write(2), it goes on until all is written or something fails.
 template <class Send>
 Value send_all(std::string_view bytes, Descriptor& descriptor, Send send) {
-  for (std::size_t sent = 0;;) {
+  std::size_t sent = 0;
+  const auto withdraw_rest = [&](Descriptor* left) {
+    if (left->transport && sent < bytes.size()) left->transport->withdraw(bytes.substr(sent));
+  };
+  const std::unique_ptr<Descriptor, decltype(withdraw_rest)> on_leaving(&descriptor, withdraw_rest);
+  for (;;) {
     const std::int64_t count = send(bytes.substr(sent));
     if (count >= 0) {
       sent += static_cast<std::size_t>(count);
@@ -144,6 +150,7 @@ Value send_message(Values arguments) {
   const auto* address = peer ? reinterpret_cast<const sockaddr*>(peer->data()) : nullptr;
   const auto address_size = static_cast<socklen_t>(peer ? peer->size() : 0);
   return send_all(message->view(), *socket, [&](std::string_view rest) {
+    if (socket->transport) return message_outcome(*socket, socket->transport->write(rest), flags);
     const auto sent = ::sendto(socket->number(), rest.data(), rest.size(), flags | MSG_DONTWAIT | quiet_send_flag(),
                                address, address_size);
     return message_outcome(*socket, sent, flags);
@@ -177,6 +184,7 @@ void receive_message(Call& call) {
   ReadTarget target(call[1], 0);
   const Ref<Descriptor> socket = byte_socket(handle, "recv()");
   if (!socket) return call.give({});
+  if (socket->transport && !(flags & MSG_PEEK)) fail("recv() isn't allowed on a TLS socket");
 
   sockaddr_storage peer;
   socklen_t peer_size = 0;

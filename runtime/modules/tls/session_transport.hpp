@@ -15,8 +15,10 @@ class SessionTransport final : public Transport {
 
   std::int64_t read(char* into, std::size_t size) override { return session_->read(socket_, into, size); }
   std::int64_t write(std::string_view bytes) override { return session_->write(socket_, bytes); }
+  void withdraw(std::string_view bytes) override { session_->withdraw(bytes); }
   Direction awaited(Direction direction) const override { return session_->awaited(direction); }
   bool is_readable() const override { return session_->is_readable(); }
+  Ref<Transport> copy_for(Descriptor& copy) override { return make<SessionTransport>(copy, session_); }
   void abandon() override { is_abandoned_ = true; }
   void finish() override {
     if (is_abandoned_ || session_->descriptor_count > 1 || !session_->is_established()) return;
