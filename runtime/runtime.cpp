@@ -6,6 +6,7 @@
 #include "runtime/failure_status.hpp"
 #include "runtime/io/io.hpp"
 #include "runtime/modules/registry.hpp"
+#include "runtime/modules/tls/http_tiny.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/system_call.hpp"
 #include "runtime/os/whole_file.hpp"
@@ -167,7 +168,8 @@ void Runtime::write_error(String& text) { write_standard_error(text); }
 
 std::optional<std::string> Runtime::read_source(const std::string& path) {
   std::optional<std::string> text = read_whole_file(permitted_source(path));
-  if (!text) failed_with(errno);
+  if (text) tls::make_http_tiny_verify(path, *text);
+  else failed_with(errno);
   return text;
 }
 

@@ -92,6 +92,7 @@ runtime_sources += files(
   'time_piece/time_piece.cpp',
   'tls/certificate.cpp',
   'tls/context.cpp',
+  'tls/http_tiny.cpp',
   'tls/io_socket_ssl.cpp',
   'tls/openssl.cpp',
   'tls/session.cpp',
