@@ -58,7 +58,7 @@ sub round_trip ($ftp) {
     close $source;
     open my $copy, '>', \my $back or die $!;
     $ftp->binary;
-    $ftp->put( $source->filename, 'file' ) && $ftp->get( 'file', $copy ) or return 'failed: ' . $ftp->message;
+    return 'failed: ' . $ftp->message if !( $ftp->put( $source->filename, 'file' ) && $ftp->get( 'file', $copy ) );
     chomp( my $manner = $ftp->message =~ s/.*\n(?=.)//sr );
     return 'control ' . $ftp->pwd . ", data $manner, " . ( $back eq $text ? 'intact' : 'damaged' );
 }

@@ -37,14 +37,13 @@ sub SSL_OCSP_TRY_STAPLE : prototype()  { return 16 }
 
 {
     no strict 'refs';
-    no warnings 'once';
     *{$_} = \&{"IO::Socket::SSL::Options::$_"} for qw(
         default_ca set_args_filter_hack set_client_defaults set_default_context set_default_session_cache set_defaults
         set_server_defaults
     );
-    *set_ctx_defaults        = \&set_defaults;
-    *verify_hostname_of_cert = \&IO::Socket::SSL::HostNames::is_for_host;
 }
+sub set_ctx_defaults (@pairs)            { return set_defaults(@pairs) }
+sub verify_hostname_of_cert (@arguments) { return IO::Socket::SSL::HostNames::is_for_host(@arguments) }
 
 sub import {
     @_ = grep { !/\Ainet[46]\z/ } @_;
@@ -314,8 +313,8 @@ sub issuer_name ($self)          { return $self->peer_certificate('issuer') }
 sub stop_SSL ($self, @arguments) {
     my %options = (Timeout => ${*$self}{io_socket_timeout}, _pairs(@arguments));
     if (!$options{SSL_no_shutdown} && _is_established($self)) {
-        _within($self, $options{Timeout}, \&_take_leave)     or return;
-        _within($self, $options{Timeout}, \&_await_farewell) or return if !$options{SSL_fast_shutdown};
+        _within($self, $options{Timeout}, \&_take_leave) or return;
+        return if !$options{SSL_fast_shutdown} && !_within($self, $options{Timeout}, \&_await_farewell);
     }
     return _make_plain($self);
 }
@@ -344,7 +343,7 @@ sub _await_farewell ($self) {
 
 sub _make_plain ($self) {
     _detach($self) or return;
-    my $class = (${*$self}{ssl} // {})->{plain_class} // return 1;
+    my $class = ${*$self}{ssl} && delete ${*$self}{ssl}{plain_class} or return 1;
     delete ${*$self}{ssl} if !$class->isa(__PACKAGE__);
     bless $self, $class;
     return 1;

@@ -111,7 +111,7 @@ sub _load ($self) {
     state $serial = 0;
     my $options  = $self->{options};
     my %settings = map { $_ => _settings($options, $_) } _served_names($options);
-    my $key      = join "\0", map { $_, _key_of($settings{$_}) } sort keys %settings;
+    my $key      = join "\0", map { ($_, _key_of($settings{$_})) } sort keys %settings;
     my @judging  = @{$options}{@JUDGE_OPTIONS};
     $self->{identity} = join "\0", $key, (any {ref} @judging) ? ++$serial : map { $_ // q{-} } @judging;
 
