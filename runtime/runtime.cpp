@@ -7,6 +7,7 @@
 #include "runtime/failure_status.hpp"
 #include "runtime/io/io.hpp"
 #include "runtime/modules/registry.hpp"
+#include "runtime/modules/tls/http_tiny.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/process.hpp"
 #include "runtime/os/signals.hpp"
@@ -200,8 +201,12 @@ std::optional<std::string> Runtime::read_source(const std::string& path) {
   const std::string permitted = permitted_source(path);
   if (pinned_sources && pinned_sources->contains(permitted)) return pinned_sources->at(permitted);
   std::optional<std::string> text = read_whole_file(permitted);
-  if (!text) failed_with(errno);
-  else if (pinned_sources) pinned_sources->emplace(permitted, *text);
+  if (!text) {
+    failed_with(errno);
+    return text;
+  }
+  tls::make_http_tiny_verify(path, *text);
+  if (pinned_sources) pinned_sources->emplace(permitted, *text);
   return text;
 }
 

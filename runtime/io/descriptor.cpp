@@ -145,6 +145,7 @@ bool Descriptor::redirect_to(const Descriptor& other) {
   forget_file();
   type_ = other.type_;
   conversation_ = other.conversation_;
+  if (other.transport) transport = other.transport->copy_for(*this);
   return succeeded(::dup2(other.number_, number_));
 }
 

@@ -138,8 +138,10 @@ Ref<Descriptor> copy_descriptor(int number, OpenMode::Target target) {
   const int copy_number = ::fcntl(number, F_DUPFD_CLOEXEC, 0);
   if (!succeeded(copy_number)) return nullptr;
   Ref<Descriptor> copy = Descriptor::adopt(copy_number);
-  if (Descriptor* original = Descriptor::find(number); original && original->type() == Descriptor::Type::Socket)
+  if (Descriptor* original = Descriptor::find(number); original && original->type() == Descriptor::Type::Socket) {
     copy->copy_conversation(*original);
+    if (original->transport) copy->transport = original->transport->copy_for(*copy);
+  }
   return copy;
 }
 
