@@ -40,6 +40,12 @@ void warn_if_malformed(const String& line) {
   return line;
 }
 
+// A failed read is remembered for `close`, except where perl keeps a stream for each direction and closes the other.
+void end_reading(FileHandle& file) {
+  Descriptor* descriptor = file.can_write() ? file.top->descriptor() : nullptr;
+  if (descriptor && descriptor->may_wait()) file.clear_error();
+}
+
 // False if there is nothing to read from.
 bool prepare_for_lines(HandleArgument& handle, ArgumentNames names) {
   if (handle.file() && handle.file()->can_read()) [[likely]]
@@ -61,7 +67,7 @@ Value next_line(HandleArgument& handle, ArgumentNames names, Call* call) {
       return count_line(*file, std::move(line));
     if (reader.is_parked()) return {};
     if (!separator.is_defined() && !file->has_read && !reader.has_failed()) return count_line(*file, String::make(""));
-    file->clear_error();
+    end_reading(*file);
   } while (is_argv(handle) && open_next_argument(handle, names) && file->is_open());
   return {};
 }
@@ -77,7 +83,7 @@ void read_all_lines(HandleArgument& handle, ArgumentNames names, Call& call) {
       reader.buffer_everything();
     if (reader.is_parked()) return;
     while (Ref<String> line = reader.record(separator)) call.results.push(count_line(*file, std::move(line)));
-    file->clear_error();
+    end_reading(*file);
   } while (is_argv(handle) && open_next_argument(handle, names) && file->is_open());
 }
 
