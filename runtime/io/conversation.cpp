@@ -31,7 +31,8 @@ bool is_connected(int socket) {
 
 }  // namespace
 
-void Conversation::note_write() {
+void Conversation::note_write(int socket) {
+  if (taker_ == Thread::current().id && taken_from_ == listener_) refuse_if_another_listens(socket);
   const std::uint64_t earlier = std::exchange(last_writer_, Thread::current().id);
   if (earlier == last_writer_ || earlier == nobody || is_shared) return;
   add_writer(earlier);
@@ -70,9 +71,19 @@ const Thread* Conversation::listening_thread() const {
 }
 
 void Conversation::check_turn(int socket) {
+  if (listener_ != nobody && has_written(Thread::current().id)) refuse_if_another_listens(socket);
+}
+
+void Conversation::note_input(int socket) {
+  check_turn(socket);
+  taker_ = listener_ == nobody ? nobody : Thread::current().id;
+  taken_from_ = listener_;
+}
+
+void Conversation::refuse_if_another_listens(int socket) {
   const Thread& thread = Thread::current();
-  if (listener_ == nobody || is_shared || is_cut_off_ || !has_written(thread.id)) return;
-  const Thread* other = listener_ != thread.id && is_connected(socket) ? listening_thread() : nullptr;
+  const bool may_cross = listener_ != thread.id && listener_ != nobody && !is_shared && !is_cut_off_;
+  const Thread* other = may_cross && is_connected(socket) ? listening_thread() : nullptr;
   listener_ = nobody;
   if (!other) return;
   cut_off(socket);

@@ -183,15 +183,9 @@ Conversation& Descriptor::conversation() {
   return *conversation_;
 }
 
-bool Descriptor::begin_receiving() {
-  if (!conversation_) return true;
-  conversation_->check_turn(number_);
-  return !conversation_->is_cut_off();
-}
-
 // No SIGPIPE is raised, which would end the program before it could say what had gone wrong.
 bool Descriptor::begin_sending() {
-  conversation().note_write();
+  conversation().note_write(number_);
   return !conversation_->is_cut_off() || failed_with(EPIPE);
 }
 
@@ -215,6 +209,11 @@ std::int64_t Descriptor::outcome_of(std::int64_t result) {
   return failed;
 }
 
+std::int64_t Descriptor::outcome_of_receiving(std::int64_t result) {
+  if (result > 0 && conversation_) conversation_->note_input(number_);
+  return outcome_of(result);
+}
+
 template <class SystemCall>
 std::int64_t Descriptor::briefly(SystemCall call) {
   const BlockingLimit limit;
@@ -225,11 +224,11 @@ std::int64_t Descriptor::briefly(SystemCall call) {
 
 std::int64_t Descriptor::read(char* into, std::size_t size) {
   awaits_input_ = false;
-  if (size > 0 && !begin_receiving()) return 0;
-  if (transport) return outcome_of(transport->read(into, size));
+  if (is_cut_off()) return 0;
+  if (transport) return outcome_of_receiving(transport->read(into, size));
   if (size > 0 && type() == Type::Socket) {
     const std::int64_t result = ::recv(number_, into, size, MSG_DONTWAIT);
-    if (result >= 0 || errno != ENOTSOCK) return outcome_of(result);
+    if (result >= 0 || errno != ENOTSOCK) return outcome_of_receiving(result);
     type_ = Type::Unknown;
   }
   if (size > 0 && type() == Type::Pipe) return read_pipe(into, size);
@@ -332,11 +331,14 @@ Wake Descriptor::wait(Direction direction, Call* call, std::uint64_t need) {
     return Wake::TimedOut;
   }
   if (direction == Direction::Read) {
-    if (!begin_receiving()) {
+    if (is_cut_off()) {
       failed_with(ECONNRESET);
       return Wake::Closed;
     }
-    if (conversation_) conversation_->listen();
+    if (conversation_) {
+      conversation_->check_turn(number_);
+      conversation_->listen();
+    }
     awaits_input_ = true;
   }
   if (call && !limit && !is_pause && !terminal_request && Thread::current().may_block) {

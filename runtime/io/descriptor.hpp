@@ -70,10 +70,10 @@ class Descriptor : public Object {
   bool is_nonblocking() const;                            // By the program's wish.
   std::optional<double> time_limit(Direction direction);  // SO_RCVTIMEO or SO_SNDTIMEO.
 
-  // For whatever reads or writes a socket by other means than those. False if the socket was cut off, and so is at its
-  // end; for a write, $! is then set.
-  bool begin_receiving();
-  bool begin_sending();
+  // For whatever reads or writes a socket by other means than `read` and `write`.
+  bool is_cut_off() const { return conversation_ && conversation_->is_cut_off(); }  // Then it reads as at its end.
+  bool begin_sending();                                    // False, with $! set, if it is cut off.
+  std::int64_t outcome_of_receiving(std::int64_t result);  // `outcome_of`, for a call that takes input.
   Conversation& conversation();
   Conversation* conversation_if_any() const { return conversation_.get(); }
   void copy_conversation(Descriptor& original) { conversation_ = original.conversation(); }

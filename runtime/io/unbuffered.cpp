@@ -140,7 +140,7 @@ Value send_message(Values arguments) {
   const Ref<Descriptor> socket = byte_socket(to_handle(arguments[0]), "send()");
   if (!socket) return {};
   const Ref<String> message = to_bytes(arguments[1]);
-  const auto flags = static_cast<int>(to_int(arguments[2]));
+  auto flags = static_cast<int>(to_int(arguments[2]));
   const Ref<String> peer = arguments.size() > 3 ? to_bytes(arguments[3]) : nullptr;
   const auto* address = peer ? reinterpret_cast<const sockaddr*>(peer->data()) : nullptr;
   const auto address_size = static_cast<socklen_t>(peer ? peer->size() : 0);
@@ -148,6 +148,10 @@ Value send_message(Values arguments) {
     if (!socket->begin_sending()) return Descriptor::failed;
     const auto sent = ::sendto(socket->number(), rest.data(), rest.size(), flags | MSG_DONTWAIT | quiet_send_flag(),
                                address, address_size);
+    if (sent < 0 && errno == EINPROGRESS && !(flags & MSG_DONTWAIT) && !socket->is_nonblocking()) {
+      flags &= ~MSG_FASTOPEN;  // It has begun to connect.
+      return Descriptor::would_block;
+    }
     return message_outcome(*socket, sent, flags);
   };
   if (address_size < sizeof address->sa_family || address->sa_family != AF_UNIX)
@@ -176,7 +180,7 @@ bool awaits_more(const Descriptor& socket, int flags) {
 void receive_rest(Descriptor& socket, const Value& buffer, std::size_t received, std::size_t length, int flags) {
   if (!is_stream(socket) || (flags & MSG_PEEK)) return;
   std::string piece(std::min<std::size_t>(length, 65536), '\0');
-  while (received > 0 && received < length && socket.begin_receiving()) {
+  while (received > 0 && received < length && !socket.is_cut_off()) {
     const auto wanted = std::min(piece.size(), length - received);
     const auto count =
         message_outcome(socket, ::recv(socket.number(), piece.data(), wanted, flags | MSG_DONTWAIT), flags);
@@ -203,13 +207,15 @@ void receive_message(Call& call) {
   const auto count =
       receive_into(target, length, *socket, call, need, [&](char* buffer, std::size_t size) -> std::int64_t {
         peer_size = 0;
-        if (!socket->begin_receiving()) return 0;
+        if (socket->is_cut_off()) return 0;
         peer_size = sizeof peer;
         auto* address = reinterpret_cast<sockaddr*>(&peer);
         const std::int64_t result =
             ::recvfrom(socket->number(), buffer, size, flags | MSG_DONTWAIT, address, &peer_size);
         if (result > 0 && std::cmp_less(result, size) && (flags & MSG_PEEK) && awaits_more(*socket, flags))
           return Descriptor::would_block;
+        const bool is_probe = (flags & MSG_PEEK) && (flags & MSG_DONTWAIT);
+        if (result > 0 && !is_probe) return socket->outcome_of_receiving(result);
         // Errors and urgent data are never waited for.
         return message_outcome(*socket, result, flags & (MSG_ERRQUEUE | MSG_OOB) ? flags | MSG_DONTWAIT : flags);
       });

@@ -48,7 +48,7 @@ say 'shared: ', join q{,}, sort split /,/, exchange($socket, $ask{print}, $await
 
 $socket = connection();
 my $reader = spawn { print {$socket} "r\n"; join q{}, map { readline($socket) =~ s/\n//r } 0 .. 3 };
-spawn { print {$socket} "$_[0]\n" } $_ for 1 .. 3;
+spawn { print {$socket} "$_[0]\n"; recv $socket, my $probe, 1, MSG_PEEK | MSG_DONTWAIT } $_ for 1 .. 3;
 say 'one reader: ', $reader->join;
 
 $socket = connection();
@@ -65,3 +65,11 @@ syswrite $far,    "a\n";
 syswrite $socket, "b\n";
 say 'reply at hand: ', eval { take($socket) } // ($@ =~ /two threads/ ? 'told' : $@), ', [', $first->join, ']';
 say 'afterwards: ', syswrite($socket, 'c') // ($!{EPIPE} ? 'EPIPE' : "$!");
+
+# A client that first clears the socket into its own buffer, as Redis.pm does, would find that reply there.
+socketpair $socket, $far, AF_UNIX, SOCK_STREAM, 0 or die $!;
+$first = spawn { syswrite $socket, "a\n"; take($socket) };
+yield;
+syswrite $far, "a\n";
+recv $socket, my $buffer, 100, MSG_DONTWAIT;
+say 'reply taken early: ', eval { syswrite $socket, "b\n" } // ($@ =~ /two threads/ ? 'told' : $@), ', [', $first->join, ']';
