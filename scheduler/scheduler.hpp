@@ -166,7 +166,7 @@ class Scheduler {
   std::uint64_t spawned_ = 0;
   unsigned admitted_ = 0;
   unsigned slices_since_poll_ = 0;
-  unsigned checks_with_signal_waiting_ = 0;
+  double signal_waiting_since_ = never;
   double next_descriptor_poll_ = 0;
   bool is_polling_ = false;  // Whoever is woken meanwhile is not woken by the running thread.
 

@@ -86,7 +86,10 @@ bool Scheduler::async_check() {
     set_op_alarm();
   }
   if (can_strike) running_->attend_to_interruptions();
-  if (can_strike && is_holding_up_signal()) return is_preempted_ = true;
+  if (can_strike && is_holding_up_signal()) {
+    signal_waiting_since_ = never;
+    return is_preempted_ = true;
+  }
   if (is_measuring_ && (is_preempted_ = should_preempt())) return true;
   return should_stop_for_host() || (can_strike && should_give_way_to_tenants() && (is_preempted_ = true));
 }
@@ -94,8 +97,7 @@ bool Scheduler::async_check() {
 // A handler runs in the thread that set it, so even a cooperative thread gives way once it has kept one waiting for
 // long. Library code is given much longer to come back to the program's own.
 bool Scheduler::is_holding_up_signal() {
-  constexpr unsigned patience = 1000;  // Async checks: about ten milliseconds.
-  constexpr unsigned patience_with_library = 100 * patience;
+  constexpr double patience = 0.01, patience_with_library = 1;  // In seconds.
   const auto has_signal = [](const Thread* thread) {
     return thread && thread->state() == Thread::State::Ready && thread->is_interrupted() && thread->details_->signals;
   };
@@ -104,9 +106,10 @@ bool Scheduler::is_holding_up_signal() {
   };
   const bool is_waiting =
       !replay_ && (shares_time_ ? is_kept_waiting(&running_->tenant) : std::ranges::any_of(tenants_, is_kept_waiting));
-  checks_with_signal_waiting_ = is_waiting ? checks_with_signal_waiting_ + 1 : 0;
-  if (checks_with_signal_waiting_ <= patience || running_->atomic_depth > 0) return false;
-  return checks_with_signal_waiting_ > patience_with_library || !running_->tenant.is_in_library();
+  signal_waiting_since_ = is_waiting ? std::min(signal_waiting_since_, now()) : never;
+  if (!is_waiting || running_->atomic_depth > 0) return false;
+  const double waited = now() - signal_waiting_since_;
+  return waited > patience && (waited > patience_with_library || !running_->tenant.is_in_library());
 }
 
 bool Scheduler::should_preempt() {

@@ -201,7 +201,7 @@ bool Thread::eval(Interpreter& /*interpreter*/) {
   if (details_) details_->strikes.clear();
   const Reason ending = ending_;
   if (this == &tenant.main_thread()) {
-    tenant.end_program({ending, ending == Reason::None ? Value() : outcome_.pop()});
+    tenant.end_program({ending, ending == Reason::None || outcome_.empty() ? Value() : outcome_.pop()});
     is_outcome_known_ = true;
   } else {
     if (ending == Reason::Exit) tenant.exit(outcome_.pop());

@@ -7,7 +7,8 @@ use IO::Socket::INET;
 use Skein;
 use Skein::Server;
 
-our @EXPORT_OK = qw(connect_to exchange get read_head read_response serve start_program status_of stop_program text);
+our @EXPORT_OK = qw(ask ask_at_once connect_to exchange get read_head read_response serve start_program start_server status_of
+    stop_program text);
 
 # Calls the client with the port of a server in this process, and gives what the server logged.
 sub serve ( $app, $client, %limits ) {
@@ -41,6 +42,13 @@ sub start_program (@command) {
     return $pid, $output;
 }
 
+# The same for `skein --serve`, on a free port, which comes first.
+sub start_server (@arguments) {
+    my ( $pid, $output ) = start_program( $^X, '--serve', @arguments, '--listen=0' );
+    my $line = readline($output) // "nothing\n";
+    return $line =~ m{:(\d+)/$} ? ( $1, $pid, $output ) : die "The server said $line";
+}
+
 # Gives its wait status. Signal 0 only waits.
 sub stop_program ( $pid, $signal = 'TERM' ) {
     kill $signal => $pid;
@@ -70,6 +78,12 @@ sub read_response ($socket) {
     my ($length) = $head =~ /^Content-Length: (\d+)/m;
     read $socket, my $body, $length // 0;
     return substr( $head, 9, 3 ) . q{ } . $body =~ s/\n\z//r;
+}
+
+sub ask ( $port, $path ) { return read_response( connect_to( $port, get($path) ) ) }
+
+sub ask_at_once ( $port, @paths ) {
+    return map { read_response($_) } my @sockets = map { connect_to( $port, get($_) ) } @paths;
 }
 
 # Sends the bytes and no more. Gives all that comes back, without dates, and with "|" for each CRLF.

@@ -22,4 +22,4 @@ print serve $app, sub ($port) {
     $all_inside->wait;
     say mappings() - $before < 100 ? 'no stacks' : 'stacks';
     say scalar grep { read_response($_) eq '200 rested' } @sockets;
-};
+}, shared => 1;

@@ -1,4 +1,4 @@
-# Workers are runtimes in one process. TERM finishes the requests in flight, up to a time limit.
+# Workers are processes. TERM finishes the requests in flight, up to a time limit.
 use v5.36;
 use lib q{.};
 use File::Temp qw(tempdir);
@@ -16,7 +16,7 @@ while ( keys %runtimes < 2 && @idle < 500 ) {
     push @idle, connect_to $port, get('/runtime');
     $runtimes{ read_response $idle[-1] } = 1;
 }
-say scalar( grep {/\A200 $pid /} keys %runtimes ), ' runtimes in one process';
+say scalar( grep { /\A200 (\d+)/ && $1 == $pid } keys %runtimes ), " children of the server";
 
 my $local = IO::Socket::UNIX->new($path) or die $!;
 print {$local} get('/');

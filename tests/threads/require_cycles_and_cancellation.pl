@@ -1,4 +1,5 @@
-# Two threads that require each other's files both finish, and a cancelled `require` is started afresh.
+# Two threads that require each other's files both finish. A `require` that a cancellation gives up waiting for is
+# started afresh.
 use v5.36;
 use Skein;
 

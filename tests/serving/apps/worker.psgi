@@ -1,12 +1,10 @@
-# Says which of the workers' runtimes it was loaded in.
+# Says which worker it was loaded in.
 use v5.36;
-
-my $runtime = 0 + \my $unique;
 
 sub ($env) {
     if ( $env->{QUERY_STRING} ) {
         say {*STDERR} 'napping';
         select undef, undef, undef, $env->{QUERY_STRING};
     }
-    return [ 200, [], [ $env->{PATH_INFO} eq '/runtime' ? "$$ $runtime" : 'done' ] ];
+    return [ 200, [], [ $env->{PATH_INFO} eq '/runtime' ? getppid . " $$" : 'done' ] ];
 };
