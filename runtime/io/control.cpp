@@ -84,6 +84,7 @@ enum class Control : std::uint8_t { Fcntl, Ioctl };
 
 // Gives -1 with $! set if it fails.
 int send_request(Control control, FileHandle& file, unsigned request, void* operand) {
+  ++io_state().flags_epoch;
   const auto command = static_cast<int>(request);
   const int number = file.descriptor_number();
   const int result = control == Control::Fcntl ? ::fcntl(number, command, operand) : ::ioctl(number, request, operand);

@@ -106,6 +106,7 @@ Ref<Descriptor> Descriptor::adopt(int number, Type type) {
   if (Descriptor* stale = find(number)) stale->forget_file();
   Ref<Descriptor> descriptor = share(number);
   descriptor->type_ = type;
+  descriptor->sharing_epoch_ = io_state().sharing_epoch;
   return descriptor;
 }
 
@@ -149,6 +150,8 @@ void Descriptor::forget_file() {
   transport = nullptr;
   conversation_ = nullptr;
   type_ = Type::Unknown;
+  settings_ = {};
+  sharing_epoch_ = 0;
   supports_nowait_ = true;
   awaits_input_ = has_abandoned_output = false;
 }
@@ -163,19 +166,39 @@ Descriptor::Type Descriptor::classify() {
   return type_ = (status.st_mode & S_IFMT) ? Type::File : Type::Device;
 }
 
-bool Descriptor::is_nonblocking() const {
-  const int flags = ::fcntl(number_, F_GETFL);
-  return flags >= 0 && (flags & O_NONBLOCK);
+void Descriptor::note_copy_of(Descriptor* original) {
+  sharing_epoch_ = original ? original->sharing_epoch_ : 0;
+  if (original && original->type() == Type::Socket) conversation_ = original->conversation();
+}
+
+Descriptor::Settings& Descriptor::settings() {
+  const IoState& state = io_state();
+  if (settings_.epoch != state.flags_epoch || sharing_epoch_ != state.sharing_epoch) settings_ = {state.flags_epoch};
+  return settings_;
+}
+
+bool Descriptor::is_nonblocking() {
+  std::optional<bool>& known = settings().is_nonblocking;
+  if (!known) {
+    const int flags = ::fcntl(number_, F_GETFL);
+    known = flags >= 0 && (flags & O_NONBLOCK);
+  }
+  return *known;
 }
 
 // The system never sees a call wait, so its timeouts have to be kept to here.
 std::optional<double> Descriptor::time_limit(Direction direction) {
-  if (direction == Direction::Write && patience) return patience;
-  timeval limit{};
-  socklen_t size = sizeof limit;
-  if (type() == Type::Socket)
-    ::getsockopt(number_, SOL_SOCKET, direction == Direction::Read ? SO_RCVTIMEO : SO_SNDTIMEO, &limit, &size);
-  return limit.tv_sec || limit.tv_usec ? std::optional(to_seconds(limit)) : std::nullopt;
+  const bool is_read = direction == Direction::Read;
+  if (!is_read && patience) return patience;
+  if (type() != Type::Socket) return std::nullopt;
+  std::optional<double>& known = is_read ? settings().receive_timeout : settings().send_timeout;
+  if (!known) {
+    timeval limit{};
+    socklen_t size = sizeof limit;
+    ::getsockopt(number_, SOL_SOCKET, is_read ? SO_RCVTIMEO : SO_SNDTIMEO, &limit, &size);
+    known = to_seconds(limit);
+  }
+  return *known > 0 ? known : std::nullopt;
 }
 
 Conversation& Descriptor::conversation() {

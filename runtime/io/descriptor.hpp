@@ -2,7 +2,8 @@
 //
 // O_NONBLOCK is shared with the shell and with every child, so it is never set here. Instead each call is made in a
 // way that cannot block: MSG_DONTWAIT for sockets, RWF_NOWAIT or a poll(2) beforehand for pipes and terminals.
-// Other processes can change that flag and a socket's timeouts, so the kernel is asked for them each time.
+// Other processes can change that flag and a socket's timeouts, so once one of them may have the file, the kernel is
+// asked each time.
 #pragma once
 
 #include <poll.h>
@@ -67,7 +68,7 @@ class Descriptor : public Object {
   // Turns the result of a system call that was told not to wait into a count, `failed` or `would_block`.
   std::int64_t outcome_of(std::int64_t result);
   bool is_ready(Direction direction) const;
-  bool is_nonblocking() const;                            // By the program's wish.
+  bool is_nonblocking();                                  // By the program's wish.
   std::optional<double> time_limit(Direction direction);  // SO_RCVTIMEO or SO_SNDTIMEO.
 
   // For whatever reads or writes a socket by other means than `read` and `write`.
@@ -76,7 +77,8 @@ class Descriptor : public Object {
   std::int64_t outcome_of_receiving(std::int64_t result);  // `outcome_of`, for a call that takes input.
   Conversation& conversation();
   Conversation* conversation_if_any() const { return conversation_.get(); }
-  void copy_conversation(Descriptor& original) { conversation_ = original.conversation(); }
+  // It was made by dup(2), from that or from a number that nothing is using.
+  void note_copy_of(Descriptor* original);
 
   // Waits after `would_block`. Ready means "try again"; anything else has set $!. If there is a `call` it may park
   // that instead, and give None. Readers that give the same `need` are woken one at a time: see Reactor::line_for.
@@ -100,6 +102,14 @@ class Descriptor : public Object {
   Ref<Transport> transport;  // Null for all but a few sockets.
 
  private:
+  // What the kernel said, each when it was first asked.
+  struct Settings {
+    std::uint32_t epoch = 0;
+    std::optional<bool> is_nonblocking{};
+    std::optional<double> receive_timeout{}, send_timeout{};  // Zero for none.
+  };
+
+  Settings& settings();
   Type classify();
   std::int64_t not_ready();
   std::int64_t read_pipe(char* into, std::size_t size);
@@ -113,6 +123,8 @@ class Descriptor : public Object {
   WaitQueue lined_up_;                // The readers that are in one of the reactor's lines instead.
   Ref<Conversation> conversation_;    // Null unless it is a socket that has been written to, copied or shared.
   std::size_t terminal_request_ = 0;  // The size of a read that has to wait as a raw mode says.
+  Settings settings_;
+  std::uint32_t sharing_epoch_ = 0;  // When it was opened. Zero if it may be a copy of another process's.
   int number_;
   int users_ = 0;
   Type type_ = Type::Unknown;

@@ -88,6 +88,7 @@ void flush_all_handles() {
   const int os_error = thread_state().os_error;
   for (const Ref<FileHandle>& file : io_state().open_handles.all())
     if (!has_stalled_output(*file)) file->flush();
+  ++io_state().sharing_epoch;
   thread_state().os_error = os_error;
 }
 

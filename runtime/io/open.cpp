@@ -138,8 +138,7 @@ Ref<Descriptor> copy_descriptor(int number, OpenMode::Target target) {
   const int copy_number = ::fcntl(number, F_DUPFD_CLOEXEC, 0);
   if (!succeeded(copy_number)) return nullptr;
   Ref<Descriptor> copy = Descriptor::adopt(copy_number);
-  if (Descriptor* original = Descriptor::find(number); original && original->type() == Descriptor::Type::Socket)
-    copy->copy_conversation(*original);
+  copy->note_copy_of(Descriptor::find(number));
   return copy;
 }
 

@@ -142,6 +142,7 @@ Value set_option(const Value& handle, int level, int name, const Value& value) {
   const Ref<String> bytes =
       value.is_string() ? to_bytes(value)
                         : String::make({reinterpret_cast<const char*>(&number), sizeof number}, Encoding::Bytes);
+  ++io_state().flags_epoch;
   return true_or_undef(succeeded(::setsockopt(socket->number(), level, name, bytes->data(), bytes->size())));
 }
 

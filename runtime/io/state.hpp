@@ -21,9 +21,10 @@ struct IoState : Object {
   std::int64_t highest_system_descriptor = 2;  // $^F
   Value in_place_suffix;                       // $^I
   Value run_time_layers;                       // What was assigned to ${^OPEN} while nothing was being compiled.
-  Value last_line_number;                      // What $. gives once its handle is gone.
-  ByteQueue scratch;                           // For one system call at a time; never used across a wait.
-  Stash* closer_class = nullptr;               // See FileHandle::close_later.
+  std::uint32_t flags_epoch = 1;  // Advances whenever the program may have changed an O_NONBLOCK or a socket's timeout.
+  std::uint32_t sharing_epoch = 1;  // Advances whenever another process may have been given its descriptors.
+  ByteQueue scratch;                // For one system call at a time; never used across a wait.
+  Stash* closer_class = nullptr;    // See FileHandle::close_later.
 };
 
 inline IoState& io_state() { return machine().state<IoState>(); }

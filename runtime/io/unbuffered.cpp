@@ -170,7 +170,7 @@ bool is_stream(const Descriptor& socket) {
 }
 
 // Whether a peek that is to wait for all of its bytes may yet get more of them.
-bool awaits_more(const Descriptor& socket, int flags) {
+bool awaits_more(Descriptor& socket, int flags) {
   pollfd request{socket.number(), POLLRDHUP, 0};
   return (flags & (MSG_PEEK | MSG_WAITALL | MSG_DONTWAIT)) == (MSG_PEEK | MSG_WAITALL) && is_stream(socket) &&
          !socket.is_nonblocking() && ::poll(&request, 1, 0) == 0;

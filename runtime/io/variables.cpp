@@ -19,6 +19,14 @@ Value last_read_reference() {
   return glob && glob->body->io ? Value::reference(*glob) : Value();
 }
 
+// What $. gives once its handle is gone.
+Value& last_line_number() {
+  struct Kept : Object {
+    Value number;
+  };
+  return thread_state().own<Kept>().number;
+}
+
 class SavedLastRead final : public Saved {
  public:
   SavedLastRead() {
@@ -36,12 +44,12 @@ class SavedLastRead final : public Saved {
 class LineNumber final : public SelfSavingMagic {
  public:
   Value get() override {
-    if (const FileHandle* file = last_read_file()) io_state().last_line_number = file->line_number;
-    return thread_variables().last_read ? io_state().last_line_number : Value();
+    if (const FileHandle* file = last_read_file()) last_line_number() = file->line_number;
+    return thread_variables().last_read ? last_line_number() : Value();
   }
   void set(const Value& value) override {
     const Value number = value.is_defined() ? Value(to_int(value)) : Value();
-    io_state().last_line_number = number;
+    last_line_number() = number;
     if (!thread_variables().last_read) thread_variables().last_read = Scalar::make();
     if (FileHandle* file = last_read_file(); file && number.is_defined()) file->line_number = number.as_int();
   }

@@ -35,6 +35,7 @@ Value blocking(const Value& handle, std::optional<std::int64_t> wanted) {
   if (wanted) {
     const int new_flags = *wanted ? flags & ~O_NONBLOCK : flags | O_NONBLOCK;
     if (new_flags != flags && !succeeded(::fcntl(number, F_SETFL, new_flags))) return {};
+    ++io_state().flags_epoch;
   }
   return flags & O_NONBLOCK ? 0 : 1;
 }

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "runtime/io/descriptor_numbers.hpp"
+#include "runtime/io/state.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/system_call.hpp"
 #include "vm/exec/binding.hpp"
@@ -22,6 +23,7 @@ long dispatch(std::span<const long> words) {
 #ifdef SYS_dup2
   if (words[0] == SYS_dup2) return duplicate_onto(number(1), number(2));
 #endif
+  ++io_state().sharing_epoch;  // It may change the settings of a descriptor, or send one away.
   if (words[0] == SYS_chroot) SharedLibrary::open_all();
   const long result = ::syscall(words[0], words[1], words[2], words[3], words[4], words[5], words[6]);
   succeeded(result);
