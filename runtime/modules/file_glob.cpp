@@ -5,7 +5,6 @@
 #include "runtime/modules/registry.hpp"
 #include "runtime/os/wildcards.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/exec/operator_state.hpp"
 
 namespace skein {
 namespace {
@@ -35,7 +34,7 @@ struct GlobState : Object {
   Ref<Hash> iterators = Hash::make();  // Those that are under way, by the address of the statement that calls.
 };
 
-GlobState& glob_state() { return machine().state<GlobState>(); }
+GlobState& glob_state() { return thread_state().own<GlobState>(); }
 
 std::vector<std::string> expand_with(const Value& pattern, int flags) {
   std::vector<std::string> names;
@@ -50,7 +49,7 @@ std::vector<std::string> expand_one_pattern(const Value& pattern) { return expan
 void stand_in_for_operator(Call& call, PatternExpander expand) {
   const Ref<String> caller = to_string(reinterpret_cast<std::uintptr_t>(&current_site()));
   const Ref<Scalar> iterator = box(glob_state().iterators->slot(*caller));
-  give_names(call, call.size() ? call[0] : load(topic_slot()), expand, operator_state(*iterator));
+  give_names(call, call.size() ? call[0] : load(topic_slot()), expand, *iterator);
   if (!iterator->value.is_defined()) glob_state().iterators->remove(*caller);
 }
 
