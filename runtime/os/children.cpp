@@ -26,7 +26,7 @@ struct NativeStatus : Object {
   int status = 0;  // ${^CHILD_ERROR_NATIVE}
 };
 
-int& native_status() { return machine().state<NativeStatus>().status; }
+int& native_status() { return thread_state().own<NativeStatus>().status; }
 ChildTable& children() { return machine().state<ChildTable>(); }
 
 // What waitpid(2) gives.

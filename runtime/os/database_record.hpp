@@ -13,9 +13,9 @@ class DatabaseRecord {
  public:
   // `look_up(entry, buffer, size, found)` is a call such as getpwnam_r, which gives ERANGE if it needs more room.
   template <class LookUp>
-  void read(LookUp look_up) {
+  void read(LookUp look_up, std::size_t first_size = 1024) {
     constexpr std::size_t largest_buffer = std::size_t{1} << 26;
-    for (std::size_t size = 1024; size <= largest_buffer; size *= 4) {
+    for (std::size_t size = first_size; size <= largest_buffer; size *= 4) {
       buffer_.resize(size);
       if (look_up(&entry_, buffer_.data(), size, &found_) != ERANGE) return;
     }

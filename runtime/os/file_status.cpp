@@ -27,7 +27,7 @@ const struct stat* examine(const Value& operand, Links links) {
 
 }  // namespace
 
-FileStatus& last_file_status() { return machine().state<FileStatus>(); }
+FileStatus& last_file_status() { return thread_state().own<FileStatus>(); }
 
 bool is_last_status_handle(const HandleArgument& handle) {
   return handle.glob && handle.glob->body == machine().topic->body;

@@ -20,7 +20,7 @@ struct FileStatus : Object {
   Ref<Scalar> glob;  // Holds a weak reference, so that the handle still closes when the program drops it.
 };
 
-FileStatus& last_file_status();
+FileStatus& last_file_status();  // The running thread's.
 
 bool is_last_status_handle(const HandleArgument& handle);  // `_`
 // A handle's descriptor, be it a file's or a directory's. -1 if it has none.

@@ -9,7 +9,7 @@
 #include <array>
 #include <climits>
 
-#include "runtime/os/database_record.hpp"
+#include "runtime/os/database_position.hpp"
 #include "runtime/os/os.hpp"
 #include "vm/exec/binding.hpp"
 
@@ -24,10 +24,7 @@ Value password_of(const passwd& user) {
   return text_or_empty(shadow.get() ? shadow.get()->sp_pwdp : user.pw_passwd);
 }
 
-template <class LookUp>
-void give_user(Call& call, SearchedBy key, LookUp look_up) {
-  const DatabaseRecord<passwd> record(look_up);
-  const passwd* user = record.get();
+void give_user(Call& call, SearchedBy key, const passwd* user) {
   if (!user) return;
   if (!call.wants_list()) return call.give(key == SearchedBy::Name ? Value(user->pw_uid) : Value(user->pw_name));
   call.results = {user->pw_name,
@@ -41,19 +38,10 @@ void give_user(Call& call, SearchedBy key, LookUp look_up) {
                   text_or_empty(user->pw_shell)};
 }
 
-template <class LookUp>
-void give_group(Call& call, SearchedBy key, LookUp look_up) {
-  const DatabaseRecord<group> record(look_up);
-  const group* found = record.get();
+void give_group(Call& call, SearchedBy key, const group* found) {
   if (!found) return;
   if (!call.wants_list()) return call.give(key == SearchedBy::Name ? Value(found->gr_gid) : Value(found->gr_name));
   call.results = {found->gr_name, text_or_empty(found->gr_passwd), found->gr_gid, space_separated(found->gr_mem)};
-}
-
-template <void (*Action)()>
-void perform(Call& call) {
-  Action();
-  call.give(true);
 }
 
 }  // namespace
@@ -68,24 +56,32 @@ std::optional<std::string> home_directory(const std::string& user) {
 void install_user_database() {
   Package builtins = Package::builtins();
   builtins.define("getpwnam", [](Call& call, const Ref<String>& name) {
-    give_user(call, SearchedBy::Name, [&](auto... out) { return ::getpwnam_r(name->data(), out...); });
+    give_user(call, SearchedBy::Name,
+              DatabaseRecord<passwd>([&](auto... out) { return ::getpwnam_r(name->data(), out...); }).get());
   });
   builtins.define("getpwuid", [](Call& call, uid_t id) {
-    give_user(call, SearchedBy::Other, [&](auto... out) { return ::getpwuid_r(id, out...); });
+    give_user(call, SearchedBy::Other,
+              DatabaseRecord<passwd>([&](auto... out) { return ::getpwuid_r(id, out...); }).get());
   });
-  builtins.define("getpwent", [](Call& call) { give_user(call, SearchedBy::Other, ::getpwent_r); });
-  builtins.define_native("setpwent", perform<::setpwent>);
-  builtins.define_native("endpwent", perform<::endpwent>);
+  builtins.define("getpwent", [](Call& call) {
+    give_user(call, SearchedBy::Other, DatabasePosition<passwd>::next(::endpwent, ::getpwent_r));
+  });
+  builtins.define_native("setpwent", DatabasePosition<passwd>::rewind);
+  builtins.define_native("endpwent", DatabasePosition<passwd>::rewind);
 
   builtins.define("getgrnam", [](Call& call, const Ref<String>& name) {
-    give_group(call, SearchedBy::Name, [&](auto... out) { return ::getgrnam_r(name->data(), out...); });
+    give_group(call, SearchedBy::Name,
+               DatabaseRecord<group>([&](auto... out) { return ::getgrnam_r(name->data(), out...); }).get());
   });
   builtins.define("getgrgid", [](Call& call, gid_t id) {
-    give_group(call, SearchedBy::Other, [&](auto... out) { return ::getgrgid_r(id, out...); });
+    give_group(call, SearchedBy::Other,
+               DatabaseRecord<group>([&](auto... out) { return ::getgrgid_r(id, out...); }).get());
   });
-  builtins.define("getgrent", [](Call& call) { give_group(call, SearchedBy::Other, ::getgrent_r); });
-  builtins.define_native("setgrent", perform<::setgrent>);
-  builtins.define_native("endgrent", perform<::endgrent>);
+  builtins.define("getgrent", [](Call& call) {
+    give_group(call, SearchedBy::Other, DatabasePosition<group>::next(::endgrent, ::getgrent_r));
+  });
+  builtins.define_native("setgrent", DatabasePosition<group>::rewind);
+  builtins.define_native("endgrent", DatabasePosition<group>::rewind);
 
   builtins.define("getlogin", [] {
     std::array<char, LOGIN_NAME_MAX> name;

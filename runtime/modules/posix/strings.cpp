@@ -43,7 +43,7 @@ struct ShiftStates : Object {
   std::mbstate_t measuring{}, decoding{}, encoding{};
 };
 
-ShiftStates& shift_states() { return machine().state<ShiftStates>(); }
+ShiftStates& shift_states() { return thread_state().own<ShiftStates>(); }
 
 // Gives the length of the first character, as mbrtowc(3) does. Undef starts the state afresh.
 int decode_character(const Value& source, std::optional<std::size_t> most, std::mbstate_t& state, wchar_t& character) {
