@@ -16,6 +16,8 @@
 #include "runtime/io/file_locks.hpp"
 #include "runtime/io/state.hpp"
 #include "runtime/io/terminal.hpp"
+#include "runtime/os/signals.hpp"
+#include "runtime/os/surroundings.hpp"
 #include "runtime/os/time.hpp"
 #include "scheduler/private_descriptors.hpp"
 #include "scheduler/reactor.hpp"
@@ -131,6 +133,7 @@ bool Descriptor::close() {
     wake_all(lined_up_, Wake::Ready);
     return true;
   }
+  surroundings().claim_descriptor(number);
   release_record_locks(number);
   forget_descriptor(number);
   return ::close(number) == 0 || errno == EINTR || failed_with(errno);
@@ -138,10 +141,12 @@ bool Descriptor::close() {
 
 bool Descriptor::redirect_to(const Descriptor& other) {
   if (other.number_ == number_) return true;
+  surroundings().claim_descriptor(number_);
   release_record_locks(number_);
   forget_file();
   type_ = other.type_;
   conversation_ = other.conversation_;
+  if (other.transport) transport = other.transport->copy_for(*this);
   return succeeded(::dup2(other.number_, number_));
 }
 
@@ -168,7 +173,9 @@ Descriptor::Type Descriptor::classify() {
 
 void Descriptor::note_copy_of(Descriptor* original) {
   sharing_epoch_ = original ? original->sharing_epoch_ : 0;
-  if (original && original->type() == Type::Socket) conversation_ = original->conversation();
+  if (!original || original->type() != Type::Socket) return;
+  conversation_ = original->conversation();
+  if (original->transport) transport = original->transport->copy_for(*this);
 }
 
 Descriptor::Settings& Descriptor::settings() {
@@ -229,6 +236,7 @@ std::int64_t Descriptor::outcome_of(std::int64_t result) {
   // POSIX::dup2 can put another kind of file under a handle.
   if (errno == ENOTSOCK) type_ = Type::Unknown;
   failed_with(errno);
+  if (errno == EPIPE && !transport) note_broken_pipe();
   return failed;
 }
 
@@ -327,7 +335,7 @@ void Descriptor::wake_readers() {
 
 void Descriptor::join_waiters(Interest interest, std::uint64_t need) {
   Thread& thread = Thread::current();
-  const bool is_alike = need != unstated_need && !transport;
+  const bool is_alike = need != unstated_need && !transport && can_be_watched(number_);
   WaitQueue* const line = is_alike ? scheduler().reactor().line_for(number_, need) : nullptr;
   if (line) thread.wait_in(*line);
   else watch(interest);
