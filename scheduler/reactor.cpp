@@ -100,7 +100,7 @@ struct Reactor::Loop {
   }
 
   void start_driver() {
-    driver.emplace();
+    driver = std::make_unique<Driver>();
     if (!on_signal) return;
     driver->signals.emplace(driver->io);
     await_signal();
@@ -146,7 +146,7 @@ struct Reactor::Loop {
   SignalListener on_signal;
   std::function<void()> listener;
   int listened_to = -1;
-  std::optional<Driver> driver;
+  std::unique_ptr<Driver> driver;
   std::vector<int> descriptors;  // The driver's.
   std::vector<int> caught;       // The signals in its set.
   std::deque<Watched> watched;   // By descriptor.

@@ -1,7 +1,7 @@
 # However a daemon gets rid of its descriptors, it can still sleep, catch signals, wait for a pipe and run commands.
 use v5.36;
 use POSIX ();
-require 'syscall.ph';
+require 'syscall.ph';    ## no critic (RequireBarewordIncludes)
 $| = 1;
 my @numbers = 3 .. 63;
 my %way     = (
