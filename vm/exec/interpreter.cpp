@@ -79,7 +79,9 @@ Stop Interpreter::run() {
       if (!current_) stop = Stop::Finished;
       else if (vm.run_loop && current_->is_frame()) stop = vm.run_loop->run(*this);
       else stop = current_->run(*this, vm.budget);
-      if (stop == Stop::OutOfBudget) stop = vm.host.async_check() ? Stop::Preempted : Stop::Transferred;
+      if (stop != Stop::OutOfBudget) continue;
+      vm.give_back_memory();
+      stop = vm.host.async_check() ? Stop::Preempted : Stop::Transferred;
     } while (stop == Stop::Transferred);
   };
   while (!survives(run_on)) unwind(*this);

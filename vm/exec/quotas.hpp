@@ -26,6 +26,9 @@ class Quotas {
     if (held + wanted > bytes_to_attend_) [[unlikely]]
       attend_to_memory(held, wanted);
   }
+  bool would_exceed_memory(std::size_t held, std::size_t wanted) const {
+    return held <= most_bytes_ && held + wanted > most_bytes_;
+  }
   // The system has refused the heap so many bytes. If this returns, the heap is to ask again.
   void run_out_of_memory(std::size_t wanted);
   // A frame is about to be made for which there is no spare.

@@ -102,6 +102,7 @@ attend:
   frame->pc = op;
   vm.diversion = 0;
   run_destructors();
+  if (vm.has_shrunk()) vm.give_back_memory();
   if (budget <= 0) return Stop::OutOfBudget;
   DISPATCH();
 

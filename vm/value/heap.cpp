@@ -4,8 +4,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
+#include <vector>
 
 #include "vm/exec/errors.hpp"
 #include "vm/exec/host.hpp"
@@ -79,17 +82,19 @@ void prefer_huge_pages(void* memory, std::size_t size) {
   ::madvise(static_cast<char*>(memory) - lead, lead + ::malloc_usable_size(memory), MADV_HUGEPAGE);
 }
 
+}  // namespace
+
 // Pages and large blocks are the only ways in which a heap grows. `block` is one to enlarge, or null.
-void* take_from_system(Heap& growing, void* block, std::size_t size, std::size_t growth) {
-  Quotas& quotas = static_cast<Machine&>(growing).host.quotas;
-  quotas.check_memory(growing.bytes_in_use(), growth);
+void* Heap::take_from_system(void* block, std::size_t size, std::size_t growth) {
+  Quotas& quotas = static_cast<Machine&>(*this).host.quotas;
+  if (page_bytes_ > page_bytes_to_release_at_ || quotas.would_exceed_memory(bytes_, growth)) release_free_pages();
+  quotas.check_memory(bytes_, growth);
   void* memory = nullptr;
   while (!(memory = std::realloc(block, size))) quotas.run_out_of_memory(size);
   prefer_huge_pages(memory, size);
+  peak_bytes_ = std::max(peak_bytes_, bytes_ + growth);
   return memory;
 }
-
-}  // namespace
 
 Heap::Heap() : quarantine_(has_address_sanitizer ? std::make_unique<Quarantine>() : nullptr) {}
 
@@ -135,13 +140,75 @@ Heap::FreeCell* Heap::add_page(std::size_t pool) {
   const std::size_t bytes =
       pages_[pool] ? std::min((pages_[pool]->cells * 5 / 4 + 1) * size, largest_page) : smallest_page;
   const std::size_t cells = bytes / size;
-  Page* page =
-      new (take_from_system(*this, nullptr, sizeof(Page) + cells * stride, cells * size)) Page{pages_[pool], cells};
-  pages_[pool] = page;
+  void* memory = take_from_system(nullptr, sizeof(Page) + cells * stride, cells * size);
+  Page* page = pages_[pool] = new (memory) Page{pages_[pool], cells};
   bytes_ += cells * size;
+  page_bytes_ += cells * size;
   for (std::size_t index = cells; index-- > 0;) push_cell(pool, page->cell(index, stride));
   poison(page->cell(0, stride), cells * stride);
   return free_[pool];
+}
+
+// Sorts the free cells by page, which also leaves neighbours next to each other in the list.
+void Heap::release_free_pages(std::size_t pool) {
+  struct Share {
+    Page* page;
+    FreeCell *first = nullptr, *last = nullptr;
+    std::size_t count = 0;
+  };
+  std::vector<Share> shares;
+  for (Page* page = pages_[pool]; page; page = page->next) shares.push_back({page});
+  std::ranges::sort(shares, std::less(), &Share::page);
+  const std::size_t size = cell_size(pool);
+  Share* share = shares.data();
+  for (FreeCell* cell = free_[pool]; cell; cell = cell->next) {
+    auto* address = reinterpret_cast<Page*>(cell);
+    if (std::less()(address, share->page) || !std::less<void*>()(cell, share->page->cell(share->page->cells, size)))
+      share = &std::ranges::upper_bound(shares, address, std::less(), &Share::page)[-1];
+    (share->count++ ? share->last->next : share->first) = cell;
+    share->last = cell;
+  }
+  FreeCell** end = &free_[pool];
+  for (const Share& each : shares) {
+    if (each.count == each.page->cells) {
+      bytes_ -= each.count * size;
+      page_bytes_ -= each.count * size;
+      each.page->cells = 0;
+    } else if (each.count) {
+      *std::exchange(end, &each.last->next) = each.first;
+    }
+  }
+  *end = nullptr;
+  for (Page** link = &pages_[pool]; *link;) {
+    if ((*link)->cells) link = &(*link)->next;
+    else std::free(std::exchange(*link, (*link)->next));
+  }
+}
+
+// The heap has to grow by a quarter before the next time, which pays for the search.
+void Heap::release_free_pages() {
+  constexpr std::size_t least_growth = std::size_t{2} << 20;
+  if (has_address_sanitizer || is_being_walked_) return;
+  for (std::size_t pool = 0; pool < pool_count; ++pool)
+    if (free_[pool] && pages_[pool]->next) release_free_pages(pool);
+  page_bytes_to_release_at_ = page_bytes_ + page_bytes_ / 4 + least_growth;
+}
+
+void Heap::give_back_if_due() {
+  using namespace std::chrono;
+  const bool is_urgent = has_shrunk();
+  freed_bytes_ = 0;
+  const steady_clock::duration start = steady_clock::now().time_since_epoch();
+  if (start < steady_clock::duration(next_giving_back_) + (is_urgent ? 0s : 1s)) return;
+  release_free_pages();
+  const std::size_t megabytes = (peak_bytes_ - std::min(peak_bytes_, bytes_)) >> 20;
+  if (megabytes > peak_bytes_ >> 23) {  // An eighth of it.
+    ::malloc_trim(0);
+    peak_bytes_ = bytes_;
+  }
+  // This is to take a fiftieth of the time at most, counting the faults that would bring the memory in again.
+  const steady_clock::duration end = steady_clock::now().time_since_epoch();
+  next_giving_back_ = (end + 50 * (end - start + 200us * static_cast<std::int64_t>(megabytes))).count();
 }
 
 void Heap::link(LargeBlock* block) {
@@ -152,7 +219,7 @@ void Heap::link(LargeBlock* block) {
 }
 
 void* Heap::allocate_large(std::size_t size) {
-  auto* block = static_cast<LargeBlock*>(take_from_system(*this, nullptr, sizeof(LargeBlock) + size, size));
+  auto* block = static_cast<LargeBlock*>(take_from_system(nullptr, sizeof(LargeBlock) + size, size));
   link(block);
   bytes_ += size;
   return block + 1;
@@ -163,6 +230,8 @@ void Heap::free_large(void* memory, std::size_t size) {
   block->unlink();
   bytes_ -= size;
   std::free(block);
+  freed_bytes_ += size;
+  if (has_shrunk() && !tearing_down_) static_cast<Machine&>(*this).diversion = Machine::diverted;
 }
 
 void* Heap::reallocate(void* memory, std::size_t old_size, std::size_t new_size) {
@@ -172,9 +241,8 @@ void* Heap::reallocate(void* memory, std::size_t old_size, std::size_t new_size)
     free(memory, old_size);
     return moved;
   }
-  auto* moved = static_cast<LargeBlock*>(take_from_system(*this, static_cast<LargeBlock*>(memory) - 1,
-                                                          sizeof(LargeBlock) + new_size,
-                                                          new_size - std::min(old_size, new_size)));
+  auto* moved = static_cast<LargeBlock*>(take_from_system(
+      static_cast<LargeBlock*>(memory) - 1, sizeof(LargeBlock) + new_size, new_size - std::min(old_size, new_size)));
   *moved->link = moved;
   if (moved->next) moved->next->link = &moved->next;
   bytes_ += new_size - old_size;
@@ -182,6 +250,11 @@ void* Heap::reallocate(void* memory, std::size_t old_size, std::size_t new_size)
 }
 
 void Heap::for_each_referent(void (*visit)(Referent&, void*), void* context) {
+  is_being_walked_ = true;
+  struct Walk {
+    bool& is_under_way;
+    ~Walk() { is_under_way = false; }
+  } const walk{is_being_walked_};
   for (std::size_t pool = referent_pool(Kind::Scalar); pool < pool_count; ++pool) {
     const std::size_t stride = cell_size(pool) + red_zone;
     for (Page* page = pages_[pool]; page; page = page->next) {

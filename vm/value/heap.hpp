@@ -1,5 +1,6 @@
 // One Perl instance's memory. Small blocks come from free lists by size; each kind of referent has pages of its
 // own, so that all objects can be visited at global destruction. Destroying the heap frees everything, cycles too.
+// Pages that are wholly free go back to malloc as the heap grows, and to the system once it has shrunk.
 #pragma once
 
 #include <array>
@@ -32,11 +33,19 @@ class Heap {
 
   void* allocate_referent(Kind kind) { return take(referent_pool(kind)); }
   void free_referent(Kind kind, void* memory) { give(referent_pool(kind), memory); }
-  // `visit` must not allocate or free.
+  // `visit` must not make or free a referent.
   void for_each_referent(void (*visit)(Referent&, void* context), void* context);
 
   std::size_t bytes_in_use() const { return bytes_; }
   bool is_tearing_down() const { return tearing_down_; }
+
+  // Returns unused memory to the system, if there may be much and that has not taken up too much time lately.
+  // A run loop calls it at each async check, and as soon as the heap `has_shrunk`.
+  void give_back_memory() {
+    if (peak_bytes_ >= worth_giving_back) [[unlikely]]
+      give_back_if_due();
+  }
+  bool has_shrunk() const { return peak_bytes_ >= worth_giving_back && freed_bytes_ > peak_bytes_ / 32; }
 
   std::uint32_t running_thread = 0;  // Its number. Each thread has its own position of `each` in a hash.
 
@@ -56,6 +65,7 @@ class Heap {
   friend class Object;
   static constexpr std::size_t granule = 16;
   static constexpr std::size_t largest_small = 1024;
+  static constexpr std::size_t worth_giving_back = std::size_t{32} << 20;
   static constexpr std::size_t size_pools = largest_small / granule + 1;
   static constexpr std::size_t pool_count = size_pools + static_cast<std::size_t>(Kind::Io) + 1;
 
@@ -98,12 +108,20 @@ class Heap {
   void* allocate_large(std::size_t size);
   void free_large(void* memory, std::size_t size);
   void link(LargeBlock* block);
+  void* take_from_system(void* block, std::size_t size, std::size_t growth);
+  void release_free_pages();
+  void release_free_pages(std::size_t pool);
+  void give_back_if_due();
 
   std::array<FreeCell*, pool_count> free_{};
   std::array<Page*, pool_count> pages_{};
   LargeBlock* large_ = nullptr;
   Object* objects_ = nullptr;
-  std::size_t bytes_ = 0;
+  std::size_t bytes_ = 0, page_bytes_ = 0;
+  std::size_t page_bytes_to_release_at_ = 0;
+  std::size_t peak_bytes_ = 0, freed_bytes_ = 0;  // Since memory was last given back. Only large blocks count as freed.
+  std::int64_t next_giving_back_ = 0;             // In ticks of the steady clock.
+  bool is_being_walked_ = false;
   bool tearing_down_ = false;
   std::unique_ptr<Quarantine> quarantine_;  // Null unless AddressSanitizer is compiled in.
 };
