@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 #include "vm/value/characters.hpp"
 #include "vm/value/pack.hpp"
@@ -16,6 +17,12 @@ namespace {
 using namespace packing;
 
 constexpr std::size_t unlimited = SIZE_MAX;
+
+constexpr auto set_bits_in = [] {
+  std::array<std::uint8_t, 256> table{};
+  for (unsigned byte = 0; byte < table.size(); ++byte) table[byte] = static_cast<std::uint8_t>(std::popcount(byte));
+  return table;
+}();
 
 // The "%32" of "%32C*": the sum of the next item's values, modulo a power of two.
 class Checksum {
@@ -125,6 +132,20 @@ class Unpacker {
   }
   bool has_enough() const { return wanted_ == Unpacked::FirstOnly && !results_.empty(); }
 
+  // Sums what `worth` makes of each of the next `count` bytes.
+  template <class Worth>
+  void add_bytes(std::size_t count, const Worth& worth) {
+    const std::string_view bytes = data_.substr(at_, count);
+    checksum_->add(std::transform_reduce(bytes.begin(), bytes.end(), std::uint64_t{0}, std::plus(), [&](char byte) {
+      return std::uint64_t{worth(static_cast<unsigned char>(byte))};
+    }));
+    at_ += bytes.size();
+  }
+  void give_characters(std::size_t count) {
+    if (checksum_ && !decodes_) return add_bytes(count, std::identity());
+    for (; count && !at_end(); --count) give_number(next_character());
+  }
+
   // Items.
 
   void unpack_items(Template items) {
@@ -169,10 +190,7 @@ class Unpacker {
       decodes_ = item.type == 'C' && string_->is_utf8();
       return;
     }
-    if (item.type == 'C' || item.type == 'W') {
-      for (std::size_t left = repeats(item); left && !at_end(); --left) give_number(next_character());
-      return;
-    }
+    if (item.type == 'C' || item.type == 'W') return give_characters(repeats(item));
     if (const auto layout = integer_layout(item)) return unpack_integers(item, *layout, items);
     switch (item.type) {
       case '(': return unpack_group(item, items);
@@ -307,10 +325,7 @@ class Unpacker {
 
   void unpack_string(const Item& item) {
     const std::size_t count = item.is_star() ? unlimited : item.count;
-    if (checksum_) {
-      for (std::size_t left = count; left && !at_end(); --left) give_number(next_character());
-      return;
-    }
+    if (checksum_) return give_characters(count);
     const std::size_t start = at_;
     // Z* stops after its terminator, so it must not walk the rest of the data.
     if (item.is_star()) at_ = item.type == 'Z' ? std::min(data_.find('\0', at_), data_.size() - 1) + 1 : data_.size();
@@ -330,6 +345,8 @@ class Unpacker {
   void unpack_digits(const Item& item, const Template& items) {
     const unsigned bits = item.type == 'b' || item.type == 'B' ? 1 : 4;
     const bool high_first = item.type < 'a';
+    if (checksum_ && bits == 1 && item.is_star() && !decodes_)
+      return add_bytes(unlimited, [](unsigned char byte) { return set_bits_in[byte]; });
     std::string digits;
     std::uint64_t set_bits = 0;
     for (std::size_t left = item.is_star() ? unlimited : item.count; left && !at_end();) {
