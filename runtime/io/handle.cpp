@@ -169,7 +169,7 @@ bool FileHandle::close(Closing closing) {
 void FileHandle::close_later() {
   Stash*& closer = io_state().closer_class;
   if (!closer) {
-    closer = &machine().adopt_stash(String::make("IO::File"));
+    closer = static_cast<Stash*>(machine().adopt_stash(String::make("IO::File")).leak_counted());
     closer->glob("DESTROY").set_code(Code::make(make<Native>(close_doomed, Native::Arguments::Copied)));
   }
   is_doomed_ = true;

@@ -25,7 +25,7 @@ Extent extent_within(const Array& array, std::int64_t offset, std::int64_t lengt
   return {static_cast<std::size_t>(start), static_cast<std::size_t>(count)};
 }
 
-void splice(Call& call) {
+void splice_elements(Call& call) {
   Array& array = call[0].as<Array>();
   if (const Ref<ArrayMagic> magic = magic_of(array)) {
     call.results = magic->perform("SPLICE", call.arguments.subspan(1), call.wants_list());
@@ -46,8 +46,14 @@ void splice(Call& call) {
   call.results.take({array.begin() + start + count - wanted, wanted});
   array.splice(start, count, inserted.size());
   std::copy(inserted.begin(), inserted.end(), array.begin() + start);
+  for (Value& slot : call.results)
+    if (slot.is(Tag::Absent)) slot.clear();
+}
 
-  for (Value& slot : call.results) slot = load(slot);
+void splice(Call& call) {
+  splice_elements(call);
+  for (Value& slot : call.results)
+    if (slot.is_box()) slot = load(slot);
 }
 
 Ref<String> reversed_characters(Values pieces) {
@@ -102,6 +108,7 @@ void reverse_in_place(Call& call) {
 void install_list_builtins() {
   Package builtins = Package::builtins();
   builtins.define_native("splice", splice);
+  builtins.define_native("\\splice", splice_elements);
   builtins.define_native("reverse", reverse);
   builtins.define_native("reverse=", reverse_in_place);
 }

@@ -4,7 +4,6 @@ vm_sources += files(
   'formline.cpp',
   'list_builtins.cpp',
   'numeric_builtins.cpp',
-  'string_edit.cpp',
   'substring_builtins.cpp',
   'text_builtins.cpp',
   'tie_builtins.cpp',

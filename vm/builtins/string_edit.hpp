@@ -1,17 +1,10 @@
 // Changing part of the string in a variable, in place when nothing else shares it.
 #pragma once
 
+#include "vm/value/edited_string.hpp"
 #include "vm/value/scalar.hpp"
 
 namespace skein {
-
-// A run of bytes within a string.
-struct ByteRange {
-  std::size_t start = 0;
-  std::size_t size = 0;
-
-  std::size_t end() const { return start + size; }
-};
 
 // `string` is what was read from `variable`. If the variable can simply be overwritten, it lets go of the string, so
 // that the caller may be its only owner. The caller must then set the variable without running any Perl in between.
@@ -22,6 +15,9 @@ inline void release_for_editing(Scalar& variable, const String& string) {
 
 // Sets `variable` to `string`, which was read from it, with a range replaced by bytes that are in the same encoding.
 // The replacement's owner must hold a count on it.
-void replace_bytes(Scalar& variable, Ref<String> string, ByteRange range, std::string_view replacement);
+inline void replace_bytes(Scalar& variable, Ref<String> string, ByteRange range, std::string_view replacement) {
+  release_for_editing(variable, *string);
+  variable.set(edited(std::move(string), range, replacement));
+}
 
 }  // namespace skein

@@ -23,5 +23,12 @@ void peephole(Body& body);
 
 // Whether running a node could change any variable, and so the meaning of an operand that came before it.
 bool may_write(const Node& node);
+// Whether it calls Perl that is not part of it, which could do anything.
+bool runs_code(const Node& node);
+// Whether it could assign to one scalar variable.
+bool may_assign(const Node& node, const Node& variable);
+// Whether what it gives may be a new reference, which keeps its target alive to the end of the statement.
+bool gives_temporary(const Node& node);
+bool is_same_variable(const Node& left, const Node& right);
 
 }  // namespace skein

@@ -5,10 +5,10 @@
 //  - a scalar range is a FlipFlop, and substr, vec and pos as lvalues are the builtins that assign.
 #include <algorithm>
 
+#include "vm/compiler/aliasing.hpp"
 #include "vm/compiler/compiler.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/exec/native.hpp"
 #include "vm/regex/regex.hpp"
 #include "vm/syntax/lint.hpp"
 
@@ -39,10 +39,6 @@ bool passes_context_on(const Node& node) {
     case List: return node.size() <= 1;
     default: return node.is_builtin("die");
   }
-}
-
-bool is_string_lvalue(const Node& node) {
-  return node.is_builtin("substr") || node.is_builtin("vec") || node.is_builtin("pos");
 }
 
 // Only a format that the program spells out may write to an argument.
@@ -86,51 +82,14 @@ bool uses_position(const Node& node) {
          needs_position(node[1].value.as<Regex>());
 }
 
-// What is in the list of a `map` or a `grep` is created even where it is only read.
-void mark_to_vivify(Node& item) {
-  check_stack_headroom();
-  if ((item.is(NodeKind::Dereference) && item.is_container()) || (item.is(NodeKind::Slice) && item.sigil == '@'))
-    item.access = Access::Vivify;
-  if (item.is(NodeKind::Element) && !item[0].is(NodeKind::Arguments)) item.access = Access::Alias;
-  if (!item.is(NodeKind::List) && !item.is(NodeKind::Conditional)) return;
-  for (std::size_t index = item.is(NodeKind::Conditional); index < item.size(); ++index) mark_to_vivify(item[index]);
+// Whether a tree is small enough to be compiled twice. `allowance` counts down its nodes.
+bool is_small(const Node& node, int& allowance) {
+  return --allowance > 0 &&
+         std::ranges::all_of(node.children, [&](const Node* child) { return is_small(*child, allowance); });
 }
 
-// Whether a loop's body, whose contexts are known, is seen to write to the loop's variable or to refer to it.
-bool writes_to(const Node& variable, const Node& body) {
-  check_stack_headroom();
-  if (body.kind == variable.kind && body.sigil == variable.sigil && body.access >= Access::Alias &&
-      (body.is(NodeKind::Lexical) ? body.variable == variable.variable
-                                  : body.value.counted() == variable.value.counted()))
-    return true;
-  return std::any_of(body.children.begin(), body.children.end(),
-                     [&](const Node* child) { return writes_to(variable, *child); });
-}
-
-// Whether it gives some of the variables that it is given, rather than copies.
-bool passes_variables_on(const Node& node) {
-  check_stack_headroom();
-  const bool is_repeat = node.is(NodeKind::RepeatList);
-  if (!is_repeat && !node.is(NodeKind::Grep) && !node.is_builtin("reverse")) return false;
-  const auto is_variables = [](const Node* item) {
-    return (item->is_variable() && !item->has(Node::Declares)) || item->is_builtin("values") ||
-           passes_variables_on(*item);
-  };
-  const auto is_list_of_variables = [&](const Node* item) {
-    return item->is(NodeKind::List) ? std::ranges::all_of(item->children, is_variables) : is_variables(item);
-  };
-  return std::all_of(node.children.begin() + node.is(NodeKind::Grep), node.children.end() - is_repeat,
-                     is_list_of_variables);
-}
-
-// Boxes are costly, so none are made for a sub that, as it is defined now, only reads its arguments.
-bool only_reads_arguments(const Node& callee) {
-  const Code* code = callee.is(NodeKind::Global) ? callee.value.as<Glob>().code() : nullptr;
-  if (!code || !code->routine) return false;
-  if (code->routine->form == Routine::Form::Native)
-    return static_cast<const Native&>(*code->routine).arguments == Native::Arguments::Copied;
-  return code->routine->form != Routine::Form::Compiled ||
-         static_cast<const Body&>(*code->routine).arguments <= Body::Arguments::Viewed;
+bool is_logical(const Node& node) {
+  return node.is(NodeKind::And) || node.is(NodeKind::Or) || node.is(NodeKind::DefinedOr);
 }
 
 // A match in a block or a sub has no effect on the captures outside it.
@@ -178,10 +137,11 @@ class Propagation {
     return node;
   }
 
-  // wantarray ? it : it. An eval can pass void context on, so it gets a third copy.
+  // wantarray ? it : it. An eval can pass void context on, and a `map` keeps nothing in it, so they get a third copy.
   void split_by_want(Node*& node, Access access) {
     Node* choice = tree_.make(NodeKind::Conditional, {builtin("wantarray"), tree_.clone(*node), node});
-    if (node->is(NodeKind::Eval) || node->is(NodeKind::EvalString) || node->is(NodeKind::DoFile)) {
+    if (node->is(NodeKind::Eval) || node->is(NodeKind::EvalString) || node->is(NodeKind::DoFile) ||
+        node->is(NodeKind::Map)) {
       Node* inner =
           tree_.make(NodeKind::Conditional, {wrap(NodeKind::Defined, builtin("wantarray")), tree_.clone(*node), node});
       inner->context = Context::Caller;
@@ -217,6 +177,8 @@ class Propagation {
       node = tree_.make(NodeKind::List, node->children);
     } else if (node->is_builtin("sprintf") && stores_a_count((*node)[0])) {
       node->builtin = find_builtin("sprintf%n");
+    } else if (node->is_builtin("splice") && context == Context::List && access >= Access::Argument) {
+      node->builtin = find_builtin("\\splice");
     } else if (context == Context::Void && reverses_in_place(*node)) {
       node = builtin("reverse=", {wrap(NodeKind::Reference, node->children[0])});
     } else if (access >= Access::Alias && is_string_lvalue(*node)) {
@@ -257,29 +219,62 @@ class Propagation {
   // `$x || OTHER` as `$x ? $x : OTHER`, whose branches can be passed as variables.
   Node* as_choice(const Node& logical) {
     Node *variable = logical.children[0], *other = logical.children[1], *test = tree_.clone(*variable);
+    mark_as_existing(*other);
     if (logical.is(NodeKind::And)) std::swap(variable, other);
     return tree_.make(NodeKind::Conditional,
                       {logical.is(NodeKind::DefinedOr) ? wrap(NodeKind::Defined, test) : test, variable, other});
   }
 
+  // Boxes are costly. So a sub that is called by name is asked, each time, whether it only reads its arguments.
+  void split_by_callee(Node*& argument, const Node& callee) {
+    Node* only_reads = wrap(NodeKind::Exists, tree_.clone(callee));
+    only_reads->flags = Node::Optional;
+    Node* choice = tree_.make(NodeKind::Conditional, {only_reads, tree_.clone(*argument), argument});
+    choice->context = yields_one(*argument) ? Context::Scalar : Context::List;
+    choice->access = Access::Argument;
+    visit(choice->children[0], Context::Scalar);
+    visit(choice->children[1], Context::List);
+    visit(choice->children[2], Context::List, Access::Argument);
+    argument = choice;
+  }
+
   void visit_arguments(Node& call, std::size_t first) {
     using enum NodeKind;
-    const bool may_write_to_them = call.is(Method) || !only_reads_arguments(call[0]);
+    const bool is_by_name = call.is(Call) && call[0].is(Global);
     for (Node*& argument : std::span(call.children).subspan(first)) {
       const Node& item = *argument;
-      if (may_write_to_them && item.is_builtin("tied"))
-        argument = wrap(Dereference, builtin("\\tied", item.children), '$');
-      else if (may_write_to_them && (item.is(And) || item.is(Or) || item.is(DefinedOr)) && item[0].is_variable('$') &&
-               (item[0].is(Lexical) || item[0].is(Global)) && !item[0].has(Node::Declares | Node::Localized))
+      if (is_logical(item) && item[0].is_variable('$') && (item[0].is(Lexical) || item[0].is(Global)) &&
+          !item[0].has(Node::Declares | Node::Localized))
         argument = as_choice(item);
-      visit(argument, Context::List,
-            may_write_to_them && passes_variables_on(*argument) ? Access::Alias : Access::Argument);
+      int allowance = 64;
+      if (is_by_name && needs_boxes(item) && is_small(item, allowance)) split_by_callee(argument, call[0]);
+      else visit(argument, Context::List, Access::Argument);
     }
   }
 
+  // The left side is tested before it is handed on, so a variable there is boxed even as an argument.
+  void visit_logical(Node& node) {
+    const auto access_for = [&](Node& operand, Access access) {
+      if (node.access < Access::Argument) return Access::Read;
+      return node.access == Access::Argument && !gives_variables(operand) ? Access::Read : access;
+    };
+    mark_as_existing(node[0]);
+    if (node.access <= Access::Alias && node.access != Access::Vivify) mark_as_existing(node[1]);
+    visit(node.children[0], Context::Scalar,
+          node[0].is_container() ? Access::Read : access_for(node[0], Access::Alias));
+    visit(node.children[1], node.context,
+          node.access == Access::Vivify ? Access::Vivify : access_for(node[1], node.access));
+  }
+
+  // The items of `sort` and `reverse`.
+  void visit_rearranged(Node& node, std::size_t first) {
+    const bool aliases = node.context == Context::List && node.access >= Access::Alias;
+    for (Node* item : std::span(node.children).subspan(first)) mark_as_existing(*item);
+    visit_from(node, first, Context::List, aliases ? Access::Alias : Access::Read);
+  }
+
   void visit_builtin(Node& node) {
-    if (node.is_builtin("reverse") && node.context == Context::List && node.access == Access::Alias)
-      return visit_from(node, 0, Context::List, Access::Alias);
+    if (node.is_builtin("reverse")) return visit_rearranged(node, 0);
     const std::string_view codes = node.builtin->arguments;
     const std::size_t list = codes.find_first_of("@MT");
     const std::size_t scalars = list == std::string_view::npos ? node.size() : list - (codes.find(';') < list);
@@ -300,6 +295,10 @@ class Propagation {
     using enum NodeKind;
     check_stack_headroom();
     if (access == Access::Read) access = link->access;  // From mark_to_vivify.
+    if (access == Access::Argument && context == Context::List && needs_boxes(*link)) {
+      if (link->is_builtin("tied")) link = wrap(Dereference, builtin("\\tied", link->children), '$');
+      else access = Access::Alias;
+    }
     name_stale_captures(*link);
     rewrite(link, context, access);
     if (context == Context::List && yields_one(*link)) context = Context::Scalar;
@@ -324,7 +323,7 @@ class Propagation {
         const bool is_probed =
             node.has(Node::Optional) && node.sigil == '$' && (node[0].is(Lexical) || node[0].is(Element));
         const bool creates = (access != Access::Read || is_probed) && node.sigil != '&' && node.sigil != '*' &&
-                             !node.has(Node::Localized);
+                             !node.has(Node::Localized) && (is_probed || !node.has(Node::Existing));
         // A block's result is a copy, so `@{ ...; $x }` becomes `@{ ${ ...; \$x } }`.
         if (Node* last = creates ? final_variable(node[0]) : nullptr) {
           last->children[0] = wrap(Reference, last->children[0]);
@@ -341,7 +340,7 @@ class Propagation {
       case Slice: child(0, Context::Scalar, Access::Vivify); return child(1, Context::List);
       case ListSlice:
         child(0, Context::List,
-              access >= Access::Alias && (node[0].is_container() || node[0].is(Call) || node[0].is(Method))
+              access >= Access::Alias && (passes_variables_on(node) || node[0].is(Call) || node[0].is(Method))
                   ? Access::Alias
                   : Access::Read);
         return child(1, Context::List);
@@ -353,14 +352,7 @@ class Propagation {
       case Scalar: return child(0, Context::Scalar, access == Access::Vivify ? Access::Read : access);
       case And:
       case Or:
-      case DefinedOr: {
-        // A subscript here is not created just because the result could be written to.
-        const bool aliases = access >= Access::Alias;
-        child(0, Context::Scalar,
-              aliases && !node[0].is(Element) && !node[0].is_container() ? Access::Alias : Access::Read);
-        const bool reads = access == Access::Argument || (access == Access::Alias && node[1].is(Element));
-        return child(1, context, reads ? Access::Read : access);
-      }
+      case DefinedOr: return visit_logical(node);
       case Conditional: child(0, Context::Scalar); return visit_from(node, 1, context, access);
       case RepeatList:
         child(0, Context::List, access >= Access::Alias ? access : Access::Read);
@@ -386,9 +378,7 @@ class Propagation {
       case Delete:
         return child(0, context == Context::List ? context : Context::Scalar,
                      node[0].is_variable('&') ? Access::Read : Access::Modify);
-      case Sort:
-        child(0, Context::Scalar);
-        return visit_from(node, 1, Context::List, access == Access::Modify ? Access::Alias : Access::Read);
+      case Sort: child(0, Context::Scalar); return visit_rearranged(node, 1);
       case Map:
       case Grep: {
         child(0, node.is(Map) ? Context::List : Context::Scalar);
@@ -424,9 +414,7 @@ class Propagation {
       case Foreach:
         child(0, Context::List, Access::Modify);
         visit_from(node, 2, Context::Void);
-        // Sorting the variables themselves costs a box for each, so it is done only for a loop that needs them.
-        return child(1, Context::List,
-                     node[1].is(Sort) && writes_to(node[0][0], node[2]) ? Access::Modify : Access::Alias);
+        return child(1, Context::List, Access::Alias);
       case Given: {
         child(0, Context::Scalar,
               node[0].is_variable('$') || node[0].is(Element) || node[0].is(Assign) ? Access::Alias : Access::Read);

@@ -4,6 +4,7 @@
 #include "vm/compiler/compiler.hpp"
 #include "vm/exec/callback.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/value/convert.hpp"
 
 namespace skein {
 namespace {
@@ -38,6 +39,12 @@ bool writes_by_itself(const Node& node) {
       return node.builtin->result != Builtin::Result::Pure && !node.is_builtin("keys") && !node.is_builtin("values");
     default: return node.has(Node::Localized);
   }
+}
+
+bool names_as_target(const Node& node, const Node& variable) {
+  check_stack_headroom();
+  return (node.access >= Access::Alias && is_same_variable(node, variable)) ||
+         std::ranges::any_of(node.children, [&](const Node* child) { return names_as_target(*child, variable); });
 }
 
 bool is_own_variable(const Node& target) {
@@ -75,9 +82,7 @@ class ArgumentUse {
           return read(node);
         break;
       case Builtin:
-        if (node.is_builtin("shift") && node[0][0].is(Arguments))
-          return node.access >= Access::Alias || after_effect_ ? need(Body::Arguments::Array)
-                                                               : need(Body::Arguments::Viewed);
+        if (node.is_builtin("shift") && node[0][0].is(Arguments)) return read(node);
         break;
       case Assign:
       case ListAssign:
@@ -165,6 +170,68 @@ bool may_write(const Node& node) {
   check_stack_headroom();
   return writes_by_itself(node) ||
          std::any_of(node.children.begin(), node.children.end(), [](const Node* child) { return may_write(*child); });
+}
+
+bool runs_code(const Node& node) {
+  using enum NodeKind;
+  check_stack_headroom();
+  return node.is(Call) || node.is(Method) || node.is(EvalString) || node.is(Require) || node.is(DoFile) ||
+         std::ranges::any_of(node.children, [](const Node* child) { return runs_code(*child); });
+}
+
+bool may_assign(const Node& node, const Node& variable) { return runs_code(node) || names_as_target(node, variable); }
+
+bool gives_temporary(const Node& node) {
+  using enum NodeKind;
+  check_stack_headroom();
+  const auto any_from = [&](std::size_t first) {
+    return std::any_of(node.children.begin() + first, node.children.end(),
+                       [](const Node* child) { return gives_temporary(*child); });
+  };
+  switch (node.kind) {
+    case Call:
+    case Method:
+    case AnonArray:
+    case AnonHash:
+    case Closure:
+    case Reference:
+    case Delete:
+    case Block:
+    case Eval:
+    case EvalString:
+    case DoFile:
+    case Map: return true;
+    case Builtin:
+      if (is_among(node.builtin->name, "shift", "pop", "splice", "\\splice")) return !node[0][0].is(Arguments);
+      return is_among(node.builtin->name, "bless", "reverse") && any_from(0);
+    case List:
+    case Scalar:
+    case ListSlice:
+    case RepeatList:
+    case Or:
+    case DefinedOr: return any_from(0);
+    case And:
+    case Conditional:
+    case Grep:
+    case Sort: return any_from(1);
+    default: return false;
+  }
+}
+
+bool is_same_variable(const Node& left, const Node& right) {
+  if (left.kind != right.kind || left.sigil != right.sigil ||
+      ((left.flags | right.flags) & (Node::Localized | Node::Declares)))
+    return false;
+  switch (left.kind) {
+    case NodeKind::Lexical: return left.variable == right.variable;
+    case NodeKind::Global: return left.value.counted() == right.value.counted();
+    case NodeKind::Dereference: return is_same_variable(left[0], right[0]);
+    case NodeKind::Element: return is_same_variable(left[0], right[0]) && is_same_variable(left[1], right[1]);
+    case NodeKind::Constant:
+      return (left.value.is_string() || left.value.is_int()) && left.value.tag() == right.value.tag() &&
+             equal(Text(left.value), Text(right.value));
+    default: return false;
+  }
 }
 
 Body::Arguments classify_argument_use(const SubTree& tree) {

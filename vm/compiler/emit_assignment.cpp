@@ -11,22 +11,6 @@ namespace {
 // An element that can be stored to where it is, with no box.
 bool is_plain_element(const Node& target) { return target.is(NodeKind::Element) && !target.has(Node::Localized); }
 
-bool is_same_variable(const Node& left, const Node& right) {
-  if (left.kind != right.kind || left.sigil != right.sigil ||
-      ((left.flags | right.flags) & (Node::Localized | Node::Declares)))
-    return false;
-  switch (left.kind) {
-    case NodeKind::Lexical: return left.variable == right.variable;
-    case NodeKind::Global: return left.value.counted() == right.value.counted();
-    case NodeKind::Dereference: return is_same_variable(left[0], right[0]);
-    case NodeKind::Element: return is_same_variable(left[0], right[0]) && is_same_variable(left[1], right[1]);
-    case NodeKind::Constant:
-      return (left.value.is_string() || left.value.is_int()) && left.value.tag() == right.value.tag() &&
-             equal(Text(left.value), Text(right.value));
-    default: return false;
-  }
-}
-
 // Whether a node may move or remove the elements of an array or a hash, or asks which there are.
 bool depends_on_shape(const Node& node, const Node& container) {
   using enum NodeKind;
@@ -48,24 +32,26 @@ bool can_find_element_last(const Node& assignment) {
   const Node& target = assignment[0];
   if (!is_plain_element(target)) return false;
   if (assignment.size() < 2) return true;
-  const Node& index = target[1];
+  const Node &index = target[1], &right = assignment[1];
   const bool is_negative = index.is(NodeKind::Constant)
                                ? index.value.is_int() && index.value.as_int() < 0
                                : index.is(NodeKind::Unary) && index.operation == Overload::Negate;
-  const bool is_from_end = target[0].sigil == '@' && is_negative;
-  return !(is_from_end && may_write(assignment[1])) && !depends_on_shape(assignment[1], target[0]);
+  if (target[0].sigil == '@' && is_negative && may_write(right)) return false;
+  const bool may_replace_container = target[0].is(NodeKind::Dereference) && may_assign(right, target[0][0]);
+  return !may_replace_container && !runs_code(right) && !depends_on_shape(right, target[0]);
 }
 
 // `$h{key} = $h{key} . ...`, which would otherwise copy the whole string each time.
-bool appends_to_itself(const Node& target, const Node& value) {
+bool extends_itself(const Node& target, const Node& value) {
   return value.is(NodeKind::Interpolation) && value.size() > 1 && target.sigil == '$' &&
-         !target.is(NodeKind::Lexical) && is_same_variable(target, value[0]) && !may_write(value);
+         !target.is(NodeKind::Lexical) &&
+         std::ranges::any_of(value.children, [&](const Node* piece) { return is_same_variable(target, *piece); });
 }
 
 }  // namespace
 
 void Emitter::assign_to(Node& target, Source source) {
-  const Container from = container(target[0]);
+  const Container from = container_of(target);
   const Operand key = key_of(target);
   op(target[0].sigil == '@' ? OpCode::array_store : OpCode::hash_store, 0, from.operand, key, source.operand,
      from.flags | takes(source));
@@ -73,15 +59,8 @@ void Emitter::assign_to(Node& target, Source source) {
 
 Emitter::Source Emitter::assignment(Node& node) {
   Node& target = node[0];
-  if (node.context == Context::Void && appends_to_itself(target, node[1])) {
-    std::vector<Operand> pieces{value(target).operand};
-    for (Node* piece : Nodes(node[1].children).subspan(1)) pieces.push_back(value(*piece).operand);
-    set_dirty(pieces[0], true);
-    op(OpCode::concat, pieces[0], static_cast<Operand>(body_->operand_lists.size()),
-       static_cast<Operand>(pieces.size()), 0, Op::Assigns);
-    body_->operand_lists.insert(body_->operand_lists.end(), pieces.begin(), pieces.end());
-    return {pieces[0]};
-  }
+  if (node.context == Context::Void && extends_itself(target, node[1]))
+    return {concatenate(node[1], anywhere, Op::Assigns, &target).operand};
   // Perl reads a line straight into its variable, which is why `local $/ = <$file>` reads the whole file.
   if (target.has(Node::Localized) && target.is_variable('$') && node[1].is_builtin("readline")) {
     const Operand variable = localize(target, 0).operand;
@@ -89,7 +68,8 @@ Emitter::Source Emitter::assignment(Node& node) {
     op(takes(line) ? OpCode::take : OpCode::move, variable, line.operand, 0, 0, Op::Assigns);
     return {variable};
   }
-  Source source = value(node[1]);
+  Source source =
+      value(node[1], anywhere, !target.has(Node::Localized) && may_write(target) ? Timing::Late : Timing::Now);
   if (target.has(Node::Localized)) source = copied(source);
   if (is_plain_element(target) && node.access == Access::Read) {
     if (node.context != Context::Void) source = copied(source);
@@ -106,7 +86,8 @@ Emitter::Source Emitter::assignment(Node& node) {
       (target.has(Node::Localized) && !target.is(NodeKind::Builtin) ? localize(target, Op::Modifies) : value(target))
           .operand;
   if (variable == source.operand) return {variable};  // `$x = $x` does nothing, even if $x is read-only.
-  op(takes(source) ? OpCode::take : OpCode::move, variable, source.operand, 0, 0, Op::Assigns);
+  const bool outlasts_variable = node.context != Context::Void && is_owned(source.operand);
+  op(!outlasts_variable && takes(source) ? OpCode::take : OpCode::move, variable, source.operand, 0, 0, Op::Assigns);
   set_dirty(variable, true);
   return {variable};
 }
@@ -117,7 +98,7 @@ Emitter::Source Emitter::modification(Node& node, Operand into) {
   const bool is_step = node.is(NodeKind::Step), gives_old = node.has(Node::Postfix) && node.context != Context::Void;
   if (can_find_element_last(node) && (node.access == Access::Read || gives_old) &&
       (node.variant != Variant::Integer || !is_step)) {
-    Container from = container(target[0]);
+    Container from = container_of(target);
     Operand key = key_of(target);
     if (!is_step && may_write(node[1])) key = copied({key}).operand;
     const Operand right = is_step ? constant(1) : value(node[1]).operand;
@@ -150,15 +131,22 @@ Emitter::Source Emitter::logical_assignment(Node& node) {
        static_cast<Operand>(done), kind == NodeKind::And ? Op::Negated : 0);
   };
   Node& target = node[0];
-  if (can_find_element_last(node) && node.access == Access::Read) {
-    const Container from = container(target[0]);
+  if (is_plain_element(target) && node.access == Access::Read) {
+    const Container from = container_of(target);
     const Operand key = may_write(node[1]) ? copied({key_of(target)}).operand : key_of(target);
     const Source current = result(OpCode::element_vivify, anywhere, Holds::Anything, from.operand, key, 0, from.flags);
     skip_if_settled(current.operand);
-    store(node[1], current.operand);
-    op(target[0].sigil == '@' ? OpCode::array_store : OpCode::hash_store, 0, from.operand, key, current.operand,
-       from.flags);
+    if (can_find_element_last(node)) {
+      store(node[1], current.operand);
+      op(target[0].sigil == '@' ? OpCode::array_store : OpCode::hash_store, 0, from.operand, key, current.operand,
+         from.flags);
+    } else {
+      const Source found = result(OpCode::element_box, anywhere, Holds::Anything, from.operand, key, 0, from.flags);
+      store(node[1], current.operand);
+      op(OpCode::move, found.operand, current.operand, 0, 0, Op::Assigns);
+    }
     bind(done);
+    holds_[index_of(current.operand)] = Holds::Anything;  // Either way it is a copy of the element.
     return current;
   }
   const Operand variable = value(target).operand;
@@ -178,7 +166,7 @@ Emitter::Source Emitter::alias_assignment(Node& node) {
   const Operand bound = is_own ? container(target).operand : temporary();
   op(OpCode::bind, bound, source.operand).sigil = target.sigil;
   if (target.is(NodeKind::Element)) {
-    const Container from = container(target[0]);
+    const Container from = container_of(target);
     op(OpCode::element_bind, 0, from.operand, key_of(target), bound, from.flags);
   } else if (!is_own && target.sigil == '$') {
     op(OpCode::bind_global, 0, glob_of(target), bound);
@@ -231,7 +219,7 @@ bool Emitter::unpack(Nodes targets, Node& values) {
 void Emitter::assign_elements(Nodes targets, Operand first_value) {
   std::vector<std::pair<Container, Operand>> elements;
   for (Node* target : targets) {
-    const Container from = container((*target)[0]);
+    const Container from = container_of(*target);
     elements.emplace_back(from, key_of(*target));
   }
   for (const auto& [from, key] : elements) {
@@ -306,6 +294,7 @@ Emitter::Source Emitter::list_assignment(Node& node, Operand into) {
 
   const Operand first = open_list();
   if (push_items(sources)) op(OpCode::resolve, 0, first, 0, 0, Op::InScratch);
+  hold(node, sources, first);
   const Operand end = open_list();
   for (Node* target : targets) push_target(*target);
   close_list();

@@ -30,12 +30,10 @@ Emitter::Source Emitter::call_op(Node& node, Operand into) {
   const NodeList items = flattened(Nodes(node.children).subspan(1));
   if (node.is(NodeKind::Method) && items[0]->is(NodeKind::Constant) && items[0]->value.is_string())
     items[0]->value = Ref<String>(machine().intern(items[0]->value.as_string()));
-  const Run arguments = run(items);
+  const Run arguments = held_run(node, items);
   // A native turns its places into values where they stand.
   for (Operand index = 0; index < arguments.count; ++index)
-    if (!items[index]->is(NodeKind::Constant) &&
-        (!items[index]->is(NodeKind::Binary) || (index == 0 && node.is(NodeKind::Method))))
-      set_dirty(arguments.start + operand_at(Space::Slot, index), true);
+    if (!items[index]->is(NodeKind::Constant)) set_dirty(arguments.start + operand_at(Space::Slot, index), true);
   if (node.is(NodeKind::Call)) return consume_run(OpCode::call, into, arguments, callee(node[0]), flags);
 
   const bool is_named = node[0].is(NodeKind::Constant);
@@ -59,12 +57,17 @@ std::optional<Emitter::Source> Emitter::container_builtin(Node& node, Operand in
     return std::nullopt;
   if (name == "dbmclose") return std::nullopt;
   Node& variable = node[0][0];
-  if (is_viewed(variable)) return result(OpCode::shift_argument, into, Holds::Anything);
-  const Container from = container(variable);
+  const bool is_argument = node.access == Access::Argument;
+  if (is_viewed(variable))
+    return result(OpCode::shift_argument, into, Holds::Anything, 0, 0, 0, is_argument ? Op::Deferred : 0);
+  const Container from = container_before(variable, Nodes(node.children).subspan(1));
   const unsigned flags = from.flags | want_flags(node.context);
-  if (name == "shift" || name == "pop")
-    return result(OpCode::shift, into, Holds::Anything, from.operand, 0, 0,
-                  flags | (name == "pop" ? Op::Alternate : 0) | (node.access >= Access::Alias ? Op::Aliases : 0));
+  if (name == "shift" || name == "pop") {
+    const Source taken =
+        result(OpCode::shift, into, Holds::Anything, from.operand, 0, 0,
+               flags | (name == "pop" ? Op::Alternate : 0) | (node.access >= Access::Argument ? Op::Aliases : 0));
+    return Source{taken.operand, taken.is_temporary || is_argument};
+  }
   if (name == "each") return result(OpCode::each, into, Holds::NoReference, from.operand, 0, 0, flags);
   if (name == "push" || name == "unshift")
     return consume_run(OpCode::append, into, run(Nodes(node.children).subspan(1)), from.operand,
@@ -84,7 +87,7 @@ Emitter::Source Emitter::builtin(Node& node, Operand into) {
   if (name == "wantarray") return result(OpCode::wantarray, into, Holds::NoReference);
   if (name == "length" || name == "ref")
     return result(name == "ref" ? OpCode::ref : OpCode::length, into, Holds::NoReference, value(node[0]).operand);
-  if (name == "join") return consume_run(OpCode::join, into, run(node.children));
+  if (name == "join") return consume_run(OpCode::join, into, held_run(node, node.children));
   if (name == "die") return consume_run(OpCode::die, sink_, run(node.children));
   const Operand native = constant(Value::reference(builtin_code(name)));
   if (name == "substr" && node[0].access == Access::Argument) {
@@ -99,8 +102,11 @@ Emitter::Source Emitter::builtin(Node& node, Operand into) {
             true};
   }
   if (name == "substr") {
-    const Operand subject = value(node[0]).operand, offset = value(node[1]).operand,
-                  count = node.size() > 2 ? value(node[2]).operand : undef_;
+    const std::size_t writer = last_writer(node.children);
+    const auto operand = [&](std::size_t index) {
+      return value(node[index], anywhere, index < writer ? Timing::Late : Timing::Now).operand;
+    };
+    const Operand subject = operand(0), offset = operand(1), count = node.size() > 2 ? operand(2) : undef_;
     const Source part = result(OpCode::substring, into, Holds::NoReference, subject, offset, count,
                                node.size() > 2 ? 0 : Op::Alternate);
     last_op().hint = index_of(native);
@@ -112,7 +118,7 @@ Emitter::Source Emitter::builtin(Node& node, Operand into) {
       node.builtin->arguments.starts_with('B') && node[0].is(NodeKind::Constant) && node[0].value.is(Tag::Absent);
   const bool wants_boxes =
       static_cast<const Native&>(*builtin_code(name).routine).arguments == Native::Arguments::Aliased;
-  const Run passed = run(arguments);
+  const Run passed = held_run(node, arguments);
   const bool takes_places = !arguments.empty() && arguments.back()->access == Access::Argument;
   for (Operand index = 0; takes_places && index < passed.count; ++index)  // They become boxes.
     set_dirty(passed.start + operand_at(Space::Slot, index), true);

@@ -6,6 +6,20 @@
 #include "vm/value/array.hpp"
 
 namespace skein {
+namespace {
+
+void mark_final(Node& node) {
+  using enum NodeKind;
+  check_stack_headroom();
+  node.flags |= Node::Final;
+  if (node.is(Conditional)) mark_final(node[1]);
+  const bool ends_in_last_child = node.is(Conditional) || node.is(And) || node.is(Or) || node.is(DefinedOr) ||
+                                  node.is(Return) || node.is(Assign) || node.is(ListAssign) ||
+                                  (node.is(List) && node.size() == 1);
+  if (ends_in_last_child) mark_final(*node.children.back());
+}
+
+}  // namespace
 
 // The node's own context says what it gives; the target says where that goes.
 void Emitter::deliver(Node& node, Target target) {
@@ -43,6 +57,7 @@ void Emitter::deliver_source(Source source, Target target, Access access) {
     op(OpCode::push, 0, source.operand, 0, 0, takes(source));
   } else if (target.context == Context::Scalar && source.operand != target.slot) {
     const bool is_copy = access == Access::Read || space_of(source.operand) == Space::Constant;
+    if (is_owned(source.operand)) set_owned(target.slot);
     const OpCode code = takes(source)                ? OpCode::take
                         : is_copy                    ? OpCode::move
                         : access == Access::Argument ? OpCode::place
@@ -133,6 +148,7 @@ void Emitter::statement(Node& node, Target target) {
     op(OpCode::clear);  // Clears nothing: it is here for its site, which tells the label's region.
   }
   statement_body_ = &node[0];
+  if (target.context == Context::Void || target.context == Context::Caller) mark_final(node[0]);
   deliver(node[0], target);
   // The temporaries of a block's last statement last as long as its value is wanted.
   if (target.context == Context::Void) release_temporaries(base);
@@ -170,7 +186,8 @@ void Emitter::branch(Node& condition, bool when, Label label) {
   const auto test = [&](OpCode code, Node& operand) {
     const Source source = value(operand);
     if (code == OpCode::jump_if && operand.is_builtin("keys")) last_op().flags |= Op::Negated;
-    op(code, 0, source.operand, 0, static_cast<Operand>(label), takes(source) | (when ? 0 : Op::Negated));
+    op(code, 0, source.operand, 0, static_cast<Operand>(label),
+       (is_owned(source.operand) ? 0 : takes(source)) | (when ? 0 : Op::Negated));
   };
   if (condition.is(NodeKind::Unary) && condition.operation == Overload::Not) return branch(condition[0], !when, label);
   if (condition.is(NodeKind::List) && condition.size() == 1) return branch(condition[0], when, label);
@@ -194,23 +211,27 @@ void Emitter::logical(Node& node, Target target) {
   const Label done = new_label();
   if (target.context == Context::Void && !node.is(NodeKind::DefinedOr)) {
     branch(node[0], node.is(NodeKind::Or), done);
-    const Range cleared = is_statement ? release_temporaries(base) : Range{};
+    const Ranges cleared = is_statement ? release_copies(base) : Ranges();
+    const bool is_left_to_statement = top_ > base;
     deliver(node[1], target);
     bind(done);
-    return clear(cleared);
+    if (!is_left_to_statement) clear(cleared);
+    return;
   }
   const OpCode test = node.is(NodeKind::DefinedOr) ? OpCode::jump_if_defined : OpCode::jump_if;
   const Operand slot = target.context == Context::Scalar ? target.slot : temporary();
-  store(node[0], slot);
+  if (target.context == Context::Scalar && node.is(NodeKind::And) && gives_temporary(node[0]))
+    result(OpCode::move, slot, Holds::Anything, value(node[0]).operand);  // It has to outlast the right side.
+  else store(node[0], slot);
   if (target.context == Context::Scalar || target.context == Context::Void) {
     op(test, 0, slot, 0, static_cast<Operand>(done), node.is(NodeKind::And) ? Op::Negated : 0);
   } else {
     const Label go_on = new_label();
     op(test, 0, slot, 0, static_cast<Operand>(go_on), node.is(NodeKind::And) ? 0 : Op::Negated);
-    node.access >= Access::Alias ? deliver_variable(slot, target) : deliver_source({slot}, target);
+    node.access >= Access::Argument ? deliver_variable(slot, target) : deliver_source({slot}, target);
     jump(done);
     bind(go_on);
-    if (is_statement) release_temporaries(base);
+    if (is_statement) release_copies(base);
   }
   deliver(node[1], target);
   set_dirty(slot, true);
@@ -222,7 +243,7 @@ void Emitter::conditional(Node& node, Target target) {
   const std::uint32_t base = top_;
   const Label otherwise = new_label(), done = new_label();
   branch(node[0], false, otherwise);
-  const Range cleared = is_statement ? release_temporaries(base) : Range{};
+  const Ranges cleared = is_statement ? release_copies(base) : Ranges();
   deliver(node[1], target);
   jump(done);
   bind(otherwise);

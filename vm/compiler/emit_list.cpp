@@ -88,6 +88,23 @@ Emitter::Run Emitter::run(Nodes items) {
   return made;
 }
 
+// An op drops its list when it has finished, but the temporaries among the items last to the end of the statement.
+void Emitter::hold(const Node& consumer, Nodes items, Operand mark) {
+  if (!consumer.has(Node::Final) && std::ranges::any_of(items, [](const Node* item) { return gives_temporary(*item); }))
+    result(OpCode::hold, anywhere, Holds::Owned, mark);
+}
+
+// A run of arguments, which an operator's overloading may have made objects.
+Emitter::Run Emitter::held_run(const Node& consumer, Nodes items) {
+  const NodeList flat = flattened(items);
+  const Run made = run(flat);
+  if (made.flags & Op::InScratch) hold(consumer, flat, made.start);
+  for (Operand index = 0; index < made.count; ++index)
+    if (flat[index]->is(NodeKind::Binary) || flat[index]->is(NodeKind::Unary))
+      set_dirty(made.start + operand_at(Space::Slot, index), true);
+  return made;
+}
+
 Emitter::Source Emitter::consume_run(OpCode code, Operand into, Run run, Operand d, unsigned flags) {
   if (run.flags & Op::InScratch) close_list();
   const bool takes_all = code == OpCode::anon_array || code == OpCode::append;
@@ -134,11 +151,8 @@ void Emitter::push(Node& node, Timing timing) {
   const bool wants_place = node.access == Access::Argument || (node.access == Access::Read && timing == Timing::Late);
   Source source = value(node, anywhere, timing);
   if (source.is_temporary || space_of(source.operand) == Space::Constant ||
-      (node.access == Access::Read && !wants_place)) {
-    // The result of a call that is passed to another lives on to the end of the statement.
-    const bool lingers = node.access == Access::Argument && (node.is(Call) || node.is(Method));
-    return deliver_source({source.operand, source.is_temporary && !lingers}, {Context::List});
-  }
+      (node.access == Access::Read && !wants_place))
+    return deliver_source(source, {Context::List});
   if (wants_place) {
     op(OpCode::push, 0, source.operand, 0, 0, Op::Deferred);
     return;
@@ -172,6 +186,7 @@ void Emitter::push_many(Node& node, Timing timing) {
       return close_list();
     case Slice:
       if (node.access == Access::Vivify) return slice(node, Op::Negated);
+      if (node.access != Access::Read && node.has(Node::Existing)) return slice(node, Op::Deferred);
       if (node.access == Access::Returned) return slice(node, Op::Deferred | assignment_flags(node));
       // Unlike an element, a slice that is passed to a sub is created.
       if (node.access == Access::Argument && node.sigil == '@') return slice(node, Op::Aliases);
@@ -181,6 +196,7 @@ void Emitter::push_many(Node& node, Timing timing) {
     case Delete: return slice(node[0], Op::Alternate);
     case ListSlice: {
       const Operand indices = push_all(only(1)), items = push_all(only(0));
+      hold(node, only(0), items);
       op(OpCode::list_slice, 0, indices, items);
       close_list();
       return close_list();

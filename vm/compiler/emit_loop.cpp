@@ -58,7 +58,10 @@ void Emitter::loop(Node& node, Target target) {
   open.redo = redo;
   if (node.value.is_defined()) region().label = node.value.as_string();
   const std::uint32_t base = top_;
-  Range cleared;
+  Ranges cleared;
+  BlockScope tested;  // Each round has its own `my` variables and `local` values in the condition.
+  gather_scope(node[0], tested);
+  region().has_saves = tested.has_local;
   // As in perl, a loop whose test has failed gives the value that failed it, and one that `last` has left gives none.
   const bool gives_test = !is_once && target.context != Context::Void;
   const Label ended = gives_test ? new_label() : last;
@@ -66,18 +69,22 @@ void Emitter::loop(Node& node, Target target) {
   bind(test);
   if (!is_once) {
     branch(node[0], false, ended);
-    cleared = release_temporaries(base);
+    // As in perl, a body that has to be a scope of its own keeps the test's temporaries until its round ends.
+    if (tested.end_slot > 0 || node.has(Node::Modifier) || !node[2].is(NodeKind::Nothing))
+      cleared = release_copies(base);
+    else if (const Range all = release_temporaries(base); all.count) cleared = {all};
   }
+  const Range kept = dirty_range(base, top_);
   bind(redo);
   round(node[1], [&] { deliver(node[1], has_value ? target : Target{Context::Void}); });
   if (has_value) jump(done);
   bind(next);
   deliver(node[2], {Context::Void});
   if (!is_once) {
-    BlockScope tested;  // Each round has its own `my` variables in the condition.
-    gather_scope(node[0], tested);
+    clear(kept);
+    if (tested.has_local) op(OpCode::restore);
     clear({tested.first_slot, tested.end_slot - tested.first_slot});
-    if (is_simple_test(node[0]) && cleared.count == 0) branch(node[0], true, redo);
+    if (is_simple_test(node[0]) && cleared.empty()) branch(node[0], true, redo);
     else jump(test);
   }
   if (gives_test) {
@@ -103,16 +110,22 @@ Operand Emitter::begin_iteration(Nodes items, unsigned flags) {
   temporary(Holds::NoReference);
   const NodeList flat = flattened(items);
   Node* only = flat.size() == 1 ? flat[0] : nullptr;
+  const bool is_reversed = only && only->is_builtin("reverse") && !flags && only->size() == 1 &&
+                           (*only)[0].is_variable('@') && !is_viewed((*only)[0]);
+  if (is_reversed) only = only->children[0];
   if (only && only->is(NodeKind::Range) && !(flags & Op::Negated)) {
     const Operand from = value((*only)[0], anywhere, may_write((*only)[1]) ? Timing::Late : Timing::Now).operand;
     op(OpCode::begin_range, state, from, value((*only)[1]).operand);
   } else if (only && only->is_variable('@') && !is_viewed(*only)) {
     const Container array = container(*only);
-    op(OpCode::begin_items, state, array.operand, 0, 0, array.flags | (flags & Op::Alternate));
+    op(OpCode::begin_items, state, array.operand, 0, 0,
+       array.flags | (flags & Op::Alternate) | (is_reversed ? Op::Negated : 0));
   } else {
     const Operand mark = open_list();
     if (push_items(flat)) op(OpCode::resolve, 0, mark, 0, 0, Op::InScratch);
-    op(OpCode::begin_items, state, mark, 0, 0, Op::InScratch);
+    const bool has_temporaries = std::ranges::any_of(flat, [](const Node* item) { return gives_temporary(*item); });
+    op(OpCode::begin_items, state, mark, 0, 0, Op::InScratch | (has_temporaries ? 0 : Op::Takes));
+    if (has_temporaries) set_owned(state);
     close_list();
   }
   return state;
@@ -172,6 +185,7 @@ void Emitter::map_or_grep(Node& node) {
   enter_region(Region::Role::Block);
   region().has_state = true;
   localize_for_loop(constant(Value::sharing(Tag::Glob, *machine().topic)));
+  const Operand mark = node.context == Context::Void ? current_mark() : anywhere;
   ++list_depth_;
   const std::uint32_t base = top_;
   jump(test);
@@ -190,6 +204,7 @@ void Emitter::map_or_grep(Node& node) {
                    {Context::List});
     bind(next);
   });
+  if (mark != anywhere) op(OpCode::drop, 0, mark);
   release_temporaries(base);
   bind(test);
   op(OpCode::iterate, topic_operand, state, 0, static_cast<Operand>(body), node.has(Node::Optional) ? Op::Aliases : 0);

@@ -41,6 +41,16 @@ OpCode opcode_for(const Node& node) {
 
 // With access other than Read, a source that is not a temporary can be written to and boxed.
 Emitter::Source Emitter::value(Node& node, Operand into, Timing timing) {
+  const Source source = computed(node, into, timing);
+  // The operands of these have been computed into the same slot.
+  const bool is_marked = node.is(NodeKind::And) || node.is(NodeKind::Or) || node.is(NodeKind::DefinedOr) ||
+                         node.is(NodeKind::Conditional) || node.is(NodeKind::List);
+  const bool is_count = node.is(NodeKind::Map) || node.is(NodeKind::Grep);
+  if (node.context == Context::Scalar && !is_marked && !is_count && gives_temporary(node)) set_owned(source.operand);
+  return source;
+}
+
+Emitter::Source Emitter::computed(Node& node, Operand into, Timing timing) {
   using enum NodeKind;
   check_stack_headroom();
   switch (node.kind) {
@@ -102,9 +112,11 @@ Emitter::Source Emitter::value(Node& node, Operand into, Timing timing) {
       return result(OpCode::defined, into, Holds::NoReference, value(node[0]).operand);
     case Exists:
     case Delete: {
-      if (node[0].is_variable('&')) return result(OpCode::has_code, into, Holds::NoReference, callee(node[0]));
+      if (node[0].is_variable('&'))
+        return result(OpCode::has_code, into, Holds::NoReference, callee(node[0]), 0, 0,
+                      node.has(Node::Optional) ? Op::Negated : 0);
       if (node[0].is(Slice)) return list_as_scalar(node, into, 0);
-      const Container from = container(node[0][0]);
+      const Container from = container_of(node[0]);
       const Source source = result(node.is(Exists) ? OpCode::element_exists : OpCode::element_delete, into,
                                    node.is(Exists) ? Holds::NoReference : Holds::Anything, from.operand,
                                    key_of(node[0]), 0, from.flags | (node[0].has(Node::Localized) ? Op::Localizes : 0));
@@ -133,7 +145,8 @@ Emitter::Source Emitter::value(Node& node, Operand into, Timing timing) {
       const Operand slot = into == anywhere ? temporary() : into;
       control(node, {Context::Scalar, slot});
       // What these leave for an argument may be a place already, which must be passed on as it is.
-      const bool passes_place = node.access == Access::Argument && (node.is(Conditional) || node.is(List));
+      const bool passes_place = node.access == Access::Argument && (node.is(Conditional) || node.is(List) ||
+                                                                    node.is(And) || node.is(Or) || node.is(DefinedOr));
       return {slot, node.access == Access::Read || passes_place};
     }
   }
@@ -165,9 +178,14 @@ void Emitter::store(Node& node, Operand slot, Timing timing) {
 void Emitter::discard(Node& node) {
   if (control(node, {Context::Void}) || node.is(NodeKind::Constant)) return;
   if (node.is(NodeKind::Global) && node.has(Node::Declares) && !node.has(Node::Localized)) return;
-  if (is_operator(node)) set_dirty(value(node).operand, true);  // It is there for its overloading.
-  else if (node.is(NodeKind::Lexical) || !node.is_container()) value(node);
-  else if (!is_viewed(node)) container(node);
+  if (is_operator(node)) {  // It is there for its overloading.
+    set_dirty(value(node).operand, true);
+    if (!node.is(NodeKind::Interpolation)) last_op().flags |= Op::Discarded;
+  } else if (node.is(NodeKind::Lexical) || !node.is_container()) {
+    value(node);
+  } else if (!is_viewed(node)) {
+    container(node);
+  }
 }
 
 // A value that later changes to the variable do not reach.
@@ -200,8 +218,8 @@ Emitter::Source Emitter::binary(Node& node, Operand into) {
                     (is_operator(node[0]) ? Op::Takes : 0) | (is_operator(node[1]) ? Op::Alternate : 0));
 }
 
-// With Modifies, `node` is what is appended to `into`.
-Emitter::Source Emitter::concatenate(Node& node, Operand into, unsigned flags) {
+// With Modifies, `node` is what is appended to `into`. A `target` is one of the pieces, and takes the place of `into`.
+Emitter::Source Emitter::concatenate(Node& node, Operand into, unsigned flags, Node* target) {
   const bool has_pieces = node.is(NodeKind::Interpolation) && (node.size() > 1 || !(flags & Op::Modifies));
   Node* const whole = &node;
   const Nodes pieces = has_pieces ? Nodes(node.children) : Nodes(&whole, 1);
@@ -213,14 +231,16 @@ Emitter::Source Emitter::concatenate(Node& node, Operand into, unsigned flags) {
   };
   // Perl evaluates all the pieces before it reads the variables among them, but a leading string is finished first.
   const std::size_t writer = last_writer(pieces), quoted = has_pieces && node.value.is_int() ? node.value.as_int() : 0;
+  const std::size_t quoted_writer = quoted <= writer ? last_writer(pieces.first(quoted)) : writer;
   for (std::size_t index = 0; index < pieces.size(); ++index) {
     if (index > 0 && index == quoted && index <= writer) operands = {join(anywhere, 0).operand};
-    // Reading an element late takes a box, which is not worth making for every `$self->{a} . ', ' . $self->b`.
+    Node& piece = *pieces[index];
     const bool is_late =
-        index < writer && (pieces[index]->is(NodeKind::Global) || (index == 0 && may_write(*pieces[1])));
-    operands.push_back(value(*pieces[index], anywhere, is_late ? Timing::Late : Timing::Now).operand);
+        index < (index < quoted ? quoted_writer : writer) || (target && is_same_variable(*target, piece));
+    operands.push_back(value(piece, anywhere, is_late ? Timing::Late : Timing::Now).operand);
+    if (piece.is(NodeKind::Binary) || piece.is(NodeKind::Unary)) set_dirty(operands.back(), true);  // An object.
   }
-  return join(into, flags);
+  return join(target ? value(*target).operand : into, flags);
 }
 
 Emitter::Source Emitter::chain(Node& node) {

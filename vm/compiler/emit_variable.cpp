@@ -1,4 +1,6 @@
 // Reaching variables, elements and containers, for reading or for writing.
+#include <algorithm>
+
 #include "vm/compiler/emitter.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/value/convert.hpp"
@@ -23,7 +25,7 @@ Operand Emitter::glob_of(Node& node) {
 // The flags that say what to do if the reference is undefined.
 unsigned Emitter::vivification(const Node& dereference) {
   using enum NodeKind;
-  if (dereference.access == Access::Read) return 0;
+  if (dereference.access == Access::Read || dereference.has(Node::Existing)) return 0;
   const Node* reference = &dereference[0];
   while (reference->is(List) && reference->size() == 1) reference = reference->children[0];
   switch (reference->kind) {
@@ -51,7 +53,7 @@ Emitter::Source Emitter::localize(Node& node, unsigned flags) {
   if (node.is(NodeKind::Arguments)) {
     fresh.operand = op(OpCode::local_slot, operand_at(Space::Slot, body_->arguments_slot())).a;
   } else if (node.is(NodeKind::Element)) {
-    const Container from = container(node[0]);
+    const Container from = container_of(node);
     fresh = result(OpCode::local_element, anywhere, Holds::Anything, from.operand, key_of(node), 0, from.flags | flags);
   } else {
     fresh = result(OpCode::local_variable, anywhere, Holds::Anything, glob_of(node), 0, 0, flags);
@@ -73,7 +75,7 @@ Operand Emitter::followed(Node& reference, char sigil) {
   if (is_viewed(reference[0])) {
     source = result(OpCode::argument, anywhere, Holds::Anything, static_cast<Operand>(reference[1].value.as_int()));
   } else {
-    const Container from = container(reference[0]);
+    const Container from = container_of(reference);
     source = result(OpCode::element_vivify, anywhere, Holds::Anything, from.operand, key_of(reference), 0, from.flags);
   }
   last_op().sigil = sigil;
@@ -93,6 +95,17 @@ Emitter::Container Emitter::container(Node& node) {
   if (node.has(Node::Declares) && node.variable->storage == Variable::Storage::Slot)
     declared_slots_ = node.variable->index + 1;
   return {operand_of(*node.variable), type | Op::Direct};
+}
+
+// Perl follows a reference before it runs the operands after it, which may assign to the variable that held it.
+Emitter::Container Emitter::container_before(Node& node, Nodes later) {
+  const Container from = container(node);
+  if (!node.is(NodeKind::Dereference) || (from.flags & Op::Direct) || !node[0].is_variable('$') ||
+      std::ranges::none_of(later, [&](const Node* operand) { return may_assign(*operand, node[0]); }))
+    return from;
+  const Source found = result(OpCode::dereference, anywhere, Holds::Anything, from.operand, 0, 0, from.flags);
+  last_op().sigil = node.sigil;
+  return {found.operand, (from.flags & Op::OfHash) | Op::Direct};
 }
 
 // Also an array or a hash in scalar context, and a glob's value.
@@ -151,12 +164,16 @@ Emitter::Source Emitter::element(Node& node, Operand into, Timing timing) {
   if (is_viewed(node[0]))
     return result(OpCode::argument, into, Holds::Anything, static_cast<Operand>(node[1].value.as_int()), 0, 0,
                   node.access == Access::Argument ? Op::Deferred : 0);
-  const Container from = container(node[0]);
+  const Container from = container_of(node);
   const Operand key = key_of(node);
+  if (node.access >= Access::Argument && node.has(Node::Existing))
+    return result(OpCode::element_box, into, Holds::Anything, from.operand, key, 0,
+                  from.flags | Op::Negated | Op::Deferred);
   if (node.access >= Access::Alias || timing == Timing::Late)
     return result(OpCode::element_box, anywhere, Holds::Anything, from.operand, key, 0,
-                  from.flags | (node.access == Access::Alias || node.access == Access::Modify ? 0 : Op::Deferred) |
-                      (node.access == Access::Read && node[0].sigil == '%' ? Op::Negated : 0));
+                  from.flags | (node.access == Access::Alias || node.access == Access::Modify ? 0
+                                : node.access == Access::Read                                 ? Op::Negated
+                                                                                              : Op::Deferred));
   if (node.access == Access::Argument) {
     const Operand pair = temporary();
     temporary();
@@ -188,7 +205,7 @@ Emitter::Source Emitter::reference(Node& node, Operand into) {
                                      : Source{glob_of(node), true};
   }
   if (node.is(NodeKind::Element) && node[0].sigil == '%' && !node.has(Node::Localized)) {
-    const Container from = container(node[0]);
+    const Container from = container_of(node);
     return {
         result(OpCode::element_box, into, Holds::Anything, from.operand, key_of(node), 0, from.flags | Op::Alternate)
             .operand,

@@ -50,7 +50,7 @@ Ref<Body> Emitter::finish() {
     return body_->regions[body_->sites[body_->ops[label.op].site].region].depth;
   };
   op::merge_sort(body_->labels, [&](const auto& left, const auto& right) { return depth_of(left) > depth_of(right); });
-  body_->slot_count = static_cast<std::uint32_t>(dirty_.size());
+  body_->slot_count = static_cast<std::uint32_t>(holds_.size());
   return body_;
 }
 
@@ -81,8 +81,8 @@ Operand Emitter::constant(Value value) {
 }
 
 Operand Emitter::temporary(Holds holds) {
-  if (top_ >= dirty_.size()) dirty_.resize(top_ + 1);
-  dirty_[top_] = holds == Holds::Anything;
+  if (top_ >= holds_.size()) holds_.resize(top_ + 1);
+  holds_[top_] = holds;
   return operand_at(Space::Slot, top_++);
 }
 
@@ -90,8 +90,21 @@ Operand Emitter::operand_of(const Variable& variable) const {
   return operand_at(variable.storage == Variable::Storage::Slot ? Space::Slot : Space::Capture, variable.index);
 }
 
+bool Emitter::is_temporary(Operand operand) const {
+  return space_of(operand) == Space::Slot && index_of(operand) >= first_temporary_;
+}
+
+bool Emitter::is_owned(Operand operand) const {
+  return is_temporary(operand) && holds_[index_of(operand)] == Holds::Owned;
+}
+
 void Emitter::set_dirty(Operand operand, bool dirty) {
-  if (space_of(operand) == Space::Slot && index_of(operand) >= first_temporary_) dirty_[index_of(operand)] = dirty;
+  if (is_temporary(operand) && !(dirty && is_owned(operand)))
+    holds_[index_of(operand)] = dirty ? Holds::Anything : Holds::NoReference;
+}
+
+void Emitter::set_owned(Operand operand) {
+  if (is_temporary(operand) && operand != sink_) holds_[index_of(operand)] = Holds::Owned;
 }
 
 // The flag for an op that is the last to use `source`.
@@ -101,10 +114,9 @@ unsigned Emitter::takes(Source source) {
   return Op::Takes;
 }
 
-Emitter::Range Emitter::dirty_range(std::uint32_t from) const {
-  std::uint32_t end = top_;
-  while (from < end && !dirty_[from]) ++from;
-  while (from < end && !dirty_[end - 1]) --end;
+Emitter::Range Emitter::dirty_range(std::uint32_t from, std::uint32_t end) const {
+  while (from < end && holds_[from] == Holds::NoReference) ++from;
+  while (from < end && holds_[end - 1] == Holds::NoReference) --end;
   return {from, end > from ? end - from : 0};
 }
 
@@ -112,12 +124,30 @@ void Emitter::clear(Range range) {
   if (range.count) op(OpCode::clear, operand_at(Space::Slot, range.first), static_cast<Operand>(range.count));
 }
 
+void Emitter::clear(const Ranges& ranges) {
+  for (const Range range : ranges) clear(range);
+}
+
 // Gives what it cleared, for another path to clear too.
 Emitter::Range Emitter::release_temporaries(std::uint32_t base) {
-  const Range range = dirty_range(base);
+  const Range range = dirty_range(base, top_);
   clear(range);
   top_ = base;
   return range;
+}
+
+// The same for those that are not owned. If any is, they are all left for the end of the statement to clear again.
+Emitter::Ranges Emitter::release_copies(std::uint32_t base) {
+  Ranges ranges;
+  std::uint32_t start = base;
+  for (std::uint32_t index = base; index <= top_; ++index) {
+    if (index < top_ && holds_[index] != Holds::Owned) continue;
+    if (const Range range = dirty_range(start, index); range.count) ranges.push_back(range);
+    if (index < top_) start = index + 1;
+  }
+  clear(ranges);
+  if (start == base) top_ = base;
+  return ranges;
 }
 
 Emitter::Label Emitter::new_label() {
@@ -175,7 +205,7 @@ void Emitter::leave_region() {
 // For a jump out to an enclosing region, which itself is not left.
 void Emitter::exit_to(const Open& outer) {
   for (std::size_t depth = open_.size() - 1; &open_[depth] != &outer; --depth) emit_exit(open_[depth].region);
-  clear(dirty_range(body_->regions[outer.region].first_temporary));
+  clear(dirty_range(body_->regions[outer.region].first_temporary, top_));
 }
 
 // The innermost one; a constant undef if no enclosing block has a pattern.

@@ -2,6 +2,8 @@
 //
 // Temporaries are handed out in order and not reused until their statement ends, so that what they hold lives as long
 // as perl's would. One that may hold a reference is *dirty*, and is cleared then, unless some op has taken its value.
+// A dirty one is *owned* if perl would have a temporary there too. Any other is only a copy of a variable, which must
+// not keep an object alive through the block of an `if`.
 #pragma once
 
 #include <functional>
@@ -39,11 +41,12 @@ class Emitter {
     Operand count;
     unsigned flags;  // InScratch, Deferred.
   };
-  enum class Holds : std::uint8_t { Anything, NoReference };
+  enum class Holds : std::uint8_t { NoReference, Anything, Owned };
   enum class Timing : std::uint8_t { Now, Late };  // Late: what follows may change the variable before it is used.
   struct Range {
     std::uint32_t first = 0, count = 0;
   };
+  using Ranges = PooledVector<Range>;
   // A region that is being emitted.
   struct Open {
     std::uint32_t region;
@@ -61,10 +64,15 @@ class Emitter {
   Operand temporary(Holds holds = Holds::Anything);
   Operand operand_of(const Variable& variable) const;
   void set_dirty(Operand operand, bool dirty);
+  void set_owned(Operand operand);
+  bool is_temporary(Operand operand) const;
+  bool is_owned(Operand operand) const;
   unsigned takes(Source source);
-  Range dirty_range(std::uint32_t from) const;
+  Range dirty_range(std::uint32_t from, std::uint32_t end) const;
   void clear(Range range);
+  void clear(const Ranges& ranges);
   Range release_temporaries(std::uint32_t base);
+  Ranges release_copies(std::uint32_t base);
   Label new_label();
   void bind(Label label);
   void jump(Label label) { op(OpCode::jump, 0, 0, 0, static_cast<Operand>(label)); }
@@ -109,11 +117,12 @@ class Emitter {
 
   // emit_scalar.cpp
   Source value(Node& node, Operand into = anywhere, Timing timing = Timing::Now);
+  Source computed(Node& node, Operand into, Timing timing);
   void store(Node& node, Operand slot, Timing timing = Timing::Now);
   void discard(Node& node);
   Source binary(Node& node, Operand into);
   Source arithmetic(const Node& node, Operand into, Operand left, Operand right, unsigned flags);
-  Source concatenate(Node& node, Operand into, unsigned flags);
+  Source concatenate(Node& node, Operand into, unsigned flags, Node* target = nullptr);
   Source chain(Node& node);
   Source flip_flop(Node& node);
   Source pattern(Node& node);
@@ -128,6 +137,8 @@ class Emitter {
   Source scalar_variable(Node& node, Operand into, Timing timing);
   Source element(Node& node, Operand into, Timing timing);
   Container container(Node& node);
+  Container container_before(Node& node, Nodes later);
+  Container container_of(Node& element) { return container_before(element[0], Nodes(element.children).subspan(1)); }
   Operand followed(Node& reference, char sigil);
   static unsigned vivification(const Node& dereference);
   Operand glob_of(Node& node);
@@ -154,6 +165,8 @@ class Emitter {
   static NodeList flattened(Nodes items);
   Run run(Nodes items);
   Source consume_run(OpCode code, Operand into, Run run, Operand d = 0, unsigned flags = 0);
+  void hold(const Node& consumer, Nodes items, Operand mark);
+  Run held_run(const Node& consumer, Nodes items);
   bool push_items(Nodes items);
   void push(Node& node, Timing timing = Timing::Now);
   void push_many(Node& node, Timing timing);
@@ -175,7 +188,7 @@ class Emitter {
   const Node* statement_body_ = nullptr;
 
   std::uint32_t first_temporary_, top_;
-  PooledVector<std::uint8_t> dirty_;
+  PooledVector<Holds> holds_;           // For each slot.
   Operand sink_;                        // For results that nobody wants.
   Operand undef_, zero_;                // Constants.
   std::uint32_t declared_slots_ = 0;    // One past the last variable whose `my` has been emitted.

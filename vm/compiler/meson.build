@@ -1,4 +1,5 @@
 vm_sources += files(
+  'aliasing.cpp',
   'compiler.cpp',
   'context.cpp',
   'dump.cpp',

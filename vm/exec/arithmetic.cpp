@@ -49,8 +49,8 @@ double limit_for_sum(const Value& left, const Value& right) {
   return left.is_num() && right.is_num() ? 0x1p62 : exact_limit;
 }
 
-[[noreturn]] void fail_division() { fail("Illegal division by zero"); }
-[[noreturn]] void fail_modulus() { fail("Illegal modulus zero"); }
+[[noreturn]] void fail_division() { fail(division_by_zero); }
+[[noreturn]] void fail_modulus() { fail(modulus_zero); }
 
 // A remainder has the sign of the divisor.
 template <class Number>

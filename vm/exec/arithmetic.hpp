@@ -5,6 +5,8 @@
 
 namespace skein {
 
+constexpr std::string_view division_by_zero = "Illegal division by zero", modulus_zero = "Illegal modulus zero";
+
 // + - * / % under `use integer`, where results wrap round.
 std::int64_t integer_arithmetic(Overload operation, std::int64_t left, std::int64_t right);
 Value negate_number(const Value& number);

@@ -35,20 +35,35 @@ class Nesting {
   Callback& callback_;
 };
 
-// The results are left in the callback.
-void run_chain(Callback& callback, Ref<Continuation> top) {
+// The results are left in the callback. False if an unwind is pending instead.
+bool chain_returns(Callback& callback, Ref<Continuation> top) {
   check_stack_headroom();
   const Nesting nesting(callback);
   Interpreter& interpreter = *thread_state().interpreter;
   enter_chain(interpreter, std::move(top));
   while (interpreter.run() != Stop::Finished) machine().host.suspend();
-  if (callback.was_unwound) throw Unwinding{};
+  return !callback.was_unwound;
 }
 
+void run_chain(Callback& callback, Ref<Continuation> top) {
+  if (!chain_returns(callback, std::move(top))) throw Unwinding{};
+}
+
+// Absent for an unwind.
 [[gnu::flatten]] Value run_for_one(Callback& callback, Ref<Frame> frame) {
   callback.wants_one = true;
-  run_chain(callback, std::move(frame));
-  return std::move(callback.result);
+  return chain_returns(callback, std::move(frame)) ? std::move(callback.result) : Value::absent();
+}
+
+[[gnu::always_inline]] inline Value unless_unwound(Value result, const Callback& callback) {
+  if (callback.was_unwound) throw Unwinding{};
+  return result;
+}
+
+Ref<Frame> frame_for_block(Code& code, Array* arguments) {
+  Ref<Frame> frame = arguments ? Frame::make(code, Want::Scalar, *arguments) : Frame::make(code, Want::Scalar);
+  if (!arguments) frame->pass({});
+  return frame;
 }
 
 List call_native(Code& code, Values arguments, Want want) {
@@ -60,6 +75,7 @@ List call_native(Code& code, Values arguments, Want want) {
   for (;;) {
     Call call(code, own, want);
     native->function(call);
+    if (call.outcome == Call::Outcome::Unwind) throw Unwinding{};
     if (call.has_result) call.results.push(std::move(call.result));
     if (call.outcome == Call::Outcome::Delegate) {
       const Ref<Callback> callback = make<Callback>();
@@ -69,6 +85,14 @@ List call_native(Code& code, Values arguments, Want want) {
     if (call.outcome != Call::Outcome::Finished) machine().host.suspend();
     if (call.outcome != Call::Outcome::Retry) return std::move(call.results);
   }
+}
+
+bool returns_to(Callback& callback, Code& code, Values arguments) {
+  if (!code.is_defined() || code.routine->form != Routine::Form::Compiled)
+    return completes([&] { call(code, arguments, Want::Void); });
+  Ref<Frame> frame = Frame::make(code, Want::Void);
+  frame->pass(arguments);
+  return chain_returns(callback, std::move(frame));
 }
 
 Value last_of(List values) { return values.empty() ? Value() : values.pop(); }
@@ -111,19 +135,15 @@ Value call_scalar(Code& code, Values arguments) {
   const Ref<Callback> callback = make<Callback>();
   Ref<Frame> frame = Frame::make(code, Want::Scalar);
   frame->pass(arguments);
-  return run_for_one(*callback, std::move(frame));
+  return unless_unwound(run_for_one(*callback, std::move(frame)), *callback);
 }
 
+bool call_returns(Code& code, Values arguments) { return returns_to(*make<Callback>(), code, arguments); }
+
 void call_cleanup(Code& code, Values arguments) {
-  if (!code.is_defined() || code.routine->form != Routine::Form::Compiled) {
-    call(code, arguments, Want::Void);
-    return;
-  }
   const Ref<Callback> callback = make<Callback>();
   callback->is_cleanup = true;
-  Ref<Frame> frame = Frame::make(code, Want::Void);
-  frame->pass(arguments);
-  run_chain(*callback, std::move(frame));
+  if (!returns_to(*callback, code, arguments)) throw Unwinding{};
 }
 
 Value call_scalar(Code& code, std::initializer_list<Value> arguments) { return call_scalar(code, List(arguments)); }
@@ -145,6 +165,14 @@ bool reads_arguments(const Code& code) {
          static_cast<const Body&>(*code.routine).arguments != Body::Arguments::Unused;
 }
 
+bool only_reads_arguments(const Code& code) {
+  if (!code.routine) return false;
+  if (code.routine->form == Routine::Form::Native)
+    return static_cast<const Native&>(*code.routine).arguments == Native::Arguments::Copied;
+  return code.routine->form != Routine::Form::Compiled ||
+         static_cast<const Body&>(*code.routine).arguments <= Body::Arguments::Viewed;
+}
+
 Ref<Array> arguments_for_block(const Code& block) {
   Frame* frame = reads_arguments(block) ? current_frame() : nullptr;
   if (!frame) return nullptr;
@@ -160,15 +188,15 @@ RepeatedCall::RepeatedCall(Code& code) : code_(code), callback_(make<Callback>()
 }
 RepeatedCall::~RepeatedCall() = default;
 
-Value RepeatedCall::operator()() {
+Value RepeatedCall::operator()() { return unless_unwound(result_or_absent(), *callback_); }
+
+Value RepeatedCall::result_or_absent() {
   if (!code_->is_defined() || code_->routine->form != Routine::Form::Compiled) return call_scalar(*code_);
-  return call_scalar(*callback_, *code_, callback_->block_arguments.get());
+  return run_for_one(*callback_, frame_for_block(*code_, callback_->block_arguments.get()));
 }
 
 Value call_scalar(Callback& callback, Code& code, Array* arguments) {
-  Ref<Frame> frame = arguments ? Frame::make(code, Want::Scalar, *arguments) : Frame::make(code, Want::Scalar);
-  if (!arguments) frame->pass({});
-  return run_for_one(callback, std::move(frame));
+  return unless_unwound(run_for_one(callback, frame_for_block(code, arguments)), callback);
 }
 
 void require_module(std::string_view name) {

@@ -12,6 +12,8 @@ enum class Want : std::uint8_t { Void, Scalar, List };
 List call(Code& code, Values arguments, Want want);
 Value call_scalar(Code& code, Values arguments);
 Value call_scalar(Code& code, std::initializer_list<Value> arguments = {});
+// In void context. False, where the others would throw, if it has left an unwind pending.
+bool call_returns(Code& code, Values arguments);
 // For a destructor or a deferred block: a cancellation that arrives meanwhile lets it finish.
 void call_cleanup(Code& code, Values arguments);
 
@@ -31,7 +33,8 @@ class RepeatedCall {
   RepeatedCall(const RepeatedCall&) = delete;
   RepeatedCall& operator=(const RepeatedCall&) = delete;
 
-  Value operator()();  // In scalar context.
+  Value operator()();        // In scalar context.
+  Value result_or_absent();  // The same, but it may give Absent for an unwind, rather than throw.
 
  private:
   Ref<Code> code_;

@@ -38,6 +38,8 @@ class Callback final : public Continuation {
 };
 
 bool reads_arguments(const Code& code);
+// Whether it is defined, and cannot tell a copy of an argument from the variable.
+bool only_reads_arguments(const Code& code);
 // The @_ that a block for `sort` or List::Util would see now. Null if it does not read one.
 Ref<Array> arguments_for_block(const Code& block);
 

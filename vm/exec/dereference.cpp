@@ -29,10 +29,11 @@ Target target_of(char sigil) {
   }
 }
 
-void apply_overloading(Value& value, Overload conversion) {
+// `value` has been read from `slot`.
+void apply_overloading(const Value& slot, Value& value, Overload conversion) {
   for (std::size_t rounds = 0; value.is_reference() && value.referent().has(Referent::OverloadsDeref); ++rounds) {
     check_conversion_rounds(rounds);
-    std::optional<Value> converted = overloaded_unary(conversion, value);
+    std::optional<Value> converted = overloaded_unary(conversion, OverloadOperand(rounds ? value : slot, value));
     if (!converted) return;
     if (!converted->is_reference() && !converted->is(Tag::Glob))
       fail("Overloaded dereference did not return a reference");
@@ -99,7 +100,7 @@ Ref<Referent> dereference(Value& slot, char sigil, Missing missing) {
   const Target target = target_of(sigil);
   if (Glob* glob = glob_behind(slot)) return variable_of(*glob, sigil);
   Value value = load(slot);
-  apply_overloading(value, target.conversion);
+  apply_overloading(slot, value, target.conversion);
   if (value.is(target.tag)) return value.referent();
   if (Glob* glob = glob_in(value); glob && (sigil == '*' || value.is(Tag::Glob))) return variable_of(*glob, sigil);
   if (value.is(Tag::GlobRef) && sigil == '$') return glob_as_scalar(value.as<Glob>());
@@ -131,7 +132,7 @@ Ref<Referent> dereference(Value& slot, char sigil, Missing missing) {
 
 Ref<Code> find_code(const Value& plain) {
   Value value = plain;
-  apply_overloading(value, Overload::ToCode);
+  apply_overloading(value, value, Overload::ToCode);
   if (value.is(Tag::CodeRef) && !value.referent().has(Referent::IsFormat)) return value.as<Code>();
   if (const Glob* glob = glob_in(value)) return glob->code();
   if (value.is_reference()) fail("Not a CODE reference");

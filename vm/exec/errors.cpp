@@ -26,19 +26,20 @@ bool may_be_running(const Code& code) {
   return code.routine->form != Routine::Form::Compiled || static_cast<const Body&>(*code.routine).is_running();
 }
 
+enum class HookOutcome : std::uint8_t { NotCalled, Returned, Unwound };
+
 // Calls $SIG{__DIE__} or $SIG{__WARN__}, unless it is running already. A hook may install another, to which its own
-// warnings then go. False if it called nothing.
-bool call_hook(const Value& hook, bool& is_running, const Value& argument) {
-  if (!hook.is_defined()) return false;
+// warnings then go.
+HookOutcome call_hook(const Value& hook, bool& is_running, const Value& argument) {
+  if (!hook.is_defined()) return HookOutcome::NotCalled;
   const Ref<Code> code = hook.is_string() && hook.as_string().size() == 0 ? nullptr : find_code(hook);
-  if (!code || !code->is_defined() || (is_running && may_be_running(*code))) return false;
+  if (!code || !code->is_defined() || (is_running && may_be_running(*code))) return HookOutcome::NotCalled;
   struct Running {
     bool& flag;
     bool before;
     ~Running() { flag = before; }
   } const running{is_running, std::exchange(is_running, true)};
-  call(*code, List{argument}, Want::Void);
-  return true;
+  return call_returns(*code, List{argument}) ? HookOutcome::Returned : HookOutcome::Unwound;
 }
 
 bool has_bit(const String& bits, Warning category, unsigned which) {
@@ -88,6 +89,20 @@ Value previous_error_or(std::string_view suffix, std::string_view fallback) {
 bool follows_assignment(const Op& op) {
   const Op* first = current_frame()->body.ops.data();
   return &op - first >= 2 && (&op)[-2].site == op.site && (&op)[-2].has(Op::Assigns);
+}
+
+// Destructors that run on the way to an eval can tell from $@ that there has been a failure.
+void announce_failure(const Value& error) {
+  for (Continuation* current = thread_state().interpreter->continuation(); current; current = current->known_back()) {
+    if (!current->is_frame()) {
+      const auto* callback = dynamic_cast<const Callback*>(current);
+      if (callback && callback->is_cleanup) return note_failure_for_cleanup();
+    } else if (const Handler handler = current->catcher()) {
+      const Region::Role role = static_cast<Frame*>(current)->body.regions[handler.region].role;
+      if (role == Region::Role::Eval || role == Region::Role::UnitEval) thread_variables().error = error;
+      return;
+    }
+  }
 }
 
 }  // namespace
@@ -158,7 +173,8 @@ Value error_from(Values arguments) {
 
 void begin_failure(Value error) {
   ThreadVariables& variables = thread_variables();
-  call_hook(variables.die_hook, variables.in_die_hook, error);
+  if (call_hook(variables.die_hook, variables.in_die_hook, error) == HookOutcome::Unwound) return;
+  announce_failure(error);
   variables.unwind = {PendingUnwind::Reason::Failure, std::move(error)};
 }
 
@@ -176,12 +192,15 @@ void exit_program(int status) {
 }
 
 Attempt attempt(const std::function<void()>& body) {
+  const ThreadVariables* variables = thread_state().variables_if_any();
+  Value last_error = variables ? variables->error : Value();
   try {
     body();
     return {};
   } catch (const Unwinding&) {
     if (thread_variables().unwind.reason != PendingUnwind::Reason::Failure) throw;
   }
+  thread_variables().error = variables ? std::move(last_error) : Value("");
   return {true, std::exchange(thread_variables().unwind, {}).payload};
 }
 
@@ -206,7 +225,9 @@ void warn(std::string_view message) { emit_warning(with_location(String::from_ut
 void emit_warning(const Value& warning) {
   ThreadVariables& variables = thread_variables();
   if (variables.compiling) program_journal().warned(warning);
-  if (call_hook(variables.warn_hook, variables.in_warn_hook, warning)) return;
+  const HookOutcome outcome = call_hook(variables.warn_hook, variables.in_warn_hook, warning);
+  if (outcome == HookOutcome::Unwound) throw Unwinding{};
+  if (outcome == HookOutcome::Returned) return;
   const Ref<String> text = to_string(warning);
   machine().host.write_error(warning.is_reference() && !is_overloaded(warning) ? *with_location(text->text()) : *text);
 }

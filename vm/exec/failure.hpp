@@ -7,9 +7,9 @@ namespace skein {
 
 // What `die LIST` throws.
 Value error_from(Values arguments);
-// Calls $SIG{__DIE__}, and makes `error` the thread's pending unwind.
+// Calls $SIG{__DIE__}, and makes `error` the thread's pending unwind, unless the hook has begun another.
 void begin_failure(Value error);
-// For a `die` that leads out to C++. If that is a destructor's end, the warnings here decide whether it is reported.
+// For a failure that will end a destructor: the warnings here decide whether it is reported.
 void note_failure_for_cleanup();
 
 }  // namespace skein

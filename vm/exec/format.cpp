@@ -19,10 +19,9 @@ Frame* frame_with(const Variable& variable) {
 
 // `bound` is what the variable was at compile time, or undef if it belongs to a call of a sub.
 Value cell_for(const Variable& capture, const Value& bound) {
-  if (Frame* frame = capture.source ? frame_with(*capture.source) : nullptr)
-    return frame->share_variable(*capture.source);
-  if (bound.is_defined()) return bound;
-  warn(Warning::Closure, "Variable \"" + capture.name + "\" is not available");
+  Frame* frame = capture.source ? frame_with(*capture.source) : nullptr;
+  if (Value cell = frame ? frame->share_variable(*capture.source) : bound; cell.is_defined()) return cell;
+  if (capture.is_named) warn(Warning::Closure, "Variable \"" + capture.name + "\" is not available");
   return new_cell(capture.sigil());
 }
 

@@ -34,6 +34,20 @@ Value new_cell(char sigil) {
   return sigil == '%' ? Value::reference(*Hash::make()) : Value::owning(Tag::Box, Scalar::make());
 }
 
+// A cell is never a ScalarRef, so that tag tells the weak form, which inner subs share.
+Value captured(const Variable& capture, const Value& cell) {
+  if (capture.is_named || cell.is(Tag::ScalarRef)) return cell;
+  const Ref<Scalar> weak = Scalar::make(Value::reference(cell.referent()));
+  weak->weaken();
+  return Value::reference(*weak);
+}
+
+Value cell_in(const Variable& capture, const Value& held) {
+  if (capture.is_named || !held.is(Tag::ScalarRef)) return held;
+  const Value& reference = held.as<Scalar>().value;
+  return reference.is(Tag::ScalarRef) ? alias(reference.as<Scalar>()) : reference;
+}
+
 Ref<Code> copy_without_captures(const Code& code) {
   Ref<Code> copy = Code::make(code.routine);
   copy->package = code.package;
@@ -113,10 +127,13 @@ Value Frame::share_variable(const Variable& declaration) {
   Value* slot = nullptr;
   if (declaration.index < body.slots.size() && body.slots[declaration.index].get() == &declaration)
     slot = slots() + declaration.index;
-  for (std::size_t index = 0; !slot && index < body.captures.size(); ++index)
-    if (body.captures[index].get() == &declaration || body.captures[index]->declaration.get() == &declaration)
-      slot = &code_->captures()[index];
-  if (!slot) return new_cell(declaration.sigil());
+  for (std::size_t index = 0; !slot && index < body.captures.size(); ++index) {
+    const Variable& capture = *body.captures[index];
+    if (&capture != &declaration && capture.declaration.get() != &declaration) continue;
+    if (!capture.is_named) return cell_in(capture, code_->captures()[index]);
+    slot = &code_->captures()[index];
+  }
+  if (!slot) return {};
   if (declaration.sigil() == '$' || declaration.sigil() == '&') box(*slot);
   else if (!slot->is_defined()) *slot = new_cell(declaration.sigil());
   return *slot;
@@ -136,6 +153,7 @@ Scope Frame::lexical() {
   const auto add = [&](const Variable& variable) {
     if (variable.name.size() <= 1 || is_dynamic_name(variable.name)) return;
     const Value cell = share_variable(variable.declaration ? *variable.declaration : variable);
+    if (!cell.is_defined()) return;
     if (!variable.name.starts_with(glob_holder_prefix))
       scope.emplace_back(variable.name, Value::reference(cell.referent()));
     else scope.emplace_back("*" + variable.name.substr(glob_holder_prefix.size()), load(cell));

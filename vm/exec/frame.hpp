@@ -64,7 +64,7 @@ class Frame final : public Continuation {
   Code& code() const { return *code_; }
   const Site& site() const { return body.sites[pc->site]; }
   const Region& region() const { return body.regions[site().region]; }
-  // The variable itself, for `eval STRING` or `lexical`.
+  // The variable itself, for `eval STRING` or `lexical`. Undef if it is not available.
   Value share_variable(const Variable& declaration);
 
   // Undoes the `local`s and runs the `defer`s of a region and those inside it.

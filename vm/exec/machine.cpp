@@ -51,6 +51,15 @@ Ref<String> package_name(std::string_view path) {
   return String::from_utf8(path);
 }
 
+// Drops the strings that only the table holds, as its key and its value: those of code that has been freed.
+void prune_interned(SideTables& tables) {
+  Hash& interned = *tables.interned;
+  for (const Hash::Entry& entry : interned.entries())
+    if (entry.exists() && entry.key->refs == 2) interned.remove(*entry.key);
+  tables.interned_to_prune_at = std::max(tables.interned_to_prune_at, 2 * interned.size());
+  machine().methods_changed();  // The caches know names by their addresses.
+}
+
 }  // namespace
 
 struct Machine::Idle {
@@ -68,9 +77,9 @@ Machine::Machine(Host& machine_host, Compiler& machine_compiler)
   if (getrandom(&hash_seed, sizeof hash_seed, 0) < 0) hash_seed = reinterpret_cast<std::uintptr_t>(this);
   side_tables->stashes_by_name = Hash::make();
   side_tables->interned = Hash::make();
-  main_stash = &adopt_stash(String::make("main"));
+  main_stash = static_cast<Stash*>(adopt_stash(String::make("main")).leak_counted());
   main_stash->glob("main::").body->hash = main_stash;
-  builtins = &adopt_stash(String::make("CORE"));
+  builtins = static_cast<Stash*>(adopt_stash(String::make("CORE")).leak_counted());
   topic = main_stash->glob("_");
   for (Ref<Array>* blocks : {&check_blocks, &init_blocks, &end_blocks}) *blocks = Array::make();
   install_caller();
@@ -93,9 +102,9 @@ bool is_always_in_main(std::string_view name) {
          name == "STDOUT" || name == "STDERR";
 }
 
-Stash& Machine::adopt_stash(Ref<String> name) {
+Ref<Stash> Machine::adopt_stash(Ref<String> name) {
   methods_changed();  // It may be somebody's missing parent.
-  return *side_tables->stashes.emplace_back(new Stash(intern(*name)));
+  return Ref<Stash>::adopt(side_tables->stashes.emplace_back(new Stash(intern(*name))));
 }
 
 Stash* Machine::walk_to_stash(std::string_view name, bool create) {
@@ -151,6 +160,7 @@ Glob& Machine::glob(std::string_view name, Stash* package) {
 
 String& Machine::intern(String& text) {
   if (text.is_utf8()) return text;
+  if (side_tables->interned->size() >= side_tables->interned_to_prune_at) prune_interned(*side_tables);
   Value& shared = side_tables->interned->slot(text);
   if (!shared.is_defined()) shared = Ref<String>(text);
   return shared.as_string();

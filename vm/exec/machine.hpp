@@ -41,7 +41,7 @@ class Machine : public Heap {
   Stash& stash(std::string_view name);
   Glob* find_glob(std::string_view name, Stash* package = nullptr);
   Glob& glob(std::string_view name, Stash* package = nullptr);
-  Stash& adopt_stash(Ref<String> name);  // A new one, which no other stash lists yet.
+  Ref<Stash> adopt_stash(Ref<String> name);  // A new one, which no other stash lists yet.
 
   // One shared string for each constant key and name, so that look-ups mostly compare pointers.
   String& intern(String& text);
@@ -123,11 +123,11 @@ inline void ThreadState::switch_in() {
   vm.thread = this;
   topic_slot().swap(topic_);
   if (variables_ && !variables_->doomed.empty()) vm.diversion = Machine::diverted;
-  if (saves) swap_locals();
+  if (saves) swap_locals_in();
 }
 
 inline void ThreadState::switch_out() {
-  if (saves) swap_locals();
+  if (saves) swap_locals_out();
   topic_slot().swap(topic_);
 }
 

@@ -40,6 +40,7 @@ vm_sources += files(
   'ops/state.cpp',
   'ops/strings.cpp',
   'ops/variables.cpp',
+  'origin.cpp',
   'overload.cpp',
   'pragmas.cpp',
   'quotas.cpp',

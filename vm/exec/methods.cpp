@@ -12,20 +12,18 @@
 namespace skein {
 namespace {
 
-[[noreturn]] void fail_call(const String& method, std::string_view why) {
-  fail("Can't call method \"" + method.to_utf8() + "\" " + std::string(why));
+// Why something that is neither an object nor a handle has no methods. Null if it may be the name of a class.
+const char* lack_of_class(const Value& invocant) {
+  if (!invocant.is_defined()) return "on an undefined value";
+  if (invocant.is_reference()) return "on unblessed reference";
+  return to_string(invocant)->size() == 0 || invocant.is(Tag::Glob) ? "without a package or object reference" : nullptr;
 }
 
-// Null for a class name that has no package.
-Stash* class_of(const Value& invocant, const String& method) {
+// Null unless it is an object or a handle.
+Stash* class_of(const Value& invocant) {
   if (Stash* package = invocant.blessed()) return package;
-  if (!invocant.is_defined()) fail_call(method, "on an undefined value");
-  if (const Glob* handle = handle_invocant(invocant))
-    return handle->blessed_into ? handle->blessed_into : handle->body->io->blessed_into;
-  if (invocant.is_reference()) fail_call(method, "on unblessed reference");
-  const Ref<String> name = to_string(invocant);
-  if (name->size() == 0 || invocant.is(Tag::Glob)) fail_call(method, "without a package or object reference");
-  return machine().find_stash(*name);
+  const Glob* handle = handle_invocant(invocant);
+  return !handle ? nullptr : handle->blessed_into ? handle->blessed_into : handle->body->io->blessed_into;
 }
 
 // A method that is only declared is its own package's to autoload.
@@ -80,26 +78,36 @@ Code* MethodQuery::find(String& wanted) const {
   return is_super ? package->find_super_method(wanted) : package->find_method(wanted);
 }
 
-Ref<Code> resolve_method(const Value& invocant, String& name) {
-  const MethodQuery query(class_of(invocant, name), name);
-  if (Code* found = query.find(*query.method)) return found->is_defined() ? Ref<Code>(found) : stand_in_for(*found);
+FoundMethod look_for_method(const Value& invocant, String& name) {
+  Stash* own_class = class_of(invocant);
+  if (const char* lack = own_class ? nullptr : lack_of_class(invocant))
+    return {nullptr, "Can't call method \"" + name.to_utf8() + "\" " + lack};
+  const MethodQuery query(own_class ? own_class : machine().find_stash(*to_string(invocant)), name);
+  if (Code* found = query.find(*query.method)) return {found->is_defined() ? Ref<Code>(found) : stand_in_for(*found)};
   const std::string method = query.method->to_utf8();
   if (method == "import" || method == "unimport")
-    return Code::make(make<Native>([](Call&) {}, Native::Arguments::Copied));
+    return {Code::make(make<Native>([](Call&) {}, Native::Arguments::Copied))};
 
-  if (query.package && query.package->is_nameless()) fail("Can't use anonymous symbol table for method lookup");
+  if (query.package && query.package->is_nameless())
+    return {nullptr, "Can't use anonymous symbol table for method lookup"};
   const std::string class_name = query.package             ? query.package->name->to_utf8()
                                  : query.qualifier.empty() ? to_utf8(invocant)
                                                            : query.qualifier;
   if (Code* loader =
           autoload(query.find(*String::make("AUTOLOAD")), query.is_super ? query.qualifier : class_name, *query.method))
-    return loader;
+    return {loader};
   if (class_name == "IO::File" && !machine().glob("INC").hash().find("IO/File.pm")) {
     require_module("IO::File");
-    if (Code* found = query.find(*query.method)) return to_code(Value::reference(*found));
+    if (Code* found = query.find(*query.method)) return {to_code(Value::reference(*found))};
   }
-  fail("Can't locate object method \"" + method + "\" via package \"" + class_name + "\"" +
-       (query.package ? "" : " (perhaps you forgot to load \"" + class_name + "\"?)"));
+  return {nullptr, "Can't locate object method \"" + method + "\" via package \"" + class_name + "\"" +
+                       (query.package ? "" : " (perhaps you forgot to load \"" + class_name + "\"?)")};
+}
+
+Ref<Code> resolve_method(const Value& invocant, String& name) {
+  FoundMethod found = look_for_method(invocant, name);
+  if (!found.code) fail(found.complaint);
+  return std::move(found.code);
 }
 
 }  // namespace skein

@@ -30,6 +30,7 @@ class Call {
     Pause,     // Finished, and the thread stops before its next op.
     Retry,     // The thread stops; when it goes on, the native is called again with the same arguments.
     Delegate,  // The call goes on as the chain of continuations that `result` holds: see `delegate` in host_call.hpp.
+    Unwind,    // Perl code that it called has died, or left some other way. To say so is far quicker than to throw.
   };
 
   Call(Code& called, Values passed, Want context) : code(called), arguments(passed), want(context) {}

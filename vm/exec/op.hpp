@@ -47,6 +47,7 @@ struct Op {
     Global = 1 << 14,     // /g
     KeepsPosition = 1 << 15,
     // Only the ops of patterns need those two, so these share their bits.
+    Discarded = Global,         // An operator in void context, which its overloading can tell.
     Returned = Global,          // With Modifies: only if the result of the running lvalue sub is assigned to.
     OnlyBoxes = KeepsPosition,  // With Vivifies: the reference has been computed, and is a variable only if boxed.
   };

@@ -5,10 +5,13 @@
 #include <algorithm>
 
 #include "vm/exec/call.hpp"
+#include "vm/exec/callback.hpp"
 #include "vm/exec/comparison.hpp"
 #include "vm/exec/dereference.hpp"
 #include "vm/exec/errors.hpp"
+#include "vm/exec/frame.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/exec/origin.hpp"
 #include "vm/exec/overload_operand.hpp"
 #include "vm/value/convert.hpp"
 
@@ -83,7 +86,8 @@ class Side {
 
   // Calls the method for `used` on behalf of `wanted`. `swapped` is undef for an assignment.
   Value call(Overload used, Overload wanted, const Value& other, Value swapped) const {
-    return call_on(operand.argument(), used, wanted, other, std::move(swapped));
+    Value* origin = operand.variable || only_reads_arguments(*method(used)) ? nullptr : origin_of(operand.source);
+    return call_on(origin ? alias(box(*origin)) : operand.argument(), used, wanted, other, std::move(swapped));
   }
   // The same with `self`, which may be a Box, as the first argument.
   Value call_on(Value self, Overload used, Overload wanted, const Value& other, Value swapped) const {
@@ -94,13 +98,20 @@ class Side {
       arguments[4] = true;
       count = 5;
     }
-    return call_scalar(*runnable(used), Values(arguments.data(), count));
+    if (used != wanted || !is_discarded(wanted)) return call_scalar(*runnable(used), Values(arguments.data(), count));
+    skein::call(*runnable(used), Values(arguments.data(), count), Want::Void);
+    return {};
   }
 
   const OverloadOperand& operand;
   const Value& value;
 
  private:
+  static bool is_discarded(Overload operation) {
+    const Frame* frame = current_frame();
+    return frame && frame->pc->operation == operation && frame->pc->has(Op::Discarded);
+  }
+
   static bool is_numeric_bitwise(Overload operation) {
     using enum Overload;
     constexpr std::array bitwise{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Complement};

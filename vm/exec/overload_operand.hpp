@@ -9,13 +9,14 @@ namespace skein {
 struct OverloadOperand {
   // `fetched` is what the slot has been read as: its magic is not called again.
   OverloadOperand(const Value& slot, Value fetched)
-      : value(std::move(fetched)), variable(slot.is_box() ? &slot.as<Scalar>() : nullptr) {}
+      : value(std::move(fetched)), variable(slot.is_box() ? &slot.as<Scalar>() : nullptr), source(&slot) {}
   explicit OverloadOperand(const Value& slot) : OverloadOperand(slot, load(slot)) {}
 
   Value argument() const { return variable ? alias(*variable) : value; }
 
   const Value value;
   const Ref<Scalar> variable;  // Null if the slot has no box.
+  const Value* const source;   // Only for origin_of: the slot may have gone.
 };
 
 std::optional<Value> overloaded_binary(Overload operation, const OverloadOperand& left, const OverloadOperand& right);

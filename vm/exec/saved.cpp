@@ -16,6 +16,11 @@ class Swappable : public Saved {
   void restore() override { swap(); }
 };
 
+// A record that a thread switch leaves alone.
+class Unswapped : public Saved {
+  Target target() const override { return {}; }
+};
+
 class SavedScalar : public Saved {
  public:
   explicit SavedScalar(Glob& glob) : body_(glob.body), other_(std::move(glob.body->scalar)) {}
@@ -24,6 +29,7 @@ class SavedScalar : public Saved {
     if (&body_->scalar != &topic_slot()) std::swap(body_->scalar, other_);  // Each thread has a $_ of its own anyway.
   }
   void shelve() override { std::swap(body_->scalar, other_); }
+  Target target() const override { return {&body_->scalar, nullptr}; }
 
  private:
   Ref<GlobBody> body_;
@@ -33,15 +39,18 @@ class SavedScalar : public Saved {
 // A loop's package variable, which gets its value back even if the loop has made the name an alias of another.
 class SavedLoopVariable : public Swappable {
  public:
-  explicit SavedLoopVariable(Glob& glob) : glob_(glob), other_(std::move(glob.body->scalar)) {}
+  explicit SavedLoopVariable(Glob& glob)
+      : glob_(glob), first_slot_(&glob.body->scalar), other_(std::move(glob.body->scalar)) {}
   void swap() override { std::swap(glob_->body->scalar, other_); }
+  Target target() const override { return {first_slot_, glob_.get()}; }
 
  private:
   Ref<Glob> glob_;
+  const Value* first_slot_;
   Value other_;
 };
 
-class SavedSlot : public Saved {
+class SavedSlot : public Unswapped {
  public:
   explicit SavedSlot(Value& slot) : slot_(slot), old_(std::move(slot)) {}
   void restore() override { slot_ = std::move(old_); }
@@ -52,7 +61,7 @@ class SavedSlot : public Saved {
 };
 
 // A special or tied scalar keeps its magic and gets its old value back.
-class SavedMagic : public Saved {
+class SavedMagic : public Unswapped {
  public:
   explicit SavedMagic(Scalar& scalar) : scalar_(scalar), old_(scalar.get()) {}
   void restore() override { scalar_->set(old_); }
@@ -94,6 +103,7 @@ class SavedMember : public Swappable {
     if constexpr (std::is_same_v<Variable, Code>) note_sub_change(*glob_);
     else glob_->containers_changed();
   }
+  Target target() const override { return {&((*body_).*member_), nullptr}; }
 
  private:
   Ref<Glob> glob_;
@@ -117,6 +127,7 @@ class SavedGlob : public Swappable {
     }
     glob_->set_body(std::exchange(other_, current));
   }
+  Target target() const override { return {glob_.get(), nullptr}; }
 
  private:
   Ref<Glob> glob_;
@@ -137,6 +148,7 @@ class SavedHashElement : public Saved {
     swap();
     if (!hash_->find(*key_) && !hash_->has(Referent::ReadOnly)) hash_->remove(*key_);
   }
+  Target target() const override { return {hash_.get(), key_.get()}; }
 
  private:
   Ref<Hash> hash_;
@@ -152,6 +164,7 @@ class SavedArrayElement : public Swappable {
     if (index_ + 1 == array_->size())
       while (array_->size() > 0 && (*array_)[array_->size() - 1].is(Tag::Absent)) array_->pop();
   }
+  Target target() const override { return {array_.get(), std::bit_cast<const void*>(index_)}; }
 
  private:
   Ref<Array> array_;
@@ -161,7 +174,7 @@ class SavedArrayElement : public Swappable {
 
 // Reading and writing a tied element runs Perl, so it cannot be swapped, and other threads see the new value.
 template <class Container, class Key>
-class SavedTiedElement : public Saved {
+class SavedTiedElement : public Unswapped {
  public:
   SavedTiedElement(Container& container, Key key) : container_(container), key_(std::move(key)) {
     old_ = exists(container, key_) ? fetch(container, key_) : Value::absent();
@@ -186,7 +199,7 @@ bool save_tied_element(Frame& frame, Container& container, const Key& key) {
   return record->existed();
 }
 
-class Deferred : public Saved {
+class Deferred : public Unswapped {
  public:
   Deferred(Code& block, Ref<Array> arguments) : block_(block), arguments_(std::move(arguments)) {}
   void restore() override {
@@ -200,7 +213,7 @@ class Deferred : public Saved {
   Ref<Array> arguments_;  // The @_ round the block. Null if there is none.
 };
 
-class SharedShifts : public Saved {
+class SharedShifts : public Unswapped {
  public:
   explicit SharedShifts(Array& arguments) : arguments_(arguments) {}
   void restore() override {
@@ -235,22 +248,46 @@ Ref<Scalar> local_entry(Frame& frame, Glob& glob, Localizing purpose) {
   return glob_as_scalar(glob);
 }
 
-// Swaps each record, first to last, and gives them in the opposite order: out newest first, in oldest first.
-Saved* swap_all(Saved* record) {
-  Saved* reversed = nullptr;
-  while (record) {
-    record->swap();
-    reversed = std::exchange(record, std::exchange(record->older, reversed));
+// The newest that has to be swapped, of a record and those before it.
+Saved* newest_swapped(Saved* record) {
+  return !record || record->at_switch == Saved::AtSwitch::Swapped ? record : record->older_swapped;
+}
+
+bool needs_swapping(const Saved& record) {
+  constexpr int most_compared = 16;  // To swap one needlessly does no harm.
+  const Saved::Target target = record.target();
+  const Saved* older = record.older_swapped;
+  for (int count = 0; older && count < most_compared; ++count, older = older->older_swapped)
+    if (older->target() == target) return false;
+  return target.first != nullptr;
+}
+
+void decide_on_new_records(Saved* newest) {
+  Saved* oldest = nullptr;
+  for (Saved* record = newest; record && record->at_switch == Saved::AtSwitch::Undecided; record = record->older)
+    record->newer = std::exchange(oldest, record);
+  for (Saved* record = oldest; record; record = record->newer) {
+    record->older_swapped = newest_swapped(record->older);
+    record->at_switch = needs_swapping(*record) ? Saved::AtSwitch::Swapped : Saved::AtSwitch::Skipped;
   }
-  return reversed;
 }
 
 }  // namespace
 
 ThreadVariables::ThreadVariables() : error(""), input_separator("\n"), list_separator(" ") {}
 
-void ThreadState::swap_locals() {
-  if (!shares_locals) saves = swap_all(saves);
+void ThreadState::swap_locals_out() {
+  if (shares_locals) return;
+  decide_on_new_records(saves);
+  for (Saved* record = newest_swapped(saves); record; record = record->older_swapped) record->swap();
+}
+
+void ThreadState::swap_locals_in() {
+  if (shares_locals) return;
+  Saved* oldest = nullptr;
+  for (Saved* record = newest_swapped(saves); record; record = record->older_swapped)
+    record->newer = std::exchange(oldest, record);
+  for (Saved* record = oldest; record; record = record->newer) record->swap();
 }
 
 void save(Frame& frame, Ref<Saved> record) {

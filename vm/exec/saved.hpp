@@ -17,10 +17,18 @@ class Saved : public Object {
   virtual void swap() {}
   // The same when its chain is set aside within the thread, or put back: see shelf.hpp.
   virtual void shelve() { swap(); }
+  // What `swap` trades, or nothing. Of the records that have one target, a thread switch needs only the oldest.
+  using Target = std::pair<const void*, const void*>;
+  virtual Target target() const { return {this, nullptr}; }
 
   Saved* older = nullptr;
   const Frame* owner = nullptr;  // Null if C++ made it.
   const Op* op = nullptr;
+
+  // The first switch that meets a record finds out whether it has to be swapped, and links it to those that do.
+  enum class AtSwitch : std::uint8_t { Undecided, Swapped, Skipped } at_switch = AtSwitch::Undecided;
+  Saved* older_swapped = nullptr;
+  Saved* newer = nullptr;  // Only during a switch.
 };
 
 // A special variable for which `local` keeps something other than its value.

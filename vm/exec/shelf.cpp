@@ -34,6 +34,7 @@ Shelf Shelf::take() {
 void Shelf::put_back() {
   while (Saved* record = oldest_) {
     oldest_ = std::exchange(record->older, std::exchange(thread_state().saves, record));
+    record->at_switch = Saved::AtSwitch::Undecided;
     record->shelve();
   }
 }

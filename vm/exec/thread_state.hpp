@@ -91,7 +91,8 @@ class ThreadState {
   bool is_spawned = false;     // Then what an operator remembers is its own: see operator_state.hpp.
 
  private:
-  void swap_locals();
+  void swap_locals_in();
+  void swap_locals_out();
 
   Value topic_;  // The slot of $_, while the thread is switched out.
   Ref<ThreadVariables> variables_;

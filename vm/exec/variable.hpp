@@ -26,6 +26,7 @@ class Variable : public Object {
   // and `source` is how the directly enclosing sub reaches it. Both are null in a declaration.
   Ref<Variable> declaration;
   Ref<Variable> source;
+  bool is_named = true;    // False in a capture that is there only in case an `eval STRING` names it.
   Ref<Variable> previous;  // In a declaration: the one that was newest in scope before it.
 
   Ref<Glob> glob;
@@ -38,5 +39,10 @@ class Variable : public Object {
 
 // What a slot holds for a new variable that is to be shared: a box, or a reference to an array or a hash.
 Value new_cell(char sigil);
+
+// What a Code holds for one of its captures: the cell, or a weak reference to the variable if it is not named.
+Value captured(const Variable& capture, const Value& cell);
+// The cell again. Undef if the variable has been freed.
+Value cell_in(const Variable& capture, const Value& held);
 
 }  // namespace skein

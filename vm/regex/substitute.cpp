@@ -81,10 +81,15 @@ bool cut_end_in_place(Searcher& searcher, Value& variable, Value& match_slot) {
   constexpr std::uint32_t variable_and_searcher = 2;
   if (searcher.subject().refs > variable_and_searcher) return false;
   Ref<String> rest = searcher.take_subject();
-  const PositionKeeper positions(*rest, searcher.start(), searcher.end() - searcher.start());
-  if (searcher.start() == 0) rest->drop_front(searcher.end());
-  else rest->set_size(searcher.start());
-  positions.restore(*rest, {});
+  const std::size_t cut = searcher.end() - searcher.start();
+  if (rest->is_too_large_for(rest->size() - cut)) {
+    rest = String::make(rest->view().substr(searcher.start() ? 0 : cut, rest->size() - cut), rest->encoding());
+  } else {
+    const PositionKeeper positions(*rest, searcher.start(), cut);
+    if (searcher.start() == 0) rest->drop_front(cut);
+    else rest->set_size(searcher.start());
+    positions.restore(*rest, {});
+  }
   assign(variable, std::move(rest));
   return true;
 }

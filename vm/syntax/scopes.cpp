@@ -39,7 +39,8 @@ void bind_captures_now(Code& code) {
   if (code.routine->form != Routine::Form::Compiled) return;
   const auto& captures = static_cast<Body&>(*code.routine).captures;
   code.make_captures(captures.size());
-  for (const Ref<Variable>& variable : captures) code.captures()[variable->index] = cell_of(*variable);
+  for (const Ref<Variable>& variable : captures)
+    code.captures()[variable->index] = captured(*variable, cell_of(*variable));
   for (const Ref<Variable>& variable : captures) variable->cell.clear();
 }
 
@@ -168,6 +169,7 @@ Variable& Scopes::reach(Variable& declaration, SubTree& from) {
   if (const auto known = from.reachable.find(&declaration); known != from.reachable.end()) return *known->second;
   Ref<Variable> capture = make<Variable>(declaration.name, Variable::Storage::Capture);
   capture->declaration = declaration;
+  capture->is_named = declaration.sigil() == '&';
   if (from.parent) capture->source = reach(declaration, *from.parent);
   else capture->cell = declaration.cell.is_defined() ? declaration.cell : frame_->share_variable(declaration);
   capture->index = static_cast<std::uint32_t>(from.captures.size());
@@ -180,7 +182,13 @@ Variable* Scopes::find(const std::string& name) {
   if (!declaration) return nullptr;
   if (declaration->storage == Variable::Storage::Slot && !sub_->reachable.contains(declaration))
     check_capture(*declaration);
-  return &reach(*declaration, *sub_);
+  Variable& variable = reach(*declaration, *sub_);
+  Variable* outermost = nullptr;
+  for (Variable* capture = &variable; capture && !capture->is_named; capture = capture->source.get())
+    (outermost = capture)->is_named = true;
+  if (outermost && !outermost->source && !outermost->cell.is_defined())
+    on_doubtful_capture("Variable \"" + name + "\" is not available");
+  return &variable;
 }
 
 Variable* Scopes::capture_all() {

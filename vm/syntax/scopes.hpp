@@ -50,7 +50,8 @@ class Scopes {
 
   // The current sub's Variable for a name, captured if need be; null if none is declared.
   Variable* find(const std::string& name);
-  // `eval STRING` could name any variable, so its sub captures them all. Gives the newest.
+  // `eval STRING` could name any variable, so its sub captures them all, but keeps none of them alive. Gives the
+  // newest.
   Variable* capture_all();
 
  private:

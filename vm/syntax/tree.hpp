@@ -69,6 +69,8 @@ struct Node {
     Modifier = 1 << 14,        // Loop: `while` after a statement, which `next` and `last` do not see.
     Folded = 1 << 15,          // A Constant that was not written as one.
     Bytes = 1 << 16,           // EvalString: evalbytes.
+    Existing = 1 << 20,        // An Element, a Slice or a Dereference that is not created, whatever its access.
+    Final = 1 << 21,           // Nothing in its statement runs after it but an assignment or a return.
   };
 
   bool is(NodeKind wanted) const { return kind == wanted; }

@@ -5,6 +5,7 @@
 
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/exec/origin.hpp"
 #include "vm/exec/overload_operand.hpp"
 #include "vm/regex/regex.hpp"
 #include "vm/value/ascii.hpp"
@@ -84,7 +85,15 @@ Ref<String> to_string_slow(const Value& slot) {
   return address_string(value);
 }
 
+void note_numeric_use(const Value& string) {
+  if (const Value* variable = string.as_string().is_shared() ? origin_of(&string) : nullptr)
+    peek(*variable).mark_used_as_number();
+  string.mark_used_as_number();
+}
+
 Value to_number_slow(const Value& slot) {
+  if (const Value& held = peek(slot); held.is(Tag::NumericStr) && !held.as_string().knows_integer())
+    return parse_number(held.as_string().view()).value;  // Only its first use warns.
   if (const std::optional<std::int64_t> whole = plain_integer(peek(slot))) return *whole;
   Value value = load(slot);
   if (value.is_reference()) apply_conversion(Overload::Number, slot, value);
@@ -97,8 +106,8 @@ Value to_number_slow(const Value& slot) {
     warn_uninitialized(slot);
     return 0;
   }
-  if (value.is(Tag::NumericStr)) return parse_number(value.as_string().view()).value;  // Only its first use warns.
-  if (peek(slot).is(Tag::Str)) peek(slot).mark_used_as_number();
+  if (value.is(Tag::NumericStr)) return parse_number(value.as_string().view()).value;
+  if (peek(slot).is(Tag::Str)) note_numeric_use(peek(slot));
   return string_to_number(*to_string(value));
 }
 
@@ -167,9 +176,11 @@ Value ref_of(const Value& value) {
 
 void bless(Referent& target, Stash& package) {
   const OverloadTable* overloads = package.overloads();
-  target.blessed_into = &package;
+  ++package.refs;
+  if (Stash* old = std::exchange(target.blessed_into, &package)) release(old);
   target.unset(Referent::OverloadsDeref);
   if (overloads && overloads->overloads_dereference()) target.set(Referent::OverloadsDeref);
+  else package.has_plain_objects = true;
 }
 
 }  // namespace skein

@@ -13,15 +13,19 @@ constexpr unsigned deepest_recursion = 64;
 
 template <class T>
 void free_referent(Counted* cell, Kind kind) {
+  Stash* package = static_cast<T*>(cell)->blessed_into;
   static_cast<T*>(cell)->~T();
   heap().free_referent(kind, cell);
+  if (package) release(package);
 }
 
 void free_cell(Counted* cell) {
   switch (cell->kind) {
     case Kind::Scalar: return free_referent<Scalar>(cell, Kind::Scalar);
     case Kind::Array: return free_referent<Array>(cell, Kind::Array);
-    case Kind::Hash: return free_referent<Hash>(cell, Kind::Hash);
+    case Kind::Hash:
+      if (cell->flags & Referent::IsStash) return static_cast<Stash*>(cell)->discard_contents();
+      return free_referent<Hash>(cell, Kind::Hash);
     case Kind::Code: return free_referent<Code>(cell, Kind::Code);
     case Kind::Glob: return free_referent<Glob>(cell, Kind::Glob);
     case Kind::Io: return free_referent<Io>(cell, Kind::Io);
@@ -48,6 +52,7 @@ void free_cell(Counted* cell) {
   }
   if (referent.has(Referent::Magical) && referent.kind != Kind::Scalar)
     machine().side_tables->container_magic.extract(&referent);
+  if (referent.has(Referent::Watched) && referent.kind == Kind::Array) forget_parents(static_cast<Array&>(referent));
   return true;
 }
 

@@ -7,6 +7,9 @@
 
 namespace skein {
 
+// Marks a Str as used as a number, and with it the variable that the running op has copied it from.
+void note_numeric_use(const Value& string);
+
 // Whether a plain value is an Int, or has been found to spell one before.
 [[gnu::always_inline]] inline bool is_known_integer(const Value& value, std::int64_t& out) {
   out = value.as_int();
@@ -26,7 +29,7 @@ namespace skein {
     if (digit < '0' || digit > '9') return std::nullopt;
     number = number * 10 + (digit - '0');
   }
-  value.mark_used_as_number();
+  if (value.is(Tag::Str)) note_numeric_use(value);
   value.as_string().remember_integer(number);
   return number;
 }

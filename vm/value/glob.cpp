@@ -82,6 +82,8 @@ Code* Glob::code() const { return body->code.get(); }
 void Glob::set_code(Ref<Code> code) {
   body->code = std::move(code);
   note_sub_change(*this);
+  if (name->view().starts_with('(') && name->view().ends_with("{}"))
+    for (Stash* package : std::vector(machine().side_tables->stashes)) package->update_objects();
 }
 
 void Glob::containers_changed() {
@@ -167,6 +169,7 @@ Ref<Io> Io::make() {
   Stash& package = machine().stash("IO::File");
   auto io = Ref<Io>::adopt(new (heap().allocate_referent(Kind::Io)) Io);
   io->blessed_into = &package;
+  ++package.refs;
   return io;
 }
 

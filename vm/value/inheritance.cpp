@@ -123,7 +123,10 @@ void parents_changed(Array& parents) {
     if (parents_of(*heir) != &parents) continue;
     ++heir->revision;
     heir->lineage();
+    heir->update_objects();
   }
 }
+
+void forget_parents(const Array& parents) { machine().state<Heirs>().by_parents.erase(&parents); }
 
 }  // namespace skein

@@ -5,6 +5,7 @@ vm_sources += files(
   'container_magic.cpp',
   'convert.cpp',
   'destroy.cpp',
+  'edited_string.cpp',
   'float_format.cpp',
   'glob.cpp',
   'hash.cpp',

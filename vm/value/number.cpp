@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <optional>
 
 #include "vm/value/ascii.hpp"
 
@@ -115,6 +116,27 @@ ParsedNumber parse_decimal(std::string_view text, bool is_negative) {
   return {is_negative ? -magnitude : magnitude, is_blank(text)};
 }
 
+// Such as "-12.50". Its digits and its power of ten are both exact as doubles, so their quotient is rounded rightly.
+std::optional<double> short_decimal(std::string_view text) {
+  constexpr std::size_t most_digits = 15;
+  static constexpr auto powers = [] {
+    std::array<double, most_digits + 1> table{1};
+    for (std::size_t index = 1; index < table.size(); ++index) table[index] = table[index - 1] * 10;
+    return table;
+  }();
+  const bool is_negative = take_sign(text);
+  if (text.size() < 2 || text.size() > most_digits + 1) return std::nullopt;
+  std::int64_t digits = 0;
+  const char* point = nullptr;
+  for (const char& character : text) {
+    if (is_digit(character)) digits = digits * 10 + (character - '0');
+    else if (character != '.' || std::exchange(point, &character)) return std::nullopt;
+  }
+  if (!point) return std::nullopt;
+  const double magnitude = static_cast<double>(digits) / powers[&text.back() - point];
+  return is_negative ? -magnitude : magnitude;
+}
+
 }  // namespace
 
 std::string_view format_number(const Value& number, char* buffer) {
@@ -132,6 +154,7 @@ std::string_view format_number(const Value& number, char* buffer) {
 }
 
 ParsedNumber parse_number(std::string_view text) {
+  if (const std::optional<double> decimal = short_decimal(text)) return {*decimal};
   std::string_view body = text;
   while (!body.empty() && is_space(body[0])) body.remove_prefix(1);
   const bool is_negative = take_sign(body);

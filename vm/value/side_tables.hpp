@@ -30,6 +30,7 @@ struct SideTables {
   std::vector<Stash*> stashes;  // All there have been; the machine deletes them.
   Ref<Hash> stashes_by_name;    // A cache, emptied whenever a package is moved or deleted.
   Ref<Hash> interned;
+  std::size_t interned_to_prune_at = 4096;
 };
 
 // Undefines the weak references to a referent that is being freed.

@@ -77,12 +77,23 @@ void warn_of_missing_parent(const Stash& heir, const String& method, const Strin
 
 }  // namespace
 
-Stash::Stash(Ref<String> package_name) : name(std::move(package_name)), methods_(Hash::make()) {
+Stash::Stash(Ref<String> package_name) : name(std::move(package_name)) {
   set(IsStash);
   set(Watched);
 }
 
 Stash::~Stash() = default;
+
+void Stash::discard_contents() {
+  machine().methods_changed();
+  unset(HasWeakRefs | Magical | Destroyed);
+  if (Stash* own_class = std::exchange(blessed_into, nullptr)) release(own_class);
+  lineages_ = {};
+  methods_ = nullptr;
+  overloads_ = nullptr;
+  has_plain_objects = false;
+  clear();
+}
 
 Glob* Stash::find_glob(String& key) {
   const Value* slot = find(key);
@@ -137,14 +148,15 @@ void Stash::take_name(Ref<String> new_name) {
 
 Ref<String> Stash::effective_name() {
   if (machine().find_stash(*name) == this) return name;
-  return refs > 1 ? path_to(*this) : nullptr;  // With one, only the machine knows of it.
+  return refs > 0 ? path_to(*this) : nullptr;
 }
 
 void Stash::refresh() {
   if (generation_ == machine().method_generation) return;
   generation_ = machine().method_generation;
   for (Lineage& stale : lineages_) stale.clear();
-  methods_->clear();
+  if (methods_) methods_->clear();
+  else methods_ = Hash::make();
   knows_destructor_ = knows_overloads_ = false;
 }
 
@@ -200,6 +212,16 @@ const OverloadTable* Stash::overloads() {
     knows_overloads_ = true;
   }
   return overloads_.get();
+}
+
+void Stash::update_objects() {
+  if (!has_plain_objects || !overloads() || !overloads()->overloads_dereference()) return;
+  has_plain_objects = false;
+  heap().for_each_referent(
+      [](Referent& object, void* package) {
+        if (object.blessed_into == package) object.set(OverloadsDeref);
+      },
+      this);
 }
 
 void note_method_search(String& method) { machine().state<SearchedNames>().current().slot(method); }

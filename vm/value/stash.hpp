@@ -1,5 +1,8 @@
 // A package: a hash from names to globs, and what method calls have learnt about it as a class.
 // Whatever is cached is good for one Machine::method_generation, which a change to a method or an @ISA advances.
+//
+// Its globs in other packages and its objects count it. Compiled code and names point to it without, so when the count
+// reaches zero it is emptied, and the shell stays until its Machine goes.
 #pragma once
 
 #include <array>
@@ -26,6 +29,8 @@ class Stash : public Hash {
  public:
   explicit Stash(Ref<String> package_name);
   ~Stash();
+
+  void discard_contents();
 
   // An entry that is not a glob (`constant` stores plain references) becomes one here.
   Glob* find_glob(String& key);
@@ -60,10 +65,13 @@ class Stash : public Hash {
   bool is_known_to_lack_overloads(std::uint32_t generation) const {
     return generation_ == generation && knows_overloads_ && !overloads_;
   }
+  // Sets OverloadsDeref on the objects that were blessed before the class had such a method.
+  void update_objects();
 
   Ref<String> name;                             // What `ref` and __PACKAGE__ give. Never null.
   MethodOrder order = MethodOrder::DepthFirst;  // After changing it, call Machine::methods_changed.
   std::uint32_t revision = 1;                   // Counts the changes to its own subs and @ISA.
+  bool has_plain_objects = false;               // Some may lack OverloadsDeref.
 
  private:
   void refresh();
@@ -91,5 +99,6 @@ void packages_changed();
 void watch_parents(Array& parents, Stash& heir);
 // Call it after changing an array that is Watched. Fails if that has made a hierarchy circular or inconsistent.
 void parents_changed(Array& parents);
+void forget_parents(const Array& parents);  // It is being freed.
 
 }  // namespace skein

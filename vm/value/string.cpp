@@ -230,6 +230,24 @@ void StringBuilder::grow(std::size_t extra) {
   string_ = Ref<String>::adopt(moved);
 }
 
+char* StringBuilder::extend_front(std::size_t count) {
+  const std::size_t size = string_->size();
+  if (count > string_->allocated_size() - string_->capacity_ - 1 - String::header_size) {
+    if (count > String::max_size - size) fail_too_long();
+    const std::size_t slack = std::min(size / 2, (String::max_size - size - count) / 2);
+    const std::size_t capacity = std::min<std::size_t>(string_->capacity_, size + slack);
+    const Ref<String> old =
+        std::exchange(string_, String::with_capacity(slack + count + capacity, string_->encoding()));
+    string_->set_size(slack + count);
+    string_->drop_front(slack + count);
+    append_raw(old->view());
+  }
+  string_->data_ -= count;
+  string_->size_ += count;
+  string_->capacity_ += count;
+  return string_->writable_data();
+}
+
 void StringBuilder::upgrade() {
   if (string_->is_utf8()) return;
   if (string_->is_ascii()) return string_->set_encoding(Encoding::Utf8);

@@ -79,6 +79,8 @@ class String : public Counted {
     flags = encoding == Encoding::Utf8 ? utf8_flag : 0;
   }
   void drop_front(std::size_t bytes);  // O(1).
+  // Whether so few bytes are better copied than left here, where whoever shares them would keep the whole block.
+  bool is_too_large_for(std::size_t size) const { return allocated_size() > 4 * size + 256; }
 
  private:
   friend class StringBuilder;
@@ -142,6 +144,7 @@ class StringBuilder {
     string_->set_size(size + count);
     return string_->data_ + size;
   }
+  char* extend_front(std::size_t count);  // The same before the start.
   void upgrade();
 
   String& string() { return *string_; }

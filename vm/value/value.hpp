@@ -79,7 +79,7 @@ class Referent : public Counted {
   void set(Flag flag) { flags |= flag; }
   void unset(unsigned all_of) { flags &= static_cast<std::uint16_t>(~all_of); }
 
-  Stash* blessed_into = nullptr;  // Null unless it is an object. Stashes live as long as their Machine.
+  Stash* blessed_into = nullptr;  // Null unless it is an object, which holds a count on its class.
 };
 
 class Value {

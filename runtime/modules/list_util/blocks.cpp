@@ -8,14 +8,19 @@ namespace {
 enum class Verdict : std::uint8_t { False, True };
 
 // The first element for which the block gives that verdict, or null.
-const Value* search(const Call& call, Verdict sought) {
+const Value* search(Call& call, Verdict sought) {
   const Ref<Code> code = block_argument(call);
   if (call.size() == 1) return nullptr;
   RepeatedCall block(*code);  // First, since one of the arguments that it shares may be $_.
   LocalScalar topic(*machine().topic);
   for (const Value& element : call.arguments.subspan(1)) {
     topic.bind(element);
-    if (truth(block()) == (sought == Verdict::True)) return &element;
+    const Value verdict = block.result_or_absent();
+    if (verdict.is(Tag::Absent)) {
+      call.outcome = Call::Outcome::Unwind;
+      break;
+    }
+    if (truth(verdict) == (sought == Verdict::True)) return &element;
   }
   return nullptr;
 }

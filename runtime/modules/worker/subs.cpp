@@ -25,9 +25,10 @@ Value captures_of(Code& code, const Body& body) {
     const Variable& variable = *body.captures[index];
     if (!variable.declaration) continue;
     Value& slot = code.captures()[index];
-    if (is_boxed(variable)) box(slot);
+    if (variable.is_named && is_boxed(variable)) box(slot);
     else if (!slot.is_defined()) slot = new_cell(variable.sigil());
-    captures->slot(variable.name) = Value::reference(slot.referent());
+    if (const Value cell = cell_in(variable, slot); cell.is_defined())
+      captures->slot(variable.name) = Value::reference(cell.referent());
   }
   return Value::reference(*captures);
 }

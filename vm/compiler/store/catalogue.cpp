@@ -229,7 +229,10 @@ EntryNumber Catalogue::body(Body& body) {
     stored.labels.push_back({{text(label.name.get())}, label.op, label.first_temporary, label.mark});
   stored.slot_count = body.slot_count;
   for (const Ref<Variable>& slot : body.slots) stored.slots.push_back({variable(slot.get())});
-  for (const Ref<Variable>& capture : body.captures) stored.captures.push_back({variable(capture.get())});
+  for (const Ref<Variable>& capture : body.captures) {
+    stored.captures.push_back({variable(capture.get())});
+    if (!capture->is_named) stored.unnamed_captures.push_back(capture->index);
+  }
   stored.arguments = body.arguments;
   stored.role = body.role;
   stored.is_lvalue = body.is_lvalue;

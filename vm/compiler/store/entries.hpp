@@ -130,6 +130,7 @@ struct CompiledBody {  // A Body, with no caches, and before any frame has adopt
   std::vector<Label> labels;
   std::uint32_t slot_count;
   std::vector<Link<Lexical>> slots, captures;
+  std::vector<std::uint32_t> unnamed_captures;  // Their indices. A Lexical may be entered before that is settled.
   Body::Arguments arguments;
   Body::Role role;
   bool is_lvalue;

@@ -190,6 +190,7 @@ class Replay {
     body->slot_count = stored.slot_count;
     for (const Link<Lexical>& slot : stored.slots) body->slots.emplace_back(get<Variable>(slot));
     for (const Link<Lexical>& capture : stored.captures) body->captures.emplace_back(get<Variable>(capture));
+    for (const std::uint32_t index : stored.unnamed_captures) body->captures[index]->is_named = false;
     for (const Ref<Variable>& variable : body->slots)
       if (variable->cell.is_defined()) body->adoptions.emplace_back(variable->index, std::move(variable->cell));
     body->arguments = stored.arguments;

@@ -31,6 +31,8 @@ class BodyVerifier {
     require(body_.slots.size() < body_.slot_count && body_.slot_count <= most_slots, "a sub has a bad count of slots");
     check_variables(body_.slots, Variable::Storage::Slot);
     check_variables(body_.captures, Variable::Storage::Capture);
+    for (const std::uint32_t index : body_.unnamed_captures)
+      require(index < body_.captures.size(), "a variable is out of place");
     for (const Setting& site : body_.sites) require(site.region < body_.regions.size(), "a statement is in no region");
     for (std::uint32_t index = 0; index < body_.regions.size(); ++index) check_region(index);
     for (const CompiledBody::Label& label : body_.labels) check_landing(label.op, label.first_temporary, label.mark);
@@ -161,6 +163,7 @@ class BodyVerifier {
         [[fallthrough]];
       case slice:
       case drop:
+      case hold:
       case last_item:
       case reference_items:
       case repeat_list:

@@ -1,5 +1,6 @@
 #include "vm/exec/ops/arithmetic.hpp"
 
+#include "vm/exec/arithmetic.hpp"
 #include "vm/exec/comparison.hpp"
 #include "vm/exec/overload_operand.hpp"
 #include "vm/value/digits.hpp"
@@ -29,6 +30,23 @@ namespace {
   }
 }
 
+// Perl keeps the integer that it finds a whole float to be, and prints that from then on. Below 1e15 they print alike.
+void keep_as_integer(Value& operand, const Value& other) {
+  Value& value = unguarded(operand);
+  if (!value.is_num() || is_modest(value.as_num()) || !(std::fabs(value.as_num()) < 0x1p53) || !peek(other).is_int())
+    return;
+  if (value.as_num() == std::trunc(value.as_num())) value.overwrite(static_cast<std::int64_t>(value.as_num()));
+}
+
+// For a sum or a product of floats, one of which was read as text. Absent for anything else.
+Value on_decimals(const Op* op, const Value& left, const Value& right) {
+  const auto is_at_hand = [](const Value& value) { return value.is(Tag::NumericStr) || value.is_number(); };
+  if (op->variant != Variant::Standard || !is_at_hand(left) || !is_at_hand(right)) return Value::absent();
+  if (op->operation == Overload::Add) return add_numbers(to_number(left), to_number(right));
+  if (op->operation == Overload::Subtract) return subtract_numbers(to_number(left), to_number(right));
+  return op->operation == Overload::Multiply ? multiply_numbers(to_number(left), to_number(right)) : Value::absent();
+}
+
 }  // namespace
 
 bool compare_slow(const Op* op, Frame& frame) {
@@ -39,6 +57,12 @@ bool compare_slow(const Op* op, Frame& frame) {
 
 const Op* binary(const Op* op, Frame& frame) {
   if (Value result = on_plain_integers(op, frame); result.is_defined()) return put(op, frame, std::move(result));
+  if (op->code == OpCode::add || op->code == OpCode::subtract || op->code == OpCode::multiply) {
+    if (space_of(op->b) != Space::Constant) keep_as_integer(frame[op->b], frame[op->c]);
+    if (space_of(op->c) != Space::Constant) keep_as_integer(frame[op->c], frame[op->b]);
+    if (Value result = on_decimals(op, peek(frame[op->b]), peek(frame[op->c])); result.is_defined())
+      return put(op, frame, std::move(result));
+  }
   if (const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
       op->operation >= Overload::StringLess && op->operation <= Overload::StringGreaterEqual &&
       are_comparable_strings(left, right))
@@ -52,6 +76,12 @@ const Op* binary(const Op* op, Frame& frame) {
   }
   modify(op->operation, frame[op->a], frame[op->c], op->variant);
   return op + 1;
+}
+
+const Op* divide_slow(const Op* op, Frame& frame) {
+  const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
+  if (!left.is_number() || !right.is_number() || number_to_double(right) != 0) return binary(op, frame);
+  return fail_op(op->code == OpCode::divide ? division_by_zero : modulus_zero);
 }
 
 const Op* power(const Op* op, Frame& frame) {

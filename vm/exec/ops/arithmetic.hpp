@@ -57,22 +57,25 @@ namespace skein::op {
   return binary(op, frame);
 }
 
-[[gnu::always_inline]] inline const Op* divide(const Op* op, Frame& frame) {
+const Op* divide_slow(const Op* op, Frame& frame);
+
+[[gnu::always_inline]] inline Next divide(const Op* op, Frame& frame) {
   const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
   double x = 0, y = 0;
-  if (!as_doubles(left, right, x, y) || y == 0 || !is_modest(x / y)) return binary(op, frame);
+  if (!as_doubles(left, right, x, y) || y == 0 || !is_modest(x / y)) return divide_slow(op, frame);
   const double quotient = x / y;
   const auto whole = static_cast<std::int64_t>(quotient);
-  return left.is_int() && static_cast<double>(whole) == quotient ? put(op, frame, whole) : put(op, frame, quotient);
+  const bool is_whole = left.is_int() && static_cast<double>(whole) == quotient;
+  return {is_whole ? put(op, frame, whole) : put(op, frame, quotient), frame};
 }
 
-[[gnu::always_inline]] inline const Op* modulo(const Op* op, Frame& frame) {
+[[gnu::always_inline]] inline Next modulo(const Op* op, Frame& frame) {
   const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
-  if (!left.is_int() || !right.is_int() || left.as_int() < 0 || right.as_int() <= 0) return binary(op, frame);
-  if ((left.as_uint() | right.as_uint()) >> 32) return put(op, frame, left.as_int() % right.as_int());
-  return put(
-      op, frame,
-      static_cast<std::uint32_t>(left.as_uint()) % static_cast<std::uint32_t>(right.as_uint()));  // Much quicker.
+  if (!left.is_int() || !right.is_int() || left.as_int() < 0 || right.as_int() <= 0) return divide_slow(op, frame);
+  if ((left.as_uint() | right.as_uint()) >> 32) return {put(op, frame, left.as_int() % right.as_int()), frame};
+  // Much quicker.
+  return {put(op, frame, static_cast<std::uint32_t>(left.as_uint()) % static_cast<std::uint32_t>(right.as_uint())),
+          frame};
 }
 
 [[gnu::always_inline]] inline const Op* bitwise(const Op* op, Frame& frame) {

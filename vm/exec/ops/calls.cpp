@@ -148,7 +148,8 @@ const Op* call_method_slow(const Op* op, Frame& frame) {
   }
   // A handle's methods get a reference to its glob, however it was named.
   if (Glob* handle = invocant.is_reference() ? nullptr : handle_invocant(invocant)) first = Value::reference(*handle);
-  return invoke(*resolve_method(invocant, *name), op, frame);
+  const FoundMethod found = look_for_method(invocant, *name);
+  return found.code ? invoke(*found.code, op, frame).op : fail_op(found.complaint);
 }
 
 // A constant, an lvalue call, a native that wants aliases, or arguments that take some reading.
@@ -184,6 +185,7 @@ Next call_native(Code& code, const Op* op, Frame& frame) {
 }
 
 Next conclude(Call& call, const Op* op, Frame& frame) {
+  if (call.outcome == Call::Outcome::Unwind) return go_on_unwinding();
   if (call.outcome == Call::Outcome::Retry) return stop_at(op, frame);
   if (call.outcome == Call::Outcome::Pause && !op->has(Op::WantMask | Op::InScratch)) return stop_at(op + 1, frame);
   return deliver_results(call, op, frame);

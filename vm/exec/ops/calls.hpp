@@ -136,8 +136,9 @@ const Op* receive(Frame& frame, Values results);
 }
 
 [[gnu::always_inline]] inline const Op* shift_argument(const Op* op, Frame& frame) {
-  return put(op, frame,
-             frame.shifted < frame.arguments.size() ? read_argument(frame.arguments[frame.shifted++]) : Value());
+  if (frame.shifted == frame.arguments.size()) return put(op, frame, {});
+  const Value& first = frame.arguments[frame.shifted++];
+  return put(op, frame, op->has(Op::Deferred) ? Value(first) : read_argument(first));
 }
 
 inline const Op* argument_count(const Op* op, Frame& frame) {

@@ -41,6 +41,18 @@ Value* slot_to_make(const Op* op, Frame& frame) {
   return array->end() - 1;
 }
 
+// Null unless the element exists, in a plain container.
+Value* existing_slot(const Op* op, Frame& frame) {
+  if (!op->has(Op::OfHash)) {
+    Value* slot = array_slot(op, frame, unwritable);
+    return slot && !slot->is(Tag::Absent) ? slot : nullptr;
+  }
+  const Hash* hash = plain_hash(frame[op->b], unwritable);
+  const Value& key = peek(frame[op->c]);
+  if (!hash || !key.is_string()) return nullptr;
+  return space_of(op->c) == Space::Constant ? hash->find(key.as_string(), op->hint) : hash->find(key.as_string());
+}
+
 Ref<Scalar> created_element(const Op* op, Frame& frame) {
   return with_element(op, frame, [](auto& container, const auto& key) { return element(container, key); });
 }
@@ -132,10 +144,17 @@ const Op* modify_slow(const Op* op, Frame& frame, Value* slot) {
   return wants_result ? put(op, frame, load(target)) : op + 1;
 }
 
-// With Negated it is only going to be read. An element of a tied hash, or of %+, is then read now.
+// With Negated, one that does not exist is a plain undef; and unless Deferred, a tied one, or one of %+, is read now.
 const Op* element_box(const Op* op, Frame& frame) {
-  if (const Hash* hash = op->has(Op::Negated) ? plain_hash(frame[op->b], 0) : nullptr; hash && magic_of(*hash))
-    return element_slow(op, frame);
+  if (Value* slot = op->has(Op::Alternate) ? nullptr : existing_slot(op, frame))
+    return put(op, frame, alias(skein::box(*slot)));
+  if (op->has(Op::Negated))
+    return put(op, frame, with_element(op, frame, [&](auto& container, const auto& subscript) {
+                 const auto key = converted_once(container, subscript);
+                 const bool is_there =
+                     container.has(Referent::Magical) ? op->has(Op::Deferred) : exists(container, key);
+                 return is_there ? Value::owning(Tag::Box, deferred_element(container, key)) : fetch(container, key);
+               }));
   if (op->has(Op::Deferred))
     return put(op, frame, Value::owning(Tag::Box, with_element(op, frame, [](auto& container, const auto& key) {
                                           return deferred_element(container, key);

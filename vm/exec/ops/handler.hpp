@@ -100,5 +100,8 @@ inline Ref<Referent> container_operand(const Op* op, Value& operand) {
 
 // The next op after the interpreter's continuation has changed: null unless that is a Frame.
 const Op* resume();
+// For a Transfer op: carries out the pending unwind, or fails. To throw would take ten times as long as perl does.
+const Op* go_on_unwinding();
+const Op* fail_op(std::string_view message);
 
 }  // namespace skein::op

@@ -100,26 +100,21 @@ void check_tail_call(Frame& frame) {
   if (is_comparator) fail("Can't goto subroutine from a sort sub (or similar callback)");
 }
 
-// Destructors that run on the way to an eval can tell from $@ that there has been a failure.
-void announce_failure(Frame& frame) {
-  for (Continuation* current = &frame; current; current = current->back()) {
-    const Handler handler = current->catcher();
-    if (!handler) continue;
-    if (!current->is_frame()) return note_failure_for_cleanup();
-    const Region::Role role = static_cast<Frame*>(current)->body.regions[handler.region].role;
-    ThreadVariables& variables = thread_variables();
-    if (role == Region::Role::Eval || role == Region::Role::UnitEval) variables.error = variables.unwind.payload;
-    return;
-  }
+}  // namespace
+
+const Op* go_on_unwinding() {
+  unwind(*thread_state().interpreter);
+  return resume();
 }
 
-}  // namespace
+const Op* fail_op(std::string_view message) {
+  begin_failure(with_location(String::from_utf8(message)->text()));
+  return go_on_unwinding();
+}
 
 const Op* die(const Op* op, Frame& frame) {
   begin_failure(error_from(run_of(op, frame)));
-  announce_failure(frame);
-  unwind(*thread_state().interpreter);
-  return resume();
+  return go_on_unwinding();
 }
 
 // With Alternate it ends a `when` or, if also Negated, a `default`.
@@ -129,9 +124,8 @@ const Op* jump_out(const Op* op, Frame& frame) {
   if (jump.reason == Reason::Goto && (!target.is_defined() || jump.payload.as_string().size() == 0))
     fail("goto must have label");
   begin_jump(&frame, std::move(jump), op->flags);
-  unwind(*thread_state().interpreter);
   tick();
-  return resume();
+  return go_on_unwinding();
 }
 
 void jump_from_native(Reason reason) {

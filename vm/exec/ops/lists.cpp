@@ -1,6 +1,7 @@
 #include "vm/exec/ops/lists.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "vm/exec/arguments.hpp"
 #include "vm/exec/arithmetic.hpp"
@@ -92,6 +93,20 @@ const Op* push_container(const Op* op, Frame& frame) {
 const Op* drop(const Op* op, Frame& frame) {
   frame.scratch.truncate(mark_at(op->b, frame));
   return op + 1;
+}
+
+// The newest is first, as that is the order in which perl frees them.
+const Op* hold(const Op* op, Frame& frame) {
+  Value held;
+  Ref<Array> several;
+  for (const Value& item : frame.scratch.from(mark_at(op->b, frame)) | std::views::reverse) {
+    const Value& value = item.is_box() && item.counted()->refs == 1 ? peek(item) : item;
+    if (!value.is_reference() || value.counted()->refs > 1) continue;
+    if (held.is_defined() && !several) several = Array::make({&held, 1});
+    if (several) several->push(value);
+    else held = value;
+  }
+  return put(op, frame, several ? Value::owning(Tag::ArrayRef, std::move(several)) : std::move(held));
 }
 
 const Op* last_item(const Op* op, Frame& frame) {

@@ -251,10 +251,10 @@ struct NextElement {
       return jump(op, frame);
     }
     Array& array = state[0].as<Array>();
-    const std::int64_t index = state[1].as_int();
+    const std::int64_t index = state[1].as_int(), limit = state[2].as_int();
     if (array.has(Referent::Magical) || static_cast<std::size_t>(index) >= array.size()) return nullptr;
-    if (state[2].as_int() == private_items) variable = std::move(array[index]);
-    else if (index >= state[2].as_int() || !move_on(op, variable, array, index)) return nullptr;
+    if (limit == private_items || limit == temporary_items) take_item(variable, array, index, limit);
+    else if (index >= limit || !move_on(op, variable, array, index)) return nullptr;
     state[1].overwrite(index + 1);
     return jump(op, frame);
   }
@@ -264,6 +264,7 @@ struct NextElement {
     Value& item = array[index];
     if (item.is(Tag::Absent)) return false;
     if (!op->has(Op::Aliases)) {
+      if (index > 0) carry_mark_back(variable, array[index - 1]);
       variable = item;
       return true;
     }

@@ -34,8 +34,8 @@ void sort_by_operator(const Op* op, List& values, List& out) {
     };
   };
   const bool is_numeric = op->operation == Overload::Compare;
-  if (is_numeric && all([](const Value& value) { return value.is_int(); }))
-    return sort_into(values, out, [](const Value& value) { return value.as_int(); }, directed(std::greater<>()));
+  if (is_numeric && all([](const Value& value) { return peek(value).is_int(); }))
+    return sort_into(values, out, [](const Value& value) { return peek(value).as_int(); }, directed(std::greater<>()));
   if (op->variant == Variant::Standard &&
       sort_by_values(op->operation, is_reversed ? Order::Descending : Order::Ascending, values, out))
     return;
@@ -98,7 +98,7 @@ void sort_with_arguments(const Array& call, Stash& package, List& values, List& 
 
 }  // namespace
 
-// The items are boxes if a loop is going to write to them.
+// The items are boxes if a loop or a sub may write to them.
 const Op* sort(const Op* op, Frame& frame) {
   List values;
   values.take(frame.scratch.from(mark_at(op->b, frame)));

@@ -22,7 +22,12 @@ struct Path {
   }
 
   // Undef wherever the ops would have to do more than read.
-  Value follow(const Value& item) const {
+  Value follow(const Value& item, bool as_number = false) const {
+    const auto plain = [as_number](const Value& slot) {
+      const Value& value = peek(slot);
+      if (as_number && value.is(Tag::Str) && looks_like_number(value)) value.mark_used_as_number();
+      return value.is(Tag::Magic) ? Value() : load(slot);
+    };
     if (step == Step::Item || step == Step::Fixed) return plain(step == Step::Item ? item : fixed);
     const Value source = from->follow(item);
     if (step == Step::Length)
@@ -38,7 +43,6 @@ struct Path {
     const Value* slot = hash && (key.is_string() || key.is_int()) ? hash->find(*to_string(key)) : nullptr;
     return slot ? plain(*slot) : Value();
   }
-  static Value plain(const Value& slot) { return peek(slot).is(Tag::Magic) ? Value() : load(slot); }
 
   Step step;
   unsigned uses = 0;
@@ -143,7 +147,7 @@ class Column {
     is_descending_ = criterion.order == Order::Descending;
     ranks_.reserve(values.size());
     for (const Value& item : values) {
-      Value key = criterion.path->follow(item);
+      Value key = criterion.path->follow(item, criterion.comparison == Overload::Compare);
       if (!(criterion.comparison == Overload::Compare ? add_number(std::move(key)) : add_string(key))) return false;
     }
     return !(has_utf8_ && has_high_bytes_);

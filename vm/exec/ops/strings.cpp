@@ -1,9 +1,11 @@
 // Concatenation, and the string builtins that are common enough to have ops.
+#include <algorithm>
 #include <charconv>
 
 #include "vm/exec/builtins.hpp"
 #include "vm/exec/ops/handler.hpp"
 #include "vm/value/common_strings.hpp"
+#include "vm/value/edited_string.hpp"
 #include "vm/value/position_keeper.hpp"
 
 namespace skein::op {
@@ -81,6 +83,33 @@ template <std::size_t Size>
   return out;
 }
 
+[[gnu::always_inline]] inline bool are_one_variable(const Value& left, const Value& right) {
+  return &left == &right || (left.is_box() && right.is_box() && left.counted() == right.counted());
+}
+
+// The pieces are strings and numbers.
+void append_pieces(StringBuilder& result, const Frame& frame, std::span<const Operand> pieces) {
+  for (const Operand operand : pieces) {
+    const Value& piece = peek(frame[operand]);
+    if (piece.is_string()) result.append(piece.as_string().text());
+    else result.append(Text(piece));
+  }
+}
+
+// For `$x = $before . $x . $after`. False, having done nothing, if the op is not like that.
+bool surround_in_place(const Op* op, Frame& frame, std::span<const Operand> pieces) {
+  Value& target = unguarded(frame[op->a]);
+  const auto is_target = [&](Operand piece) { return &peek(frame[piece]) == &target; };
+  if (!target.is_string() || target.as_string().is_shared() || std::ranges::count_if(pieces, is_target) != 1)
+    return false;
+  const auto own = std::ranges::find_if(pieces, is_target);
+  StringBuilder before;
+  append_pieces(before, frame, {pieces.begin(), own});
+  target.overwrite(extended(prepended(target.take_string(), before.finish()),
+                            [&](StringBuilder& result) { append_pieces(result, frame, {own + 1, pieces.end()}); }));
+  return true;
+}
+
 }  // namespace
 
 const Op* concat(const Op* op, Frame& frame) {
@@ -88,7 +117,7 @@ const Op* concat(const Op* op, Frame& frame) {
   std::span<const Operand> operands = all;
   Value* target = nullptr;
   // `$x = $x . $y` appends in place too.
-  if (op->has(Op::Modifies) || (op->has(Op::Assigns) && all[0] == op->a)) {
+  if (op->has(Op::Modifies) || (op->has(Op::Assigns) && are_one_variable(frame[all[0]], frame[op->a]))) {
     target = &unguarded(frame[op->a]);
     if (!target->is_string()) return concat_slow(op, frame, all);
     if (!op->has(Op::Modifies)) operands = all.subspan(1);
@@ -110,17 +139,12 @@ const Op* concat(const Op* op, Frame& frame) {
     is_wide |= piece.is_string() && piece.as_string().is_utf8();
   }
   if (is_wide && frame.site().pragmas.has(hint::bytes)) return concat_slow(op, frame, all);
-  const auto append_operands = [&](StringBuilder& result) {
-    for (const Operand operand : operands) {
-      const Value& piece = peek(frame[operand]);
-      if (piece.is_string()) result.append(piece.as_string().text());
-      else result.append(Text(piece));
-    }
-  };
+  const auto append_operands = [&](StringBuilder& result) { append_pieces(result, frame, operands); };
   if (target) {
     target->overwrite(extended(target->take_string(), append_operands));
     return op + 1;
   }
+  if (size > buffer.size() && op->has(Op::Assigns) && surround_in_place(op, frame, operands)) return op + 1;
   StringBuilder result(size);
   append_operands(result);
   return put(op, frame, result.finish());

@@ -97,6 +97,9 @@ const Op* resume() {
 
 const Op* dereference(const Op* op, Frame& frame) {
   Value& operand = frame[op->b];
+  const bool is_at_hand = op->sigil == '@' ? plain_array(operand, Referent::OverloadsDeref) != nullptr
+                                           : op->sigil == '%' && plain_hash(operand, Referent::OverloadsDeref);
+  if (is_at_hand && !op->has(Op::Localizes | Op::Deferred)) return put(op, frame, Value(peek(operand)));
   if (op->sigil == '&') return put(op, frame, Value::reference(*declared_code(load(operand))));
   if (op->has(Op::Alternate)) {  // A handle to be opened, whose name is c.
     Value handle = load(operand);
@@ -157,7 +160,8 @@ const Op* glob_slot(const Op* op, Frame& frame) {
 
 const Op* assign_glob(const Op* op, Frame& frame) {
   const Ref<Glob> glob = frame[op->b].as<Glob>();
-  const Value value = load(frame[op->c]);
+  Value value = load(frame[op->c]);
+  if (value.is(Tag::GlobRef) && value.counted() == glob.get()) value = glob->copy();  // Before `local` empties it.
   if (op->has(Op::Localizes)) local_glob_for(frame, *glob, value);
   glob->assign(value);
   // @_ is in the frame rather than in its glob.
@@ -218,9 +222,9 @@ const Op* closure(const Op* op, Frame& frame) {
     }
     Value& slot =
         frame[operand_at(source->storage == Variable::Storage::Slot ? Space::Slot : Space::Capture, source->index)];
-    if (sigil == '$' || sigil == '&') skein::box(slot);
+    if (source->is_named && (sigil == '$' || sigil == '&')) skein::box(slot);
     else if (!slot.is_defined()) slot = new_cell(sigil);
-    *cell++ = slot;
+    *cell++ = capture->is_named ? slot : captured(*capture, slot);
   }
   return put(op, frame, Value::owning(Tag::CodeRef, std::move(code)));
 }
@@ -238,6 +242,7 @@ const Op* current_sub(const Op* op, Frame& frame) {
 
 const Op* has_code(const Op* op, Frame& frame) {
   const Ref<Code> code = find_code(load(frame[op->b]));
+  if (op->has(Op::Negated)) return put(op, frame, code && only_reads_arguments(*code));
   return put(op, frame, code && (!op->has(Op::Alternate) || code->is_defined()));
 }
 

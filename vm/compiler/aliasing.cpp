@@ -1,0 +1,72 @@
+#include "vm/compiler/aliasing.hpp"
+
+#include <algorithm>
+
+#include "vm/exec/machine.hpp"
+
+namespace skein {
+namespace {
+
+// The children of a list or a `?:` that may be its result. Nothing for any other node.
+std::span<Node* const> alternatives(const Node& node) {
+  if (node.is(NodeKind::Conditional)) return std::span(node.children).subspan(1);
+  return node.is(NodeKind::List) ? std::span(node.children) : std::span<Node* const>();
+}
+
+bool any_gives_variables(std::span<Node* const> items) {
+  return std::ranges::any_of(items, [](const Node* item) { return gives_variables(*item); });
+}
+
+}  // namespace
+
+bool is_string_lvalue(const Node& node) {
+  return node.is_builtin("substr") || node.is_builtin("vec") || node.is_builtin("pos");
+}
+
+bool gives_variables(const Node& node) {
+  using enum NodeKind;
+  check_stack_headroom();
+  if (node.is(Builtin) && is_among(node.builtin->name, "values", "shift", "pop", "splice")) return true;
+  return node.is_variable() || node.is(Element) || node.is(Slice) || node.is(And) || node.is(Or) ||
+         node.is(DefinedOr) || passes_variables_on(node) || any_gives_variables(alternatives(node));
+}
+
+bool passes_variables_on(const Node& node) {
+  using enum NodeKind;
+  const std::span<Node* const> children = node.children;
+  if (node.is(RepeatList) || node.is(ListSlice)) return any_gives_variables(children.first(1));
+  if (node.is(Grep) || node.is(Sort)) return any_gives_variables(children.subspan(1));
+  return node.is_builtin("reverse") && any_gives_variables(children);
+}
+
+bool needs_boxes(const Node& argument) {
+  if (argument.is_builtin("vec")) return argument[0].is_variable('$') || argument[0].is(NodeKind::Element);
+  if (argument.is_variable('*')) return !argument.has(Node::Localized | Node::Optional);
+  return argument.is_builtin("pos") || argument.is_builtin("tied") || passes_variables_on(argument);
+}
+
+void mark_as_existing(Node& item) {
+  check_stack_headroom();
+  if (item.is(NodeKind::Element) || item.is(NodeKind::Slice) || item.is(NodeKind::Dereference))
+    item.flags |= Node::Existing;
+  for (Node* each : alternatives(item)) mark_as_existing(*each);
+}
+
+void mark_to_vivify(Node& item) {
+  check_stack_headroom();
+  if ((item.is(NodeKind::Dereference) && item.is_container()) || (item.is(NodeKind::Slice) && item.sigil == '@'))
+    item.access = Access::Vivify;
+  if (item.is(NodeKind::Element) && !item[0].is(NodeKind::Arguments)) item.access = Access::Alias;
+  for (Node* each : alternatives(item)) mark_to_vivify(*each);
+}
+
+bool writes_to(const Node& variable, const Node& body) {
+  check_stack_headroom();
+  if (body.kind == variable.kind && body.sigil == variable.sigil && body.access >= Access::Alias &&
+      (body.is(NodeKind::Lexical) ? body.variable == variable.variable
+                                  : body.value.counted() == variable.value.counted()))
+    return true;
+  return std::ranges::any_of(body.children, [&](const Node* child) { return writes_to(variable, *child); });
+}
+
+}  // namespace skein
