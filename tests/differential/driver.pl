@@ -4,6 +4,23 @@ use warnings;
 
 sub evaluate { eval $_[0] }
 
+# For effects.py. A look notes which guards are alive, and each guard notes whether it went in a failure.
+our @seen;
+my %is_alive;
+sub guard { $is_alive{ $_[0] }++; bless { name => $_[0] }, 'Guard' }
+sub look { push @seen, join ' ', sort keys %is_alive }
+sub ignore { 1 }
+sub nothing { return }
+sub edit { defined and $_ .= '!' for @_; 1 }
+sub Guard::name { $_[0]{name} }
+sub Guard::itself { $_[0] }
+sub Guard::ignore { 1 }
+
+sub Guard::DESTROY {
+    delete $is_alive{ $_[0]{name} } if !--$is_alive{ $_[0]{name} };
+    push @seen, 'failed' if $@;
+}
+
 sub escaped { $_[0] =~ s/([^ -\[\]-~])/sprintf '\\x{%x}', ord $1/ger }
 
 # Fifteen digits do not tell neighbouring floats apart.

@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+import effects
 import exclusions
 
 T = TypeVar("T")
@@ -238,8 +239,11 @@ class Program:
             f"split {self.pick(['//', '/^/', chr(39) + ' ' + chr(39), '/ /', '/,/', '/(,)/'])}, "
             f"{subject}, {self.index()}"])
 
+    def effects(self) -> str:
+        return effects.generate(self.random)
 
-FAMILIES = [Program.arithmetic] * 3 + [Program.pattern] * 2 + [
+
+FAMILIES = [Program.effects] * 5 + [Program.arithmetic] * 3 + [Program.pattern] * 2 + [
     Program.conversion, Program.sprintf, Program.pack, Program.slice, Program.splice, Program.substr, Program.context,
     Program.ordering]
 
