@@ -1,8 +1,12 @@
 // The instructions of the backtracking engine, which runs what PCRE2 cannot run as Perl would: code blocks, verbs,
-// look-behind of varying length, very large patterns, and subjects that are not valid Unicode.
+// look-behind of varying length, very large patterns, and subjects that are not valid Unicode. It is also the quicker
+// for long lists of words and for large classes.
 #pragma once
 
+#include "vm/regex/branch_index.hpp"
+#include "vm/regex/class_test.hpp"
 #include "vm/regex/engine.hpp"
+#include "vm/regex/required_text.hpp"
 
 namespace skein::regex {
 
@@ -12,10 +16,12 @@ struct Instruction {
     One,       // A character of classes[operand].
     Span,      // From `least` to `most` of them.
     LazySpan,  // The same, fewest first.
+    Expect,    // That `next_byte`, if it is known, comes next. It takes nothing.
     Grapheme,
     Assert,  // That nodes[operand] holds here: an anchor or a boundary.
     Backreference,
     Fork,  // Goes on, and on failure goes to `target`.
+    Branch,  // Goes to each of alternations[operand] that may match here, in turn.
     Jump,
     Fail,
     End,
@@ -48,19 +54,13 @@ struct Instruction {
   std::uint32_t target = none;
   std::size_t least = 0, most = 0;
   std::uint32_t memo = none;  // Of a choice whose outcome depends on nothing but the position: its number among those.
-  std::uint32_t next_byte = none;  // Of a span: what has to come after it, if that is known.
+  std::uint32_t next_byte = none;  // Of a span or an Expect: what has to come after it, if that is known.
 };
 
-class ClassTest {
- public:
-  explicit ClassTest(CodeSet members);
-  bool contains(CodePoint character) const {
-    return character <= last_latin1 ? latin1_[character] : members_.contains(character);
-  }
-
- private:
-  CodeSet members_;
-  std::bitset<256> latin1_;
+// A long alternation.
+struct IndexedBranches {
+  BranchIndex index;
+  std::vector<std::uint32_t> entries;  // The first instruction of each branch.
 };
 
 struct BacktrackCode {
@@ -78,9 +78,11 @@ struct BacktrackCode {
   std::vector<std::uint32_t> group_entries;
   std::vector<std::string> texts;
   std::vector<ClassTest> classes;
+  std::vector<IndexedBranches> alternations;
+  std::uint32_t first_alternation = Instruction::none;  // One that every match starts with.
   std::vector<Node> nodes;  // Without children. A boundary's `number` is its class.
   std::bitset<256> first_bytes;
-  RequiredText required_text;
+  RequiredTexts required;
   std::size_t shortest_match = 0;
   bool starts_at_subject_start = false;
   bool starts_at_anchor = false;

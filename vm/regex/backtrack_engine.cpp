@@ -11,6 +11,7 @@
 #include "vm/regex/boundaries.hpp"
 #include "vm/regex/case_folding.hpp"
 #include "vm/regex/code_runner.hpp"
+#include "vm/regex/start_finder.hpp"
 #include "vm/regex/text_units.hpp"
 #include "vm/value/convert.hpp"
 #include "vm/value/utf8.hpp"
@@ -45,6 +46,7 @@ struct Choice {
     Resume,
     GiveBack,  // A character of a span, down to the position `limit`.
     TakeMore,  // For a lazy span, which may take `limit` more.
+    Branch,    // Of an indexed alternation, from the one numbered `limit`.
     Verb,
   };
 
@@ -55,11 +57,17 @@ struct Choice {
   std::size_t trail_size;
 };
 
+// Where a span has been ended already, in vain: from `first` to `last`, which is the end of that run of its class.
+struct TriedEnds {
+  std::size_t first = unset, last = 0;
+};
+
 struct BacktrackEngine::Stacks {
   std::vector<std::size_t> registers;
   std::vector<std::pair<std::size_t, std::size_t>> trail;  // A register, and what it held.
   std::vector<Choice> choices;
   std::vector<PatternFrame> frames;
+  std::vector<TriedEnds> tried_ends;  // By memo.
 };
 
 namespace {
@@ -74,20 +82,17 @@ class Execution {
         registers_(stacks.registers),
         trail_(stacks.trail),
         choices_(stacks.choices),
-        frames_(stacks.frames) {
+        frames_(stacks.frames),
+        tried_ends_(stacks.tried_ends) {
+    tried_ends_.assign(code.memo_count, {});
     if (search.code) results_.push_back(search.code->last_result());
   }
 
   bool find() {
-    std::size_t start = top_.starts_at_anchor ? std::max(search_.anchor, search_.start) : search_.start;
-    const bool has_one_start = top_.starts_at_anchor || top_.starts_at_subject_start;
-    if (!has_required_text(start)) return false;
-    const bool may_be_empty = top_.first_bytes.all();
-    for (; start + top_.shortest_match <= subject_.size(); start = next_start_) {
+    StartFinder starts(top_, subject_);
+    for (std::size_t start = starts.first(search_); start != StartFinder::nowhere; start = starts.next(next_start_)) {
       next_start_ = after(start);
-      const bool may_start = may_be_empty || (start < subject_.size() && top_.first_bytes[byte_at(start)]);
-      if (may_start && match_at(start)) return true;
-      if (has_one_start || next_start_ == unset) break;
+      if (match_at(start)) return true;
     }
     return false;
   }
@@ -118,15 +123,6 @@ class Execution {
 
   // The subject
 
-  // As in perl, no code block runs if this rules out a match. A lexer's patterns must not look far ahead.
-  bool has_required_text(std::size_t start) const {
-    const std::string& bytes = top_.required_text.bytes;
-    const std::string_view rest = subject_.substr(start);
-    if (bytes.empty() || top_.starts_at_anchor) return true;
-    if (!top_.required_text.is_at_end) return memmem(rest.data(), rest.size(), bytes.data(), bytes.size());
-    return rest.ends_with(bytes) || (rest.ends_with('\n') && rest.substr(0, rest.size() - 1).ends_with(bytes));
-  }
-
   unsigned char byte_at(std::size_t position) const { return static_cast<unsigned char>(subject_[position]); }
   CodePoint read(std::size_t& position) const {
     return is_utf8_ && byte_at(position) >= 0x80 ? utf8::decode(subject_, position) : byte_at(position++);
@@ -143,6 +139,9 @@ class Execution {
   }
   TextView text(std::size_t start, std::size_t end) const {
     return {subject_.substr(start, end - start), top_.encoding};
+  }
+  bool sees(std::uint32_t byte_or_none) const {
+    return byte_or_none == Instruction::none || (at_ < subject_.size() && byte_at(at_) == byte_or_none);
   }
   bool take(const ClassTest& members) {
     std::size_t next = at_;
@@ -238,9 +237,11 @@ class Execution {
           if (end_span(choice.limit)) return true;
           break;
         case Choice::Way::TakeMore:
-          if (!take(code_->classes[code_->instructions[next_ - 1].operand])) break;
-          if (choice.limit > 1) offer(choice.way, next_, choice.limit - 1);
-          return true;
+          if (take(code_->classes[code_->instructions[next_ - 1].operand]) && end_lazy_span(choice.limit - 1)) return true;
+          break;
+        case Choice::Way::Branch:
+          if (enter_branch(choice.limit)) return true;
+          break;
         case Choice::Way::Verb: backtrack_into_verb(code_->instructions[next_]); break;
       }
     }
@@ -255,6 +256,7 @@ class Execution {
       case Op::One: return take(code_->classes[operand]);
       case Op::Span:
       case Op::LazySpan: return span(instruction);
+      case Op::Expect: return sees(instruction.next_byte);
       case Op::Grapheme:
         if (at_ >= subject_.size()) return false;
         at_ += grapheme_size(text(at_, subject_.size()));
@@ -265,6 +267,7 @@ class Execution {
         if (has_been_tried(instruction.memo)) return false;
         offer(Choice::Way::Resume, instruction.target);
         break;
+      case Op::Branch: return !has_been_tried(instruction.memo) && enter_branch(0);
       case Op::Jump: next_ = instruction.target; break;
       case Op::Fail: return false;
       case Op::End: leave(); break;
@@ -301,27 +304,61 @@ class Execution {
     return true;
   }
 
+  bool enter_branch(std::size_t least) {
+    const IndexedBranches& branches = code_->alternations[code_->instructions[next_ - 1].operand];
+    const auto [first, second] = branches.index.find(subject_.substr(at_), static_cast<std::uint32_t>(least));
+    if (first == BranchIndex::none) return false;
+    if (second != BranchIndex::none) offer(Choice::Way::Branch, next_, second);
+    next_ = branches.entries[first];
+    return true;
+  }
+
   bool span(const Instruction& instruction) {
     if (has_been_tried(instruction.memo)) return false;
     const ClassTest& members = code_->classes[instruction.operand];
     for (std::size_t count = 0; count < instruction.least; ++count)
       if (!take(members)) return false;
     std::size_t optional = instruction.most - instruction.least;
-    if (instruction.op == Op::LazySpan) {
-      if (optional > 0) offer(Choice::Way::TakeMore, next_, optional);
-      return true;
-    }
+    if (instruction.op == Op::LazySpan) return end_lazy_span(optional);
     const std::size_t shortest = at_;
-    while (optional > 0 && take(members)) --optional;
+    if (instruction.most != Node::unbounded)
+      while (optional > 0 && take(members)) --optional;
+    else if (instruction.memo != Instruction::none && frame_ == 0)
+      return span_to_new_ends(members, tried_ends_[instruction.memo]);
+    else at_ = members.end_of_run(subject_, at_);
+    return end_span(shortest);
+  }
+
+  // Spans that start anywhere in one run of a class can end at the same places. Trying each of those once makes
+  // /\w+\w*\d/ and /.*a.*b/ linear.
+  bool span_to_new_ends(const ClassTest& members, TriedEnds& tried) {
+    const std::size_t shortest = at_;
+    if (shortest >= tried.first && shortest <= tried.last) return false;
+    at_ = members.end_of_run(shortest < tried.first ? subject_.substr(0, tried.first) : subject_, shortest);
+    if (at_ == tried.first) at_ = before(at_);
+    else tried.last = at_;
+    tried.first = shortest;
     return end_span(shortest);
   }
 
   // Gives back characters until what follows the span can start.
   bool end_span(std::size_t shortest) {
-    if (const std::uint32_t wanted = code_->instructions[next_ - 1].next_byte; wanted != Instruction::none)
-      for (; at_ == subject_.size() || byte_at(at_) != wanted; --at_)
-        if (at_ == shortest) return false;
+    if (const std::uint32_t wanted = code_->instructions[next_ - 1].next_byte; wanted != Instruction::none) {
+      const std::size_t size = std::min(at_ + 1, subject_.size()) - shortest;
+      const void* found = memrchr(subject_.data() + shortest, static_cast<int>(wanted), size);
+      if (!found) return false;
+      at_ = static_cast<const char*>(found) - subject_.data();
+    }
     if (at_ > shortest) offer(Choice::Way::GiveBack, next_, shortest);
+    return true;
+  }
+
+  // Takes characters until what follows the span can start.
+  bool end_lazy_span(std::size_t optional) {
+    const Instruction& instruction = code_->instructions[next_ - 1];
+    for (; !sees(instruction.next_byte); --optional)
+      if (optional == 0 || !take(code_->classes[instruction.operand])) return false;
+    if (optional > 0) offer(Choice::Way::TakeMore, next_, optional);
     return true;
   }
 
@@ -428,7 +465,7 @@ class Execution {
     for (std::uint32_t frame = frame_; frame > 0 && frames_[frame].entered_at == at_; frame = frames_[frame].caller)
       if (++depth > deepest_without_progress) fail("EVAL without pos change exceeded limit in regex");
     const Program& outer = *frames_[frame_].pattern->program;
-    const Ref<Pattern> inner = pattern_of(*compile_postponed(run_block(block), outer.code_flags[block], outer.source));
+    const Ref<Pattern> inner = pattern_of(*compile_postponed(run_block(block), outer.code_flags[block], outer.source, search_.code->pattern));
     enter(inner->program->backtracker(search_.code->form).code, inner, Instruction::none);
   }
 
@@ -496,6 +533,7 @@ class Execution {
   std::vector<std::pair<std::size_t, std::size_t>>& trail_;
   std::vector<Choice>& choices_;
   std::vector<PatternFrame>& frames_;
+  std::vector<TriedEnds>& tried_ends_;
   std::vector<bool> tried_;
   std::size_t loop_visits_ = 0;
   std::vector<Value> results_;  // The values that $^R has had on the way here.

@@ -62,7 +62,7 @@ class FoldTable {
 
  private:
   void add_latin1() {
-    for (const CodeSet capitals = latin1_members(NamedClass::Upper); const CodeSet::Range& range : capitals.ranges())
+    for (const CodeSet::Range& range : latin1_members(NamedClass::Upper).ranges())
       for (CodePoint capital = range.first; capital <= range.last; ++capital) add(capital, {capital + ('a' - 'A')});
     add(0xB5, {0x3BC});
     add(0x39C, {0x3BC});

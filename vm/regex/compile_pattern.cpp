@@ -8,7 +8,7 @@
 #include "vm/exec/errors.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/overload.hpp"
-#include "vm/regex/program.hpp"
+#include "vm/regex/match.hpp"
 #include "vm/value/containers.hpp"
 #include "vm/value/convert.hpp"
 
@@ -60,6 +60,11 @@ class PatternCache : public Object {
     patterns_.insert_or_assign(key_for(*pattern.program->text, pattern.program->source), pattern);
   }
 
+  void note_newest(Program& program) {
+    if (newest_) newest_->forget_tree();
+    newest_ = program;
+  }
+
  private:
   const std::string& key_for(const String& text, const PatternSource& setting) {
     key_.clear();
@@ -76,6 +81,7 @@ class PatternCache : public Object {
   }
 
   std::unordered_map<std::string, Ref<Pattern>> patterns_;
+  Ref<Program> newest_;
   std::string key_;  // Kept for its memory.
 };
 
@@ -141,6 +147,7 @@ Ref<Pattern> compile_in(PatternSource source, const String& written, const Varia
     if (!late_blocks.contains(offset)) late_blocks[offset] = compile_block(*text, offset, visible);
     return late_blocks[offset].size;
   });
+  cache.note_newest(*program);
   program->emit_warnings();
   Ref<Pattern> pattern = make<Pattern>(program);
   pattern->stands_for_last = text->size() == 0;
@@ -161,7 +168,15 @@ bool is_reusable(Regex& previous) {
 
 Ref<Regex> compile_unless_same(String& text, PatternFlags flags, Regex* previous, const Variable* visible) {
   if (previous && is_reusable(*previous) && is_written_as(*pattern_of(*previous).program, text, flags)) return previous;
-  return compile_in(setting_here(flags), text, visible);
+  const Ref<Pattern> pattern = compile_in(setting_here(flags), text, visible);
+  const Frame* frame = current_frame();
+  if (!frame) return pattern;
+  // In perl, "the last successful pattern" is whatever the last successful operator holds now. So one that is given
+  // each of a list of patterns takes an empty one at its word.
+  const Match* last = pattern->stands_for_last ? Match::in(current_match()) : nullptr;
+  const Ref<Regex> result = last && last->pattern->made_by == frame->pc ? quoted(*pattern) : Ref<Regex>(pattern);
+  pattern_of(*result).made_by = frame->pc;
+  return result;
 }
 
 // The common case, which needs no joining: the pieces are plain, and the same as last time.
@@ -300,9 +315,9 @@ Ref<Regex> quoted(Regex& regex) {
 
 Ref<Regex> compile_pattern(String& source, PatternFlags flags) { return compile_in(setting_here(flags), source); }
 
-Ref<Regex> compile_pattern(Values pieces, PatternFlags flags, Regex* previous) {
-  const Variable* visible = pieces.back().object_if<Variable>();
-  if (visible) pieces = pieces.first(pieces.size() - 1);
+namespace {
+
+Ref<Regex> compile_pieces(Values pieces, PatternFlags flags, Regex* previous, const Variable* visible) {
   if (pieces.size() != 1)
     return previous && spell_the_same(pieces, flags, *previous)
                ? Ref<Regex>(previous)
@@ -316,14 +331,32 @@ Ref<Regex> compile_pattern(Values pieces, PatternFlags flags, Regex* previous) {
   return keeping;
 }
 
-Ref<Regex> regex::compile_postponed(Value result, PatternFlags flags, const PatternSource& outer) {
+}  // namespace
+
+Ref<Regex> compile_pattern(Values pieces, PatternFlags flags, Regex* previous) {
+  Variable* visible = pieces.back().object_if<Variable>();
+  if (!visible) return compile_pieces(pieces, flags, previous, nullptr);
+  Ref<Regex> compiled = compile_pieces(pieces.first(pieces.size() - 1), flags, previous, visible);
+  const Pattern& pattern = pattern_of(*compiled);
+  if (pattern.blocks.empty()) return compiled;
+  Ref<Pattern> placed = make<Pattern>(pattern.program, pattern.blocks);
+  placed->keeps_copy = pattern.keeps_copy;
+  placed->matcher = current_frame()->body;
+  placed->newest_variable = visible;
+  return placed;
+}
+
+Ref<Regex> regex::compile_postponed(Value result, PatternFlags flags, const PatternSource& outer,
+                                    const Pattern& searched_for) {
   result = resolve_overloading(result);
   if (Regex* regex = regex_of(result)) return regex;
   PatternSource source;
   source.flags = flags;
   source.allows_run_time_code = outer.allows_run_time_code;
   source.package = outer.package;
-  return compile_in(std::move(source), *to_string(result));
+  const bool is_in_place = searched_for.matcher.get() == &current_frame()->body;
+  return compile_in(std::move(source), *to_string(result),
+                    is_in_place ? static_cast<const Variable*>(searched_for.newest_variable.get()) : nullptr);
 }
 
 }  // namespace skein

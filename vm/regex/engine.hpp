@@ -1,5 +1,5 @@
 // What runs a Tree against a subject: a search for literal text or for one run of a class if that is all it takes,
-// PCRE2 if it can, or else the engine in backtrack_code.hpp. Offsets are in bytes throughout.
+// PCRE2, or the engine in backtrack_code.hpp; engine_choice.hpp picks one. Offsets are in bytes throughout.
 #pragma once
 
 #include <memory>
@@ -44,7 +44,8 @@ class Engine {
 // Each gives null for a tree that it cannot run as Perl would.
 std::unique_ptr<Engine> make_literal_engine(const Tree& tree);
 std::unique_ptr<Engine> make_run_engine(const Tree& tree);
-std::unique_ptr<Engine> make_pcre_engine(const Tree& tree);  // A UTF-8 subject must be valid Unicode.
+enum class MachineCode : std::uint8_t { WhenHot, AtOnce, Never };
+std::unique_ptr<Engine> make_pcre_engine(const Tree& tree, MachineCode when);  // A UTF-8 subject must be valid Unicode.
 
 // The bytes that the tree matches, if it is nothing but literal characters.
 std::optional<std::string> literal_text(const Tree& tree);

@@ -6,6 +6,7 @@
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/regex/code_runner.hpp"
+#include "vm/regex/kept_subjects.hpp"
 #include "vm/regex/position.hpp"
 #include "vm/regex/text_units.hpp"
 #include "vm/value/utf8.hpp"
@@ -16,10 +17,6 @@ namespace skein {
 using namespace regex;
 
 namespace {
-
-struct SubjectPolicy : Object {
-  bool keeps_whole = false;
-};
 
 [[gnu::always_inline]] inline bool find_from_position(Searcher& searcher, Scalar& variable, Value& match_slot) {
   const bool was_empty = variable.has(Referent::HasPos) && variable.has(Referent::MatchedEmpty);
@@ -39,17 +36,15 @@ std::uint32_t* Match::room_for_many() {
   return many_offsets_.data();
 }
 
-void regex::keep_whole_subjects() { machine().state<SubjectPolicy>().keeps_whole = true; }
-
 void Match::keep_excerpt() {
-  if (pattern->keeps_copy || machine().state<SubjectPolicy>().keeps_whole) return;
+  if (pattern->keeps_copy) return;
   std::uint32_t first = unset, last = 0;
   for (std::size_t index = 0; index < 2 * count_; ++index) {
     if (!has(index / 2)) continue;
     first = std::min(first, offsets_[index]);
     last = std::max(last, offsets_[index]);
   }
-  if (last - first > text_->size() / 8) return;
+  if (last - first > text_->size() / 8 || must_keep_whole(*text_)) return;
   dropped_characters_ = first == 0 ? 0 : static_cast<std::uint32_t>(text_->character_offset(first));
   text_ = String::make(text_->view().substr(first, last - first), text_->encoding());
   dropped_ = first;
@@ -98,7 +93,7 @@ std::size_t Match::last_closed_group() const {
 bool Searcher::search_with_code(Search search, Value& match_slot) {
   CodeRunner runner(*pattern_, *subject_, form_, *variable_, match_slot);
   search.code = &runner;
-  const bool found = pattern_->program->backtracker(form_).search(search, groups_) == Engine::Result::Found;
+  const bool found = pattern_->program->search_by_backtracking(form_, search, groups_);
   runner.keep_records(0);
   return found;
 }

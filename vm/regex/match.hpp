@@ -21,7 +21,7 @@ class Match : public Object {
   static Match* in(const Value& slot) { return slot.is(Tag::Object) ? &slot.as<Match>() : nullptr; }
 
   // Lets go of a large subject but for the part that matched, so that its variable can still be changed in place.
-  // It does nothing once the program has named $` or $'.
+  // It does nothing if $` or $' may yet be wanted: see kept_subjects.hpp.
   void release_large_subject() {
     constexpr std::size_t large = 8 << 10;
     if (text_->size() >= large) [[unlikely]]
@@ -75,9 +75,6 @@ class Match : public Object {
 struct PartialMatch : Match {
   Ref<Pattern> last_successful;  // May be null.
 };
-
-// From now on, every match keeps its whole subject.
-void keep_whole_subjects();
 
 // One pattern and one subject, both kept alive, for one search or many.
 class Searcher {

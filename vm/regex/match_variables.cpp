@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "vm/exec/errors.hpp"
+#include "vm/regex/kept_subjects.hpp"
 #include "vm/regex/match.hpp"
 
 namespace skein::regex {

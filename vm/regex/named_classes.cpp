@@ -1,6 +1,7 @@
 // The members of the named classes, as perlrecharclass defines them.
 #include "vm/regex/named_classes.hpp"
 
+#include "vm/exec/machine.hpp"
 #include "vm/regex/unicode_tables.hpp"
 
 namespace skein::regex {
@@ -67,9 +68,9 @@ CodeSet ascii_members(NamedClass name) {
   return {};
 }
 
-CodeSet latin1_members(NamedClass name) { return joined(ascii_members(name), upper_half_members(name)); }
+namespace {
 
-CodeSet unicode_members(NamedClass name) {
+CodeSet find_unicode_members(NamedClass name) {
   switch (name) {
     case NamedClass::Alpha: return having("Alphabetic");
     case NamedClass::Alnum: return joined(having("Alphabetic"), category("Nd"));
@@ -97,6 +98,31 @@ CodeSet unicode_members(NamedClass name) {
     case NamedClass::Control: break;
   }
   return latin1_members(name);
+}
+
+struct KnownClasses : Object {
+  using Table = std::array<CodeSet, static_cast<std::size_t>(NamedClass::Vertical) + 1>;
+  Table latin1, unicode;  // A class is empty until it is asked for.
+};
+
+const CodeSet& remembered(KnownClasses::Table& table, NamedClass name, CodeSet (*find)(NamedClass)) {
+  CodeSet& members = table[static_cast<std::size_t>(name)];
+  if (members.empty()) {
+    members = find(name);
+    members.share();
+  }
+  return members;
+}
+
+}  // namespace
+
+const CodeSet& latin1_members(NamedClass name) {
+  return remembered(machine().state<KnownClasses>().latin1, name,
+                    [](NamedClass wanted) { return joined(ascii_members(wanted), upper_half_members(wanted)); });
+}
+
+const CodeSet& unicode_members(NamedClass name) {
+  return remembered(machine().state<KnownClasses>().unicode, name, find_unicode_members);
 }
 
 std::string_view pcre_spelling(NamedClass name) {

@@ -35,9 +35,9 @@ inline constexpr std::array<std::string_view, 14> posix_class_names{"alpha", "al
 std::optional<NamedClass> posix_class_named(std::string_view name);
 
 CodeSet ascii_members(NamedClass name);
-CodeSet latin1_members(NamedClass name);
+const CodeSet& latin1_members(NamedClass name);
 // This loads Unicode's tables for the large classes.
-CodeSet unicode_members(NamedClass name);
+const CodeSet& unicode_members(NamedClass name);
 // A large class as the inside of a PCRE2 class, which spares loading those tables. Empty if it has no such spelling.
 std::string_view pcre_spelling(NamedClass name);
 

@@ -21,7 +21,7 @@ std::string plain_spelling(CodePoint character) {
 }
 
 bool is_in_one_run_of_ten(CodePoint low, CodePoint high) {
-  for (const CodeSet digits = unicode_members(NamedClass::Digit); const CodeSet::Range& run : digits.ranges())
+  for (const CodeSet::Range& run : unicode_members(NamedClass::Digit).ranges())
     if (low >= run.first && high <= run.last) return (low - run.first) / 10 == (high - run.first) / 10;
   return false;
 }
@@ -63,7 +63,7 @@ Node PatternParser::parse_class() {
   Bracketed bracketed = read_bracketed(Place::Class);
   Node single(Kind::Class);
   single.characters = std::move(bracketed.members);
-  if (!single.characters.negated && single.characters.unlisted.empty()) single = Node::of_set(single.characters.listed);
+  if (!single.characters.negated && single.characters.unlisted.empty()) single = Node::of_set(std::move(single.characters.listed));
   if (bracketed.sequences.empty()) return single;
 
   std::sort(bracketed.sequences.begin(), bracketed.sequences.end(),

@@ -320,8 +320,7 @@ CodeSet PatternParser::read_property(char letter) {
   if (at_ == close) error("Empty " + escape + "{}");
   const std::string_view name = trimmed(text_.substr(at_, close - at_));
   at_ = close + 1;
-  const CodeSet members = find_property(name);
-  return is_negated ? members.complement() : members;
+  return is_negated ? find_property(name).complement() : find_property(name);
 }
 
 CodeSet PatternParser::find_property(std::string_view name) {
@@ -331,6 +330,7 @@ CodeSet PatternParser::find_property(std::string_view name) {
   if (found.outcome == PropertyResult::Outcome::NotYetDefined && is_in_set_expression_)
     error("Unknown user-defined property name \"" + std::string(name) + "\"");
   if (found.outcome == PropertyResult::Outcome::NotYetDefined && occasion_ == Occasion::Matching) fail(found.message);
+  if (found.outcome == PropertyResult::Outcome::NotYetDefined) result_.is_provisional = true;
   return std::move(found.members);
 }
 

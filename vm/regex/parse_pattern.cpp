@@ -19,19 +19,33 @@ bool is_pattern_space(CodePoint character) {
          character == 0x200F || character == 0x2028 || character == 0x2029;
 }
 
+bool awaits_folding(const Node& node) { return node.kind == Node::Kind::Character && node.folding != Folding::None; }
+
 Node only_child_or_all(Node node) {
   if (node.children.size() == 1) return std::move(node.children.front());
   return node;
 }
 
+// (x)+ is x*(x), which does not capture, and remember how to undo that, at each character.
+Node capturing_only_the_last(Node repeat) {
+  const Node& group = repeat.child();
+  if (repeat.least != 1 || repeat.most != Node::unbounded || group.kind != Node::Kind::Capture ||
+      !group.child().is_one_character())
+    return repeat;
+  Node last = std::exchange(repeat.children.front(), Node(group.child()));
+  repeat.least = 0;
+  Node sequence(Node::Kind::Sequence, std::move(repeat));
+  sequence.children.push_back(std::move(last));
+  return sequence;
+}
+
 // `a|b` and `.|\n` are classes, which repeat without leaving a choice behind for each character.
 std::optional<CodeSet> as_one_class(const Node& alternatives) {
   const auto is_small = [](const Node& node) { return node.is_one_character() && node.characters.unlisted.empty(); };
-  if (alternatives.children.size() < 2 || !std::ranges::all_of(alternatives.children, is_small)) return std::nullopt;
+  if (!std::ranges::all_of(alternatives.children, is_small)) return std::nullopt;
   CodeSet all;
   for (const Node& node : alternatives.children) {
-    const CodeSet members =
-        node.kind == Node::Kind::Class ? node.characters.members() : CodeSet::between(node.character, node.character);
+    const CodeSet members = node.characters_matched().members();
     if (all.overlaps(members)) return std::nullopt;  // Code in the pattern could count the ways to match.
     all.add(members);
   }
@@ -50,8 +64,12 @@ ParsedPattern PatternParser::parse() {
   tree.encoding = subject_;
   tree.root = parse_alternatives();
   if (!at_end()) error_after_next("Unmatched )");
-  if (is_unicode_ && relied_on_depends_) {
-    // Unicode rules hold for the whole pattern, wherever it is that something asks for them.
+  // Unicode rules hold for the whole pattern, wherever it is that something asks for them. Until it is matched, they
+  // matter only for the widths of its parts.
+  const auto needs_width = [](const Node& node) { return node.kind == Kind::Lookbehind || node.kind == Kind::SearchAnchor; };
+  if (is_unicode_ && relied_on_depends_ && occasion_ == Occasion::Compiling && !tree.root.contains(needs_width)) {
+    result_.is_provisional = result_.shows_unicode = true;
+  } else if (is_unicode_ && relied_on_depends_) {
     PatternParser again(source_, subject_, occasion_, compile_block_);
     again.is_unicode_ = true;
     again.result_.character_names = std::move(result_.character_names);
@@ -175,18 +193,22 @@ Node PatternParser::parse_alternatives(Kind kind) {
   std::uint32_t groups_after = groups_before;
   do {
     if (kind == Kind::BranchReset) groups_opened_ = groups_before;
-    alternatives.children.push_back(parse_sequence());
+    Node branch = parse_sequence();
+    if (alternatives.children.empty() && peek() != '|') return branch;
+    alternatives.children.push_back(std::move(branch));
     groups_after = std::max(groups_after, groups_opened_);
   } while (accept("|"));
   groups_opened_ = groups_after;
   if (std::optional<CodeSet> members = as_one_class(alternatives)) return Node::of_set(std::move(*members));
-  return only_child_or_all(std::move(alternatives));
+  return alternatives;
 }
 
 Node PatternParser::parse_sequence() {
   Node sequence;
+  constexpr std::size_t usual_in_a_pattern = 8, usual_in_a_branch = 2;
+  sequence.children.reserve(at_ == 0 ? usual_in_a_pattern : usual_in_a_branch);
   for (skip_ignored(); !at_end() && peek() != '|' && peek() != ')'; skip_ignored()) {
-    if (!flags_.ignore_case) read_plain_run(sequence.children);
+    read_plain_run(sequence.children);
     const std::size_t start = at_;
     const Node* previous = sequence.children.empty() ? nullptr : &sequence.children.back();
     if (peek() == '{') check_literal_brace(previous);
@@ -205,7 +227,8 @@ Node PatternParser::parse_sequence() {
 // Leaves the last character of the run, for a quantifier to apply to.
 void PatternParser::read_plain_run(std::vector<Node>& out) {
   const auto is_plain = [&](char byte) {
-    if (is_letter(byte) || is_digit(byte)) return true;
+    if (is_letter(byte)) return !flags_.ignore_case;
+    if (is_digit(byte)) return true;
     return byte >= ' ' && byte <= '~' && std::string_view("()[]{}|^$.*+?\\").find(byte) == std::string_view::npos &&
            !(flags_.extended && (byte == ' ' || byte == '#'));
   };
@@ -297,7 +320,7 @@ PatternParser::Quantifier PatternParser::read_quantifier() {
 
 Node PatternParser::parse_repeat(Node atom, std::size_t start) {
   const Kind repeated = atom.kind;
-  Node repeat(Kind::Repeat, folded(Node(Kind::Sequence, std::move(atom))));
+  Node repeat(Kind::Repeat, awaits_folding(atom) ? folded(Node(Kind::Sequence, std::move(atom))) : std::move(atom));
   const auto [least, most] = read_quantifier();
   repeat.least = least;
   repeat.most = most;
@@ -315,8 +338,9 @@ Node PatternParser::parse_repeat(Node atom, std::size_t start) {
   if (accept("?")) {
     if (least == most) warning("Useless use of greediness modifier '?'");
     repeat.greed = Node::Greed::Lazy;
-  } else if (accept("+")) {
-    repeat = Node(Kind::Atomic, std::move(repeat));
+  } else {
+    repeat = capturing_only_the_last(std::move(repeat));
+    if (accept("+")) repeat = Node(Kind::Atomic, std::move(repeat));
   }
   skip_ignored();
   if (sees_quantifier()) error_after_next("Nested quantifiers");
@@ -326,7 +350,8 @@ Node PatternParser::parse_repeat(Node atom, std::size_t start) {
 Node PatternParser::literal(CodePoint character) {
   note_character(character);
   Node node = Node::of_character(character);
-  node.folding = folding();
+  const Folding rules = folding();
+  if (character > '~' || is_letter(static_cast<char>(character))) node.folding = rules;
   return node;
 }
 
@@ -339,12 +364,10 @@ Node PatternParser::literal(const Characters& characters) {
 
 // Applies /i to each run of characters as a whole, since one character of the subject may match several of them.
 Node PatternParser::folded(Node sequence) const {
-  const auto awaits_folding = [](const Node& node) {
-    return node.kind == Kind::Character && node.folding != Folding::None;
-  };
   std::vector<Node>& nodes = sequence.children;
   if (std::none_of(nodes.begin(), nodes.end(), awaits_folding)) return only_child_or_all(std::move(sequence));
   Node result;
+  result.children.reserve(nodes.size());
   for (auto node = nodes.begin(); node != nodes.end();) {
     if (!awaits_folding(*node)) {
       result.children.push_back(std::move(*node++));

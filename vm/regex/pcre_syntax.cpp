@@ -39,11 +39,13 @@ class Writer {
  public:
   explicit Writer(const Tree& tree)
       : tree_(tree),
+        has_one_start_(tree.starts_with(Kind::SubjectStart) || tree.starts_with(Kind::SearchAnchor)),
         possible_(tree.encoding == Encoding::Utf8 ? CodeSet{{0, 0xD7FF}, {0xE000, last_unicode}}
                                                   : CodeSet::between(0, last_latin1)) {}
 
   std::optional<std::string> finish() {
     write_bare(tree_.root);
+    if (has_atomic_group_) out_.insert(0, "(*NO_AUTO_POSSESS)");
     return is_faithful_ ? std::optional(std::move(out_)) : std::nullopt;
   }
 
@@ -75,7 +77,7 @@ class Writer {
       case Kind::Atomic:
         if (node.child().kind != Kind::Repeat || node.child().greed == Node::Greed::Lazy ||
             !node.child().child().is_one_character())
-          return write_group("(?>", node.child());
+          return write_atomic_group(node.child());
         write_repeat(node.child());
         out_ += '+';
         return;
@@ -108,6 +110,7 @@ class Writer {
 
   // The \X of PCRE2 10.42 takes a row of pictographs for one cluster, whether or not they have joiners between them.
   void write_grapheme() {
+    follows_choice_ = has_atomic_group_ = true;
     out_ += tree_.encoding == Encoding::Utf8
                 ? R"((?>\p{ExtPict}(?:\x{200d}\p{ExtPict}?|[\p{Gr_Ext}\p{EMod}\p{Mc}])*|\X))"
                 : R"((?>\r\n|\p{Any}))";
@@ -119,11 +122,27 @@ class Writer {
     out_ += ')';
   }
 
+  // PCRE2 10.42 makes repeats possessive where it thinks that this changes nothing, and is wrong beside atomic groups.
+  void write_atomic_group(const Node& body) {
+    follows_choice_ = has_atomic_group_ = true;
+    write_group("(?>", body);
+  }
+
+  // The JIT of PCRE2 10.42 notes how far a repeat near the front of a pattern has got, and fails at once if it comes
+  // there again. That loses matches after an alternation, in an atomic group, and in a group that has been unrolled.
+  // It looks no further than an assertion.
+  void prevent_early_failure(const Node& repeat) {
+    const bool is_at_risk = repeat.child().is_one_character() ? follows_choice_ && repeat.most == Node::unbounded
+                                                              : repeat.least > 0 && repeat.most > 1;
+    if (is_at_risk && !has_one_start_ && loop_depth_ == 0) out_ += "(?=)";
+  }
+
   void write_branches(const Node& node) {
     for (const Node& branch : node.children) {
       if (&branch != &node.child()) out_ += '|';
       write(branch);
     }
+    follows_choice_ = true;
   }
 
   void write_sequence(const std::vector<Node>& nodes) {
@@ -178,6 +197,10 @@ class Writer {
     const Node& body = node.child();
     // When a later round of an outer loop skips a simple group, Perl unsets it; PCRE2 keeps what it had.
     if (loop_depth_ > 0 && node.least == 0 && tree_.is_unset_when_skipped(body)) is_faithful_ = false;
+    // Perl ends a counted loop after a round that matches nothing; PCRE2 goes on to the next.
+    if (node.most > 1 && node.most != node.least && node.most != Node::unbounded && tree_.width(body).least == 0)
+      is_faithful_ = false;
+    prevent_early_failure(node);
     loop_depth_ += node.most > 1;
     if (body.is_one_character() || is_capture(body)) write(body);
     else write_group("(?:", body);
@@ -235,9 +258,12 @@ class Writer {
   }
 
   const Tree& tree_;
+  const bool has_one_start_;
   const CodeSet possible_;  // What a subject that PCRE2 is given can hold.
   std::string out_;
   unsigned loop_depth_ = 0;
+  bool follows_choice_ = false;  // An alternation has ended, or an atomic group has begun.
+  bool has_atomic_group_ = false;
   bool is_faithful_ = true;
 };
 

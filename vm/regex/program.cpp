@@ -1,9 +1,11 @@
-// A pattern is parsed at once, for its errors. Engines are made when a subject of each form first turns up, from a new
-// parse: that is cheap, and keeps no tree for the many patterns of a library that never run.
+// A pattern is parsed at once, for its errors. Engines are made when a subject of each form first turns up, mostly from a
+// new parse: only the newest pattern keeps its tree, and not the many patterns of a library that never run.
 #include "vm/regex/program.hpp"
 
 #include "vm/builtins/character_locale.hpp"
 #include "vm/exec/errors.hpp"
+#include "vm/regex/backtrack_code.hpp"
+#include "vm/regex/engine_choice.hpp"
 #include "vm/value/utf8.hpp"
 
 namespace skein::regex {
@@ -47,7 +49,10 @@ Program::Program(Ref<String> written, PatternSource pattern_source, const BlockC
   shows_unicode_ = parsed.shows_unicode || source.is_unicode;
   ends_in_comment_ = parsed.ends_in_comment;
   depends_on_locale_ = parsed.depends_on_locale && source.locale == PatternSource::Locale::Any;
+  if (!parsed.is_provisional && !depends_on_locale_) first_tree_ = std::make_unique<Tree>(std::move(parsed.tree));
 }
+
+Program::~Program() = default;
 
 void Program::emit_warnings() const {
   for (const PatternWarning& warning : warnings_) {
@@ -81,7 +86,8 @@ const Ref<String>& Program::stringified() {
   return stringified_ = result.finish();
 }
 
-Tree Program::tree_for(SubjectForm form) const {
+Tree Program::tree_for(SubjectForm form) {
+  if (const std::unique_ptr<Tree> tree = std::move(first_tree_); tree && form == SubjectForm::Bytes) return std::move(*tree);
   return parse_pattern(source, form == SubjectForm::Bytes ? Encoding::Bytes : Encoding::Utf8, Occasion::Matching).tree;
 }
 
@@ -109,14 +115,17 @@ void Program::prepare(SubjectForm form) {
   variant.only_start = starts_at_anchor                             ? OnlyStart::Anchor
                        : tree.starts_with(Node::Kind::SubjectStart) ? OnlyStart::SubjectStart
                                                                     : OnlyStart::None;
-  variant.fast_engine = make_literal_engine(tree);
-  if (!variant.fast_engine) variant.fast_engine = make_run_engine(tree);
+  ChosenEngine chosen = choose_engine(tree, form == SubjectForm::Extended ? PcreUse::Forbidden : PcreUse::Allowed);
+  variant.fast_engine = std::move(chosen.engine);
   constexpr std::uint8_t cost_of_entering = 16;  // PCRE2, in bytes scanned.
-  if (!variant.fast_engine) variant.shortest_unscanned = cost_of_entering;
-  if (variant.only_start != OnlyStart::None || !variant.fast_engine) variant.first_bytes = tree.first_bytes();
-  if (!variant.fast_engine && form != SubjectForm::Extended) variant.fast_engine = make_pcre_engine(tree);
+  if (!chosen.is_cheap_to_enter) variant.shortest_unscanned = cost_of_entering;
+  if (variant.only_start != OnlyStart::None || !chosen.is_cheap_to_enter) variant.first_bytes = tree.first_bytes();
   if (!variant.fast_engine && !variant.backtracker) variant.backtracker = std::make_unique<BacktrackEngine>(tree);
   variant.engine = variant.fast_engine ? variant.fast_engine.get() : variant.backtracker.get();
+}
+
+bool Program::search_by_backtracking(SubjectForm form, const Search& search, Groups& found) {
+  return backtracker(form).search(search, found) == Engine::Result::Found;
 }
 
 BacktrackEngine& Program::backtracker(SubjectForm form) {

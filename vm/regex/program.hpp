@@ -4,10 +4,16 @@
 #include <array>
 
 #include "vm/exec/callback.hpp"
-#include "vm/regex/backtrack_code.hpp"
+#include "vm/regex/engine.hpp"
 #include "vm/regex/pattern_syntax.hpp"
 
+namespace skein {
+struct Op;
+}  // namespace skein
+
 namespace skein::regex {
+
+class BacktrackEngine;
 
 // How a subject has to be read.
 enum class SubjectForm : std::uint8_t {
@@ -20,6 +26,7 @@ class Program : public Object {
  public:
   // Fails with perl's message if the pattern is wrong.
   Program(Ref<String> written, PatternSource pattern_source, const BlockCompiler& compile_block);
+  ~Program() override;
 
   [[gnu::always_inline]] bool search(SubjectForm form, const Search& search, Groups& found) {
     Variant& variant = variants_[static_cast<std::size_t>(form)];
@@ -28,7 +35,7 @@ class Program : public Object {
     if (!variant.may_match(search)) return false;
     const Engine::Result result = variant.engine->search(search, found);
     if (result == Engine::Result::GaveUp) [[unlikely]]
-      return backtracker(form).search(search, found) == Engine::Result::Found;
+      return search_by_backtracking(form, search, found);
     return result == Engine::Result::Found;
   }
 
@@ -38,7 +45,10 @@ class Program : public Object {
     return variant.only_start != OnlyStart::None && !variant.may_start_with(first);
   }
 
+  bool search_by_backtracking(SubjectForm form, const Search& search, Groups& found);
   BacktrackEngine& backtracker(SubjectForm form);
+
+  void forget_tree() { first_tree_.reset(); }
 
   void emit_warnings() const;
   const Ref<String>& stringified();
@@ -83,12 +93,13 @@ class Program : public Object {
     std::bitset<256> first_bytes;
   };
 
-  Tree tree_for(SubjectForm form) const;
+  Tree tree_for(SubjectForm form);
   Program& for_current_locale();
   bool search_unprepared(SubjectForm form, const Search& search, Groups& found);
   void prepare(SubjectForm form);
 
   std::array<Variant, 3> variants_;
+  std::unique_ptr<Tree> first_tree_;  // For bytes, from the first parse. Null once it is used or forgotten.
   // A program that depends on the locale has no engines, and hands each search to one of these.
   Ref<Program> in_plain_locale_, in_utf8_locale_;
   bool depends_on_locale_ = false;
@@ -118,10 +129,15 @@ class Pattern : public Regex {
   std::vector<Block> blocks;     // One for each of the program's `code`.
   bool keeps_copy;               // /p, which m/$qr/p adds to a pattern that was compiled without it.
   bool stands_for_last = false;  // The empty pattern of m// and s///.
+  const Op* made_by = nullptr;   // The last op that changed to this pattern from another. It is only compared.
+
+  // Under `use re 'eval'`, for the code in what a (??{ }) returns: the sub that is matching, and its newest variable.
+  Ref<Object> matcher;
+  Ref<Object> newest_variable;
 };
 
 // The pattern for what a (??{ }) in `outer` has returned.
-Ref<Regex> compile_postponed(Value result, PatternFlags flags, const PatternSource& outer);
+Ref<Regex> compile_postponed(Value result, PatternFlags flags, const PatternSource& outer, const Pattern& searched_for);
 
 inline Pattern& pattern_of(Regex& regex) { return static_cast<Pattern&>(regex); }
 

@@ -3,6 +3,7 @@
 
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/regex/engine_choice.hpp"
 #include "vm/regex/match_variables.hpp"
 #include "vm/regex/position.hpp"
 #include "vm/regex/program.hpp"
@@ -95,6 +96,7 @@ void install_regex_support() {
   machine().special_glob_hooks.push_back(attach_match_variables);
   define_builtins();
   define_re_functions();
+  Package("Internals").define("prefer_pattern_engine", [](const Value& name) { prefer_engine(to_utf8(name)); });
   define_named_capture_tie();
 }
 

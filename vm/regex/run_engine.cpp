@@ -3,6 +3,7 @@
 #include <array>
 #include <span>
 
+#include "vm/regex/byte_set.hpp"
 #include "vm/regex/engine.hpp"
 
 namespace skein::regex {
@@ -15,7 +16,7 @@ struct Run {
   Kind start = Kind::Sequence, end = Kind::Sequence;  // The anchors; Sequence where there is none.
   std::size_t least = 1, most = 1;
   bool is_captured = false;
-  std::array<bool, 256> members{};
+  ByteSet members;
 
   bool has_start() const { return start != Kind::Sequence; }
   bool has_end() const { return end != Kind::Sequence; }
@@ -38,13 +39,12 @@ class RunEngine : public Engine {
   }
 
  private:
-  bool has(char byte) const { return run_.members[static_cast<unsigned char>(byte)]; }
+  bool has(char byte) const { return run_.members.contains(byte); }
 
   // Takes the longest run from `start`.
   bool take(std::string_view subject, std::size_t start) {
     const std::size_t limit = std::min(subject.size(), start + run_.most);
-    std::size_t end = start;
-    while (end < limit && has(subject[end])) ++end;
+    const std::size_t end = run_.members.end_of_run({subject.data(), limit}, start);
     offsets_[0] = start;
     offsets_[1] = end;
     return end - start >= run_.least;
@@ -108,10 +108,7 @@ std::unique_ptr<Engine> make_run_engine(const Tree& tree) {
   if (!node->is_one_character()) return nullptr;
   // With no fixed start, these could match again further on, or start in the middle of a run.
   if (!run.has_start() && (run.least == 0 || (run.has_end() && run.most != Node::unbounded))) return nullptr;
-  const CodeSet members =
-      node->kind == Kind::Character ? CodeSet::between(node->character, node->character) : node->characters.members();
-  for (const CodeSet::Range& range : members.ranges())
-    for (CodePoint byte = range.first; byte <= std::min(range.last, last_latin1); ++byte) run.members[byte] = true;
+  run.members = ByteSet(node->characters_matched().members());
   return std::make_unique<RunEngine>(run);
 }
 

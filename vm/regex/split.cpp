@@ -57,17 +57,11 @@ class Whitespace {
     // Every wide space starts with one of these.
     if (byte != 0xC2 && (byte < 0xE1 || byte > 0xE3)) return 0;
     std::size_t end = at;
-    return spaces().contains(utf8::decode(text_, end)) ? end - at : 0;
-  }
-
-  const CodeSet& spaces() const {
-    if (spaces_.empty()) spaces_ = unicode_members(NamedClass::Space);
-    return spaces_;
+    return unicode_members(NamedClass::Space).contains(utf8::decode(text_, end)) ? end - at : 0;
   }
 
   std::string_view text_;
   Encoding encoding_;
-  mutable CodeSet spaces_;
 };
 
 void split_at_whitespace(Fields& fields) {

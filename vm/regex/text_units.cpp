@@ -16,7 +16,7 @@ std::unique_ptr<Engine> engine_for_front(Node node) {
   tree.encoding = Encoding::Utf8;
   tree.root.children.emplace_back(Kind::SubjectStart);
   tree.root.children.push_back(std::move(node));
-  return make_pcre_engine(tree);
+  return make_pcre_engine(tree, MachineCode::WhenHot);
 }
 
 Node whole_script_run() {

@@ -5,7 +5,6 @@
 #include <map>
 
 #include "vm/exec/machine.hpp"
-#include "vm/value/utf8.hpp"
 
 namespace skein::regex {
 
@@ -124,7 +123,13 @@ class FirstBytes {
       case Kind::SubjectStart:
       case Kind::LineStart:
       case Kind::SearchAnchor:
+      case Kind::Keep:
+      case Kind::Code:
       case Kind::WordBoundary: return true;
+      case Kind::Lookahead:
+      case Kind::Lookbehind:
+        if (node.contains([](const Node& inner) { return inner.is_verb(); })) bytes.set();
+        return true;
       default: bytes.set(); return true;
     }
   }
@@ -133,59 +138,26 @@ class FirstBytes {
 
  private:
   void add_class(const CharacterClass& characters) {
-    const CodeSet listed = characters.negated ? characters.listed.complement() : characters.listed;
-    for (const CodeSet::Range& range : listed.ranges()) add_range(range.first, range.last);
+    const auto add_set = [&](const CodeSet& members) {
+      for (const CodeSet::Range& range : members.ranges()) {
+        add_range(range.first, range.last);
+        if (range.last > last_single_byte_) break;
+      }
+    };
+    if (characters.negated) add_set(characters.listed.complement());
+    else add_set(characters.listed);
     if (!characters.unlisted.empty()) add_range(0x80, last_unicode);
   }
   void add_range(CodePoint first, CodePoint last) {
-    for (CodePoint byte = first; byte <= std::min(last, last_single_byte_); ++byte) bytes.set(byte);
+    if (first <= last_single_byte_)
+      bytes |= std::bitset<256>().set() >> (last_latin1 - (std::min(last, last_single_byte_) - first)) << first;
     if (last > last_single_byte_ && last_single_byte_ < last_latin1) bytes |= std::bitset<256>().set() << 0x80;
   }
 
   CodePoint last_single_byte_;
 };
 
-class TextFinder {
- public:
-  explicit TextFinder(Encoding encoding) : encoding_(encoding) {}
-
-  void add(const Node& node) {
-    switch (node.kind) {
-      case Kind::Character:
-        if (encoding_ == Encoding::Utf8) utf8::append(run_.bytes, node.character);
-        else run_.bytes += static_cast<char>(node.character);
-        return;
-      case Kind::Sequence:
-      case Kind::Capture:
-      case Kind::Atomic:
-        for (const Node& child : node.children) add(child);
-        return;
-      case Kind::Text: run_.bytes += node.name; return;
-      case Kind::Code: return;
-      default: run_.is_at_end = node.kind == Kind::SubjectEnd || node.kind == Kind::FinalLineEnd;
-    }
-    end_run();
-  }
-
-  const RequiredText& end_run() {
-    if (run_.bytes.size() > longest_.bytes.size()) longest_ = run_;
-    run_ = {};
-    return longest_;
-  }
-
- private:
-  Encoding encoding_;
-  RequiredText run_, longest_;
-};
-
 }  // namespace
-
-RequiredText Tree::required_text() const {
-  if (root.contains([](const Node& node) { return node.is_verb(); })) return {};
-  TextFinder finder(encoding);
-  finder.add(root);
-  return finder.end_run();
-}
 
 CodeSet CharacterClass::members() const {
   CodeSet result = listed;
@@ -204,6 +176,10 @@ Node Node::of_set(CodeSet members) {
   Node node(Kind::Class);
   node.characters.listed = std::move(members);
   return node;
+}
+
+CharacterClass Node::characters_matched() const {
+  return kind == Kind::Character ? CharacterClass{CodeSet::between(character, character), {}} : characters;
 }
 
 bool Node::contains(bool (*test)(const Node&)) const {

@@ -20,7 +20,7 @@ enum class Folding : std::uint8_t {
 };
 
 struct CharacterClass {
-  CodeSet listed;
+  CodeSet listed;  // It has all the members that are in Latin-1.
   std::vector<NamedClass> unlisted;  // Also members: large classes that have a `pcre_spelling`.
   bool negated = false;
 
@@ -79,6 +79,7 @@ struct Node {
   const Node& child() const { return children.front(); }
   bool is_verb() const { return kind >= Kind::Accept || (kind == Kind::Fail && !name.empty()); }
   bool is_one_character() const { return kind == Kind::Character || kind == Kind::Class; }
+  CharacterClass characters_matched() const;  // By a node that is one character.
   // Whether `test` holds for this node or any below it.
   bool contains(bool (*test)(const Node&)) const;
 
@@ -106,12 +107,6 @@ struct Width {
   std::size_t least = 0, most = 0;
 };
 
-// Bytes that every match has in it.
-struct RequiredText {
-  std::string bytes;
-  bool is_at_end = false;  // Of the subject, but for a last newline.
-};
-
 struct Tree {
   const Node* find_group(std::uint32_t number) const;
   Width width(const Node& node) const;
@@ -123,7 +118,6 @@ struct Tree {
   bool starts_with(Node::Kind kind) const;
   // At least the bytes that a match can start with; all of them if it may be empty.
   std::bitset<256> first_bytes() const;
-  RequiredText required_text() const;  // The longest that is easy to see, which may be empty.
 
   Node root;
   Encoding encoding = Encoding::Bytes;

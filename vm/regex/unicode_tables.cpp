@@ -22,6 +22,7 @@ class Tables : public Object {
     // What is unassigned for Perl has the values that any unassigned character has.
     if (table->contains(never_assigned)) table->add(newer_than_perl_);
     else if (property != "blk") table = table->without(newer_than_perl_);
+    table->share();
     tables_.emplace(std::move(key), *table);
     return table;
   }

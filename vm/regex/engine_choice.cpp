@@ -1,0 +1,64 @@
+// PCRE2 is the quickest for most patterns, but tries a list of words, or of the ranges of a class, one by one.
+#include "vm/regex/engine_choice.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "vm/exec/errors.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/regex/branch_index.hpp"
+
+namespace skein::regex {
+
+namespace {
+
+using Kind = Node::Kind;
+
+enum class Preferred : std::uint8_t { Automatic, Jit, Interpreter, Backtracker };
+
+struct Preference : Object {
+  Preferred engine = Preferred::Automatic;
+};
+
+template <std::size_t fewest_words>
+bool is_word_list(const Node& node) {
+  return node.kind == Kind::Alternation && node.children.size() >= fewest_words &&
+         BranchIndex::count_indexable(node) >= fewest_words;
+}
+
+bool is_large_class(const Node& node) {
+  constexpr std::size_t most_ranges = 100;
+  return node.characters.listed.ranges().size() > most_ranges;
+}
+
+bool is_slow_on_pcre(const Tree& tree) {
+  // A list that is tried at one place can be longer than one that is tried at each.
+  constexpr std::size_t fewest_words_at_one_place = 200, fewest_words = 48;
+  const bool has_one_start = tree.starts_with(Kind::SubjectStart) || tree.starts_with(Kind::SearchAnchor);
+  return tree.root.contains(has_one_start ? is_word_list<fewest_words_at_one_place> : is_word_list<fewest_words>) ||
+         (tree.encoding == Encoding::Utf8 && tree.root.contains(is_large_class));
+}
+
+}  // namespace
+
+ChosenEngine choose_engine(const Tree& tree, PcreUse pcre) {
+  const Preferred preferred = machine().state<Preference>().engine;
+  if (preferred == Preferred::Automatic) {
+    if (std::unique_ptr<Engine> engine = make_literal_engine(tree)) return {std::move(engine), true};
+    if (std::unique_ptr<Engine> engine = make_run_engine(tree)) return {std::move(engine), true};
+    if (is_slow_on_pcre(tree)) return {};
+  }
+  if (pcre == PcreUse::Forbidden || preferred == Preferred::Backtracker) return {};
+  return {make_pcre_engine(tree, preferred == Preferred::Jit           ? MachineCode::AtOnce
+                                 : preferred == Preferred::Interpreter ? MachineCode::Never
+                                                                       : MachineCode::WhenHot)};
+}
+
+void prefer_engine(std::string_view name) {
+  constexpr std::array<std::string_view, 4> names{"automatic", "jit", "interpreter", "backtracker"};
+  const auto* found = std::ranges::find(names, name);
+  if (found == names.end()) fail("There is no pattern engine called '" + std::string(name) + "'");
+  machine().state<Preference>().engine = static_cast<Preferred>(found - names.begin());
+}
+
+}  // namespace skein::regex
