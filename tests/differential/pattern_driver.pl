@@ -1,5 +1,5 @@
 # Reads lines of a pattern and its subjects, separated by tabs, and prints a line for each with where all matches and their
-# groups are. A second argument names the engine that Skein is to prefer.
+# groups are, and the lengths of $+ and $^N. A second argument names the engine that Skein is to prefer.
 use strict;
 use warnings;
 
@@ -13,7 +13,8 @@ sub matches {
     my @found;
     setitimer(ITIMER_VIRTUAL, 0.1) if !$engine;    # Perl takes years over a few patterns.
     while ($subject =~ /$pattern/g) {
-        push @found, join q{,}, map { defined $-[$_] ? "$-[$_]-$+[$_]" : q{} } 0 .. $#+;
+        my @spans = map { defined $-[$_] ? "$-[$_]-$+[$_]" : q{} } 0 .. $#+;
+        push @found, join q{,}, @spans, join q{/}, map { length($_) // q{} } $+, $^N;
     }
     return "@found";
 }

@@ -37,19 +37,21 @@ def stale_groups(pattern: str) -> set[int]:
         elif token.startswith(")"):
             group = stack.pop()
             in_branches = group.captures if group.has_branches else group.in_branches
-            if group.opening in ("(?!", "(?<!"):
+            if group.opening in ("(?!", "(?<!", "(?>"):
                 stale |= group.captures
-            if token not in (")", ")?") or group.opening in ("(?=", "(?>"):
+            if len(token) > 2 and token.endswith("+"):
+                stale |= group.captures | ({group.number} - {0})
+            if token not in (")", ")?") or group.opening == "(?=":
                 stale |= in_branches
-            if group.has_branches and len(token) > 2 and token.endswith("+"):
-                stale |= {group.number} - {0}
             stack[-1].captures |= group.captures | ({group.number} - {0})
             stack[-1].in_branches |= in_branches
     return stale
 
 
 def without(groups: set[int], answer: str) -> list[list[str]]:
-    return [[span for number, span in enumerate(match.split(",")) if number not in groups] for match in answer.split()]
+    """It leaves out $+ and $^N too, which come last."""
+    return [[span for number, span in enumerate(match.split(",")[:-1]) if number not in groups]
+            for match in answer.split()]
 
 
 def agree(pattern: str, expected: str, actual: str) -> bool:
@@ -58,4 +60,4 @@ def agree(pattern: str, expected: str, actual: str) -> bool:
     stale = stale_groups(pattern)
     if any(rf"\g{{{group}}}" in pattern or f"(?({group})" in pattern for group in stale):
         return True
-    return without(stale, expected) == without(stale, actual)
+    return bool(stale) and without(stale, expected) == without(stale, actual)

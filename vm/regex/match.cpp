@@ -29,6 +29,28 @@ namespace {
   if (searcher.start() == searcher.end()) variable.set(Referent::MatchedEmpty);
 }
 
+// PCRE2 does not tell which group closed last, so the other engine looks for the same match. The offsets count from
+// `origin` bytes before the text.
+std::optional<std::size_t> last_closed_when_made_again(Program& program, const String& text,
+                                                       std::span<const std::uint32_t> offsets, std::size_t origin) {
+  const SubjectForm form = text.is_utf8() ? SubjectForm::Extended : SubjectForm::Bytes;
+  const bool may_start_earlier = program.source.text.find("\\K") != std::string::npos;
+  const auto is_same = [&](const Groups& again) {
+    for (std::size_t index = 0; index < offsets.size(); ++index) {
+      const bool is_set = offsets[index | 1] != static_cast<std::uint32_t>(Groups::unset);
+      if (is_set != again.has(index / 2) || (is_set && again.offsets[index] + origin != offsets[index])) return false;
+    }
+    return true;
+  };
+  for (std::size_t start = offsets[0] - origin;; --start) {
+    Groups again;
+    if (!(text.is_utf8() && utf8::is_continuation(text.data()[start])) &&
+        program.search_by_backtracking(form, {text.view(), start, start, offsets[1] - origin}, again) && is_same(again))
+      return again.last_closed;
+    if (start == 0 || !may_start_earlier) return std::nullopt;
+  }
+}
+
 }  // namespace
 
 std::uint32_t* Match::room_for_many() {
@@ -83,7 +105,9 @@ std::size_t Match::highest_group() const {
 
 std::size_t Match::last_closed_group() const {
   if (last_closed_ != Groups::unknown) return last_closed_;
-  // The one that ends last, and of those that end together, the outermost.
+  if (highest_group() <= 1) return highest_group();
+  if (const std::optional<std::size_t> group = last_closed_when_made_again(*pattern->program, *text_, {offsets_, 2 * std::size_t{count_}}, dropped_)) return *group;
+  // The match looked outside its excerpt. Take the outermost of the groups that end last.
   std::size_t last = 0;
   for (const std::size_t group : pattern->program->closing_order)
     if (has(group) && (last == 0 || offsets_[2 * group + 1] >= offsets_[2 * last + 1])) last = group;

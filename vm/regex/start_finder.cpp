@@ -23,9 +23,10 @@ std::size_t StartFinder::first(const Search& search) {
 
 std::size_t StartFinder::next(std::size_t from) {
   if (has_one_start()) return nowhere;
-  // Perl goes on to one place that is too near the end.
-  const std::size_t room = code_.shortest_match - (code_.has_code && code_.shortest_match > 0);
   const bool has_fixed_text = code_.required.fixed.is_known();
+  // With nothing to look for, as in a pattern that starts with a dot, perl goes on to one place that is too near the end.
+  const bool overshoots = code_.has_code && code_.shortest_match > 0 && !has_fixed_text && code_.first_bytes.count() >= 255;
+  const std::size_t room = code_.shortest_match - overshoots;
   for (; from <= subject_.size(); from = forward(from, 1)) {
     if (has_fixed_text) from = start_for_fixed_text(from);
     if (from == nowhere || from + room > subject_.size()) break;

@@ -124,8 +124,11 @@ class FirstBytes {
       case Kind::LineStart:
       case Kind::SearchAnchor:
       case Kind::Keep:
+      case Kind::WordBoundary: has_passed_assertion_ = true; return true;
+      // Perl looks past code only at the very front.
       case Kind::Code:
-      case Kind::WordBoundary: return true;
+        if (bytes.any() || has_passed_assertion_) bytes.set();
+        return true;
       case Kind::Lookahead:
       case Kind::Lookbehind:
         if (node.contains([](const Node& inner) { return inner.is_verb(); })) bytes.set();
@@ -155,6 +158,7 @@ class FirstBytes {
   }
 
   CodePoint last_single_byte_;
+  bool has_passed_assertion_ = false;
 };
 
 }  // namespace
