@@ -14,7 +14,7 @@ sub matches {
     setitimer(ITIMER_VIRTUAL, 0.1) if !$engine;    # Perl takes years over a few patterns.
     while ($subject =~ /$pattern/g) {
         my @spans = map { defined $-[$_] ? "$-[$_]-$+[$_]" : q{} } 0 .. $#+;
-        push @found, join q{,}, @spans, join q{/}, map { length($_) // q{} } $+, $^N;
+        push @found, join q{,}, @spans, join q{/}, map { length() // q{} } $+, $^N;
     }
     return "@found";
 }

@@ -1,4 +1,4 @@
-"""Where perl's answer for a pattern is an accident of its engine. Skein's engines must still agree with each other there."""
+"""Where perl's answer for a pattern is an accident of its engine. Skein's engines must still agree there."""
 
 import re
 from dataclasses import dataclass, field

@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass
 
 LETTERS = ["a", "a", "a", "b", "b", "c", "A", "B", "1", "-", " "]
-RARE_LETTERS = ["\n", "s", "k", "\xe9", "\xc9", "\u0100", "\u0101", "\u0661", "\u263a"]
+RARE_LETTERS = ["\n", "\n", "\r", "s", "k", "\u212a", "\xe9", "\xc9", "\u0100", "\u0101", "\u0661", "\u263a"]
 CLASSES = [".", ".", r"\w", r"\w", r"\d", r"\s", r"\W", r"\D", r"\S", "[ab]", "[^a]", "[a-c]", "[^ b]", "[A-Z]"]
 RARE_CLASSES = [r"\h", r"\N", r"\R", r"\X", r"\p{L}", r"\P{Ll}", "[[:alpha:]]", r"[^\W\d]", r"[\w-]", r"[\s\S]"]
 ASSERTIONS = ["^", "$", r"\b", r"\b", r"\B", r"\A", r"\z", r"\Z"]
@@ -60,7 +60,7 @@ class Generator:
         return f"({body})"
 
     def word_list(self) -> str:
-        count = self.random.choice([6, 8, 12, 60])
+        count = self.random.choice([6, 8, 12, 20])
         tails = ["", "", "", "", "", "", r"\b", "a*", r"\d", "b?", "(?:a|bc)"]
         words = (self.word(0 if self.chance(0.02) else 1, 4) + self.random.choice(tails) for _ in range(count))
         return f"(?:{'|'.join(words)})"
@@ -108,6 +108,8 @@ class Generator:
         depth = self.random.choice([1, 1, 1, 1, 2, 2, 3])
         items = [self.item(depth) for _ in range(self.random.randint(1, 4))]
         if self.chance(0.03):
+            items.insert(0, self.word_list())
+        if self.chance(0.03):
             items.insert(self.random.randint(0, len(items)), r"\K")
         if self.chance(0.1):
             items.append("|" + self.sequence(depth))
@@ -120,7 +122,8 @@ class Generator:
                        for _ in range(pieces))
         # Engines search a long subject in other ways. Nested repeats would take too long over one.
         if self.chance(0.1) and not self.has_nested_repeats:
-            text = self.random.choice(["~", "~\n"]) * self.random.choice([10, 10, 20, 40] + [110] * (len(self.words) < 4)) + text
+            counts = [10, 10, 20, 40] + [110] * (len(self.words) < 4)
+            text = self.random.choice(["~", "~\n"]) * self.random.choice(counts) + text
         return escaped(text)
 
 

@@ -19,7 +19,8 @@ bool has_memory(const Node& node) {
          node.kind == Kind::Postponed || node.is_verb();
 }
 
-// A long list of words under /i has the same few classes thousands of times. This tells those apart, and is 0 for others.
+// A long list of words under /i has the same few classes thousands of times. This tells those apart, and is 0 for
+// others.
 std::uint64_t small_class_key(const CharacterClass& characters) {
   constexpr unsigned bits_for_each = 21;
   const std::vector<CodeSet::Range>& ranges = characters.listed.ranges();
@@ -49,7 +50,9 @@ class Emitter {
     land(accepts_);
     add({Op::End});
     for (std::uint32_t index = 0; index < here(); ++index)
-      if (Instruction& span = code_.instructions[index]; span.op == Op::Span || span.op == Op::LazySpan || span.op == Op::Expect) span.next_byte = byte_needed(index + 1);
+      if (Instruction& span = code_.instructions[index];
+          span.op == Op::Span || span.op == Op::LazySpan || span.op == Op::Expect)
+        span.next_byte = byte_needed(index + 1);
     const auto takes_nothing = [](const Instruction& each) { return each.op == Op::Open || each.op == Op::Assert; };
     const Instruction& first = *std::ranges::find_if_not(code_.instructions, takes_nothing);
     if (first.op == Op::Branch) code_.first_alternation = first.operand;
@@ -62,7 +65,8 @@ class Emitter {
   struct Scope {
     bool allows_memo = false;
     bool is_repeated = false;
-    std::uint32_t branch_note = Instruction::none;  // For (*THEN).
+    std::uint32_t branch_note = Instruction::none;     // For (*THEN).
+    std::uint32_t assertion_note = Instruction::none;  // Of a negative look-around.
   };
 
   std::uint32_t here() const { return static_cast<std::uint32_t>(code_.instructions.size()); }
@@ -221,8 +225,8 @@ class Emitter {
     const bool is_peeking = code_.has_code && is_simple_loop_body(body);
     const bool is_open_ended = node.most == Node::unbounded;
     const std::uint32_t memo = scope_.allows_memo && is_open_ended && !is_peeking ? code_.memo_count++
-                               : node.most == 1                    ? memo_for_choice()
-                                                                   : Instruction::none;
+                               : node.most == 1                                   ? memo_for_choice()
+                                                                                  : Instruction::none;
     scope_.is_repeated |= node.most > 1;
     scope_.allows_memo &= node.least <= 1 && (is_open_ended || node.most == 1);
     const std::uint32_t registers = new_registers();
@@ -270,6 +274,7 @@ class Emitter {
     const std::uint32_t fork = add({Op::Fork});
     // (*ACCEPT) ends only the look-around that it is in.
     const Scope outer = std::exchange(scope_, {});
+    scope_.assertion_note = look.negated ? note : outer.assertion_note;
     Jumps outer_accepts = std::exchange(accepts_, {});
     std::vector<std::uint32_t> outer_groups = std::exchange(open_groups_, {});
     if (look.kind == Kind::Lookbehind) {
@@ -291,7 +296,8 @@ class Emitter {
 
   void emit_verb(const Node& verb) {
     code_.has_verbs = true;
-    add({Op::Verb, append(code_.nodes, verb), scope_.branch_note});
+    code_.instructions[add({Op::Verb, append(code_.nodes, verb), scope_.branch_note})].assertion =
+        scope_.assertion_note;
     if (verb.kind == Kind::Fail) add({Op::Fail});
     if (verb.kind != Kind::Accept) return;
     for (auto group = open_groups_.rbegin(); group != open_groups_.rend(); ++group) add({Op::Close, *group});

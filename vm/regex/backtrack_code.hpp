@@ -20,7 +20,7 @@ struct Instruction {
     Grapheme,
     Assert,  // That nodes[operand] holds here: an anchor or a boundary.
     Backreference,
-    Fork,  // Goes on, and on failure goes to `target`.
+    Fork,    // Goes on, and on failure goes to `target`.
     Branch,  // Goes to each of alternations[operand] that may match here, in turn.
     Jump,
     Fail,
@@ -55,6 +55,7 @@ struct Instruction {
   std::size_t least = 0, most = 0;
   std::uint32_t memo = none;  // Of a choice whose outcome depends on nothing but the position: its number among those.
   std::uint32_t next_byte = none;  // Of a span or an Expect: what has to come after it, if that is known.
+  std::uint32_t assertion = none;  // Of a verb: the Note's register of the look-around that it can make fail.
 };
 
 // A long alternation.
@@ -80,7 +81,7 @@ struct BacktrackCode {
   std::vector<ClassTest> classes;
   std::vector<IndexedBranches> alternations;
   std::uint32_t first_alternation = Instruction::none;  // One that every match starts with.
-  std::vector<Node> nodes;  // Without children. A boundary's `number` is its class.
+  std::vector<Node> nodes;                              // Without children. A boundary's `number` is its class.
   std::bitset<256> first_bytes;
   RequiredTexts required;
   std::size_t shortest_match = 0;

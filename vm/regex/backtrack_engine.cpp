@@ -237,7 +237,8 @@ class Execution {
           if (end_span(choice.limit)) return true;
           break;
         case Choice::Way::TakeMore:
-          if (take(code_->classes[code_->instructions[next_ - 1].operand]) && end_lazy_span(choice.limit - 1)) return true;
+          if (take(code_->classes[code_->instructions[next_ - 1].operand]) && end_lazy_span(choice.limit - 1))
+            return true;
           break;
         case Choice::Way::Branch:
           if (enter_branch(choice.limit)) return true;
@@ -465,7 +466,8 @@ class Execution {
     for (std::uint32_t frame = frame_; frame > 0 && frames_[frame].entered_at == at_; frame = frames_[frame].caller)
       if (++depth > deepest_without_progress) fail("EVAL without pos change exceeded limit in regex");
     const Program& outer = *frames_[frame_].pattern->program;
-    const Ref<Pattern> inner = pattern_of(*compile_postponed(run_block(block), outer.code_flags[block], outer.source, search_.code->pattern));
+    const Ref<Pattern> inner =
+        pattern_of(*compile_postponed(run_block(block), outer.code_flags[block], outer.source, search_.code->pattern));
     enter(inner->program->backtracker(search_.code->form).code, inner, Instruction::none);
   }
 
@@ -504,7 +506,7 @@ class Execution {
       next_start_ = std::max(next_start_, skip_to);
     }
     if (verb.kind == Kind::Commit || verb.kind == Kind::Prune || verb.kind == Kind::Skip || verb.kind == Kind::Then)
-      choices_.clear();
+      cut_to(instruction.assertion == Instruction::none ? 0 : own(instruction.assertion) + 1);
   }
 
   std::size_t position_of_mark(const std::string& name) const {

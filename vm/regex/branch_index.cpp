@@ -3,6 +3,7 @@
 #include "vm/regex/branch_index.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "vm/value/utf8.hpp"
 
@@ -14,6 +15,12 @@ using Kind = Node::Kind;
 using Spellings = std::vector<std::string>;
 
 constexpr std::size_t most_keys_for_a_branch = 8, longest_key = 64, byte_values = 256, most_near_states = 48;
+
+constexpr std::size_t trigram_size = 3, bits_for_a_byte = 5, trigram_count = 1 << (trigram_size * bits_for_a_byte);
+
+std::size_t shifted_in(std::size_t trigram, char byte) {
+  return (trigram << bits_for_a_byte | (byte & ((1 << bits_for_a_byte) - 1))) % trigram_count;
+}
 
 char lowered(char byte) { return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte + ('a' - 'A')) : byte; }
 
@@ -43,7 +50,8 @@ class KeyFinder {
       case Kind::Class: return extend_by_class(keys, node.characters);
       case Kind::Sequence:
       case Kind::Capture:
-      case Kind::Atomic: return std::ranges::all_of(node.children, [&](const Node& child) { return extend(keys, child); });
+      case Kind::Atomic:
+        return std::ranges::all_of(node.children, [&](const Node& child) { return extend(keys, child); });
       case Kind::Alternation:
       case Kind::BranchReset: return extend_by_branches(keys, node);
       case Kind::Repeat: return node.least > 0 && extend(keys, node.child()) && node.most == 1;
@@ -131,6 +139,7 @@ BranchIndex::BranchIndex(const Node& alternation, Encoding subject) {
   }
   std::sort(keys.begin(), keys.end());
   build(keys);
+  if (keys.size() > most_keys_for_a_branch) note_trigrams(keys);
   const std::size_t near_states = std::min({states_.size() - 1, most_near_states, 1 + keys.size() / 8});
   near_children_.resize(near_states * byte_values);
   for (std::size_t state = 0; state < near_states; ++state)
@@ -159,6 +168,26 @@ void BranchIndex::build(const std::vector<Key>& sorted_keys) {
     }
   }
   add_state();
+}
+
+void BranchIndex::note_trigrams(const std::vector<Key>& keys) {
+  trigrams_.resize(trigram_count);
+  for (const Key& key : keys) {
+    const std::string_view known = std::string_view(key.bytes).substr(0, trigram_size);
+    const std::size_t prefix = std::accumulate(known.begin(), known.end(), std::size_t{0}, shifted_in);
+    const std::size_t endings = std::size_t{1} << (bits_for_a_byte * (trigram_size - known.size()));
+    std::fill_n(trigrams_.begin() + static_cast<std::ptrdiff_t>(prefix * endings), endings, true);
+  }
+}
+
+std::size_t BranchIndex::skip(std::string_view text, std::size_t from) const {
+  if (trigrams_.empty() || from + trigram_size > text.size()) return from;
+  std::size_t trigram = shifted_in(shifted_in(0, text[from]), text[from + 1]);
+  for (; from + trigram_size <= text.size(); ++from) {
+    trigram = shifted_in(trigram, text[from + trigram_size - 1]);
+    if (trigrams_[trigram]) break;
+  }
+  return from;
 }
 
 std::uint32_t BranchIndex::child_for(std::uint32_t state, char byte) const {

@@ -20,6 +20,9 @@ class BranchIndex {
   };
   Candidates find(std::string_view text, std::uint32_t least) const;
 
+  // An offset, from `from` on, such that no branch matches before it.
+  std::size_t skip(std::string_view text, std::size_t from) const;
+
  private:
   struct Key;
   // The states are in breadth-first order, so a state's children and branches end where the next state's start.
@@ -28,12 +31,15 @@ class BranchIndex {
   };
 
   void build(const std::vector<Key>& sorted_keys);
+  void note_trigrams(const std::vector<Key>& keys);
   std::uint32_t child_for(std::uint32_t state, char byte) const;
 
-  std::vector<State> states_;            // With one more, to end the last.
-  std::string labels_;                   // The byte that leads to each state.
+  std::vector<bool> trigrams_;  // By the low bits of three bytes, whether a key can start so. Empty for few keys.
+  std::vector<State> states_;   // With one more, to end the last.
+  std::string labels_;          // The byte that leads to each state.
   std::vector<std::uint32_t> branches_;  // Whose keys end at each state, in order.
-  std::vector<std::uint32_t> near_children_;  // By byte, for each of the states nearest the root; 0 where there is none.
+  std::vector<std::uint32_t>
+      near_children_;  // By byte, for each of the states nearest the root; 0 where there is none.
 };
 
 }  // namespace skein::regex

@@ -12,11 +12,11 @@ constexpr CodePoint last_ascii = 0x7F;
 ByteSet member_bytes(const CharacterClass& characters, Encoding subject) {
   const CodeSet& listed = characters.listed;
   if (subject == Encoding::Bytes) return characters.negated ? ByteSet(listed.complement()) : ByteSet(listed);
-  const bool has_all_wide = characters.negated
-                                ? characters.unlisted.empty() && !listed.exceeds(last_ascii)
-                                : listed.exceeds(largest_code_point - 1) && listed.ranges().back().first <= last_ascii + 1;
-  CodeSet bytes = characters.negated ? CodeSet::between(0, last_ascii).without(listed.up_to(last_ascii))
-                                     : listed.up_to(last_ascii);
+  const bool has_all_wide =
+      characters.negated ? characters.unlisted.empty() && !listed.exceeds(last_ascii)
+                         : listed.exceeds(largest_code_point - 1) && listed.ranges().back().first <= last_ascii + 1;
+  CodeSet bytes =
+      characters.negated ? CodeSet::between(0, last_ascii).without(listed.up_to(last_ascii)) : listed.up_to(last_ascii);
   if (has_all_wide) bytes.add(last_ascii + 1, last_latin1);
   return ByteSet(bytes);
 }

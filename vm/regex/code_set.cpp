@@ -12,8 +12,8 @@ CodeSet::CodeSet(std::initializer_list<Range> ranges) {
 }
 
 bool CodeSet::contains(CodePoint character) const {
-  const auto found =
-      std::partition_point(ranges().begin(), ranges().end(), [&](const Range& range) { return range.last < character; });
+  const auto found = std::partition_point(ranges().begin(), ranges().end(),
+                                          [&](const Range& range) { return range.last < character; });
   return found != ranges().end() && found->first <= character;
 }
 

@@ -334,9 +334,12 @@ Ref<Regex> compile_pieces(Values pieces, PatternFlags flags, Regex* previous, co
 // Where the compiler has not said which variable is the newest, those that the frame holds still tell.
 const Variable* newest_own_variable(const Frame& frame) {
   const Body& body = frame.body;
-  const auto holds = [](const Region& region, std::size_t slot) { return slot >= region.first_slot && slot < region.end_slot; };
+  const auto holds = [](const Region& region, std::size_t slot) {
+    return slot >= region.first_slot && slot < region.end_slot;
+  };
   for (std::size_t slot = std::min<std::size_t>(body.slots.size(), frame.site().declared_slots); slot-- > 0;) {
-    const Region* owner = &*std::find_if(body.regions.rbegin(), body.regions.rend() - 1, [&](const Region& region) { return holds(region, slot); });
+    const Region* owner = &*std::find_if(body.regions.rbegin(), body.regions.rend() - 1,
+                                         [&](const Region& region) { return holds(region, slot); });
     for (std::uint32_t index = frame.site().region; index != Region::none; index = body.regions[index].parent)
       if (&body.regions[index] == owner && body.slots[slot]->name.size() > 1) return body.slots[slot].get();
   }
@@ -368,7 +371,8 @@ Ref<Regex> regex::compile_postponed(Value result, PatternFlags flags, const Patt
   source.package = outer.package;
   const bool is_in_place = searched_for.matcher.get() == &current_frame()->body;
   return compile_in(std::move(source), *to_string(result),
-                    is_in_place ? static_cast<const Variable*>(searched_for.newest_variable.get()) : newest_own_variable(*current_frame()));
+                    is_in_place ? static_cast<const Variable*>(searched_for.newest_variable.get())
+                                : newest_own_variable(*current_frame()));
 }
 
 }  // namespace skein

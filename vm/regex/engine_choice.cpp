@@ -20,10 +20,24 @@ struct Preference : Object {
   Preferred engine = Preferred::Automatic;
 };
 
-template <std::size_t fewest_words>
-bool is_word_list(const Node& node) {
+bool is_word_list(const Node& node, std::size_t fewest_words) {
   return node.kind == Kind::Alternation && node.children.size() >= fewest_words &&
          BranchIndex::count_indexable(node) >= fewest_words;
+}
+
+bool is_long_word_list(const Node& node) {
+  constexpr std::size_t fewest_words = 100;
+  return is_word_list(node, fewest_words);
+}
+
+// Such a list is tried at every place in the subject, so it need not be long, if it has nothing but words.
+bool starts_with_word_list(const Node& node) {
+  constexpr std::size_t fewest_words = 16;
+  if (node.kind != Kind::Sequence && node.kind != Kind::Capture)
+    return is_word_list(node, std::max(fewest_words, node.children.size()));
+  const auto first =
+      std::ranges::find_if(node.children, [](const Node& child) { return child.kind != Kind::WordBoundary; });
+  return first != node.children.end() && starts_with_word_list(*first);
 }
 
 bool is_large_class(const Node& node) {
@@ -32,10 +46,7 @@ bool is_large_class(const Node& node) {
 }
 
 bool is_slow_on_pcre(const Tree& tree) {
-  // A list that is tried at one place can be longer than one that is tried at each.
-  constexpr std::size_t fewest_words_at_one_place = 200, fewest_words = 48;
-  const bool has_one_start = tree.starts_with(Kind::SubjectStart) || tree.starts_with(Kind::SearchAnchor);
-  return tree.root.contains(has_one_start ? is_word_list<fewest_words_at_one_place> : is_word_list<fewest_words>) ||
+  return starts_with_word_list(tree.root) || tree.root.contains(is_long_word_list) ||
          (tree.encoding == Encoding::Utf8 && tree.root.contains(is_large_class));
 }
 

@@ -1,5 +1,5 @@
-// Code that is compiled later may be the first to name $` or $'. So an op lets its subjects go only once it has had many
-// different ones, as it does in a loop over a buffer, and only if its sub has no `eval STRING`.
+// Code that is compiled later may be the first to name $` or $'. So an op lets its subjects go only once it has had
+// many different ones, as it does in a loop over a buffer, and only if its sub has no `eval STRING`.
 #include "vm/regex/kept_subjects.hpp"
 
 #include <algorithm>

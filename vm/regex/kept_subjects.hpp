@@ -1,5 +1,5 @@
-// Whether a match holds on to all of a large subject. $` and $' need that, but it makes the next change to the subject's
-// variable copy it, so that a loop that matches and changes a buffer takes quadratic time.
+// Whether a match holds on to all of a large subject. $` and $' need that, but it makes the next change to the
+// subject's variable copy it, so that a loop that matches and changes a buffer takes quadratic time.
 #pragma once
 
 #include "vm/value/string.hpp"

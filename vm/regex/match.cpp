@@ -106,7 +106,9 @@ std::size_t Match::highest_group() const {
 std::size_t Match::last_closed_group() const {
   if (last_closed_ != Groups::unknown) return last_closed_;
   if (highest_group() <= 1) return highest_group();
-  if (const std::optional<std::size_t> group = last_closed_when_made_again(*pattern->program, *text_, {offsets_, 2 * std::size_t{count_}}, dropped_)) return *group;
+  if (const std::optional<std::size_t> group =
+          last_closed_when_made_again(*pattern->program, *text_, {offsets_, 2 * std::size_t{count_}}, dropped_))
+    return *group;
   // The match looked outside its excerpt. Take the outermost of the groups that end last.
   std::size_t last = 0;
   for (const std::size_t group : pattern->program->closing_order)

@@ -63,7 +63,8 @@ Node PatternParser::parse_class() {
   Bracketed bracketed = read_bracketed(Place::Class);
   Node single(Kind::Class);
   single.characters = std::move(bracketed.members);
-  if (!single.characters.negated && single.characters.unlisted.empty()) single = Node::of_set(std::move(single.characters.listed));
+  if (!single.characters.negated && single.characters.unlisted.empty())
+    single = Node::of_set(std::move(single.characters.listed));
   if (bracketed.sequences.empty()) return single;
 
   std::sort(bracketed.sequences.begin(), bracketed.sequences.end(),

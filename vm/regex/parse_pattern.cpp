@@ -66,7 +66,9 @@ ParsedPattern PatternParser::parse() {
   if (!at_end()) error_after_next("Unmatched )");
   // Unicode rules hold for the whole pattern, wherever it is that something asks for them. Until it is matched, they
   // matter only for the widths of its parts.
-  const auto needs_width = [](const Node& node) { return node.kind == Kind::Lookbehind || node.kind == Kind::SearchAnchor; };
+  const auto needs_width = [](const Node& node) {
+    return node.kind == Kind::Lookbehind || node.kind == Kind::SearchAnchor;
+  };
   if (is_unicode_ && relied_on_depends_ && occasion_ == Occasion::Compiling && !tree.root.contains(needs_width)) {
     result_.is_provisional = result_.shows_unicode = true;
   } else if (is_unicode_ && relied_on_depends_) {

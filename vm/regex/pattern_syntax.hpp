@@ -48,7 +48,7 @@ struct ParsedPattern {
   bool shows_unicode = false;    // It stringifies with "u", although it was written under /d.
   bool ends_in_comment = false;  // So it needs a newline before anything is put after it.
   bool depends_on_locale = false;
-  bool keeps_copy = false;  // It has (?p).
+  bool keeps_copy = false;      // It has (?p).
   bool is_provisional = false;  // The tree has the right shape, but not the classes to match with.
   // Whether even a subject of ASCII characters matches differently when it is stored as UTF-8.
   bool tells_encodings_apart = false;

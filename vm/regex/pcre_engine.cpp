@@ -100,13 +100,15 @@ RequiredText text_worth_seeking(const Tree& tree) {
   return text.is_at_end || is_far ? text : RequiredText();
 }
 
-// Such a pattern as /^x+y\z/ spends its time in runs of a class, which the backtracking engine reads many bytes at a time.
+// Such a pattern as /^x+y\z/ spends its time in runs of a class, which the backtracking engine reads many bytes at a
+// time.
 bool spans_whole_subject(const Tree& tree) {
   using Kind = Node::Kind;
   if (tree.root.kind != Kind::Sequence || !tree.starts_with(Kind::SubjectStart)) return false;
   const Kind last = tree.root.children.back().kind;
   return (last == Kind::SubjectEnd || last == Kind::FinalLineEnd) && !tree.root.contains([](const Node& node) {
-    return node.kind == Kind::Repeat && node.most > 1 && (node.greed == Node::Greed::Lazy || !node.child().is_one_character());
+    return node.kind == Kind::Repeat && node.most > 1 &&
+           (node.greed == Node::Greed::Lazy || !node.child().is_one_character());
   });
 }
 

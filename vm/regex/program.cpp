@@ -1,5 +1,5 @@
-// A pattern is parsed at once, for its errors. Engines are made when a subject of each form first turns up, mostly from a
-// new parse: only the newest pattern keeps its tree, and not the many patterns of a library that never run.
+// A pattern is parsed at once, for its errors. Engines are made when a subject of each form first turns up, mostly from
+// a new parse: only the newest pattern keeps its tree, and not the many patterns of a library that never run.
 #include "vm/regex/program.hpp"
 
 #include "vm/builtins/character_locale.hpp"
@@ -87,7 +87,8 @@ const Ref<String>& Program::stringified() {
 }
 
 Tree Program::tree_for(SubjectForm form) {
-  if (const std::unique_ptr<Tree> tree = std::move(first_tree_); tree && form == SubjectForm::Bytes) return std::move(*tree);
+  if (const std::unique_ptr<Tree> tree = std::move(first_tree_); tree && form == SubjectForm::Bytes)
+    return std::move(*tree);
   return parse_pattern(source, form == SubjectForm::Bytes ? Encoding::Bytes : Encoding::Utf8, Occasion::Matching).tree;
 }
 

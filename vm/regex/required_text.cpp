@@ -22,6 +22,7 @@ class TextFinder {
   TextFinder(const Tree& tree, RequiredTexts& found) : tree_(tree), found_(found) {}
 
   void add(const Node& node) {
+    if (has_passed_verb_) return;
     switch (node.kind) {
       case Kind::Character:
         if (tree_.encoding == Encoding::Utf8) utf8::append(run_.bytes, node.character);
@@ -38,16 +39,17 @@ class TextFinder {
       case Kind::FinalLineEnd: run_.is_at_end = true; return end_run();
       case Kind::Code:
       case Kind::Keep:
-      case Kind::Lookahead:
-      case Kind::Lookbehind:
       case Kind::WordBoundary: return;
+      case Kind::Lookahead:
+      case Kind::Lookbehind: return note_verbs(node);
       default: return skip(node);
     }
   }
 
   void end_run() {
     RequiredText& longest = run_.offset.least == run_.offset.most ? found_.fixed : found_.floating;
-    if (std::pair(run_.bytes.size(), run_.is_at_end) > std::pair(longest.bytes.size(), longest.is_at_end)) longest = run_;
+    if (std::pair(run_.bytes.size(), run_.is_at_end) > std::pair(longest.bytes.size(), longest.is_at_end))
+      longest = run_;
     run_ = {{}, false, offset_};
     ++runs_ended_;
   }
@@ -55,7 +57,13 @@ class TextFinder {
  private:
   void advance(Width width) { offset_ = offset_ + width; }
 
+  // What follows a verb must not rule out a start, since failing there changes where the next one is.
+  void note_verbs(const Node& node) {
+    has_passed_verb_ = node.contains([](const Node& inner) { return inner.is_verb(); });
+  }
+
   void skip(const Node& node) {
+    note_verbs(node);
     advance(tree_.width(node));
     end_run();
   }
@@ -65,7 +73,7 @@ class TextFinder {
     const Width end = offset_ + tree_.width(repeat);
     const std::size_t size_before = run_.bytes.size(), runs_before = runs_ended_;
     add(repeat.child());
-    if (repeat.most == 1) return;
+    if (repeat.most == 1 || has_passed_verb_) return;
     std::string last_round = run_.bytes.substr(runs_ended_ == runs_before ? size_before : 0);
     const auto starts_character = [&](char byte) {
       return tree_.encoding == Encoding::Bytes || !utf8::is_continuation(byte);
@@ -82,6 +90,7 @@ class TextFinder {
   RequiredText run_;
   Width offset_;  // Of the end of the run.
   std::size_t runs_ended_ = 0;
+  bool has_passed_verb_ = false;
 };
 
 }  // namespace
@@ -95,12 +104,12 @@ std::size_t RequiredText::find(std::string_view subject, std::size_t from) const
     const void* found = memmem(likely.data(), likely.size(), bytes.data(), bytes.size());
     return found ? static_cast<const char*>(found) - subject.data() : nowhere;
   }
-  if (rest.ends_with('\n') && rest.substr(0, rest.size() - 1).ends_with(bytes)) return subject.size() - 1 - bytes.size();
+  if (rest.ends_with('\n') && rest.substr(0, rest.size() - 1).ends_with(bytes))
+    return subject.size() - 1 - bytes.size();
   return rest.ends_with(bytes) ? subject.size() - bytes.size() : nowhere;
 }
 
 RequiredTexts::RequiredTexts(const Tree& tree) {
-  if (tree.root.contains([](const Node& node) { return node.is_verb(); })) return;
   TextFinder finder(tree, *this);
   finder.add(tree.root);
   finder.end_run();

@@ -20,6 +20,7 @@ class StartFinder {
   bool may_start_at(std::size_t start) const;
   bool has_floating_text(std::size_t start);
   std::size_t start_for_fixed_text(std::size_t from) const;
+  std::size_t start_for_first_word(std::size_t from) const;
   std::size_t forward(std::size_t position, std::size_t characters) const;
   std::size_t back(std::size_t position, std::size_t characters, std::size_t limit) const;
 

@@ -125,7 +125,12 @@ class FirstBytes {
       case Kind::SearchAnchor:
       case Kind::Keep:
       case Kind::WordBoundary: has_passed_assertion_ = true; return true;
-      // Perl looks past code only at the very front.
+      // Perl looks past these only at the very front.
+      case Kind::Commit:
+      case Kind::Prune:
+      case Kind::Skip:
+      case Kind::Then:
+      case Kind::Mark:
       case Kind::Code:
         if (bytes.any() || has_passed_assertion_) bytes.set();
         return true;

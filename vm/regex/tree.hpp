@@ -20,7 +20,7 @@ enum class Folding : std::uint8_t {
 };
 
 struct CharacterClass {
-  CodeSet listed;  // It has all the members that are in Latin-1.
+  CodeSet listed;                    // It has all the members that are in Latin-1.
   std::vector<NamedClass> unlisted;  // Also members: large classes that have a `pcre_spelling`.
   bool negated = false;
 
