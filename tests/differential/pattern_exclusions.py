@@ -60,4 +60,6 @@ def agree(pattern: str, expected: str, actual: str) -> bool:
     stale = stale_groups(pattern)
     if any(rf"\g{{{group}}}" in pattern or f"(?({group})" in pattern for group in stale):
         return True
-    return bool(stale) and without(stale, expected) == without(stale, actual)
+    # $+ stays on a group that a later round of a loop has unset.
+    has_lost_highest = re.search(r",/\d", expected) is not None
+    return (bool(stale) or has_lost_highest) and without(stale, expected) == without(stale, actual)
