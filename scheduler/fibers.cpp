@@ -8,11 +8,13 @@
 #include <array>
 #include <atomic>
 #include <cstdlib>
+#include <exception>
 #include <optional>
 #include <vector>
 
 #include "scheduler/stack.hpp"
 
+#include "vm/exec/further_stack.hpp"
 #include "vm/exec/machine.hpp"
 
 namespace skein {
@@ -67,7 +69,43 @@ struct ExceptionState {
   return std::exchange(*reinterpret_cast<ExceptionState*>(abi::__cxa_get_globals()), next);
 }
 
+thread_local std::uintptr_t* running_limit = nullptr;  // The `limit` of the Fibers that are running on this OS thread.
+
+std::exception_ptr exception_from(const std::function<void()>& job) {
+  try {
+    job();
+    return nullptr;
+  } catch (const boost::context::detail::forced_unwind&) {
+    throw;  // The stack is being destroyed.
+  } catch (...) {
+    return std::current_exception();
+  }
+}
+
 }  // namespace
+
+void run_on_further_stack(std::size_t headroom, const std::function<void()>& job) {
+  if (!running_limit) return job();
+  std::uintptr_t& limit = *running_limit;
+  const std::uintptr_t own_limit = limit;
+  std::exception_ptr thrown;
+  std::optional<Stack> further;
+  try {
+    further = Stack(headroom + full_stack.reserve, [&](Stack caller) {
+      limit = stack_position() - headroom;
+      thrown = exception_from(job);
+      std::move(caller).resume();
+    });
+  } catch (const std::bad_alloc&) {
+    further.reset();
+  }
+  if (!further) return job();
+  machine().roomy_stack_size = 0;  // A new stack may lie where a larger one did.
+  further = std::move(*further).resume();
+  limit = own_limit;
+  machine().roomy_stack_size = 0;
+  if (thrown) std::rethrow_exception(thrown);
+}
 
 struct SideStack::Side {
   Fibers::Stacks& stacks;
@@ -185,7 +223,11 @@ class Fibers::Fiber final : public Continuation {
 Fibers::Fibers(std::function<void()> loop) : stacks_(std::make_unique<Stacks>()) { stacks_->loop = std::move(loop); }
 Fibers::~Fibers() = default;
 
-void Fibers::run() { stacks_->continue_on_spare(&stacks_->origin); }
+void Fibers::run() {
+  std::uintptr_t* const outer = std::exchange(running_limit, &stacks_->limit);
+  stacks_->continue_on_spare(&stacks_->origin);
+  running_limit = outer;
+}
 
 // The stacks are made now, while a failure can still be refused cleanly.
 bool Fibers::can_suspend(Need need) {
