@@ -91,6 +91,10 @@ const Op* run_unit(const Op* op, Frame& frame) {
   auto& pending = frame[op->b].as<PendingUnit>();
   if (pending.error.is_defined()) raise(pending.error);
   const Ref<Code> code = machine().compiler.compile(std::move(pending.unit));
+  if (!code) {  // The failure of an `eval STRING` is pending, and has not been thrown.
+    unwind(*thread_state().interpreter);
+    return resume();
+  }
   auto& body = static_cast<Body&>(*code->routine);
   body.source = pending.request;
   return frame.enter(Frame::make(*code, want_of(op, frame), *array_operand(op, frame[op->d])));
