@@ -314,6 +314,8 @@ class Propagation {
       const Node& operand = node[index];
       if (inner == Context::Scalar && operand.is(Slice) && operand.sigil == '%' && !node.is(Delete) && site_)
         warn_of_scalar_slice(*site_, operand);
+      if (inner == Context::Scalar && operand.is(Sort) && site_)
+        warn_at(*site_, Warning::Scalar, "Useless use of sort in scalar context");
       visit(node.children[index], inner, how);
     };
     // A block's result is a copy, unless an lvalue sub is returning it.
