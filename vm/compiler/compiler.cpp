@@ -12,6 +12,7 @@ namespace {
 Ref<Routine> run_passes(SubTree& tree) {
   if (machine().optimize) fold_constants(tree);
   propagate_context(tree);
+  keep_changing_closures(tree);
   const Ref<Body> body = emit(tree, classify_argument_use(tree));
   if (machine().optimize) peephole(*body);
   body->choose_entries();

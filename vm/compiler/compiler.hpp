@@ -14,6 +14,8 @@ Compiler& standard_compiler();  // It has no state, so all machines share it.
 void fold_constants(SubTree& tree);
 // Tells each node how its value is used: its Context and Access.
 void propagate_context(SubTree& tree);
+// Keeps `sub () { $x }` from becoming a constant if anything but its declaration may write to $x.
+void keep_changing_closures(SubTree& tree);
 // Finds the cheapest way in which the sub can be given its arguments.
 Body::Arguments classify_argument_use(const SubTree& tree);
 // Lays the tree out as ops, in execution order.

@@ -1,5 +1,6 @@
 vm_sources += files(
   'compiler.cpp',
+  'constant_closures.cpp',
   'context.cpp',
   'dump.cpp',
   'effects.cpp',
