@@ -3,6 +3,7 @@
 #include "vm/compiler/dump.hpp"
 #include "vm/compiler/store/store.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/syntax/deep_trees.hpp"
 #include "vm/syntax/keywords.hpp"
 #include "vm/syntax/parser.hpp"
 
@@ -20,13 +21,20 @@ Ref<Routine> run_passes(SubTree& tree) {
   return body;
 }
 
+// The passes recurse.
+Ref<Routine> compile_tree(SubTree& tree) {
+  Ref<Routine> routine;
+  with_stack_for(tree, *tree.root, [&] { routine = run_passes(tree); });
+  return routine;
+}
+
 class StandardCompiler : public Compiler {
  public:
   Ref<Code> compile(SourceUnit unit) override {
     if (unit.origin == SourceUnit::Origin::Program)
       if (const auto detour = std::exchange(machine().state<ProgramDetour>().compile, nullptr))
         return detour(std::move(unit));
-    return Parser(std::move(unit), run_passes).parse_unit();
+    return Parser(std::move(unit), compile_tree).parse_unit();
   }
   void declare_lexical_sub(std::string_view name, Code& code) override {
     // A stored program runs its BEGIN blocks with no parser, and has its lexical subs already.

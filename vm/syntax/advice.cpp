@@ -3,6 +3,7 @@
 
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/syntax/dead_code.hpp"
 #include "vm/syntax/lint.hpp"
 #include "vm/syntax/parser.hpp"
 #include "vm/value/convert.hpp"
@@ -43,6 +44,18 @@ void Parser::warn_if_not_imported(char sigil, const std::string& name) {
   if (glob->code()) warn_by_default(Warning::Misc, "\t(Did you mean &" + name + " instead?)\n");
 }
 
+// Checks the entries of barewords_ from `first` on, which are those of `tree`, and drops them.
+void Parser::check_barewords(SubTree& tree, std::size_t first) {
+  const std::span own = std::span(barewords_).subspan(first);
+  if (std::ranges::any_of(own, [](const auto& entry) { return entry.first->has(Node::Forbidden); }))
+    allow_barewords_in_dead_code(tree);
+  for (const auto& [node, line] : own)
+    if (node->has(Node::Forbidden))
+      error("Bareword \"" + to_utf8(node->value) + "\" not allowed while \"strict subs\" in use at " +
+            site_.file->to_utf8() + " line " + std::to_string(line) + ".\n");
+  barewords_.resize(first);
+}
+
 // Checks the entries of early_calls_ from `first` on, and drops them.
 void Parser::check_early_calls(std::size_t first) {
   for (std::size_t index = first; index < early_calls_.size() && !error_count_; ++index)
@@ -61,6 +74,16 @@ void Parser::warn_if_reserved(const std::string& word) {
     return;
   here();
   warn(Warning::Reserved, "Unquoted string \"" + word + "\" may clash with future reserved word");
+}
+
+// For a word at `start` that is taken as a string: in `3 &name` the ampersand was an operator.
+void Parser::warn_if_after_sigil(const std::string& word, std::size_t start) {
+  const std::string_view before = std::string_view(in_->text()).substr(0, start);
+  if (before.empty() || !is_one_of(before.back(), "*%&") || before.ends_with("&&") || before.ends_with("**")) return;
+  here();
+  const std::string sigil(1, before.back());
+  warn_by_default(Warning::Ambiguous, "Operator or semicolon missing before " + sigil + word);
+  warn_by_default(Warning::Ambiguous, "Ambiguous use of " + sigil + " resolved as operator " + sigil);
 }
 
 // For ${name} or, with a bracket, ${name[...]}, which could have been a call.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "vm/exec/machine.hpp"
+#include "vm/syntax/deep_trees.hpp"
 
 namespace skein {
 namespace {
@@ -66,7 +67,7 @@ class Confinement {
 }  // namespace
 
 Node* confine(SubTree& tree, Node* block, std::string_view keyword) {
-  Confinement(tree, *block, keyword).visit(block, false);
+  with_stack_for(tree, *block, [&] { Confinement(tree, *block, keyword).visit(block, false); });
   return block;
 }
 

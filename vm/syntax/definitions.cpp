@@ -39,13 +39,17 @@ void set_package_version(Stash& package, const Value& text) {
   package.glob("VERSION").scalar().set(call_method("new", {"version", text}));
 }
 
-void run_begin_block(Code& block) {
+std::optional<Value> error_of_begin_block(Code& block) {
   const Attempt outcome = attempt([&] { call(block, {}, Want::Void); });
-  if (!outcome.failed) return;
-  if (outcome.error.is_reference() && !outcome.error.blessed()) raise(outcome.error);
+  if (!outcome.failed) return std::nullopt;
+  if (outcome.error.is_reference() && !outcome.error.blessed()) return outcome.error;
   StringBuilder message(to_string(outcome.error));
   message.append("BEGIN failed--compilation aborted");
-  raise(with_location(message.string().text()));
+  return Value(with_location(message.string().text()));
+}
+
+void run_begin_block(Code& block) {
+  if (std::optional<Value> error = error_of_begin_block(block)) raise(std::move(*error));
 }
 
 void queue_block(std::string_view name, Code& block) {

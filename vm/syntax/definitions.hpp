@@ -1,6 +1,8 @@
 // What a compiled sub, format or special block does to the machine. Both the parser and a stored program come here.
 #pragma once
 
+#include <optional>
+
 #include "vm/exec/journal.hpp"
 
 namespace skein {
@@ -11,7 +13,8 @@ void install_format(Glob& glob, Code& format, FormatPlace place);
 void set_package_version(Stash& package, const Value& text);
 
 void run_begin_block(Code& block);
-void queue_block(std::string_view name, Code& block);  // CHECK, INIT or END.
+std::optional<Value> error_of_begin_block(Code& block);  // Runs it, and gives what run_begin_block would die with.
+void queue_block(std::string_view name, Code& block);    // CHECK, INIT or END.
 
 // The UNITCHECK blocks of one compilation.
 class UnitChecks {

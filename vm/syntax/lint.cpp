@@ -96,38 +96,44 @@ std::string useless_name(const Node& node) {
   }
 }
 
-void discard(Node& node, const Site& site) {
+void discard(Node& whole, const Site& outer);
+
+// Gives the part of the node whose value is discarded with its own, if there is one.
+Node* discard_outermost(Node& node, const Site& site) {
   using enum NodeKind;
-  check_stack_headroom();
   switch (node.kind) {
-    case Statement: return discard(node[0], *node.site);
-    case Block:
-      if (node.size() > 0) discard(*node.children.back(), site);
-      return;
+    case Statement:
+    case Eval: return &node[0];
+    case Block: return node.size() > 0 ? node.children.back() : nullptr;
     case List:
-      if (node.has(Node::Optional)) return;
+      if (node.has(Node::Optional)) return nullptr;
       for (Node* item : node.children) discard(*item, site);
-      return;
+      return nullptr;
     case Conditional:
       if (!node[0].is(Constant)) discard(node[1], site);
       [[fallthrough]];
     case And:
     case Or:
-    case DefinedOr:
-      if (!node[0].is(Constant)) discard(*node.children.back(), site);
-      return;
-    case Eval: return discard(node[0], site);
-    case Loop: return discard(node[1], site);
-    case Foreach: return discard(node[2], site);
+    case DefinedOr: return node[0].is(Constant) ? nullptr : node.children.back();
+    case Loop: return &node[1];
+    case Foreach: return &node[2];
     case Global:
       if (!node.has(Node::Declares) || node.has(Node::Localized)) break;
       node = Node();  // `our $x;` does not read the variable.
-      return;
+      return nullptr;
     default: break;
   }
-  if (!warning_enabled(Warning::Void, site)) return;
+  if (!warning_enabled(Warning::Void, site)) return nullptr;
   if (const std::string name = useless_name(node); !name.empty())
     warn_at(site, Warning::Void, "Useless use of " + name + " in void context");
+  return nullptr;
+}
+
+void discard(Node& whole, const Site& outer) {
+  check_stack_headroom();
+  const Site* site = &outer;
+  for (Node* node = &whole; node; node = discard_outermost(*node, *site))
+    if (node->is(NodeKind::Statement)) site = node->site;
 }
 
 bool is_numeric_comparison(const Node& node) {
@@ -236,19 +242,30 @@ void check_arguments(const Site& site, const Builtin& builtin, std::span<Node* c
                         ")\"?)");
 }
 
-void check_use_of_arguments(const Site& outer, const Node& node) {
-  check_stack_headroom();
-  const Site& site = node.is(NodeKind::Statement) ? *node.site : outer;
-  const auto report = [&](const std::string& use) {
-    warn_at(site, Warning::ExperimentalArgsArrayWithSignatures,
-            use + " of @_ in " + user_of_arguments(node) + " with signatured subroutine is experimental");
+void check_use_of_arguments(const Site& site, const Node& part) {
+  struct Step {
+    const Node* node;
+    const Node* user;
+    const Site* site;
   };
-  const bool is_tail_call = node.is(NodeKind::Jump) && node[0].is(NodeKind::Reference);
-  if (is_tail_call || (node.is(NodeKind::Call) && node.has(Node::SharesArguments))) report("Implicit use");
-  for (const Node* child : node.children) {
-    const Node& operand = node.is(NodeKind::Builtin) && child->is(NodeKind::Reference) ? (*child)[0] : *child;
-    if (operand.is(NodeKind::Arguments)) report(operand.has(Node::Folded) ? "Implicit use" : "Use");
-    else check_use_of_arguments(site, *child);
+  for (PooledVector<Step> waiting{{&part, nullptr, &site}}; !waiting.empty();) {
+    const Step step = waiting.back();
+    waiting.pop_back();
+    const Node& node = *step.node;
+    const Site* inner = node.is(NodeKind::Statement) ? node.site : step.site;
+    const auto report = [&](const std::string& use, const Node& user) {
+      warn_at(*inner, Warning::ExperimentalArgsArrayWithSignatures,
+              use + " of @_ in " + user_of_arguments(user) + " with signatured subroutine is experimental");
+    };
+    const bool is_tail_call = node.is(NodeKind::Jump) && node[0].is(NodeKind::Reference);
+    if (is_tail_call || is_sub_itself(node)) report("Implicit use", node);
+    if (node.is(NodeKind::Arguments) && step.user) report(node.has(Node::Folded) ? "Implicit use" : "Use", *step.user);
+    for (std::size_t index = node.size(); index-- > 0;) {
+      const Node& child = node[index];
+      const bool is_operand =
+          node.is(NodeKind::Builtin) && child.is(NodeKind::Reference) && child[0].is(NodeKind::Arguments);
+      waiting.push_back({is_operand ? &child[0] : &child, &node, inner});
+    }
   }
 }
 

@@ -1,6 +1,8 @@
 vm_sources += files(
   'advice.cpp',
   'confinement.cpp',
+  'dead_code.cpp',
+  'deep_trees.cpp',
   'definitions.cpp',
   'keywords.cpp',
   'lint.cpp',
@@ -21,6 +23,7 @@ vm_sources += files(
   'parse_transliteration.cpp',
   'parse_variable.cpp',
   'parser.cpp',
+  'retreat.cpp',
   'scan_context.cpp',
   'scan_number.cpp',
   'scanner.cpp',

@@ -6,6 +6,7 @@ namespace skein {
 namespace {
 
 bool takes_references(const Node& target) {
+  check_stack_headroom();
   if (target.is(NodeKind::Conditional)) return takes_references(target[1]) && takes_references(target[2]);
   if (target.has(Node::Parenthesized) || target.is(NodeKind::List)) return true;
   return target.is(NodeKind::Reference) &&

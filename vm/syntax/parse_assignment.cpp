@@ -11,6 +11,7 @@ namespace skein {
 namespace {
 
 bool takes_list(const Node& target) {
+  check_stack_headroom();
   if (target.is(NodeKind::Conditional)) return takes_list(target[1]) && takes_list(target[2]);
   return target.has(Node::Parenthesized) || target.is(NodeKind::List) || target.is(NodeKind::Slice) ||
          target.is_container();
@@ -30,6 +31,7 @@ std::string printable(std::string name) {
 }
 
 bool has_reference(const Node& target) {
+  check_stack_headroom();
   if (target.is(NodeKind::Conditional)) return has_reference(target[1]) || has_reference(target[2]);
   if (!target.is(NodeKind::List)) return target.is(NodeKind::Reference);
   return std::any_of(target.children.begin(), target.children.end(),
@@ -165,7 +167,7 @@ Node* Parser::parse_declared_list(std::string_view declarator) {
   const std::string in_declarator = " in \"" + std::string(declarator) + "\"";
   Node* list = make(NodeKind::List);
   const Node* wrong = nullptr;
-  while (!in_->accept(")")) {
+  while (!in_->accept(")") && !retreat_) {
     const std::string word(in_->peek_word());
     if (word == "my" || word == "our" || word == "state") {
       error_near("Can't redeclare \"" + word + "\"" + in_declarator, Scanner::Blame::BareToken);
@@ -249,7 +251,7 @@ Node* Parser::parse_declaration(std::string_view declarator) {
   check_parenthesized(declarator, *declared);
   std::vector<std::string> attributes = parse_attributes();
   std::erase(attributes, "shared");  // Without ithreads it means nothing, as in perl.
-  if (attributes.empty()) return declared;
+  if (attributes.empty() || retreat_) return declared;
   Node* steps = make(NodeKind::List);
   for (Node* variable : declared->is(NodeKind::List) ? declared->children : Nodes{declared}) {
     while (variable->is(NodeKind::Reference)) variable = variable->children[0];
@@ -278,6 +280,7 @@ Node* Parser::parse_local() {
   scopes_.block().has_local = true;
   check_parenthesized("local", *operand);
   const auto localize = [this](const auto& self, Node& target) -> void {
+    check_stack_headroom();
     if (target.is(NodeKind::Reference)) allow_declared_reference();
     if (target.is(NodeKind::List) || target.is(NodeKind::Reference) || target.is(NodeKind::Conditional)) {
       for (std::size_t index = target.is(NodeKind::Conditional); index < target.size(); ++index)

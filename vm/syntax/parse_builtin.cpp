@@ -97,20 +97,29 @@ Node* Parser::parse_keyword(std::string_view word) {
                                      : Value(word == "__FILE__" ? site_.file : site_.package->name));
 }
 
+// Reads `$name`, `${name}` or `$ name`. Nothing, and no progress, if something else comes next.
+std::optional<std::string> Parser::parse_scalar_name() {
+  const std::size_t start = in_->position();
+  if (in_->peek() != '$' || !(in_->starts_word(1) || is_digit(in_->at(1)) || is_one_of(in_->at(1), ":{ ")))
+    return std::nullopt;
+  in_->advance();
+  std::optional<std::string> name = parse_variable_name(Quoting::Code);
+  if (!name) in_->rewind(start);
+  return name;
+}
+
 // The handle in `print FH ...`, `print $fh ...` or `print {...} ...`, or the program in `exec {...} ...`.
 Node* Parser::parse_indirect_object(std::string_view name) {
   const std::size_t start = in_->position();
   if (in_->peek() == '{') return parse_reference_operand(Quoting::Code);
-  if (in_->at() == '$' && (in_->starts_word(1) || in_->at(1) == ':')) {
-    in_->advance();
-    const std::string variable = in_->read_name();
+  if (const std::optional<std::string> variable = parse_scalar_name()) {
     const bool has_space = is_space(in_->at());
     const char next = in_->peek(), after = in_->at(1);
     const bool is_ambiguous = is_one_of(next, "+-/%&*<");
     const bool is_operand =
         is_ambiguous ? has_space && !is_space(after) && after != '=' && (after != next || next == '<') && starts_term()
                      : !is_one_of(next, "[{~") && (has_space || next != '(') && starts_term();
-    if (is_operand && !(next == 'x' && is_digit(after))) return named_variable('$', variable);
+    if (is_operand && !(next == 'x' && is_digit(after))) return named_variable('$', *variable);
   } else if (const std::string_view word = in_->peek_word(); !word.empty() && name != "exec" && name != "system") {
     const bool is_operator = (is_keyword(word) && in_->at(word.size()) != ':') || in_->read_version_string();
     const std::string handle = is_operator ? "" : in_->read_name();
@@ -134,8 +143,17 @@ Node* Parser::parse_builtin(const Builtin& entry) {
     const bool looks_like_grouping = codes == "BT" && in_->rest().starts_with(" (");
     const bool has_parentheses = in_->accept("(");
     arguments.push_back(parse_indirect_object(entry.name));
-    if (starts_term())
+    const auto parse_items = [&] {
       for (Node* item : items_of(has_parentheses ? parse_expression() : parse_list())) arguments.push_back(item);
+    };
+    if (starts_term()) parse_items();
+    // In `print $$reference "text"`, only the missing operator shows that there is a handle.
+    if (arguments.size() == 2 && arguments[0]->value.is(Tag::Absent) && arguments[1]->is_variable('$') &&
+        !arguments[1]->has(Node::Parenthesized | Node::Declares) && is_one_of(in_->peek(), "$@\"'")) {
+      explain_missing_operator();
+      arguments.erase(arguments.begin());
+      parse_items();
+    }
     if (has_parentheses) expect(")");
     if (looks_like_grouping) check_after_parentheses(entry.name);
   } else if (!codes.empty() || in_->sees("(")) {
@@ -333,6 +351,7 @@ Node* Parser::parse_jump(std::string_view word) {
                           (!is_keyword(label) || (is_one_of(in_->peek(), ";}") && label != "__SUB__"));
     if (!is_label) in_->rewind(start);
     target = is_label ? constant(in_->make_string(label)) : parse_item();
+    target->flags &= ~Node::Forbidden;  // next(LABEL)
     if (is_sub_itself(*target)) target = reference_to(target);
     if (target->is(NodeKind::List) && target->size() == 0) target = nothing();
   }
@@ -397,12 +416,9 @@ Node* Parser::parse_sort() {
     if (shares_arguments) comparator = make(NodeKind::AnonArray, {comparator, global('@', "_")});
     if (plain) *(comparator = nothing()) = *plain;
     in_->accept(",");
-  } else if (in_->sees("$") && in_->starts_word(1)) {
-    in_->advance();
-    in_->read_name();
-    const bool is_comparator = starts_term() && !is_one_of(in_->peek(), "[{-+");
-    in_->rewind(start);
-    if (is_comparator && in_->peek()) comparator = parse_reference_operand(Quoting::Code);
+  } else if (const std::optional<std::string> variable = parse_scalar_name()) {
+    if (starts_term() && !is_one_of(in_->peek(), "[{-+")) comparator = named_variable('$', *variable);
+    else in_->rewind(start);
   } else if (const std::string_view word = in_->peek_word();
              (!word.empty() && (!is_keyword(word) || in_->at(word.size()) == ':')) || in_->sees("::")) {
     const std::string name = in_->read_name();

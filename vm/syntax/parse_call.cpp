@@ -119,9 +119,10 @@ Node* Parser::parse_word() {
       if (namesake && namesake->code() && !namesake->code()->is_method)
         caution(Warning::Ambiguous, "Ambiguous call resolved as CORE::" + word + "(), qualify as such or use &");
       Node* node = parse_keyword(word);
-      if (!node) in_->rewind(start);
-      if (!node) syntax_error();
-      return node;
+      if (node) return node;
+      in_->rewind(start);
+      give_up_on_syntax();
+      return nothing();
     }
     const Glob* own = site_.package->find_glob(word);
     Node* callee = global('&', own && own->code() == custom ? word : "CORE::GLOBAL::" + word);
@@ -153,6 +154,7 @@ Node* Parser::parse_word() {
   if (Node* call = parse_indirect_call(name, known)) return call;
   if (known) return parse_named_call(name, global('&', *glob), known);
   warn_if_reserved(name);
+  warn_if_after_sigil(name, start);
   return bareword(name);
 }
 
@@ -173,8 +175,7 @@ Node* Parser::parse_indirect_call(const std::string& method, const Code* known) 
     const bool is_class = machine().find_stash(name) || (glob && glob->body->io);
     const bool is_sub = (glob && glob->code()) || scopes_.find("&" + name);
     const bool is_operator = name[0] == 'x' && name.find_first_not_of("0123456789", 1) == std::string::npos;
-    if (is_marked ||
-        (!is_sub && !is_operator && (is_class || !known) && !in_->sees("=>") && !(known && in_->sees("->"))))
+    if (is_marked || (!is_sub && !is_operator && (is_class || !known) && !in_->sees("=>")))
       invocant = constant(String::from_utf8(name));
   }
   if (invocant && (invocant->is_container() || (invocant->is(NodeKind::Block) && invocant->size() == 0))) {

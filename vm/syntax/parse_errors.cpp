@@ -49,14 +49,35 @@ void Parser::syntax_error() {
   abort_compilation();
 }
 
-void Parser::abort_compilation(std::string_view last_words) {
+std::string Parser::error_report(std::string_view last_words) {
   std::string message = std::exchange(errors_, {}) + std::string(last_words);
   if (last_words.empty() && unit_.origin == SourceUnit::Origin::Program) {
     const std::string name = unit_.name->to_utf8();
     message += unit_.check_only ? name + " had compilation errors.\n"
                                 : "Execution of " + name + " aborted due to compilation errors.\n";
   }
-  fail(message);
+  return message;
+}
+
+void Parser::abort_compilation(std::string_view last_words) { fail(error_report(last_words)); }
+
+// Only the op that runs `eval STRING` looks for a failure that has not been thrown.
+bool Parser::can_retreat() const { return unit_.frame && !unit_.code_block_size; }
+
+void Parser::give_up(Value error) {
+  if (!can_retreat() || in_ != &*source_) raise(std::move(error));
+  if (!retreat_) retreat_.emplace(std::move(error));
+  ++error_count_;
+  in_->advance(in_->rest().size());
+}
+
+void Parser::give_up_with(std::string_view message) { give_up(with_location(String::from_utf8(message)->text())); }
+
+void Parser::give_up_on_syntax() {
+  if (retreat_) return give_up({});
+  in_->check_character();
+  error_near("syntax error", Scanner::Blame::NextToken);
+  give_up_with(error_report());
 }
 
 // An expression has ended where a term starts.
@@ -90,10 +111,11 @@ void Parser::explain_missing_operator() {
 
 void Parser::expect(std::string_view token) {
   if (in_->accept(token)) return;
+  if (retreat_) return give_up({});
   if (!in_->at_end() && is_one_of(token[0], ";:)]}")) explain_missing_operator();
   if (in_->at_end() && (token == "}" || token == "]"))
     error_near("Missing right curly or square bracket", Scanner::Blame::Literal);
-  syntax_error();
+  give_up_on_syntax();
 }
 
 }  // namespace skein

@@ -54,9 +54,9 @@ bool Parser::starts_term() {
     case '-': return after != '>' && after != '=';
     case '+': return after != '=';
     case '!': return after != '=' && after != '~';
-    case '&': return after != '&' && !is_space(after);
+    case '&': return after != '&';
     case '*':
-    case '%': return !is_space(after) && after != '=' && !(next == '*' && after == '*');
+    case '%': return after != '=' && !(next == '*' && after == '*');
     case '<':
       return after != '=' && !is_space(after) &&
              !(after == '<' &&
@@ -180,10 +180,7 @@ Node* Parser::parse_operators(Level lowest) {
     if (token == "=" && is_one_of(in_->at(), "+-*/%.^&|<") && is_space(in_->at(1)))
       caution(Warning::Syntax, std::string("Reversed ") + in_->at() + "= operator");
     if (level == Level::Conditional) {
-      check_condition(here(), *left);
-      Node* then = parse_item();
-      expect(":");
-      left = make(NodeKind::Conditional, {left, then, parse_operators(Level::Conditional)});
+      left = parse_conditional(left);
       continue;
     }
     Node* right = parse_operators(level == Level::Assignment ? level
@@ -203,6 +200,29 @@ Node* Parser::parse_operators(Level lowest) {
     }
   }
   return left;
+}
+
+// After the question mark. It reads the whole of a chain: `a ? b : c ? d : e`.
+Node* Parser::parse_conditional(Node* condition) {
+  Nodes links;
+  for (;;) {
+    check_condition(here(), *condition);
+    Node* then = parse_item();
+    expect(":");
+    Node* otherwise = parse_operators(Level::Range);
+    Node* link = make(NodeKind::Conditional, {condition, then, otherwise});
+    if (!links.empty()) links.back()->children[2] = link;
+    links.push_back(link);
+    if (!in_->accept("?")) break;
+    condition = otherwise;
+  }
+  if (links.size() == 1) return links[0];
+  bool yields_many = !yields_one((*links.back())[2]);
+  for (std::size_t index = links.size(); index-- > 0;) {
+    yields_many = yields_many || !yields_one((*links[index])[1]);
+    if (yields_many) links[index]->flags |= Node::YieldsMany;
+  }
+  return links[0];
 }
 
 // `+=` and its kind; or, with a test, `||=` and its kind.
@@ -360,7 +380,8 @@ Node* Parser::parse_term() {
     case '<': return parse_angle_brackets();
     default: break;
   }
-  syntax_error();
+  give_up_on_syntax();
+  return nothing();
 }
 
 Node* Parser::parse_parenthesized() {
@@ -385,7 +406,7 @@ Node* Parser::parse_number() {
 // overload::constant has handlers in %^H.
 Node* Parser::overloaded_constant(std::string_view kind, Value source, Node* literal, std::string_view use) {
   constexpr std::uint32_t any_handler = 0x1F000, first_handler = 0x1000;
-  if (!site_.pragmas.has(any_handler)) return literal;
+  if (!site_.pragmas.has(any_handler) || retreat_) return literal;
   constexpr std::string_view kinds[] = {"integer", "float", "binary", "q", "qr"};
   if (!site_.pragmas.has(first_handler << (std::ranges::find(kinds, kind) - kinds))) return literal;
   const std::string subject = "Constant(" + (use.empty() ? to_utf8(source) : std::string(use)) + ")";
@@ -411,7 +432,10 @@ Node* Parser::parse_angle_brackets() {
   in_->advance();
   const bool is_scalar = in_->at() == '$';
   in_->advance(is_scalar);
-  const std::string name = in_->read_name();
+  std::string name;
+  for (; !is_scalar && is_digit(in_->at()); in_->advance())
+    name += in_->at();  // After `open 0`, <0> reads the program.
+  name += in_->read_name();
   std::string_view function = "readline";
   Node* operand = nullptr;
   if (in_->at() == '>' && (!is_scalar || !name.empty())) {

@@ -70,6 +70,7 @@ void Parser::parse_format() {
   const std::uint32_t first_line = in_->line();
   expect("=");
   in_->read_line();
+  const std::size_t outer_calls = early_calls_.size();
   const Ref<Code> code = compile_sub(SubTree::Role::Named, [this] {
     Nodes statements;
     for (;;) {
@@ -84,6 +85,7 @@ void Parser::parse_format() {
     statements.push_back(statement(constant(true), site_));
     return statements;
   });
+  check_early_calls(outer_calls);
   if (!code->is_defined()) return;
   Glob& glob = machine().glob(name, site_.package);
   site_.line = first_line;

@@ -88,6 +88,7 @@ void Parser::parse_use(bool is_no) {
   const Value perl_version = parse_version();
   const std::string module = perl_version.is_defined() ? "" : in_->read_name();
   if (!perl_version.is_defined() && module.empty()) syntax_error();
+  const std::size_t outer_calls = early_calls_.size();
   const Ref<Code> block = compile_sub(SubTree::Role::Named, [&] {
     Code* custom = override_of("require");
     const auto load = [&](Node* file) {
@@ -119,6 +120,7 @@ void Parser::parse_use(bool is_no) {
   if (!in_->sees("}") && !in_->at_end()) expect(";");
   block->name = site_.package->glob("BEGIN").name;  // `base` takes a package with no entries for one not yet loaded.
   if (block->is_defined()) bind_captures_now(*block);
+  check_early_calls(outer_calls);
   run_special_block("BEGIN", *block);
   if (!module.empty() || is_no) return;
   const PerlVersion wanted = PerlVersion::of(perl_version);

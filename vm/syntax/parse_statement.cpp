@@ -77,7 +77,7 @@ Node* Parser::close_block(OpenBlock& block, Nodes statements) {
   scopes_.close();
   site_.pragmas = std::move(block.pragmas);
   site_.package = block.package;
-  run_destructors();  // Of what was in %^H.
+  if (!retreat_) run_destructors();  // Of what was in %^H.
   return node;
 }
 
@@ -178,9 +178,8 @@ Node* Parser::parse_compound(std::string_view word, const Value& label) {
   if (word == "sub" && (!in_->peek_word().empty() || in_->sees("::") || in_->sees("'"))) return parse_named_sub("");
   if (is_among(word, "my", "our", "state") && in_->accept_word("sub")) return parse_named_sub(word);
   if (is_among(word, "BEGIN", "END", "INIT", "CHECK", "UNITCHECK", "AUTOLOAD", "DESTROY")) {
-    const std::size_t after_word = in_->position();
-    if (word != "BEGIN" && in_->peek() != '{' && !in_->sees("() {")) return nullptr;
-    in_->rewind(in_->text().rfind(word, after_word - word.size()));
+    // The `sub` is implied even with no block: `END;` is a declaration.
+    in_->rewind(in_->text().rfind(word, in_->position() - word.size()));
     return parse_named_sub("");
   }
   if (word == "__END__" || word == "__DATA__") {
@@ -215,7 +214,11 @@ Node* Parser::parse_compound(std::string_view word, const Value& label) {
 
 Node* Parser::parse_simple_statement() {
   if (in_->accept("...")) return builtin("die", {constant("Unimplemented")});
-  Node* body = parse_expression();
+  return parse_modifier(parse_expression());
+}
+
+// The `if`, `while` or the like that may follow an expression.
+Node* Parser::parse_modifier(Node* body) {
   const std::string word(in_->peek_word());
   if (!is_among(word, "if", "unless", "while", "until", "for", "foreach", "when")) return body;
   in_->advance(word.size());
@@ -239,21 +242,27 @@ Node* Parser::parse_condition() {
   return condition;
 }
 
-Node* Parser::parse_if(NodeKind kind) {
-  check_stack_headroom();
+// The `if` or `unless` and its block, with no `elsif` or `else`.
+Node* Parser::parse_branch(NodeKind kind) {
   Node* condition = parse_condition();
   check_condition(here(), *condition);
-  Node* then = parse_block();
-  Node* otherwise = nothing();
-  if (in_->accept_word("elsif")) {
+  return make(kind, {condition, parse_block()});
+}
+
+Node* Parser::parse_if(NodeKind kind) {
+  Node* const first = parse_branch(kind);
+  const auto add_alternative = [](Node& branch, Node* otherwise) {
+    branch.children.insert(branch.children.end() - branch.is(NodeKind::Or), otherwise);
+    branch.kind = NodeKind::Conditional;
+  };
+  Node* last = first;
+  while (in_->accept_word("elsif")) {
     const Site site = here();
-    otherwise = statement(parse_if(NodeKind::And), site);
-  } else if (in_->accept_word("else")) {
-    otherwise = parse_block();
+    Node* next = parse_branch(NodeKind::And);
+    add_alternative(*std::exchange(last, next), statement(next, site));
   }
-  if (otherwise->is(NodeKind::Nothing)) return make(kind, {condition, then});
-  if (kind == NodeKind::Or) std::swap(then, otherwise);
-  return make(NodeKind::Conditional, {condition, then, otherwise});
+  if (in_->accept_word("else")) add_alternative(*last, parse_block());
+  return first;
 }
 
 Node* Parser::parse_continue() { return in_->accept_word("continue") ? parse_block() : nothing(); }
@@ -331,13 +340,15 @@ Node* Parser::parse_for(const Value& label) {
   Node* first = in_->sees(";") || in_->sees(")") ? make(NodeKind::List) : parse_expression();
   Nodes statements;
   Node* loop = nullptr;
-  if (variables->size() == 0 && in_->accept(";")) {
+  Node* start = variables->size() == 0 ? parse_modifier(first) : first;
+  if (start != first || (variables->size() == 0 && in_->sees(";"))) {
+    expect(";");
     scopes_.introduce();
-    statements.push_back(statement(first, site));
+    statements.push_back(statement(start, site));
     Node* condition = in_->sees(";") ? constant(true) : loop_condition(parse_expression());
     expect(";");
     scopes_.introduce();
-    Node* step = in_->sees(")") ? nothing() : statement(parse_expression(), site);
+    Node* step = in_->sees(")") ? nothing() : statement(parse_modifier(parse_expression()), site);
     expect(")");
     loop = make(NodeKind::Loop, {condition, parse_block(Scopes::Matches::Enclosing), step});
   } else {

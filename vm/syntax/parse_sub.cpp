@@ -79,13 +79,7 @@ Ref<Code> Parser::compile_sub(SubTree::Role role, const std::function<Nodes()>& 
   OpenBlock block = open_block();
   tree.root = close_block(block, parse_body());
   scopes_.leave_sub();
-  for (std::size_t index = outer_barewords; index < barewords_.size(); ++index) {
-    const auto [node, line] = barewords_[index];
-    if (!node->has(Node::Forbidden)) continue;
-    error("Bareword \"" + to_utf8(node->value) + "\" not allowed while \"strict subs\" in use at " +
-          site_.file->to_utf8() + " line " + std::to_string(line) + ".\n");
-  }
-  barewords_.resize(outer_barewords);
+  check_barewords(tree, outer_barewords);
   if (role != SubTree::Role::Named) check_early_calls(outer_calls);  // A named sub may call itself.
   Ref<Code> code = Code::make(error_count_ ? nullptr : backend_(tree));
   code->package = site_.package;
@@ -328,14 +322,14 @@ Node* Parser::parse_named_sub(std::string_view declarator) {
 }
 
 void Parser::run_special_block(std::string_view name, Code& code) {
-  if (error_count_ && name == "BEGIN")
+  if (error_count_ && name == "BEGIN" && !retreat_)
     abort_compilation(with_location({"BEGIN not safe after errors--compilation aborted"})->view());
   if (error_count_) return;
   if (name == "BEGIN") here();
   journal().met_block(name, code);
   if (name == "UNITCHECK") return unit_checks_.add(code);
   if (name != "BEGIN") return queue_block(name, code);
-  run_begin_block(code);
+  if (std::optional<Value> error = error_of_begin_block(code)) return give_up(std::move(*error));
   apply_filters();
   journal().ran_begin_block();
 }

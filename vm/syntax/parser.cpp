@@ -7,6 +7,7 @@
 #include "vm/exec/host.hpp"
 #include "vm/exec/interpreter.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/syntax/deep_trees.hpp"
 #include "vm/syntax/lint.hpp"
 #include "vm/syntax/utf16_source.hpp"
 #include "vm/value/array.hpp"
@@ -34,11 +35,10 @@ std::string_view switches_of(std::string_view text) {
 }
 
 // Whether a statement compiles code when it runs. Those nested in it have sites of their own.
-bool has_string_eval(const Node& node) {
-  check_stack_headroom();
-  if (node.is(NodeKind::Statement)) return false;
-  return node.is(NodeKind::EvalString) ||
-         std::ranges::any_of(node.children, [](const Node* child) { return has_string_eval(*child); });
+bool has_string_eval(Node& body) {
+  return any_node(
+      body, [](const Node& node) { return node.is(NodeKind::EvalString); },
+      [](const Node& node) { return !node.is(NodeKind::Statement); });
 }
 
 bool holds_data(const Hash::Entry& entry) {
@@ -47,7 +47,7 @@ bool holds_data(const Hash::Entry& entry) {
 }
 
 // Pragmas put guard objects in %^H to learn when a block has been compiled, so a statement keeps only their text.
-void release_guards(Pragmas& pragmas, const Node& statement) {
+void release_guards(Pragmas& pragmas, Node& statement) {
   if (!pragmas.table || std::ranges::none_of(pragmas.table->entries(), holds_data) || has_string_eval(statement))
     return;
   for (Hash::Entry& entry : pragmas.writable_table().entries())
@@ -106,6 +106,7 @@ void Parser::prepare_source() {
       in_->replace_rest(in_->text().size(), "\n;" + epilogue);
   in_->is_file = is_file;
   in_->on_error = [this](const std::string& message) { error(message); };
+  in_->on_unterminated = [this](const std::string& message) { give_up_with(message); };
   if (unit_.is_characters) in_->charset = Scanner::Charset::Characters;
   else if (unit_.ignores_utf8_pragma) in_->charset = Scanner::Charset::Bytes;
 }
@@ -121,7 +122,7 @@ Parser::Nodes Parser::parse_top_level() {
   Nodes statements = parse_statements();
   if (in_->peek() == '}') {
     error_near("Unmatched right curly bracket", Scanner::Blame::Literal);
-    syntax_error();
+    give_up_on_syntax();
   }
   if (scopes_.sub().is_program && !statements.empty() && !error_count_) discard_value(*statements.back());
   return statements;
@@ -132,7 +133,8 @@ Ref<Code> Parser::parse_unit() {
   try {
     prepare_source();
     Ref<Code> code = compile_sub(SubTree::Role::TopLevel, [this] { return parse_top_level(); });
-    if (error_count_) abort_compilation();
+    if (error_count_ && !retreat_) give_up_with(error_report());
+    if (retreat_) return nullptr;
     bind_captures_now(*code);
     if (scopes_.has_ended_watched_hints()) journal().refuse("a module that acts at the end of a block");
     journal().finished(*code);
@@ -140,6 +142,7 @@ Ref<Code> Parser::parse_unit() {
     if (is_program) warn_of_single_uses();
     return code;
   } catch (const Unwinding&) {
+    if (can_retreat()) return nullptr;
     // A fatal error comes after those that were waiting to be reported.
     PendingUnwind& unwind = thread_variables().unwind;
     if (is_program && !errors_.empty() && unwind.reason == PendingUnwind::Reason::Failure && unwind.payload.is_string())

@@ -10,6 +10,7 @@
 #include "vm/exec/compiler_interface.hpp"
 #include "vm/regex/regex.hpp"
 #include "vm/syntax/definitions.hpp"
+#include "vm/syntax/retreat.hpp"
 #include "vm/syntax/scanner.hpp"
 #include "vm/syntax/scopes.hpp"
 
@@ -25,6 +26,7 @@ class Parser {
   Parser(const Parser&) = delete;
   Parser& operator=(const Parser&) = delete;
 
+  // For `eval STRING`, a failure may be left pending in the thread rather than thrown. Then this gives null.
   Ref<Code> parse_unit();
 
   // The innermost compilation of the running thread. Fails if there is none.
@@ -64,6 +66,12 @@ class Parser {
   [[noreturn]] void reject(const std::string& message);
   [[noreturn]] void syntax_error();
   [[noreturn]] void abort_compilation(std::string_view last_words = {});
+  std::string error_report(std::string_view last_words = {});
+  bool can_retreat() const;
+  // These end the compilation with an error. They return if the parser can retreat, and otherwise throw.
+  void give_up(Value error);
+  void give_up_with(std::string_view message);
+  void give_up_on_syntax();
   void explain_missing_operator();
   void expect(std::string_view token);
 
@@ -102,7 +110,9 @@ class Parser {
   Node* parse_statement();
   Node* parse_compound(std::string_view word, const Value& label);
   Node* parse_simple_statement();
+  Node* parse_modifier(Node* body);
   Node* parse_condition();
+  Node* parse_branch(NodeKind kind);
   Node* parse_if(NodeKind kind);
   Node* parse_while(bool is_until, const Value& label);
   Node* parse_for(const Value& label);
@@ -153,6 +163,7 @@ class Parser {
   Node* parse_list();
   Node* parse_operators(Level lowest);
   Node* parse_item() { return parse_operators(Level::Assignment); }
+  Node* parse_conditional(Node* condition);
   Node* parse_prefix();
   Node* parse_negation();
   Node* parse_term();
@@ -222,8 +233,10 @@ class Parser {
   Glob& mentioned_glob(const std::string& name);
   void check_fields(const Node& container, Node& keys);
   void warn_if_not_imported(char sigil, const std::string& name);
+  void check_barewords(SubTree& tree, std::size_t first);
   void check_early_calls(std::size_t first);
   void warn_if_reserved(const std::string& word);
+  void warn_if_after_sigil(const std::string& word, std::size_t start);
   void warn_if_ambiguous(char sigil, const std::string& name, char bracket);
 
   // parse_builtin.cpp
@@ -233,6 +246,7 @@ class Parser {
   void check_after_parentheses(std::string_view name);
   Node* parse_keyword(std::string_view word);
   Node* parse_builtin(const Builtin& entry);
+  std::optional<std::string> parse_scalar_name();
   Node* parse_indirect_object(std::string_view name);
   Node* checked_builtin(const Builtin& entry, Nodes arguments);
   Node* builtin_argument(const Builtin& entry, char code, Node* argument);
@@ -302,6 +316,8 @@ class Parser {
   Site* outer_site_;
   const void* outer_origin_;
   Parser* outer_parser_;
+
+  std::optional<Retreat> retreat_;
 };
 
 }  // namespace skein

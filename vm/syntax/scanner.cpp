@@ -253,7 +253,11 @@ Quoted Scanner::read_delimited(std::string_view unterminated_message) {
     if (c == '\\' && !at_end() && at() != '\n') quoted.text += text_[position_++];
   }
   site_.line = quoted.line;
-  fail(unterminated_message.empty() ? unterminated(make_string(closer)->to_utf8()) : std::string(unterminated_message));
+  const std::string message =
+      unterminated_message.empty() ? unterminated(make_string(closer)->to_utf8()) : std::string(unterminated_message);
+  on_unterminated ? on_unterminated(message) : fail(message);
+  quoted.text.clear();
+  return quoted;
 }
 
 Quoted Scanner::read_here_document(std::string_view terminator, bool strips_indentation) {

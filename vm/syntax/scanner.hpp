@@ -50,9 +50,10 @@ class Scanner {
   }
   Ref<String> make_string(std::string_view source_bytes) const;
 
-  bool is_file = false;                              // Rather than an eval or a string.
-  bool is_pattern = false;                           // For the inside of a string.
-  std::function<void(const std::string&)> on_error;  // Of the outermost scanner. Scanning goes on afterwards.
+  bool is_file = false;                                     // Rather than an eval or a string.
+  bool is_pattern = false;                                  // For the inside of a string.
+  std::function<void(const std::string&)> on_error;         // Of the outermost scanner. Scanning goes on afterwards.
+  std::function<void(const std::string&)> on_unterminated;  // If it returns, the string is taken to be empty.
 
   // These see white space like any other character. Past the end is NUL.
   char at(std::size_t offset = 0) const { return position_ + offset < text_.size() ? text_[position_ + offset] : '\0'; }

@@ -58,8 +58,12 @@ Node* SubTree::clone(const Node& node) {
   return &copy;
 }
 
-bool yields_one(const Node& node) {
+bool yields_one(const Node& whole) {
   using enum NodeKind;
+  const Node* last_choice = &whole;
+  for (; last_choice->is(Conditional); last_choice = last_choice->children[2])
+    if (last_choice->has(Node::YieldsMany) || !yields_one((*last_choice)[1])) return false;
+  const Node& node = *last_choice;
   switch (node.kind) {
     case Lexical:
     case Global:
@@ -102,7 +106,6 @@ bool yields_one(const Node& node) {
     case And:
     case Or:
     case DefinedOr: return yields_one(node[1]);
-    case Conditional: return yields_one(node[1]) && yields_one(node[2]);
     default: return false;
   }
 }

@@ -69,6 +69,7 @@ struct Node {
     Modifier = 1 << 14,        // Loop: `while` after a statement, which `next` and `last` do not see.
     Folded = 1 << 15,          // A Constant that was not written as one.
     Bytes = 1 << 16,           // EvalString: evalbytes.
+    YieldsMany = 1 << 17,      // Conditional: saves yields_one from following a long chain again at each link.
   };
 
   bool is(NodeKind wanted) const { return kind == wanted; }
