@@ -20,12 +20,12 @@ struct SingleUses : Object {
   bool is_wanted = false;
 };
 
-// Perl or Exporter will read these, if nothing else does.
+// Perl or Exporter will read these, if nothing else does. Perl also passes over names that start with an underscore.
 bool is_read_by_name(const Glob& glob) {
   const std::string_view name = glob.name->view();
   if (glob.home && glob.home->name->view() == "DB" && name == "args") return true;
   return is_always_in_main(name) || name.ends_with("::") || name.starts_with("EXPORT") || name == "a" || name == "b" ||
-         name == "ISA" || name == "VERSION" || name == "DATA";
+         name == "ISA" || name == "VERSION" || name == "DATA" || name.starts_with('_');
 }
 
 }  // namespace
