@@ -15,6 +15,7 @@ my @sources = (
     subscripts => '$ring->' . '[0]' x $count . '[1]',
     branches   => 'if ($zero) { }' . join(q{}, map { " elsif (\$count == $_) { $_ }" } $count - 10_000 .. $count),
     choices    => join(q{}, map { "\$count == $_ ? $_ : " } $count - 10_000 .. $count) . '()',
+    grouped    => '($zero ? 0 : ' x 20_000 . '"last"' . ')' x 20_000,
 );
 while (my ($name, $source) = splice @sources, 0, 2) {
     say "$name: ", eval "sub (\$unused) { $source }->(1)" // $@;

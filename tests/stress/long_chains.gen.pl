@@ -7,6 +7,7 @@
 # case subscripts => end
 # case branches => 20000
 # case choices => 20000
+# case grouped => last
 # scales: .+
 use strict;
 use warnings;
@@ -22,6 +23,7 @@ my %cases = (
     subscripts    => sub { '$ring->' . '[0]' x $links . '[1]' },
     branches      => sub { 'if ($zero) { }' . join q{}, map {" elsif (\$wanted == $_) { $_ }"} 1 .. $branches },
     choices       => sub { join(q{}, map {"\$wanted == $_ ? $_ : "} 1 .. $branches) . '()' },
+    grouped       => sub { '($zero ? 0 : ' x $branches . '"last"' . ')' x $branches },
 );
 print "my (\$one, \$zero, \$wanted, \$ring) = (1, 0, $branches, []);\n";
 print '@$ring = ($ring, "end"); sub follow { $_[0]{followed}++; $_[0] }', "\n";

@@ -18,6 +18,7 @@ bool takes_list(const Node& target) {
 }
 
 bool is_state_variable(const Node& target) {
+  check_stack_headroom();
   if (target.is(NodeKind::List))
     return std::ranges::any_of(target.children, [](const Node* item) { return is_state_variable(*item); });
   return target.is(NodeKind::Lexical) && target.has(Node::Declares) &&

@@ -191,8 +191,7 @@ Node* Parser::parse_indirect_call(const std::string& method, const Code* known) 
 }
 
 Parser::Nodes Parser::parse_arguments() {
-  const bool starts_pattern = in_->sees("< ");  // A list operator has no value yet that could be compared.
-  if (!in_->accept("(")) return starts_term() || starts_pattern ? items_of(parse_list()) : Nodes();
+  if (!in_->accept("(")) return starts_term() ? items_of(parse_list()) : Nodes();
   Nodes arguments = in_->sees(")") ? Nodes() : items_of(parse_expression());
   expect(")");
   return arguments;

@@ -3,10 +3,13 @@
 
 #include "vm/exec/call.hpp"
 #include "vm/exec/errors.hpp"
+#include "vm/exec/further_stack.hpp"
+#include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/operation_names.hpp"
 #include "vm/syntax/lint.hpp"
 #include "vm/syntax/parser.hpp"
+#include "vm/value/address_sanitizer.hpp"
 #include "vm/value/convert.hpp"
 
 namespace skein {
@@ -21,6 +24,7 @@ bool is_infix_word(std::string_view word) {
 
 // A `my` with nothing assigned to it.
 bool only_declares(const Node& node) {
+  check_stack_headroom();
   if (node.is(NodeKind::List)) return node.size() > 0 && only_declares(node[0]);
   return node.is(NodeKind::Lexical) && node.has(Node::Declares) && node.variable->storage == Variable::Storage::Slot;
 }
@@ -58,9 +62,8 @@ bool Parser::starts_term() {
     case '*':
     case '%': return after != '=' && !(next == '*' && after == '*');
     case '<':
-      return after != '=' && !is_space(after) &&
-             !(after == '<' &&
-               (is_digit(in_->at(2)) || in_->at(2) == '$' || (in_->at(2) == ' ' && !is_one_of(in_->at(3), "\"'"))));
+      return after != '=' && !(after == '<' && (is_digit(in_->at(2)) || in_->at(2) == '$' ||
+                                                (in_->at(2) == ' ' && !is_one_of(in_->at(3), "\"'"))));
     default: return is_digit(next) || is_one_of(next, "$@([{\"'`\\~/");
   }
 }
@@ -216,12 +219,11 @@ Node* Parser::parse_conditional(Node* condition) {
     if (!in_->accept("?")) break;
     condition = otherwise;
   }
-  if (links.size() == 1) return links[0];
-  bool yields_many = !yields_one((*links.back())[2]);
-  for (std::size_t index = links.size(); index-- > 0;) {
-    yields_many = yields_many || !yields_one((*links[index])[1]);
-    if (yields_many) links[index]->flags |= Node::YieldsMany;
-  }
+  const auto yields_many = [](const Node& branch) {
+    return branch.is(NodeKind::Conditional) ? branch.has(Node::YieldsMany) : !yields_one(branch);
+  };
+  for (std::size_t index = links.size(); index-- > 0;)
+    if (Node& link = *links[index]; yields_many(link[1]) || yields_many(link[2])) link.flags |= Node::YieldsMany;
   return links[0];
 }
 
@@ -384,7 +386,17 @@ Node* Parser::parse_term() {
   return nothing();
 }
 
+// Generators put parentheses round every link of a chain, so these may go on beyond the thread's stack. Only one
+// further stack is allowed, even to a compilation within this one, so that endless nesting still ends.
 Node* Parser::parse_parenthesized() {
+  constexpr std::size_t little_headroom = 64 << 10, further_headroom = (has_address_sanitizer ? 256 : 32) << 20;
+  if (!is_on_further_stack_ && machine().host.stack_headroom() < little_headroom) {
+    Node* node = nullptr;
+    is_on_further_stack_ = true;
+    run_on_further_stack(further_headroom, [&] { node = parse_parenthesized(); });
+    is_on_further_stack_ = false;
+    return node;
+  }
   in_->advance();
   Node* node = in_->sees(")") ? make(NodeKind::List) : parse_expression();
   expect(")");

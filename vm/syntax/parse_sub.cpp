@@ -265,7 +265,7 @@ void Parser::parse_lexical_sub(std::string_view declarator, const std::string& n
 
 Node* Parser::parse_named_sub(std::string_view declarator) {
   in_->peek();
-  const Site start = here();
+  here();
   const std::string name = in_->read_name();
   if (name.empty()) fail("Missing name in \"" + std::string(declarator) + " sub\"");
   if (!declarator.empty() && name.find("::") != std::string::npos) {
@@ -280,6 +280,7 @@ Node* Parser::parse_named_sub(std::string_view declarator) {
   SubHeader header = parse_sub_header(full_name);
   if (header.is_const) error_near(":const is not permitted on named subroutines", Scanner::Blame::Literal);
   const bool has_body = in_->sees("{") || in_->sees("(");
+  const std::uint32_t first_line = in_->line();
   if (!has_body && !in_->accept(";") && !in_->sees("}") && !in_->at_end())
     reject("Illegal declaration of subroutine " + full_name);
 
@@ -310,7 +311,7 @@ Node* Parser::parse_named_sub(std::string_view declarator) {
     run_special_block(glob->name->view(), *code);
     return nothing();
   }
-  site_.line = start.line;
+  site_.line = first_line;
   if (code->is_defined() || !has_body) define_sub(*glob, *code);
   check_early_calls(outer_calls);
   if (!glob->code()) return nothing();

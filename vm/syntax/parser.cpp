@@ -70,6 +70,7 @@ Parser::Parser(SourceUnit unit, Backend backend)
   outer_site_ = std::exchange(thread.compiling, &site_);
   outer_origin_ = std::exchange(thread.compiling_from, thread_state().interpreter->continuation());
   outer_parser_ = std::exchange(thread.parser, this);
+  is_on_further_stack_ = outer_parser_ && outer_parser_->is_on_further_stack_;
 }
 
 Parser::~Parser() {

@@ -318,6 +318,7 @@ class Parser {
   Parser* outer_parser_;
 
   std::optional<Retreat> retreat_;
+  bool is_on_further_stack_ = false;
 };
 
 }  // namespace skein

@@ -60,6 +60,7 @@ Node* SubTree::clone(const Node& node) {
 
 bool yields_one(const Node& whole) {
   using enum NodeKind;
+  check_stack_headroom();
   const Node* last_choice = &whole;
   for (; last_choice->is(Conditional); last_choice = last_choice->children[2])
     if (last_choice->has(Node::YieldsMany) || !yields_one((*last_choice)[1])) return false;

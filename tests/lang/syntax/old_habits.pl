@@ -13,6 +13,7 @@ for my $code (
     'join ",", % hash, values % hash, scalar % hash',
     'join ",", & seven, & seven(), defined & seven, fileno * STDOUT',
     'sub { goto & seven }->()',
+    'join ",", < one two >, map { uc } < three >',
     'printf ${out} "%s ", "braced"; print $ out "spaced "; print ${ out } ("listed ")',
     'print $$reference "through a reference "',
     'join ",", sort ${backwards} 1, 2, 3',
