@@ -47,8 +47,10 @@ void Parser::warn_if_not_imported(char sigil, const std::string& name) {
 // Checks the entries of barewords_ from `first` on, which are those of `tree`, and drops them.
 void Parser::check_barewords(SubTree& tree, std::size_t first) {
   const std::span own = std::span(barewords_).subspan(first);
-  if (std::ranges::any_of(own, [](const auto& entry) { return entry.first->has(Node::Forbidden); }))
+  if (std::ranges::any_of(own, [](const auto& entry) { return entry.first->has(Node::Forbidden); })) {
     allow_barewords_in_dead_code(tree);
+    journal().refuse("a bareword that only a constant rules out");  // Next time, the constant may differ.
+  }
   for (const auto& [node, line] : own)
     if (node->has(Node::Forbidden))
       error("Bareword \"" + to_utf8(node->value) + "\" not allowed while \"strict subs\" in use at " +

@@ -9,7 +9,10 @@
 namespace skein {
 namespace {
 
-using Known = std::optional<Value>;  // Never a reference, which may be overloaded.
+using Known = std::optional<Value>;
+
+// A reference may be overloaded.
+Known known(const Value& value) { return value.is_reference() ? Known() : Known(value); }
 
 void allow_barewords(Node& dead) {
   check_stack_headroom();
@@ -31,7 +34,10 @@ bool can_compute(Overload operation, const Value& left, const Value& right) {
 Known visit(Node& node) {
   using enum NodeKind;
   check_stack_headroom();
-  if (node.is(Constant)) return node.has(Node::Forbidden) || node.value.is_reference() ? Known() : Known(node.value);
+  if (node.is(Constant)) return node.has(Node::Forbidden) ? Known() : known(node.value);
+  // In a program that is being stored, this stands for a constant: see Journal::late_constant.
+  if (node.is(Global) && node.sigil == '$' && node.has(Node::Folded))
+    return known(load(node.value.as<Glob>().body->scalar));
   if (node.size() == 0) return std::nullopt;
   const Known first = visit(node[0]);
   if (!first) {

@@ -1,6 +1,6 @@
 # `strict subs` passes over a branch only if constants alone rule it out.
 use v5.36;
-use constant { OFF => 0, SYSTEM => 'linux' };
+use constant { OFF => 0, SYSTEM => 'linux' };    ## no critic (ProhibitConstantPragma)
 
 my $x = 0;
 for my $code (

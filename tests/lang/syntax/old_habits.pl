@@ -20,7 +20,7 @@ for my $code (
     'my $i = 0; for ($i++ while $i < 2; $i < 9; $i += $_ for 1, 2) { print "$i " } $i',
     'my $path = "a"; goto(AFTER); $path .= "b"; AFTER: $path',
     'INIT; CHECK; UNITCHECK; DESTROY; exists &DESTROY',
-    'open 0 or die; my $line = <0>; close 0; substr $line, 0, 11',
+    'local $0 = "/dev/zero"; open 0 or die; local $/ = \3; my $record = <0>; close 0; length $record',
     )
 {
     print "$code\n    ";
