@@ -1,6 +1,7 @@
 vm_sources += files(
   'aliasing.cpp',
   'compiler.cpp',
+  'constant_closures.cpp',
   'context.cpp',
   'dump.cpp',
   'effects.cpp',

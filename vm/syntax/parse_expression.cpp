@@ -3,10 +3,13 @@
 
 #include "vm/exec/call.hpp"
 #include "vm/exec/errors.hpp"
+#include "vm/exec/further_stack.hpp"
+#include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/operation_names.hpp"
 #include "vm/syntax/lint.hpp"
 #include "vm/syntax/parser.hpp"
+#include "vm/value/address_sanitizer.hpp"
 #include "vm/value/convert.hpp"
 
 namespace skein {
@@ -21,6 +24,7 @@ bool is_infix_word(std::string_view word) {
 
 // A `my` with nothing assigned to it.
 bool only_declares(const Node& node) {
+  check_stack_headroom();
   if (node.is(NodeKind::List)) return node.size() > 0 && only_declares(node[0]);
   return node.is(NodeKind::Lexical) && node.has(Node::Declares) && node.variable->storage == Variable::Storage::Slot;
 }
@@ -54,13 +58,12 @@ bool Parser::starts_term() {
     case '-': return after != '>' && after != '=';
     case '+': return after != '=';
     case '!': return after != '=' && after != '~';
-    case '&': return after != '&' && !is_space(after);
+    case '&': return after != '&';
     case '*':
-    case '%': return !is_space(after) && after != '=' && !(next == '*' && after == '*');
+    case '%': return after != '=' && !(next == '*' && after == '*');
     case '<':
-      return after != '=' && !is_space(after) &&
-             !(after == '<' &&
-               (is_digit(in_->at(2)) || in_->at(2) == '$' || (in_->at(2) == ' ' && !is_one_of(in_->at(3), "\"'"))));
+      return after != '=' && !(after == '<' && (is_digit(in_->at(2)) || in_->at(2) == '$' ||
+                                                (in_->at(2) == ' ' && !is_one_of(in_->at(3), "\"'"))));
     default: return is_digit(next) || is_one_of(next, "$@([{\"'`\\~/");
   }
 }
@@ -180,10 +183,7 @@ Node* Parser::parse_operators(Level lowest) {
     if (token == "=" && is_one_of(in_->at(), "+-*/%.^&|<") && is_space(in_->at(1)))
       caution(Warning::Syntax, std::string("Reversed ") + in_->at() + "= operator");
     if (level == Level::Conditional) {
-      check_condition(here(), *left);
-      Node* then = parse_item();
-      expect(":");
-      left = make(NodeKind::Conditional, {left, then, parse_operators(Level::Conditional)});
+      left = parse_conditional(left);
       continue;
     }
     Node* right = parse_operators(level == Level::Assignment ? level
@@ -203,6 +203,28 @@ Node* Parser::parse_operators(Level lowest) {
     }
   }
   return left;
+}
+
+// After the question mark. It reads the whole of a chain: `a ? b : c ? d : e`.
+Node* Parser::parse_conditional(Node* condition) {
+  Nodes links;
+  for (;;) {
+    check_condition(here(), *condition);
+    Node* then = parse_item();
+    expect(":");
+    Node* otherwise = parse_operators(Level::Range);
+    Node* link = make(NodeKind::Conditional, {condition, then, otherwise});
+    if (!links.empty()) links.back()->children[2] = link;
+    links.push_back(link);
+    if (!in_->accept("?")) break;
+    condition = otherwise;
+  }
+  const auto yields_many = [](const Node& branch) {
+    return branch.is(NodeKind::Conditional) ? branch.has(Node::YieldsMany) : !yields_one(branch);
+  };
+  for (std::size_t index = links.size(); index-- > 0;)
+    if (Node& link = *links[index]; yields_many(link[1]) || yields_many(link[2])) link.flags |= Node::YieldsMany;
+  return links[0];
 }
 
 // `+=` and its kind; or, with a test, `||=` and its kind.
@@ -360,10 +382,21 @@ Node* Parser::parse_term() {
     case '<': return parse_angle_brackets();
     default: break;
   }
-  syntax_error();
+  give_up_on_syntax();
+  return nothing();
 }
 
+// Generators put parentheses round every link of a chain, so these may go on beyond the thread's stack. Only one
+// further stack is allowed, even to a compilation within this one, so that endless nesting still ends.
 Node* Parser::parse_parenthesized() {
+  constexpr std::size_t little_headroom = 64 << 10, further_headroom = (has_address_sanitizer ? 256 : 32) << 20;
+  if (!is_on_further_stack_ && machine().host.stack_headroom() < little_headroom) {
+    Node* node = nullptr;
+    is_on_further_stack_ = true;
+    run_on_further_stack(further_headroom, [&] { node = parse_parenthesized(); });
+    is_on_further_stack_ = false;
+    return node;
+  }
   in_->advance();
   Node* node = in_->sees(")") ? make(NodeKind::List) : parse_expression();
   expect(")");
@@ -385,7 +418,7 @@ Node* Parser::parse_number() {
 // overload::constant has handlers in %^H.
 Node* Parser::overloaded_constant(std::string_view kind, Value source, Node* literal, std::string_view use) {
   constexpr std::uint32_t any_handler = 0x1F000, first_handler = 0x1000;
-  if (!site_.pragmas.has(any_handler)) return literal;
+  if (!site_.pragmas.has(any_handler) || retreat_) return literal;
   constexpr std::string_view kinds[] = {"integer", "float", "binary", "q", "qr"};
   if (!site_.pragmas.has(first_handler << (std::ranges::find(kinds, kind) - kinds))) return literal;
   const std::string subject = "Constant(" + (use.empty() ? to_utf8(source) : std::string(use)) + ")";
@@ -411,7 +444,10 @@ Node* Parser::parse_angle_brackets() {
   in_->advance();
   const bool is_scalar = in_->at() == '$';
   in_->advance(is_scalar);
-  const std::string name = in_->read_name();
+  std::string name;
+  for (; !is_scalar && is_digit(in_->at()); in_->advance())
+    name += in_->at();  // After `open 0`, <0> reads the program.
+  name += in_->read_name();
   std::string_view function = "readline";
   Node* operand = nullptr;
   if (in_->at() == '>' && (!is_scalar || !name.empty())) {
