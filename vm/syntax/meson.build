@@ -21,6 +21,7 @@ vm_sources += files(
   'parse_transliteration.cpp',
   'parse_variable.cpp',
   'parser.cpp',
+  'respelling.cpp',
   'scan_context.cpp',
   'scan_number.cpp',
   'scanner.cpp',

@@ -354,7 +354,7 @@ Node* Parser::parse_term() {
       return node;
     }
     case '"': return double_quoted(in_->read_delimited());
-    case '\'': return single_quoted(in_->read_delimited());
+    case '\'': return parse_quote("'");
     case '`': return command(double_quoted(in_->read_delimited()));
     case '/': return parse_match(NodeKind::Match);
     case '<': return parse_angle_brackets();

@@ -1,4 +1,6 @@
 // Quoted strings and here-documents: their escapes, and what they interpolate.
+#include <algorithm>
+
 #include "vm/exec/call.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
@@ -50,11 +52,24 @@ Node* Parser::parse_quote(std::string_view word) {
   if (word == "m" || word == "qr") return parse_match(word == "m" ? NodeKind::Match : NodeKind::QuoteRegex);
   if (word == "s") return parse_substitution();
   if (word == "tr" || word == "y") return parse_transliteration();
-  if (word[0] != 'q') return nullptr;
+  if (word[0] != 'q' && word != "'") return nullptr;
+  const std::size_t start = in_->position();
   const Quoted quoted = read_quote_body();
-  if (word == "q") return single_quoted(quoted);
+  const bool spans_lines = quoted.text.find('\n') != std::string::npos;
+  if (word == "q" || word == "'") {
+    if (spans_lines) {
+      const std::string value = unescape(quoted.text, std::string{'\\', quoted.open, quoted.close});
+      in_->respelling.replace(start, quoted.end, (word == "q" ? "q" : "") + double_quoted_literal(value));
+    }
+    return single_quoted(quoted);
+  }
   if (word == "qq") return double_quoted(quoted);
   if (word == "qx") return command(quoted.open == '\'' ? single_quoted(quoted) : double_quoted(quoted));
+  if (spans_lines) {
+    std::string words = quoted.text;
+    std::ranges::replace(words, '\n', ' ');
+    in_->respelling.replace_contents(quoted, words);
+  }
   Node* list = make(NodeKind::List);
   list->flags |= Node::Parenthesized;
   const std::string text = unescape(quoted.text, std::string{'\\', quoted.open, quoted.close});
@@ -75,6 +90,7 @@ Node* Parser::command(Node* line) {
 }
 
 Node* Parser::parse_here_document() {
+  const std::size_t start = in_->position();
   in_->advance(2);
   const bool is_indented = in_->at() == '~';
   in_->advance(is_indented);
@@ -90,9 +106,14 @@ Node* Parser::parse_here_document() {
     here();
     if (terminator.empty()) fail("Use of bare << to mean <<\"\" is forbidden");
   }
-  const Quoted body = in_->read_here_document(terminator, is_indented);
-  if (quote == '\'' || quote == '\\')
+  Quoted body = in_->read_here_document(terminator, is_indented);
+  body.start = start + 1;
+  body.end = in_->position();
+  in_->respelling.replace(start, body.start, quote == '`' ? " qx" : " qq");
+  if (quote == '\'' || quote == '\\') {
+    in_->respelling.replace(body.start, body.end, double_quoted_literal(body.text));
     return overloaded_constant("q", body.text, constant(in_->make_string(body.text)), "q");
+  }
   return quote == '`' ? command(double_quoted(body)) : double_quoted(body);
 }
 
@@ -106,6 +127,9 @@ Node* Parser::single_quoted(const Quoted& quoted) {
 }
 
 Node* Parser::double_quoted(Quoted quoted) {
+  // If it has code in it, `parse_text` will know better.
+  if (!quoted.open || quoted.text.find('\n') != std::string::npos)
+    in_->respelling.replace_contents(quoted, on_one_line(quoted.text));
   if (quoted.text.find_first_of("\\$@") == std::string::npos)
     return overloaded_constant("q", quoted.text, constant(in_->make_string(quoted.text)), "qq");
   if (quoted.open && !is_one_of(quoted.open, "$@"))
@@ -147,8 +171,10 @@ Parser::Nodes Parser::parse_pieces(Quoting quoting) {
   std::size_t literal_start = in_->position();
   const auto add = [&](const std::function<Node*()>& parse) {
     if (literal.string().size() > 0) {
-      const Value source =
-          in_->make_string(std::string_view(in_->text()).substr(literal_start, in_->position() - literal_start));
+      const auto written = std::string_view(in_->text()).substr(literal_start, in_->position() - literal_start);
+      if (quoting == Quoting::String && written.find('\n') != written.npos)
+        in_->respelling.replace(literal_start, in_->position(), on_one_line(written), Respelling::Lines::Dropped);
+      const Value source = in_->make_string(written);
       Node* text = constant(std::exchange(literal, StringBuilder()).finish());
       pieces.push_back(overloaded_constant(quoting == Quoting::Pattern ? "qr" : "q", source, text, "qq"));
     }

@@ -92,7 +92,7 @@ Ref<Code> Parser::compile_sub(SubTree::Role role, const std::function<Nodes()>& 
   journal().compiled(*code);
   if (code->routine && role != SubTree::Role::TopLevel && in_->position() > start)
     static_cast<Body&>(*code->routine).source =
-        in_->make_string(std::string_view(in_->text()).substr(start, in_->position() - start));
+        in_->make_string(in_->respelling.applied_to(in_->text(), start, in_->position()));
   return code;
 }
 

@@ -244,6 +244,8 @@ Node* Parser::parse_text(const Quoted& quoted, const std::function<Node*()>& par
   Scanner* outer = std::exchange(in_, &inner);
   Node* node = parse();
   in_ = outer;
+  if (!inner.respelling.is_empty())
+    in_->respelling.replace_contents(quoted, inner.respelling.applied_to(inner.text(), 0, inner.text().size()));
   return node;
 }
 

@@ -77,7 +77,11 @@ std::uint32_t Scanner::count_lines() {
   return counted_line_;
 }
 
-void Scanner::pass_newline() { position_ = position_ == here_newline_ ? here_resume_ : position_ + 1; }
+void Scanner::pass_newline() {
+  if (position_++ != here_newline_) return;
+  respelling.replace(here_newline_, here_resume_);
+  position_ = here_resume_;
+}
 
 std::string_view Scanner::read_line() {
   const std::string_view line = rest().substr(0, line_end(position_) + 1 - position_);
@@ -143,9 +147,12 @@ void Scanner::skip_space() {
       ++position_;
     } else if (c == '#') {
       if (starts_line) read_line_directive();
-      position_ = line_end(position_);
+      const std::size_t start = std::exchange(position_, line_end(position_));
+      respelling.replace(start, position_);
     } else if (c == '=' && starts_line && is_letter(at(1))) {
+      const std::size_t start = position_;
       skip_pod();
+      respelling.replace(start, position_);
     } else if (!starts_line || !is_one_of(c, "<=>") || !skip_conflict_marker()) {
       break;
     }
@@ -226,7 +233,7 @@ std::string Scanner::read_opening_delimiter() {
 }
 
 Quoted Scanner::read_delimited(std::string_view unterminated_message) {
-  Quoted quoted{{}, at(), at(), line()};
+  Quoted quoted{{}, at(), at(), line(), position_};
   const std::size_t start = position_;
   const std::string closer = read_opening_delimiter(), opener = text_.substr(start, position_ - start);
   const bool nests = opener != closer;
@@ -240,6 +247,7 @@ Quoted Scanner::read_delimited(std::string_view unterminated_message) {
     const char c = at();
     if (c == closer[0] && rest().starts_with(closer) && --depth == 0) {
       advance(closer.size());
+      quoted.end = position_;
       if (line() > quoted.line) long_string_ = {make_string(opener + closer)->to_utf8(), quoted.line, line()};
       return quoted;
     }

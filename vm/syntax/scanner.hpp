@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "vm/exec/pragmas.hpp"
+#include "vm/syntax/respelling.hpp"
 #include "vm/syntax/words.hpp"
 #include "vm/value/ascii.hpp"
 
@@ -35,6 +36,7 @@ struct Quoted {
   std::string text;
   char open = 0, close = 0;
   std::uint32_t line = 0;
+  std::size_t start = 0, end = 0;  // Where it stands, with its delimiters; or where the here-document is named.
 };
 
 class Scanner {
@@ -53,6 +55,7 @@ class Scanner {
   bool is_file = false;                              // Rather than an eval or a string.
   bool is_pattern = false;                           // For the inside of a string.
   std::function<void(const std::string&)> on_error;  // Of the outermost scanner. Scanning goes on afterwards.
+  Respelling respelling;
 
   // These see white space like any other character. Past the end is NUL.
   char at(std::size_t offset = 0) const { return position_ + offset < text_.size() ? text_[position_ + offset] : '\0'; }
@@ -60,7 +63,7 @@ class Scanner {
   void advance(std::size_t count = 1) { position_ = std::min(position_ + count, text_.size()); }
   bool at_end() const { return position_ >= text_.size(); }
   std::size_t position() const { return position_; }
-  void rewind(std::size_t position) { position_ = position; }
+  void rewind(std::size_t position) { respelling.forget_from(position_ = position); }
   const std::string& text() const { return text_; }
   void replace_rest(std::size_t from, std::string_view text);
   std::uint32_t line() { return position_ >= line_start_ && position_ < line_end_ ? counted_line_ : count_lines(); }
