@@ -1,6 +1,7 @@
 #include "vm/compiler/compiler.hpp"
 
 #include "vm/compiler/dump.hpp"
+#include "vm/compiler/operation_mask.hpp"
 #include "vm/compiler/store/store.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/syntax/keywords.hpp"
@@ -10,6 +11,7 @@ namespace skein {
 namespace {
 
 Ref<Routine> run_passes(SubTree& tree) {
+  enforce_operation_mask(tree);
   if (machine().optimize) fold_constants(tree);
   propagate_context(tree);
   const Ref<Body> body = emit(tree, classify_argument_use(tree));
