@@ -245,7 +245,8 @@ void fill_tables() {
     known.enabled->slot(*name) = std::string_view(enabled_masks[index].data(), warning_bytes);
     known.fatal->slot(*name) = std::string_view(fatal_masks[index].data(), warning_bytes);
   }
-  known.bit_count->set(2 * categories.size());
+  // A Safe compartment loads the pragma again, when other categories may have been registered.
+  if (!known.bit_count->value.is_defined()) known.bit_count->set(2 * categories.size());
   machine().glob("warnings::NONE").scalar().set(std::string(warning_bytes, '\0'));
   machine().glob("warnings::DEFAULT").scalar().set(known.defaults);
   machine().glob("warnings::BYTES").scalar().set(warning_bytes);
