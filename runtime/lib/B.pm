@@ -147,7 +147,8 @@ sub B::CV::CvFLAGS  { _sub_flags( ${ $_[0] } ) }
 sub B::CV::XSUB     { $_[0]->CvFLAGS & CVf_ISXSUB ? 0 + ${ $_[0] } : 0 }
 sub B::CV::PV       { prototype ${ $_[0] } }
 
-# A sub's ops are shown as just its statements, which is enough to learn its lines.
+# A sub's ops are shown as just its statements. That is all that Test2, Sub::Info, Sub::Identify and Future ask of them,
+# to learn its lines; any other question about an op dies.
 sub B::CV::START {
     my ( $stash, $file, @lines ) = _source_of( ${ $_[0] } );
     my $op = bless \( my $null = 0 ), 'B::NULL';
@@ -157,7 +158,6 @@ sub B::CV::START {
     }
     return $op;
 }
-sub B::CV::ROOT     { $_[0]->START }
 sub B::COP::name    {'nextstate'}
 sub B::COP::file    { ${ $_[0] }->{file} }
 sub B::COP::line    { ${ $_[0] }->{line} }

@@ -5,6 +5,7 @@
 #include "vm/exec/body.hpp"
 #include "vm/exec/features.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/value/array.hpp"
 
 namespace skein {
 namespace {
@@ -82,18 +83,42 @@ List source_of(const Code& code) {
   return source;
 }
 
-// For B::Deparse: a compiled sub's text from its signature or its brace on, its package, and the features it has.
-List text_of(const Code& code) {
+// The globs that a sub and those inside it use, and the names of their lexical variables.
+void collect_names(const Code& code, Array& globs, Hash& lexicals) {
+  if (!has_form(code, Routine::Form::Compiled)) return;
+  check_stack_headroom();
+  const auto& body = static_cast<const Body&>(*code.routine);
+  for (const auto* variables : {&body.slots, &body.captures})
+    for (const Ref<Variable>& variable : *variables)
+      if (variable) lexicals.slot(variable->name) = true;
+  for (const Value& constant : body.constants) {
+    if (constant.is(Tag::Glob)) globs.push(Value::reference(constant.as<Glob>()));
+    // Other references are to subs that were made earlier, which are not part of its text.
+    if (constant.is(Tag::CodeRef) && constant.as<Code>().captures().empty() && !constant.as<Code>().name)
+      collect_names(constant.as<Code>(), globs, lexicals);
+  }
+}
+
+// For B::Deparse: a compiled sub's text from its signature or its brace on, and what was in force where it stands.
+Value text_of(const Code& code) {
   if (!has_form(code, Routine::Form::Compiled)) return {};
   const auto& body = static_cast<const Body&>(*code.routine);
   if (!body.source) return {};
   const Site& start = body.sites[0];
-  List parts{body.source, start.package->name};
-  const FeatureSet defaults = feature_bundles[0].features;
+  const Ref<Hash> parts = Hash::make(), lexicals = Hash::make();
+  const Ref<Array> features = Array::make(), globs = Array::make();
   for (std::size_t index = 0; index < feature_names.size(); ++index)
-    if (!(defaults >> index & 1) && start.pragmas.has(static_cast<Feature>(index)))
-      parts.push(feature_names[index].name);
-  return parts;
+    if (start.pragmas.has(static_cast<Feature>(index))) features->push(feature_names[index].name);
+  collect_names(code, *globs, *lexicals);
+  parts->slot("text") = body.source;
+  parts->slot("package") = start.package->name;
+  parts->slot("hints") = start.pragmas.hints;
+  if (start.pragmas.warnings) parts->slot("warnings") = start.pragmas.warnings;
+  if (start.pragmas.table) parts->slot("hint_table") = Value::reference(*start.pragmas.table);
+  parts->slot("features") = Value::reference(*features);
+  parts->slot("globs") = Value::reference(*globs);
+  parts->slot("lexicals") = Value::reference(*lexicals);
+  return Value::reference(*parts);
 }
 
 // A handle's flags, the letter for its mode, and its line number.
