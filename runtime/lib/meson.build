@@ -16,6 +16,7 @@ library_sources += files(
   'Coro/Specific.pm',
   'Coro/Timer.pm',
   'Coro/WaitList.pm',
+  'DynaLoader.pm',
   'IO/Socket/SSL.pm',
   'IO/Socket/SSL/HostNames.pm',
   'IO/Socket/SSL/Options.pm',

@@ -3,6 +3,9 @@
 
 namespace skein {
 
+// The class inherits all its methods from Math::BigInt::Calc.
+void boot_fast_calc() {}
+
 // It takes from Params::Util::PP each function that is not defined.
 void boot_params_util() {}
 

@@ -7,6 +7,7 @@
 
 #include "runtime/embedded_library.hpp"
 #include "runtime/modules/core_packages.hpp"
+#include "runtime/modules/opcode/compartment.hpp"
 #include "vm/value/containers.hpp"
 
 namespace skein {
@@ -16,8 +17,17 @@ struct BootedModules : Object {
   std::vector<void (*)()> functions;
 };
 
+// Its subs would be put in the compartment, and no operation mask reaches into them.
+void refuse_in_compartment(std::string_view module) {
+  if (is_in_compartment()) fail("Can't load the native module " + std::string(module) + " inside a Safe compartment");
+}
+
 // A built-in module can be required again after its %INC entry is deleted.
 void boot_once(const NativeModule& module) {
+  // A compartment has a %INC of its own, and so needs its own copy of a pragma.
+  const bool is_pragma = module.name == "strict.pm" || module.name == "warnings.pm" || module.name == "feature.pm";
+  if (is_pragma && is_in_compartment()) return module.boot();
+  refuse_in_compartment(module.name);
   auto& booted = machine().state<BootedModules>().functions;
   if (std::find(booted.begin(), booted.end(), module.boot) != booted.end()) return;
   module.boot();
@@ -91,6 +101,7 @@ void load_compiled_half(std::string_view package) {
   // As in perl, loading leaves a `bootstrap` sub, so a package that has been wiped is loaded afresh.
   Package loaded(package);
   if (loaded.stash().find_glob("bootstrap") && loaded.stash().find_glob("bootstrap")->code()) return;
+  refuse_in_compartment(package);
   module->boot();
   loaded.define("bootstrap", [](Values /*module*/) { return true; });
 }
@@ -110,8 +121,6 @@ void boot_dynaloader() {
   loader.define("bootstrap", [](Values arguments) { return bootstrap_named(arguments); });
   loader.define("bootstrap_inherit", [](Values arguments) { return bootstrap_named(arguments); });
   loader.define("dl_load_flags", [](Values /*module*/) { return 0; });
-  loader.define("dl_load_file", [](Values /*path_and_flags*/) { return Value(); });
-  loader.define("dl_error", [](Values /*ignored*/) { return "Skein cannot load shared objects"; });
 }
 
 }  // namespace skein

@@ -2,9 +2,11 @@
 # switches: --deny=files -I.
 use v5.36;
 use Cwd ();
+use DB_File ();
 use File::Glob ();
 use IO::File ();
 use POSIX ();
+use SDBM_File ();
 use Socket ();
 use Storable ();
 use Time::HiRes ();
@@ -34,6 +36,8 @@ do "$ENV{TMPDIR}/made"
 require "./../made.pl"
 local @INC = $ENV{TMPDIR}; require Made
 dbmopen my %h, "$ENV{TMPDIR}/made", 0600
+tie my %h, 'SDBM_File', "$ENV{TMPDIR}/made", 66, 0600
+tie my %h, 'DB_File', "$ENV{TMPDIR}/made"
 socket my $s, Socket::AF_UNIX, Socket::SOCK_STREAM, 0
 syscall -1
 POSIX::open($0)

@@ -19,9 +19,10 @@ SharedLibrary::SharedLibrary(std::initializer_list<const char*> file_names) {
 }
 
 void SharedLibrary::open_all() {
-  for (const char* name : {"libicuuc.so." U_ICU_VERSION_SHORT, "libcrypto.so." OPENSSL_MSTR(OPENSSL_SHLIB_VERSION),
-                           "libssl.so." OPENSSL_MSTR(OPENSSL_SHLIB_VERSION), "libz.so.1", "libbz2.so.1.0",
-                           "libbz2.so.1", "libcrypt.so.1", "libcrypt.so.2", "libgdbm.so.6", "libgdbm_compat.so.4"})
+  for (const char* name :
+       {"libicuuc.so." U_ICU_VERSION_SHORT, "libcrypto.so." OPENSSL_MSTR(OPENSSL_SHLIB_VERSION),
+        "libssl.so." OPENSSL_MSTR(OPENSSL_SHLIB_VERSION), "libz.so.1", "libbz2.so.1.0", "libbz2.so.1", "libcrypt.so.1",
+        "libcrypt.so.2", "libgdbm.so.6", "libgdbm_compat.so.4", "libdb-5.3.so"})
     dlopen(name, RTLD_LAZY | RTLD_LOCAL);
 }
 

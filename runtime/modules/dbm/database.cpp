@@ -15,20 +15,6 @@ Database* any_database_in(const Value& object) {
   return object.is(Tag::ScalarRef) ? object.as<Scalar>().value.object_if<Database>() : nullptr;
 }
 
-Value filtered(const Value& object, Database::Filter which, Value value) {
-  const Ref<Database> database = database_in(object);
-  if (!database->filters[which].is_defined()) return value;
-  if (database->is_filtering) fail(std::string("recursion detected in ") + filter_names[which]);
-  struct Filtering {
-    ~Filtering() { flag = false; }
-    bool& flag;
-  } const filtering{database->is_filtering = true};
-  LocalScalar topic(*machine().topic);
-  topic.bind(std::move(value));
-  call(*to_code(Value(database->filters[which])), {}, Want::Void);
-  return load(topic.slot());
-}
-
 Value fetched(const Value& object, Database::Filter which, const Ref<String>& bytes) {
   return bytes ? filtered(object, which, bytes) : Value();
 }
@@ -44,6 +30,20 @@ Value store(const Value& object, const Value& key, const Value& value, std::opti
 void set_filter(Call& call) { call.give(std::exchange(database_in(call[0])->filters[call.data().as_int()], call[1])); }
 
 }  // namespace
+
+Value filtered(const Value& object, Database::Filter which, Value value) {
+  const Ref<Database> database = database_in(object);
+  if (!database->filters[which].is_defined()) return value;
+  if (database->is_filtering) fail(std::string("recursion detected in ") + filter_names[which]);
+  struct Filtering {
+    ~Filtering() { flag = false; }
+    bool& flag;
+  } const filtering{database->is_filtering = true};
+  LocalScalar topic(*machine().topic);
+  topic.bind(std::move(value));
+  call(*to_code(Value(database->filters[which])), {}, Want::Void);
+  return load(topic.slot());
+}
 
 Value tie_object(const Value& class_name, Ref<Database> database) {
   if (!database->file) {

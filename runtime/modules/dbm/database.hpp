@@ -1,5 +1,5 @@
-// What NDBM_File and GDBM_File share: a file of byte strings behind a tied hash, and the filters of perldbmfilter.
-// Both use GNU dbm, which is loaded when a file is first opened; the few declarations that it needs are here.
+// What the DBM modules share: a file of byte strings behind a tied hash, and the filters of perldbmfilter.
+// GNU dbm and Berkeley DB are loaded on first use; the few declarations that they need are in this folder.
 #pragma once
 
 #include <array>
@@ -35,6 +35,8 @@ Value tie_object(const Value& class_name, Ref<Database> database);
 // Fails unless the value is such an object, and open.
 Ref<Database> database_in(const Value& object);
 
+// What that filter, if there is one, makes of a value.
+Value filtered(const Value& object, Database::Filter which, Value value);
 // A key as it is to be stored, after its filter.
 Ref<String> stored_key(const Value& object, const Value& key);
 Datum datum_of(const String& bytes);

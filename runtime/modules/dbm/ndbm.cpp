@@ -1,4 +1,5 @@
-// The compiled half of NDBM_File, which is also what AnyDBM_File and dbmopen choose.
+// The compiled halves of NDBM_File, which is what AnyDBM_File and dbmopen choose, and of ODBM_File, whose files are the
+// same.
 #include "runtime/modules/dbm/database.hpp"
 #include "runtime/modules/registry.hpp"
 #include "runtime/os/system_call.hpp"
@@ -57,18 +58,25 @@ Result call_on_file(const Value& object, const char* function) {
   return ndbm->library.function<Result(void*)>(function)(ndbm->file);
 }
 
+Package define_class(std::string_view name) {
+  const SharedLibrary installed{ndbm_library};  // If it is not, AnyDBM_File goes on to its next choice.
+  Package module(name);
+  define_common_methods(module);
+  module.define("TIEHASH", [](const Value& class_name, const Value& file, int flags, int mode) {
+    const Ref<String> path = to_path(file, "tie");
+    return path ? tie_object(class_name, make<Ndbm>(*path, flags, mode)) : Value();
+  });
+  return module;
+}
+
 }  // namespace
 }  // namespace dbm
 
+void boot_odbm_file() { dbm::define_class("ODBM_File"); }
+
 void boot_ndbm_file() {
   using namespace dbm;
-  const SharedLibrary installed{ndbm_library};  // If it is not, AnyDBM_File goes on to its next choice.
-  Package module("NDBM_File");
-  define_common_methods(module);
-  module.define("TIEHASH", [](const Value& class_name, const Value& name, int flags, int mode) {
-    const Ref<String> path = to_path(name, "tie");
-    return path ? tie_object(class_name, make<Ndbm>(*path, flags, mode)) : Value();
-  });
+  Package module = define_class("NDBM_File");
   module.define("error", [](const Value& object) { return call_on_file<int>(object, "dbm_error"); });
   module.define("clearerr", [](const Value& object) { call_on_file<void>(object, "dbm_clearerr"); });
 }

@@ -1,0 +1,52 @@
+# DynaLoader can look for shared objects, but Skein cannot load one. `bootstrap` is native: it knows the built-in modules.
+package DynaLoader;
+
+use strict;
+
+our ( $dl_dlext, $dl_so, $dl_debug ) = ( 'so', 'so', 0 );
+our ( @dl_librefs, @dl_modules, @dl_shared_objects, @dl_require_symbols, @dl_resolve_using );
+our @dl_library_path = ( qw(/usr/local/lib), _architecture_folders(), split /:/, $ENV{LD_LIBRARY_PATH} // q{} );
+
+# Debian's libraries are in a folder that is named like the one with perl's own compiled modules.
+sub _architecture_folders {
+    my ($triplet) = map { ref ? () : m{\A/usr/lib/([^/]+-linux-[^/]+)/perl} } @INC;
+    return map { $triplet ? ( "$_/$triplet", $_ ) : $_ } qw(/usr/lib /lib);
+}
+
+sub _file_names_for {
+    my ($name) = @_;
+    return ( "lib$1.$dl_so", "lib$1.a" ) if $name =~ /\A-l(.*)/s;
+    return ( $name =~ /[.]\Q$dl_so\E\z/ ? () : "$name.$dl_so", $name =~ m{/} ? () : "lib$name.$dl_so", $name );
+}
+
+sub dl_findfile {
+    my ( @folders, @found );
+    for my $name (@_) {
+        if    ( $name =~ m{/} && -f $name ) { push @found,   $name }
+        elsif ( $name =~ /\A-L(.*)/s )      { push @folders, $1 }
+        elsif ( $name =~ m{/} && -d $name ) { push @folders, $name }
+        else {
+            my @files = _file_names_for($name);
+            my ($path) = grep {-f} map { my $folder = $_; map {"$folder/$_"} @files } @folders, @dl_library_path;
+            push @found, $path // ();
+        }
+    }
+    return wantarray ? @found : $found[0];
+}
+
+sub dl_expandspec { -f $_[0] ? $_[0] : undef }
+
+sub dl_load_file            {undef}
+sub dl_unload_file          {0}
+sub dl_find_symbol          {undef}
+sub dl_find_symbol_anywhere {undef}
+sub dl_undef_symbols        { }
+sub dl_error                {'Skein cannot load shared objects'}
+sub dl_install_xsub         { croak( dl_error() ) }
+
+sub croak {
+    require Carp;
+    goto &Carp::croak;
+}
+
+1;
