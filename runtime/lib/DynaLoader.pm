@@ -2,6 +2,7 @@
 package DynaLoader;
 
 use strict;
+use warnings;
 
 our ( $dl_dlext, $dl_so, $dl_debug ) = ( 'so', 'so', 0 );
 our ( @dl_librefs, @dl_modules, @dl_shared_objects, @dl_require_symbols, @dl_resolve_using );
@@ -27,8 +28,8 @@ sub dl_findfile {
         elsif ( $name =~ m{/} && -d $name ) { push @folders, $name }
         else {
             my @files = _file_names_for($name);
-            my ($path) = grep {-f} map { my $folder = $_; map {"$folder/$_"} @files } @folders, @dl_library_path;
-            push @found, $path // ();
+            my @paths = map { my $folder = $_; map {"$folder/$_"} @files } @folders, @dl_library_path;
+            push @found, ( grep { dl_expandspec($_) } @paths )[0] // ();
         }
     }
     return wantarray ? @found : $found[0];

@@ -43,7 +43,9 @@ std::string_view view_of(Datum datum) { return {datum.data, static_cast<std::siz
 // A string stands for its first byte.
 unsigned char delimiter_from(const Value& setting, char usual) {
   if (!setting.is_defined()) return usual;
-  return setting.is_string() ? setting.as_string().data()[0] : static_cast<unsigned char>(to_int(setting));
+  const auto byte = static_cast<unsigned char>(setting.is_string() ? setting.as_string().data()[0] : to_int(setting));
+  if (byte == 0) fail("A NUL as DB_File's bval is not supported by Skein");  // To the library it means the usual one.
+  return byte;
 }
 
 }  // namespace
@@ -121,7 +123,7 @@ Berkeley::Berkeley(const char* path, int flags, int mode, Type file_type, Hash& 
     open(path, flags, mode, &table);
   } else {
     if (skein::fetch(settings, "bfname").is_defined()) fail("DB_File's bfname is not supported by Skein");
-    const bool is_fixed = number("reclen") > 0;
+    const bool is_fixed = (number("flags") & fixed_length) && number("reclen") > 0;
     const struct {
       std::uint32_t flags, cache_size, page_size, byte_order;
       std::size_t record_size;

@@ -1,16 +1,19 @@
 # A sub behaves the same after a serialiser has indented its text, or joined it into one line, and compiled it again.
+use strict;
+use warnings;
 use B::Deparse;
 use Data::Dumper;
 use Storable 'dclone';
 
-sub compiled { eval "my \$VAR1; $_[0]" or die "$@ in $_[0]" }
+no warnings 'once';
+
+# The text has to bring its own pragmas.
+sub compiled { no strict qw(refs); eval "my \$VAR1; $_[0]" or die "$@ in $_[0]" }
 
 my @subs;
 {
     package Home;
-    use strict;
-    use warnings;
-    push @subs, sub { ref bless [] }, sub { eval { ${ $_[0] } } // 'strict' };
+    push @subs, sub { ref bless [], __PACKAGE__ }, sub { eval { ${ $_[0] } } // 'strict' };
 
     package Elsewhere;
     push @subs, sub {
@@ -53,7 +56,7 @@ FIRST
     sub hint { ( caller 0 )[10]{'Mine/setting'} }
     push @subs, sub { 7 / 2 . ( 'A' =~ /a/ ) . hint() }, sub { my $none; eval {"$none"} // 'fatal' };
 }
-push @subs, sub ($;@) {'prototype'}, sub () {42}, sub { };
+push @subs, sub ($;@) {'prototype'}, sub () {42}, sub {return};
 
 $Data::Dumper::Deparse = $Storable::Deparse = $Storable::Eval = 1;
 for my $sub (@subs) {
@@ -66,7 +69,6 @@ for my $sub (@subs) {
 }
 
 my $deparse = B::Deparse->new;
-use strict;
 use warnings;
 print $deparse->coderef2text( sub { print 42 } ), "\n";
 $deparse->ambient_pragmas( strict => 'all', warnings => 'all' );

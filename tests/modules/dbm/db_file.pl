@@ -37,3 +37,11 @@ tied(@lines)->put($index, 'after', R_IAFTER);
 untie @lines;
 open my $text, '<', "$folder/text" or die $!;
 print <$text>;
+
+for my $flags (0, R_FIXEDLEN) {
+    my $format = DB_File::RECNOINFO->new;
+    @{$format}{qw(flags reclen bval)} = ($flags, 3, q{-});
+    tie my @records, 'DB_File', undef, O_RDWR | O_CREAT, 0666, $format or die $!;
+    @records = qw(a b);
+    say "@records";
+}

@@ -4,7 +4,7 @@ use utf8;
 use Unicode::Collate;
 use Unicode::Collate::Locale;
 
-binmode STDOUT, ':utf8';
+binmode STDOUT, ':encoding(UTF-8)';
 my @words    = qw(zebra Äpfel apple Apple éclair eclair de-luge deluge ångström 日本 한글 カ か ch cz);
 my $collator = Unicode::Collate->new;
 say $collator->version;
