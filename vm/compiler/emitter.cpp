@@ -25,6 +25,7 @@ Emitter::Emitter(SubTree& tree, Body::Arguments arguments)
   // Enough for most subs. The peephole pass gives back what is left over.
   body_->ops.reserve(tree.nodes.size() / 2 + 4);
   body_->sites.reserve(tree.sites.size() + 1);
+  body_->sites.emplace_back(tree.start).region = 0;  // The first says what is in force where the text begins.
   labels_.reserve(tree.nodes.size() / 4 + 4);
   sink_ = temporary(Holds::NoReference);
   undef_ = constant({});

@@ -72,10 +72,10 @@ void check_prototype(const std::string& name, const std::string& text) {
 Ref<Code> Parser::compile_sub(SubTree::Role role, const std::function<Nodes()>& parse_body) {
   SubTree tree;
   tree.role = role;
-  tree.start = here();
   const std::size_t start = in_->position();
   const std::size_t outer_barewords = barewords_.size(), outer_calls = early_calls_.size();
   scopes_.enter_sub(tree);
+  tree.start = *statement(nothing(), here())->site;  // Like a statement's, it must not hold the guards in %^H.
   OpenBlock block = open_block();
   tree.root = close_block(block, parse_body());
   scopes_.leave_sub();
