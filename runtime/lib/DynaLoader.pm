@@ -29,13 +29,16 @@ sub dl_findfile {
         else {
             my @files = _file_names_for($name);
             my @paths = map { my $folder = $_; map {"$folder/$_"} @files } @folders, @dl_library_path;
-            push @found, ( grep { dl_expandspec($_) } @paths )[0] // ();
+            push @found, ( grep {-f} @paths )[0] // ();
         }
     }
     return wantarray ? @found : $found[0];
 }
 
-sub dl_expandspec { -f $_[0] ? $_[0] : undef }
+sub dl_expandspec {
+    my ($path) = @_;
+    return -f $path ? $path : undef;
+}
 
 sub dl_load_file            {undef}
 sub dl_unload_file          {0}

@@ -76,9 +76,9 @@ Value glob_of(const Code& code) {
 // The stash that a sub was compiled in, its file, and the line of each statement.
 List source_of(const Code& code) {
   if (!has_form(code, Routine::Form::Compiled)) return {reference_or_undef(code.package), "(built in)"};
-  const auto& sites = static_cast<const Body&>(*code.routine).sites;
+  const std::span<const Site> sites = static_cast<const Body&>(*code.routine).sites;
   List source{reference_or_undef(sites[0].package), sites[0].file};
-  for (const Site& site : sites)
+  for (const Site& site : sites.subspan(sites.size() > 1))  // The first is of the opening brace.
     if (source.size() == 2 || source.back().as_int() != site.line) source.push(site.line);
   return source;
 }

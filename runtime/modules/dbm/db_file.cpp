@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <cstring>
+#include <limits>
 
 #include "runtime/modules/dbm/berkeley.hpp"
 #include "runtime/modules/registry.hpp"

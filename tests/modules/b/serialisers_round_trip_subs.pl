@@ -56,7 +56,10 @@ FIRST
     sub hint { ( caller 0 )[10]{'Mine/setting'} }
     push @subs, sub { 7 / 2 . ( 'A' =~ /a/ ) . hint() }, sub { my $none; eval {"$none"} // 'fatal' };
 }
-push @subs, sub ($;@) {'prototype'}, sub () {42}, sub {return};
+push @subs, sub ($;@) {'prototype'}, sub () {42}, sub {return}, sub {
+    { use integer; $_[0] = $_[0] if 7 / @_ < 0 }
+    7 / 2;
+};
 
 $Data::Dumper::Deparse = $Storable::Deparse = $Storable::Eval = 1;
 for my $sub (@subs) {
