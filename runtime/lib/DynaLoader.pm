@@ -1,33 +1,56 @@
+# DynaLoader can look for shared objects, but Skein cannot load one. `bootstrap` is native: it knows the built-in modules.
 package DynaLoader;
 
-# The part of DynaLoader that only searches. The rest is in runtime/modules/registry.cpp, where dl_load_file refuses
-# every file, so that a module which loads its own library by hand falls back on its Perl.
-use v5.36;
+use strict;
+use warnings;
 
-our @dl_library_path;
+our ( $dl_dlext, $dl_so, $dl_debug ) = ( 'so', 'so', 0 );
+our ( @dl_librefs, @dl_modules, @dl_shared_objects, @dl_require_symbols, @dl_resolve_using );
+our @dl_library_path = ( qw(/usr/local/lib), _architecture_folders(), split /:/, $ENV{LD_LIBRARY_PATH} // q{} );
 
-sub dl_findfile (@names) {
-    my (@folders, @found);
-    for my $name (@names) {
-        if ($name =~ /\A-L(.*)/s || $name =~ m{(.*/.*)}s && -d $name) {
-            push @folders, $1;
-            next;
+# Debian's libraries are in a folder that is named like the one with perl's own compiled modules.
+sub _architecture_folders {
+    my ($triplet) = map { ref ? () : m{\A/usr/lib/([^/]+-linux-[^/]+)/perl} } @INC;
+    return map { $triplet ? ( "$_/$triplet", $_ ) : $_ } qw(/usr/lib /lib);
+}
+
+sub _file_names_for {
+    my ($name) = @_;
+    return ( "lib$1.$dl_so", "lib$1.a" ) if $name =~ /\A-l(.*)/s;
+    return ( $name =~ /[.]\Q$dl_so\E\z/ ? () : "$name.$dl_so", $name =~ m{/} ? () : "lib$name.$dl_so", $name );
+}
+
+sub dl_findfile {
+    my ( @folders, @found );
+    for my $name (@_) {
+        if    ( $name =~ m{/} && -f $name ) { push @found,   $name }
+        elsif ( $name =~ /\A-L(.*)/s )      { push @folders, $1 }
+        elsif ( $name =~ m{/} && -d $name ) { push @folders, $name }
+        else {
+            my @files = _file_names_for($name);
+            my @paths = map { my $folder = $_; map {"$folder/$_"} @files } @folders, @dl_library_path;
+            push @found, ( grep {-f} @paths )[0] // ();
         }
-        my ($path) = grep {-f} $name =~ m{/} ? $name : _candidates($name, @folders);
-        push @found, $path // ();
     }
     return wantarray ? @found : $found[0];
 }
 
-sub _candidates ($name, @folders) {
-    require Config;
-    push @folders, @dl_library_path, split(q{ }, $Config::Config{libpth}), split /:/, $ENV{LD_LIBRARY_PATH} // q{};
-    my @files = $name =~ /\A-l(.*)/s ? ("lib$1.so", "lib$1.a") : ("$name.so", "lib$name.so", "$name.a", $name);
-    my @paths;
-    for my $folder (@folders) {
-        push @paths, map {"$folder/$_"} @files;
-    }
-    return @paths;
+sub dl_expandspec {
+    my ($path) = @_;
+    return -f $path ? $path : undef;
+}
+
+sub dl_load_file            {undef}
+sub dl_unload_file          {0}
+sub dl_find_symbol          {undef}
+sub dl_find_symbol_anywhere {undef}
+sub dl_undef_symbols        { }
+sub dl_error                {'Skein cannot load shared objects'}
+sub dl_install_xsub         { croak( dl_error() ) }
+
+sub croak {
+    require Carp;
+    goto &Carp::croak;
 }
 
 1;

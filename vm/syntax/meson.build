@@ -23,6 +23,7 @@ vm_sources += files(
   'parse_transliteration.cpp',
   'parse_variable.cpp',
   'parser.cpp',
+  'respelling.cpp',
   'retreat.cpp',
   'scan_context.cpp',
   'scan_number.cpp',
