@@ -2,6 +2,7 @@
 
 #include "vm/exec/errors.hpp"
 #include "vm/exec/frame.hpp"
+#include "vm/exec/renewable_magic.hpp"
 #include "vm/value/containers.hpp"
 #include "vm/value/convert.hpp"
 #include "vm/value/glob_scalar.hpp"
@@ -279,8 +280,10 @@ void local_array(Frame& frame, Glob& glob) {
 
 // Glob::hash makes the new one, which may have to be a package.
 void local_hash(Frame& frame, Glob& glob) {
+  const auto* special = glob.body->hash ? dynamic_cast<RenewableMagic*>(magic_of(*glob.body->hash)) : nullptr;
   save(frame, make<SavedMember<Hash>>(glob, &GlobBody::hash));
-  glob.hash();
+  Hash& fresh = glob.hash();
+  if (special) set_magic(fresh, special->renewed());
 }
 
 void local_glob_for(Frame& frame, Glob& glob, const Value& value) {
