@@ -7,6 +7,7 @@
 #include <ctime>
 
 #include "build_config.hpp"
+#include "runtime/os/environment_hash.hpp"
 #include "runtime/os/os.hpp"
 #include "scheduler/waiting.hpp"
 #include "vm/exec/machine.hpp"
@@ -26,10 +27,16 @@ void set_process_time_zone(const std::optional<std::string>& zone) {
 }
 
 struct Environment : Object {
-  Ref<Glob> glob = machine().glob("ENV");  // Not the hash, which `local %ENV` replaces.
+  Ref<Glob> glob = machine().glob("ENV");
+  Ref<Hash> first = glob->hash();
 };
 
-Hash& environment_hash() { return machine().state<Environment>().glob->hash(); }
+// `local %ENV` makes another hash the environment, but one that is assigned to the glob is only a hash.
+Hash& environment_hash() {
+  const Environment& environment = machine().state<Environment>();
+  Hash& current = environment.glob->hash();
+  return current.has(Referent::Magical) ? current : *environment.first;
+}
 
 // Characters that all fit a byte go out as bytes, others as UTF-8. A C string ends at its first NUL.
 std::string exported_bytes(const Value& value) {
@@ -40,14 +47,16 @@ std::string exported_bytes(const Value& value) {
 }
 
 void import_environment() {
-  Hash& variables = environment_hash();
+  const Ref<EnvironmentHash> variables = make<EnvironmentHash>();
+  set_magic(environment_hash(), variables);
   const std::lock_guard guard(process_environment_mutex);
   for (char** entry = environ; entry && *entry; ++entry) {
     const std::string_view text = *entry;
     const std::size_t equals = text.find('=');
     if (equals == 0 || equals == std::string_view::npos) continue;
-    Value& slot = variables.slot(*String::make(text.substr(0, equals)));
-    if (!slot.is_defined()) slot = text.substr(equals + 1);  // Of two with one name, getenv finds the first.
+    const Value name = text.substr(0, equals);
+    // Of two with one name, getenv finds the first.
+    if (!variables->storage->find(name.as_string())) variables->store(name, text.substr(equals + 1));
   }
 }
 
@@ -72,12 +81,16 @@ std::optional<std::string> environment_variable(std::string_view name) {
 }
 
 std::vector<std::string> environment_entries() {
+  Hash& variables = environment_hash();
+  const TranslatedHash* untied = translation_of(variables);
   List pairs;
-  copy_elements(environment_hash(), HashPart::Pairs, pairs);
+  if (untied) alias_elements(*untied->storage, HashPart::Pairs, pairs);
+  else copy_elements(variables, HashPart::Pairs, pairs);
   std::vector<std::string> entries;
   entries.reserve(pairs.size() / 2);
   for (std::size_t index = 0; index + 1 < pairs.size(); index += 2)
-    entries.push_back(exported_bytes(pairs[index]) + '=' + exported_bytes(pairs[index + 1]));
+    if (const std::optional<Value> text = EnvironmentHash::exported(pairs[index + 1]))
+      entries.push_back(exported_bytes(pairs[index]) + '=' + exported_bytes(*text));
   return entries;
 }
 

@@ -1,4 +1,4 @@
-// %ENV is an ordinary hash, filled once from the process's environment. Changing it changes nothing else, so each
+// %ENV is a hash of strings, filled once from the process's environment. Changing it changes nothing else, so each
 // runtime has its own, and `local $ENV{X}` is private to a thread. Whoever needs the environment reads it from here.
 #pragma once
 

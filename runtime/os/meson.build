@@ -7,6 +7,7 @@ runtime_sources += files(
   'credentials.cpp',
   'directories.cpp',
   'environment.cpp',
+  'environment_hash.cpp',
   'error_variables.cpp',
   'file_glob.cpp',
   'file_status.cpp',

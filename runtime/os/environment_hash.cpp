@@ -1,0 +1,75 @@
+#include "runtime/os/environment_hash.hpp"
+
+#include "vm/exec/errors.hpp"
+#include "vm/exec/saved.hpp"
+#include "vm/value/convert.hpp"
+
+namespace skein {
+namespace {
+
+class Setting final : public Magic {
+ public:
+  Value get() override { return text.value_or(Value()); }
+  void set(const Value& value) override { text = value.is_defined() ? bytes_of(to_string(value)) : Value(); }
+
+  std::optional<Value> text;
+
+ private:
+  static Value bytes_of(const Ref<String>& string) {
+    if (!string->is_utf8()) return string;
+    if (Ref<String> narrow = downgraded(*string)) return narrow;
+    warn_by_default(Warning::Utf8, "Wide character in setenv");
+    return string->view();
+  }
+};
+
+Value new_element(std::optional<Value> text = std::nullopt) {
+  const Ref<Setting> setting = make<Setting>();
+  setting->text = std::move(text);
+  return Value::owning(Tag::Box, Scalar::make_magical(setting));
+}
+
+// A hidden entry keeps the name's place in the order for as long as the `local` lasts.
+class SavedSetting final : public Saved {
+ public:
+  // As in perl, a name that was there stays there for children, with no value.
+  SavedSetting(Hash& storage, String& name)
+      : storage_(storage), name_(name), other_(storage.find(name) ? new_element(Value()) : Value::absent()) {
+    swap();
+  }
+  void swap() override {
+    Value current = storage_->hide(*name_);
+    if (!other_.is(Tag::Absent)) storage_->slot(*name_) = std::move(other_);
+    other_ = std::move(current);
+  }
+  void restore() override {
+    swap();
+    if (!storage_->find(*name_)) storage_->remove(*name_);
+  }
+
+ private:
+  Ref<Hash> storage_;
+  Ref<String> name_;
+  Value other_;
+};
+
+}  // namespace
+
+std::optional<Value> EnvironmentHash::exported(const Value& element) {
+  const auto* setting = element.is_box() ? dynamic_cast<const Setting*>(element.as<Scalar>().magic()) : nullptr;
+  return setting ? setting->text : load(element);  // The element may have been tied.
+}
+
+Value EnvironmentHash::translate(const Value& key, Use use) {
+  if (use == Use::Find || tie) return key;
+  const Ref<String> name = to_string(key);
+  if (storage->find(*name)) return name;
+  if (name->is_utf8() && !downgraded(*name))
+    warn_by_default(Warning::Utf8, "Wide character in setenv key (encoding to utf8)");
+  storage->slot(*name) = new_element();
+  return name;
+}
+
+Ref<Saved> EnvironmentHash::localize(const Value& key) { return make<SavedSetting>(*storage, *to_string(key)); }
+
+}  // namespace skein
