@@ -288,11 +288,14 @@ class Propagation {
                              (node[0].is_variable('$') || node[0].is(NodeKind::Element)) &&
                              !node[0].is(NodeKind::Capture);
     for (std::size_t index = 0; index < node.size(); ++index) {
-      const bool is_place = index < scalars ? index == 0 && passes_part
-                                            : node.builtin->name.starts_with("formline") ||
-                                                  node.is_builtin("sprintf%n") || node.is_builtin("tie");
+      const bool is_place = index < scalars
+                                ? index == 0 && passes_part
+                                : node.builtin->name.starts_with("formline") || node.is_builtin("sprintf%n") ||
+                                      node.is_builtin("tie") || node.is_builtin("open");
       visit(node.children[index], index < scalars ? Context::Scalar : Context::List,
-            is_place ? Access::Argument : Access::Read);
+            !is_place                         ? Access::Read
+            : node[index].is_builtin("shift") ? Access::Alias
+                                              : Access::Argument);
     }
   }
 

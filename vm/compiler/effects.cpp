@@ -130,6 +130,8 @@ class ArgumentUse {
         break;
       default: break;
     }
+    if (node.is_builtin("write")) need(Body::Arguments::Array);  // A format shares it.
+    if (node.is_builtin("open")) need(Body::Arguments::Array);   // It tells a missing element from an alias of one.
     for (const Node* child : node.children) visit(*child);
     after_effect_ |= writes_by_itself(node);
   }

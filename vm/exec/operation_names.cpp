@@ -73,7 +73,6 @@ std::string builtin_description(std::string_view name) {
       {"pos", "match position"},
       {"readpipe", "quoted execution (``, qx)"},
       {"eof()", "eof"},
-      {"open $name", "open"},
       {"sselect", "select system call"},
       {"prototype", "subroutine prototype"},
       {"reset", "symbol reset"},

@@ -267,8 +267,6 @@ Node* Parser::checked_builtin(const Builtin& entry, Nodes arguments) {
   }
 
   if (error_count_) return nothing();
-  if (name == "open" && arguments.size() == 3 && (arguments[2]->is_variable() || arguments[2]->is(NodeKind::Slice)))
-    return builtin("open $name", std::move(arguments));
   if (name == "glob") arguments.push_back(reference_to(lexical(scopes_.hidden_state())));
   if (name == "substr" && arguments.size() == 4) {
     // It may also be given a value that is no variable, such as what `delete` returns.

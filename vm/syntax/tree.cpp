@@ -23,16 +23,25 @@ const Builtin* find_builtin(std::string_view name) {
 #include "vm/syntax/builtins.def"
 #undef BUILTIN
       // Forms that no word names.
-      {"reverse=", "A", One},     {"sprintf%n", "$@", One},
-      {"open $name", "N$@", One}, {"-X", "$*", One},
-      {"<<>>", "", Many},         {"eof()", "", One},
-      {"sselect", "LLL$", Many},  {"pos=", "L$", One},
-      {"substr=", "L$$$", One},   {"vec=", "L$$$", One},
-      {"\\pos", "L", One},        {"\\substr", "L$$", One},
-      {"\\vec", "L$$", One},      {"formline~~", "$@", One},
-      {"\\tied", "V", One},       {"string lt", "$$", Pure},
-      {"string le", "$$", Pure},  {"string gt", "$$", Pure},
-      {"string ge", "$$", Pure},  {"string comparison (cmp)", "$$", Pure},
+      {"reverse=", "A", One},
+      {"sprintf%n", "$@", One},
+      {"-X", "$*", One},
+      {"<<>>", "", Many},
+      {"eof()", "", One},
+      {"sselect", "LLL$", Many},
+      {"pos=", "L$", One},
+      {"substr=", "L$$$", One},
+      {"vec=", "L$$$", One},
+      {"\\pos", "L", One},
+      {"\\substr", "L$$", One},
+      {"\\vec", "L$$", One},
+      {"formline~~", "$@", One},
+      {"\\tied", "V", One},
+      {"string lt", "$$", Pure},
+      {"string le", "$$", Pure},
+      {"string gt", "$$", Pure},
+      {"string ge", "$$", Pure},
+      {"string comparison (cmp)", "$$", Pure},
   };
   static constexpr WordTable builtins(table);
   return builtins.find(name);
