@@ -7,6 +7,7 @@
 
 #include "runtime/io/builtins.hpp"
 #include "runtime/io/file_locks.hpp"
+#include "runtime/io/scripted_layer.hpp"
 #include "runtime/os/directories.hpp"
 #include "vm/exec/binding.hpp"
 
@@ -68,8 +69,9 @@ Value tell(Values arguments) {
 Value file_number(const Value& argument) {
   const HandleArgument handle = to_handle(argument);
   if (handle.is_tied()) return call_tied(handle, "FILENO");
-  const FileHandle* file = handle.file();
+  const Ref<FileHandle> file = handle.file();
   if (file && file->directory) return directory_descriptor(*file->directory);
+  if (const std::optional<Value> number = file ? ask_layers(*file, "FILENO") : std::nullopt) return to_int(*number);
   return file && file->is_open() ? Value(file->descriptor_number()) : Value();
 }
 

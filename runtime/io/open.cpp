@@ -14,11 +14,13 @@
 #include "runtime/io/layer_stack.hpp"
 #include "runtime/io/named_pipe.hpp"
 #include "runtime/io/open_mode.hpp"
+#include "runtime/io/scripted_layer.hpp"
 #include "runtime/os/process.hpp"
 #include "runtime/permissions.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/overload.hpp"
 #include "vm/value/containers.hpp"
+#include "vm/value/element_proxy.hpp"
 
 namespace skein {
 namespace {
@@ -42,6 +44,10 @@ Stream on_new_descriptor(int number, Descriptor::Type type = Descriptor::Type::U
   if (!succeeded(number)) return {};
   return {make_descriptor_layers(Descriptor::adopt(number, type))};
 }
+
+// Perl asks each new descriptor whether it is a terminal, and for its position. The exit status of a later `die`
+// shows what that leaves in $!.
+void leave_error_of_probes(int number) { failed_with(::lseek(number, 0, SEEK_CUR) < 0 ? ESPIPE : ENOTTY); }
 
 int flags_for(const OpenMode& mode) {
   switch (mode.access) {
@@ -75,7 +81,7 @@ Stream open_file(const std::string& path, int flags, mode_t permissions, std::st
     return refused(error);
   }
   if (flags & O_APPEND) ::lseek(number, 0, SEEK_END);
-  thread_state().os_error = ENOTTY;  // Perl asks if it is a terminal. The exit status of a later `die` shows that.
+  failed_with(ENOTTY);  // As leave_error_of_probes would, for a file.
   return on_new_descriptor(number, S_ISREG(status.st_mode) ? Descriptor::Type::File : Descriptor::Type::Unknown);
 }
 
@@ -89,6 +95,7 @@ Stream open_temporary(const OpenMode& mode) {
     const int number = ::mkostemp(path.data(), O_CLOEXEC | (flags_for(mode) & O_APPEND));
     if (!succeeded(number)) continue;
     ::unlink(path.c_str());
+    leave_error_of_probes(number);
     return on_new_descriptor(number, Descriptor::Type::File);
   }
   return {};
@@ -116,6 +123,7 @@ Stream open_pipe(const Command* command, FileAccess access) {
   ::close(theirs.source);
   if (child < 0) return {};
   reserve_child(child);
+  leave_error_of_probes(ours);
   Stream stream = on_new_descriptor(ours, Descriptor::Type::Pipe);
   stream.child = child;
   return stream;
@@ -134,6 +142,7 @@ Stream open_command_line(std::string_view line, FileAccess access) {
 // Null if there is no such descriptor.
 Ref<Descriptor> copy_descriptor(int number, OpenMode::Target target) {
   if (!is_open_to_program(number)) return nullptr;
+  leave_error_of_probes(number);
   if (target != OpenMode::Target::Duplicate) return Descriptor::share(number);
   const int copy_number = ::fcntl(number, F_DUPFD_CLOEXEC, 0);
   if (!succeeded(copy_number)) return nullptr;
@@ -223,17 +232,19 @@ Stream open_operands(const OpenMode& mode, Values operands) {
 }
 
 // A layer that opens the file itself takes the place of those before it, and leaves the list with them.
-Stream open_through(LayerNames& layers, const OpenMode& mode, Values operands) {
-  if (mode.target != OpenMode::Target::Path) return open_operands(mode, operands);
-  if (!prepare_layers(layers, mode.access)) return {};
+std::optional<Stream> open_through(LayerNames& layers, FileAccess access, std::string_view method,
+                                   std::initializer_list<Value> arguments) {
+  if (!prepare_layers(layers, access)) return Stream();
   for (std::size_t count = layers.size(); count > 0; --count) {
-    const Ref<Layer> layer = layers[count - 1].prepared;
-    const std::optional<bool> is_open = layer ? layer->open(operands[0]) : std::nullopt;
+    const Ref<ScriptedLayer> layer = dynamic_cast<ScriptedLayer*>(layers[count - 1].prepared.get());
+    if (!layer) continue;
+    const std::optional<bool> is_open =
+        method == "OPEN" ? layer->open(*arguments.begin()) : layer->open_by(method, arguments);
     if (!is_open) continue;
     layers.erase(layers.begin(), layers.begin() + static_cast<std::ptrdiff_t>(count));
-    return {*is_open ? layer : nullptr};
+    return Stream{*is_open ? layer.get() : nullptr};
   }
-  return open_operands(mode, operands);
+  return std::nullopt;
 }
 
 // Gives a handle its new file. A handle on a system descriptor keeps that descriptor, and stays as it was on failure.
@@ -299,10 +310,7 @@ class Reopening {
   Ref<FileHandle> file_;
 };
 
-LayerNames layers_by_default(const Stream& stream, FileAccess access) {
-  if (!stream.layers || stream.has_own_layers) return {};
-  return parse_layers(default_layers(access)).value_or(LayerNames());
-}
+LayerNames layers_by_default(FileAccess access) { return parse_layers(default_layers(access)).value_or(LayerNames()); }
 
 // What `open` returns.
 Value result_of(const Stream& stream, bool is_open) {
@@ -311,16 +319,37 @@ Value result_of(const Stream& stream, bool is_open) {
   return stream.child ? stream.child : 1;
 }
 
-Value open_specified(HandleArgument& handle, const OpenMode& mode) {
-  Reopening reopening(handle);
-  const Stream stream = open_named(mode);
-  return result_of(stream, reopening.finish(stream, mode.access, layers_by_default(stream, mode.access)));
+// With no operands, the mode has the name in it. With no layers, those of `use open` apply.
+Value open_as(Reopening& reopening, const OpenMode& mode, Values operands, std::optional<LayerNames> layers) {
+  const bool has_layers = layers.has_value();
+  if (!has_layers) layers = layers_by_default(mode.access);
+  std::optional<Stream> stream;
+  if (mode.target == OpenMode::Target::Path && !layers->empty())
+    stream = open_through(*layers, mode.access, "OPEN", {operands.empty() ? Value(mode.rest) : operands[0]});
+  if (!stream) stream = operands.empty() ? open_named(mode) : open_operands(mode, operands);
+  if (stream->has_own_layers && !has_layers) layers->clear();
+  return result_of(*stream, reopening.finish(*stream, mode.access, *layers));
 }
 
-// Only undef itself asks for a temporary file. A variable that has no value is the empty name.
-enum class NameFrom : std::uint8_t { Expression, Variable };
+Value open_specified(HandleArgument& handle, const OpenMode& mode) {
+  Reopening reopening(handle);
+  return open_as(reopening, mode, {}, std::nullopt);
+}
 
-Value open_handle(Values arguments, NameFrom name_from) {
+// Only undef itself, or an alias of it, asks for a temporary file. Anything else that has no value is the empty name.
+// In perl, reading an element that does not exist gives undef itself, unless a sub has been passed it.
+bool is_unset_name(const Value& argument, const Value& value) {
+  if (value.is_defined() || !argument.is_box()) return false;
+  const Scalar& variable = argument.as<Scalar>();
+  const auto* element = dynamic_cast<const ElementProxy*>(variable.magic());
+  const bool is_missing_element = element && variable.refs == 1 && !element->container->has(Referent::Magical);
+  return !is_missing_element && !variable.has(Referent::ReadOnly);
+}
+
+Value open_handle(Values variables) {
+  List values;
+  for (const Value& variable : variables) values.push(load(variable));
+  const Values arguments = values;
   HandleArgument handle = to_new_handle(arguments[0]);
   if (handle.is_tied()) return call_tied(handle, "OPEN", arguments.subspan(1));
   const Ref<String> text = to_string(arguments.size() > 1 ? arguments[1]
@@ -333,16 +362,13 @@ Value open_handle(Values arguments, NameFrom name_from) {
   std::optional<LayerNames> layers = parse_layers(mode.rest);
   if (!layers && mode.rest[0] != ':' && !std::isalpha(static_cast<unsigned char>(mode.rest[0])))
     fail_unknown_mode(text->view());
-  // Then the variable is more likely an alias of undef, which a wrapper is passing on.
-  const bool is_scratch = mode.access == FileAccess::ReadWrite || mode.access == FileAccess::ReadAppend;
-  Value empty_name;
-  if (name_from == NameFrom::Variable && !arguments[2].is_defined() && mode.target == OpenMode::Target::Path &&
-      !is_scratch)
-    empty_name = to_string(arguments[2]);
-  const Values operands = empty_name.is_defined() ? Values(&empty_name, 1) : arguments.subspan(2);
-  const Stream stream = layers ? open_through(*layers, mode, operands) : Stream();
-  const LayerNames wanted = layers && !mode.rest.empty() ? *layers : layers_by_default(stream, mode.access);
-  return result_of(stream, reopening.finish(stream, mode.access, wanted));
+  if (!layers) return result_of({}, reopening.finish({}, mode.access, {}));
+  if (mode.rest.empty()) layers.reset();
+  if (mode.target == OpenMode::Target::Path && is_unset_name(variables[2], arguments[2])) {
+    warn_uninitialized(variables[2]);
+    values[2] = "";
+  }
+  return open_as(reopening, mode, arguments.subspan(2), std::move(layers));
 }
 
 Value system_open(const Value& target, const Ref<String>& path, int flags, std::optional<mode_t> permissions) {
@@ -353,8 +379,10 @@ Value system_open(const Value& target, const Ref<String>& path, int flags, std::
   else if ((flags & O_ACCMODE) != O_RDONLY) access = appends ? FileAccess::ReadAppend : FileAccess::ReadWrite;
 
   Reopening reopening(handle);
-  const Stream stream = open_file(std::string(path->view()), flags, permissions.value_or(0666), "sysopen");
-  if (!reopening.finish(stream, access, layers_by_default(stream, access))) return {};
+  LayerNames layers = layers_by_default(access);
+  std::optional<Stream> stream = open_through(layers, access, "SYSOPEN", {path, flags, permissions.value_or(0666)});
+  if (!stream) stream = open_file(std::string(path->view()), flags, permissions.value_or(0666), "sysopen");
+  if (!reopening.finish(*stream, access, layers)) return {};
   handle.file()->line_number = 0;
   return true;
 }
@@ -388,15 +416,19 @@ bool open_temporary_file(HandleArgument& handle) {
 void open_on_descriptor(HandleArgument& handle, int descriptor, FileAccess access) {
   const Ref<FileHandle> file(handle.ensure_file());
   if (file->is_open()) file->close(Closing::Implicit);
-  const Stream stream = on_new_descriptor(descriptor);
-  file->open(stream.layers, access);
-  push_opening_layers(*file, layers_by_default(stream, access));
+  LayerNames layers = layers_by_default(access);
+  std::optional<Stream> stream = open_through(layers, access, "FDOPEN", {descriptor});
+  if (!stream) stream = on_new_descriptor(descriptor);
+  if (!stream->layers) return void(::close(descriptor));
+  file->open(stream->layers, access);
+  failed_with(ESPIPE);  // As leave_error_of_probes would, for a pipe or a socket.
+  push_opening_layers(*file, layers);
 }
 
 void install_open_builtins() {
   Package builtins = Package::builtins();
-  builtins.define("open", [](Values arguments) { return open_handle(arguments, NameFrom::Expression); });
-  builtins.define("open $name", [](Values arguments) { return open_handle(arguments, NameFrom::Variable); });
+  builtins.define_native(
+      "open", [](Call& call) { call.give(open_handle(call.arguments)); }, Native::Arguments::Aliased);
   builtins.define("sysopen",
                   [](const Value& handle, const Ref<String>& path, int flags, std::optional<mode_t> permissions) {
                     return system_open(handle, path, flags, permissions);

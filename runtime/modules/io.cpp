@@ -8,6 +8,7 @@
 
 #include "runtime/io/builtins.hpp"
 #include "runtime/io/descriptor.hpp"
+#include "runtime/io/scripted_layer.hpp"
 #include "runtime/modules/constants.hpp"
 #include "runtime/modules/registry.hpp"
 #include "vm/value/utf8.hpp"
@@ -47,6 +48,7 @@ Value unget_character(const Value& handle, std::int64_t character) {
   std::string bytes;
   if (file->top->is_utf8) utf8::append(bytes, static_cast<std::uint64_t>(character));
   else bytes = static_cast<char>(character);
+  if (const std::optional<Value> count = ask_layers(*file, "UNREAD", {bytes})) return truth(*count) ? character : -1;
   file->top->begin_read();
   file->top->input.prepend(bytes);
   return character;
@@ -82,10 +84,13 @@ void define_handle() {
   handle.define("sync", [](const Value& io) { return synchronize(io); });
   handle.define("error", [](const Value& io) {
     const Ref<FileHandle> file = open_file(io);
+    if (const std::optional<Value> answer = file ? ask_layers(*file, "ERROR") : std::nullopt)
+      return static_cast<int>(to_int(*answer));
     return !file || file->error() ? 1 : 0;
   });
   handle.define("clearerr", [](const Value& io) {
     const Ref<FileHandle> file = open_file(io);
+    if (file) ask_layers(*file, "CLEARERR");
     if (file) file->clear_error();
     return file ? 0 : -1;
   });

@@ -1,6 +1,7 @@
 // The compiled half of PerlIO::via: a layer whose work is done by the methods of a Perl class.
 #include <algorithm>
 
+#include "runtime/io/scripted_layer.hpp"
 #include "runtime/io/state.hpp"
 #include "runtime/modules/registry.hpp"
 #include "vm/exec/binding.hpp"
@@ -12,7 +13,7 @@ constexpr std::size_t most_asked_for = 65536;
 
 Ref<Layer> make_via_layer(const LayerRequest& request);
 
-class ViaLayer final : public Layer {
+class ViaLayer final : public ScriptedLayer {
  public:
   // Null if the class refuses.
   static Ref<Layer> push(Stash& package, const LayerRequest& request) {
@@ -40,8 +41,9 @@ class ViaLayer final : public Layer {
     below = request.below;
   }
 
-  std::optional<bool> open(const Value& path) override {
-    const std::optional<Value> result = invoke("OPEN", {path, mode_});
+  std::optional<bool> open(const Value& path) override { return open_by("OPEN", {path, mode_}); }
+  std::optional<bool> open_by(std::string_view method, std::initializer_list<Value> arguments) override {
+    const std::optional<Value> result = invoke(method, arguments);
     if (!result) return std::nullopt;
     if (result->blessed()) object_ = *result;
     return truth(*result);
@@ -97,10 +99,11 @@ class ViaLayer final : public Layer {
   }
 
   bool close() override {
+    const bool had_error = truth(invoke("ERROR").value_or(Value()));
     const bool flushed = flush();
     const bool closed = reports_success(invoke("CLOSE"));
     detach();
-    return (!below || below->close()) && flushed && closed;
+    return (!below || below->close()) && flushed && closed && !had_error;
   }
 
   bool is_binary() override {
@@ -119,7 +122,7 @@ class ViaLayer final : public Layer {
   }
 
   // Nothing if the class has no such method. The handle of any layer below is the last argument.
-  std::optional<Value> invoke(std::string_view name, std::initializer_list<Value> arguments = {}) {
+  std::optional<Value> invoke(std::string_view name, std::initializer_list<Value> arguments = {}) override {
     const Ref<Code> method = (object_.blessed() ? object_.blessed() : package_)->find_method(name);
     if (!method) return std::nullopt;
     const Ref<Layer> kept(this);
