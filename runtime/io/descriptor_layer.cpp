@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "runtime/io/builtin_layers.hpp"
+#include "runtime/io/repeatable_layer.hpp"
 #include "runtime/io/state.hpp"
 
 namespace skein {
@@ -17,7 +18,7 @@ constexpr std::size_t file_buffer_size = 65536;
 
 enum class Buffering : std::uint8_t { None, Full };
 
-class DescriptorLayer final : public Layer {
+class DescriptorLayer final : public Layer, public RepeatableLayer {
  public:
   DescriptorLayer(Ref<Descriptor> descriptor, Buffering buffering)
       : descriptor_(std::move(descriptor)), buffering_(buffering) {}
@@ -189,7 +190,7 @@ class DescriptorLayer final : public Layer {
 };
 
 // :perlio on top of a layer that is not a descriptor.
-class PlainLayer final : public FilterLayer {
+class PlainLayer final : public FilterLayer, public RepeatableLayer {
  public:
   PlainLayer() { drain_size = stream_buffer_size; }
 

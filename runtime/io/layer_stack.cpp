@@ -7,6 +7,7 @@
 #include "runtime/io/builtin_layers.hpp"
 #include "runtime/io/builtins.hpp"
 #include "runtime/io/io.hpp"
+#include "runtime/io/repeatable_layer.hpp"
 #include "vm/exec/binding.hpp"
 
 namespace skein {
@@ -99,12 +100,29 @@ Ref<Layer> make_layer(const LayerName& wanted, const LayerRequest& request) {
   return nullptr;
 }
 
-// Each layer calls the one below it.
-void check_room_for_layer(const FileHandle& file) {
+std::size_t repeats_of(const Layer& layer) {
+  const auto* repeatable = dynamic_cast<const RepeatableLayer*>(&layer);
+  return repeatable ? repeatable->repeats : 0;
+}
+
+// Asked before another :unix or :perlio is made, since that takes over what the one below has read.
+RepeatableLayer* same_buffering(Layer& top, const LayerName& wanted) {
+  const bool is_same = wanted.name == top.name() && !top.argument() && !top.is_utf8;
+  return is_same ? dynamic_cast<RepeatableLayer*>(&top) : nullptr;
+}
+
+// Each layer calls the one below it, so there is a limit. Text that so many rounds of one encoding have not garbled
+// is not changed by another round.
+void stack_layer(FileHandle& file, const Ref<Layer>& layer) {
   constexpr int most_layers = 100;
   int count = 0;
-  for (const Layer* layer = file.top.get(); layer; layer = layer->below.get()) ++count;
-  if (count >= most_layers) fail("Too many layers on one handle: the limit is " + std::to_string(most_layers));
+  for (const Layer* lower = file.top.get(); lower; lower = lower->below.get()) ++count;
+  auto* top = dynamic_cast<RepeatableLayer*>(file.top.get());
+  if (top && (top->is_idempotent() || count >= most_layers) && layer->name() == file.top->name() && layer->argument() &&
+      layer->argument() == file.top->argument() && layer->is_utf8 == file.top->is_utf8)
+    ++top->repeats;
+  else if (count < most_layers) layer->below = std::exchange(file.top, layer);
+  else fail("Too many layers on one handle: the limit is " + std::to_string(most_layers));
 }
 
 bool push_layer(FileHandle& file, const LayerName& wanted) {
@@ -114,17 +132,19 @@ bool push_layer(FileHandle& file, const LayerName& wanted) {
   } else if (wanted.name == "raw") {
     make_raw(file);
   } else if (wanted.name == "pop") {
-    if (file.top->below) remove_layer(file.top);
+    if (repeats_of(*file.top)) --dynamic_cast<RepeatableLayer&>(*file.top).repeats;
+    else if (file.top->below) remove_layer(file.top);
     else file.close(Closing::Implicit);
   } else if (wanted.name == "scalar") {
     return file.top->name() == "scalar" || failed_with(EINVAL);
+  } else if (auto* same = same_buffering(*file.top, wanted)) {
+    ++same->repeats;
   } else if (wanted.name != "crlf" || file.top->name() != "crlf") {
-    check_room_for_layer(file);
     const LayerRequest request{file.top, wanted.argument, stdio_mode(file.access)};
     const Ref<Layer> layer = make_layer(wanted, request);
     if (!layer) return false;
     if (!file.is_open()) return failed_with(EBADF);
-    layer->below = std::exchange(file.top, layer);
+    stack_layer(file, layer);
   }
   return true;
 }
@@ -135,7 +155,6 @@ bool push_layers(FileHandle& file, const LayerNames& names) {
 }
 
 void describe(Layer& layer, const FileHandle& file, bool in_detail, List& out) {
-  if (layer.below) describe(*layer.below, file, in_detail, out);
   const std::optional<std::string> argument = layer.argument();
   if (!in_detail) {
     out.push(argument ? std::string(layer.name()) + "(" + *argument + ")" : std::string(layer.name()));
@@ -146,6 +165,11 @@ void describe(Layer& layer, const FileHandle& file, bool in_detail, List& out) {
   out.push(argument ? Value(*argument) : Value());
   out.push(open_flag | (file.can_read() ? can_read_flag : 0) | (file.can_write() ? can_write_flag : 0) |
            (layer.is_utf8 ? utf8_flag : 0) | (layer.name() == "crlf" ? crlf_flag : 0));
+}
+
+void describe_stack(Layer& top, const FileHandle& file, bool in_detail, List& out) {
+  if (top.below) describe_stack(*top.below, file, in_detail, out);
+  for (std::size_t count = 0; count <= repeats_of(top); ++count) describe(top, file, in_detail, out);
 }
 
 List get_layers(Values arguments) {
@@ -163,7 +187,7 @@ List get_layers(Values arguments) {
   if (!handle && arguments[0].is_defined() && !arguments[0].is_reference()) handle = to_handle(arguments[0]);
   List layers;
   const FileHandle* file = handle ? handle->open_file() : nullptr;
-  if (file && (!of_output || file->can_write())) describe(*file->top, *file, in_detail, layers);
+  if (file && (!of_output || file->can_write())) describe_stack(*file->top, *file, in_detail, layers);
   return layers;
 }
 
@@ -253,6 +277,7 @@ Ref<Layer> duplicate_layers(Layer& original, Ref<Descriptor> descriptor) {
     copy = descriptor ? make_descriptor_layers(std::move(descriptor))->below : original.duplicate(nullptr);
   }
   if (copy) copy->is_utf8 = original.is_utf8;
+  if (auto* repeatable = dynamic_cast<RepeatableLayer*>(copy.get())) repeatable->repeats = repeats_of(original);
   return copy;
 }
 

@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "runtime/io/builtin_layers.hpp"
+#include "runtime/io/repeatable_layer.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/value/utf8.hpp"
@@ -29,7 +30,7 @@ std::string hex_escape(const char* format, std::uint64_t number) {
   return {text, static_cast<std::size_t>(std::snprintf(text, sizeof text, format, number))};
 }
 
-class Utf8Layer final : public FilterLayer {
+class Utf8Layer final : public FilterLayer, public RepeatableLayer {
  public:
   explicit Utf8Layer(Strictness strictness) : strictness_(strictness) { is_utf8 = true; }
 
@@ -59,7 +60,7 @@ class Utf8Layer final : public FilterLayer {
            is_for_interchange(utf8::decode(sequence, at));
   }
 
-  std::size_t decode(std::string_view raw, Extent extent, std::string& out) override {
+  std::size_t decode(std::string_view raw, Extent /*extent*/, std::string& out) override {
     std::size_t at = 0, copied = 0;
     while (at < raw.size()) {
       if (static_cast<unsigned char>(raw[at]) < 0x80) {
@@ -69,7 +70,7 @@ class Utf8Layer final : public FilterLayer {
       const std::size_t expected = utf8::is_continuation(raw[at]) ? 1 : utf8::sequence_size(raw[at]);
       std::size_t size = 1;
       while (size < expected && at + size < raw.size() && utf8::is_continuation(raw[at + size])) ++size;
-      if (size < expected && at + size == raw.size() && extent == Extent::Partial) break;
+      if (size < expected && at + size == raw.size()) break;  // At the end of the file it is dropped.
       if (size < expected || !accepts(raw.substr(at, size))) {
         out += raw.substr(copied, at - copied);
         std::string escapes;

@@ -13,4 +13,4 @@ sub through_chain ($link) {
 say through_chain sub ($whole) { \substr $$whole, 0 };
 say through_chain sub ($whole) { \vec $$whole, 0, 8 };
 say outcome sub { eval 'L:' x 200_000 . '1' or die $@ };
-say outcome sub { open my $in, '<', \'a' or die $!; binmode $in, ':perlio' for 1 .. 1000; close $in };
+say outcome sub { open my $in, '<', \'a' or die $!; binmode $in, ':perlio:crlf' for 1 .. 1000; close $in };

@@ -2,6 +2,7 @@
 #include <cerrno>
 
 #include "runtime/io/layer.hpp"
+#include "runtime/io/repeatable_layer.hpp"
 #include "runtime/modules/encode/conversion.hpp"
 #include "runtime/modules/registry.hpp"
 #include "vm/exec/call.hpp"
@@ -12,7 +13,7 @@
 namespace skein {
 namespace {
 
-class EncodingLayer final : public FilterLayer {
+class EncodingLayer final : public FilterLayer, public RepeatableLayer {
  public:
   EncodingLayer(const Value& encoding, Value check)
       : encoding_(call_method("renew", {encoding})),
@@ -24,6 +25,7 @@ class EncodingLayer final : public FilterLayer {
 
   std::string_view name() const override { return "encoding"; }
   std::optional<std::string> argument() const override { return encoding_name_; }
+  bool is_idempotent() const override { return false; }
   Ref<Layer> duplicate(Ref<Layer> new_below) override {
     const Ref<Layer> copy = make<EncodingLayer>(encoding_, check_);
     copy->below = std::move(new_below);
@@ -43,9 +45,13 @@ class EncodingLayer final : public FilterLayer {
     if (needs_lines_ && extent == Extent::Partial) raw = raw.substr(0, raw.rfind('\n') + 1);
     if (raw.empty()) return 0;
     const Ref<Scalar> source = Scalar::make(raw);
-    const Value text = call_method("decode", {encoding_, alias(*source), check_for(extent)});
+    const Value text = call_method("decode", {encoding_, alias(*source), check_for(Extent::Partial)});
     if (text.is_defined()) out += to_utf8(text);
     const Value rest = source->get();
+    // Part of a character at the end of the file is dropped. Only UTF-16 and its kind complain of it.
+    if (extent == Extent::Final && !check_.is_reference() && encoding_.blessed() &&
+        encoding_.blessed()->name->view() == "Encode::Unicode")
+      call_method("decode", {encoding_, rest, check_for(Extent::Final)});
     if (extent == Extent::Final || check_.is_reference() || !rest.is_string()) return raw.size();
     return raw.size() - std::min(raw.size(), rest.as_string().size());
   }
