@@ -166,6 +166,7 @@ void get_character(Call& call) {
   if (!check_readable(handle, "getc()")) return call.give({});
   Reader reader(*handle.file()->top, &call);
   Ref<String> character = reader.take(reader.buffer_characters(1));
+  if (!character && !reader.is_parked() && !reader.has_failed()) failed_with(EBADF);  // Perl's word for the end.
   if (!reader.is_parked()) call.give(character ? Value(std::move(character)) : Value());
 }
 

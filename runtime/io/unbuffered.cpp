@@ -93,6 +93,7 @@ void system_read(Call& call) {
   const auto count =
       receive_into(target, length, *descriptor, call, Descriptor::any_input,
                    [&](char* buffer, std::size_t size) { return read_past_layers(*top, *descriptor, buffer, size); });
+  if (count) failed_with(0);
   give_unless_parked(call, count ? Value(*count) : Value());
 }
 

@@ -43,6 +43,7 @@ std::optional<std::string> to_glob_pattern(const Value& pattern) {
 std::vector<std::string> expand_pattern_list(const Value& patterns) {
   std::vector<std::string> names;
   const int flags = default_glob_flags();
+  failed_with(0);
   for (const std::string& pattern : split_patterns(to_glob_pattern(patterns).value_or("")))
     expand_wildcards(pattern, flags, names);
   return names;

@@ -73,7 +73,10 @@ const struct stat* examine_handle(const HandleArgument& handle, std::string_view
   const int descriptor = descriptor_of(handle);
   status.is_valid = succeeded(::fstat(descriptor, &status.fields));
   if (status.is_valid) return &status.fields;
-  if (descriptor < 0) report_not_open(handle, operation);
+  if (descriptor >= 0) return nullptr;
+  if (!handle.open_file()) report_not_open(handle, operation);
+  else if (operation.ends_with("()"))  // A file test on a handle in memory fails quietly.
+    warn(Warning::Unopened, std::string(operation) + " on unopened filehandle " + handle.name());
   return nullptr;
 }
 

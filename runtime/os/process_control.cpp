@@ -81,6 +81,7 @@ void capture_output(Call& call) {
     }
   } if_unwound{pid};
   call.results = read_output(reading.release(), call.want);
+  failed_with(0);
   if_unwound.pid = 0;
   set_child_status(wait_for_process(pid));
 }

@@ -11,6 +11,7 @@
 
 #include "runtime/os/database_record.hpp"
 #include "runtime/os/os.hpp"
+#include "runtime/os/system_call.hpp"
 #include "vm/exec/binding.hpp"
 
 namespace skein {
@@ -27,6 +28,7 @@ Value password_of(const passwd& user) {
 template <class LookUp>
 void give_user(Call& call, SearchedBy key, LookUp look_up) {
   const DatabaseRecord<passwd> record(look_up);
+  failed_with(0);
   const passwd* user = record.get();
   if (!user) return;
   if (!call.wants_list()) return call.give(key == SearchedBy::Name ? Value(user->pw_uid) : Value(user->pw_name));
@@ -44,6 +46,7 @@ void give_user(Call& call, SearchedBy key, LookUp look_up) {
 template <class LookUp>
 void give_group(Call& call, SearchedBy key, LookUp look_up) {
   const DatabaseRecord<group> record(look_up);
+  failed_with(0);
   const group* found = record.get();
   if (!found) return;
   if (!call.wants_list()) return call.give(key == SearchedBy::Name ? Value(found->gr_gid) : Value(found->gr_name));
