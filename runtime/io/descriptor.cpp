@@ -16,6 +16,7 @@
 #include "runtime/io/file_locks.hpp"
 #include "runtime/io/state.hpp"
 #include "runtime/io/terminal.hpp"
+#include "runtime/os/signal_actions.hpp"
 #include "runtime/os/signals.hpp"
 #include "runtime/os/surroundings.hpp"
 #include "runtime/os/time.hpp"
@@ -53,7 +54,7 @@ bool is_unsupported(int error) { return error == EOPNOTSUPP || error == ENOSYS |
 
 bool accept_wake(Wake wake) {
   switch (wake) {
-    case Wake::Interrupted: return failed_with(EINTR);
+    case Wake::Interrupted: return restarts_interrupted_call() || failed_with(EINTR);
     case Wake::Closed: return failed_with(EBADF);
     case Wake::TimedOut: return failed_with(EAGAIN);
     default: return true;
@@ -380,7 +381,7 @@ bool retry_until(const std::function<bool()>& is_over, std::optional<double> sec
   const double deadline = seconds ? scheduler_time() + *seconds : never;
   for (double pause = first_pause; !is_over(); pause = std::min(2 * pause, longest_pause)) {
     if (scheduler_time() >= deadline) return failed_with(EAGAIN);
-    if (wait_for({}, pause) == Wake::Interrupted) return failed_with(EINTR);
+    if (wait_for({}, pause) == Wake::Interrupted && !restarts_interrupted_call()) return failed_with(EINTR);
   }
   return true;
 }

@@ -15,6 +15,7 @@
 #include "runtime/io/blocking_limit.hpp"
 #include "runtime/io/descriptor.hpp"
 #include "runtime/io/state.hpp"
+#include "runtime/os/signal_actions.hpp"
 #include "scheduler/private_descriptors.hpp"
 #include "scheduler/scheduler.hpp"
 #include "scheduler/tenant.hpp"
@@ -103,7 +104,8 @@ bool wait_for_process_lock(FileHandle& file, struct flock& range) {
         return true;
     }
     if (!is_busy(errno)) return failed_with(errno);
-    if (wait_for({}, std::min(pause, period - phase)) == Wake::Interrupted) return failed_with(EINTR);
+    if (wait_for({}, std::min(pause, period - phase)) == Wake::Interrupted && !restarts_interrupted_call())
+      return failed_with(EINTR);
   }
 }
 

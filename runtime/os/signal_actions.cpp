@@ -20,6 +20,10 @@ struct SignalActions : Object {
   std::array<SignalAction, signal_limit> by_number;
 };
 
+struct LastHandler : Object {
+  bool restarts_calls = false;
+};
+
 // Signals belong to the process, so these do too.
 struct Recording {
   void (*next_handler)(int);
@@ -77,6 +81,9 @@ void call_signal_handler(int signal, Code& handler, const Value& name) {
   std::optional<SignalMask> blocked;
   if (!::sigisemptyset(&action.mask)) blocked.emplace(SIG_BLOCK, action.mask);
   call(handler, arguments, Want::Scalar);
+  thread_state().own<LastHandler>().restarts_calls = action.flags & SA_RESTART;
 }
+
+bool restarts_interrupted_call() { return thread_state().own<LastHandler>().restarts_calls; }
 
 }  // namespace skein

@@ -10,7 +10,7 @@ namespace skein {
 struct SignalAction {
   sigset_t mask{};  // Blocked while the handler runs.
   int flags = 0;
-  bool is_safe = true;  // Only remembered: every handler runs between two ops.
+  bool is_safe = true;  // Every handler runs between two ops, but a safe one is never re-entered.
 };
 
 const SignalAction& signal_action(int signal);
@@ -19,6 +19,9 @@ void set_signal_action(int signal, const SignalAction& action);
 
 // Calls a signal's handler as its action says.
 void call_signal_handler(int signal, Code& handler, const Value& name);
+
+// After a wait has been interrupted: whether the handler that ran had SA_RESTART, so that the wait is to go on.
+bool restarts_interrupted_call();
 
 // Changes the blocked signals, as sigprocmask(2) does, for a C++ scope.
 class SignalMask {

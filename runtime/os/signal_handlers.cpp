@@ -233,14 +233,16 @@ void route_signal(int signal) {
   if (!is_expected) take_default_action(signal);
 }
 
-// A handler is not re-entered: a signal that arrives meanwhile is handled when it returns.
+// A handler is not re-entered, except under SA_NODEFER: a signal that arrives meanwhile is handled when it returns.
 void handle_signal(int signal) {
   if (is_caused_by_a_thread(signal) && disposition_for(signal_handler(signal)) == Disposition::Default) {
     end_program_if_not_alone(128 + signal);
     return take_default_action(signal);
   }
   SignalTable::Entry& entry = signal_table().entries[signal];
-  if (entry.running_in && entry.running_in != &Thread::current()) return run_handler(signal);
+  const SignalAction& action = signal_action(signal);
+  const bool may_nest = (action.flags & SA_NODEFER) && !action.is_safe;
+  if (entry.running_in && (may_nest || entry.running_in != &Thread::current())) return run_handler(signal);
   entry.came_again = true;
   if (entry.running_in) return;
   struct Running {

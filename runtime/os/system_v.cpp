@@ -12,6 +12,7 @@
 #include "runtime/io/descriptor.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/system_call.hpp"
+#include "scheduler/waiting.hpp"
 #include "vm/exec/binding.hpp"
 
 namespace skein {
@@ -34,17 +35,19 @@ Value value_behind(const Value& reference) {
 }
 
 // `attempt` is a system call that fails with `busy` where it would have blocked. Gives its result.
+// Any signal handler ends the wait, even one with SA_RESTART.
 template <class Attempt>
 std::int64_t without_blocking(int flags, int busy, Attempt attempt) {
-  std::int64_t result = -1;
-  int error = 0;
-  const bool is_over = retry_until([&] {
-    result = attempt();
-    error = errno;
-    return result >= 0 || error != busy || (flags & IPC_NOWAIT);
-  });
-  if (is_over && result < 0) failed_with(error);
-  return result;
+  constexpr double first_pause = 0.001, longest_pause = 0.02;
+  for (double pause = first_pause;; pause = std::min(2 * pause, longest_pause)) {
+    const std::int64_t result = attempt();
+    if (result >= 0) return result;
+    const int error = errno;
+    const bool waits = error == busy && !(flags & IPC_NOWAIT);
+    if (waits && wait_for({}, pause) != Wake::Interrupted) continue;
+    failed_with(waits ? EINTR : error);
+    return -1;
+  }
 }
 
 enum class Transfer : std::uint8_t { FromSystem, ToSystem };
