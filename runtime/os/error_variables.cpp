@@ -2,8 +2,10 @@
 #include <array>
 #include <cstring>
 
+#include "runtime/os/locale.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/system_call.hpp"
+#include "vm/builtins/character_locale.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/value/containers.hpp"
 
@@ -12,6 +14,8 @@ namespace {
 
 Value get_error() {
   const int error = thread_state().os_error;
+  if (error && running_code_follows_locale(LC_MESSAGES))
+    return dualvar(error, to_string(locale_text(::strerror_l(error, current_locale()))));
   std::array<char, 64> unknown;
   return dualvar(error, String::make(error ? ::strerror_r(error, unknown.data(), unknown.size()) : ""));
 }

@@ -20,14 +20,24 @@ using unicode::Case;
 
 enum class Extent : std::uint8_t { First, All };
 
-enum class Rules : std::uint8_t { Ascii, Unicode, Locale };
+enum class Rules : std::uint8_t { Ascii, Unicode, Locale, Turkic };
 
 Rules rules_for(const String& string) {
-  if (string.is_ascii()) return Rules::Ascii;
+  if (string.is_ascii() && !is_locale_ever_used()) return Rules::Ascii;
   const Pragmas& pragmas = current_site().pragmas;
   if (pragmas.has(hint::bytes)) return Rules::Ascii;
-  if (pragmas.has(hint::locale)) return is_utf8_locale() ? Rules::Unicode : Rules::Locale;
-  return string.is_utf8() || pragmas.has(Feature::UnicodeStrings) ? Rules::Unicode : Rules::Ascii;
+  if (follows_locale(pragmas, LC_CTYPE))
+    return !is_utf8_locale() ? Rules::Locale : is_turkic_utf8_locale() ? Rules::Turkic : Rules::Unicode;
+  const bool is_unicode =
+      string.is_utf8() || pragmas.has(Feature::UnicodeStrings) || leaves_characters_to_unicode(pragmas);
+  return is_unicode && !string.is_ascii() ? Rules::Unicode : Rules::Ascii;
+}
+
+unicode::CaseMapping map_turkic(Case wanted, std::uint64_t character) {
+  const bool lowers = wanted == Case::Lower || wanted == Case::Fold;
+  if (character == (lowers ? 'I' : 'i')) return {{lowers ? dotless_i : dotted_capital_i}, 1};
+  if (lowers && character == dotted_capital_i) return {{'i'}, 1};
+  return unicode::map_case(wanted, character);
 }
 
 // No mapping may cross from Unicode's characters to the locale's.
@@ -84,7 +94,7 @@ Ref<String> map_unicode(const String& string, Case wanted, Extent extent, Rules 
       continue;
     }
     warn_if_caseless(character);
-    const auto map = rules == Rules::Locale ? map_in_locale : unicode::map_case;
+    const auto map = rules == Rules::Locale ? map_in_locale : rules == Rules::Turkic ? map_turkic : unicode::map_case;
     for (const std::uint64_t mapped : map(wanted, character)) out.append_character(mapped);
   }
   if (owes_iota) out.append_character(capital_iota);
@@ -109,7 +119,7 @@ void quotemeta(Call& call) {
   StringBuilder out(string->size() + 8, visible_encoding(string->encoding()));
   const bool is_unicode = rules_for(*string) != Rules::Ascii;
   // Any locale may have a use for the upper half of Latin-1.
-  const bool quotes_latin1 = !is_unicode || current_site().pragmas.has(hint::locale);
+  const bool quotes_latin1 = !is_unicode || running_code_follows_locale(LC_CTYPE);
   for (std::size_t at = 0; at < string->size();) {
     const std::size_t start = at;
     const std::uint64_t character =

@@ -1,5 +1,6 @@
 vm_sources += files(
   'case_builtins.cpp',
+  'character_locale.cpp',
   'collation.cpp',
   'formline.cpp',
   'list_builtins.cpp',

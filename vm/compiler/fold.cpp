@@ -1,6 +1,7 @@
 // Constant folding. Only what can neither warn nor fail is folded; the rest is left for its own line to report.
 #include <algorithm>
 
+#include "vm/builtins/character_locale.hpp"
 #include "vm/compiler/compiler.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/value/convert.hpp"
@@ -10,9 +11,9 @@ namespace {
 
 bool is_number(const Node& node) { return node.is(NodeKind::Constant) && node.value.is_number(); }
 
-// Wide strings are left alone, as `use bytes` may be in force for them.
+// Wide strings are left alone, as `use bytes` may be in force for them; so are fractions, for `use locale`.
 bool is_text(const Node& node) {
-  return is_number(node) ||
+  return (is_number(node) && !(node.value.is_num() && is_locale_ever_used())) ||
          (node.is(NodeKind::Constant) && node.value.is_string() && !node.value.as_string().is_utf8());
 }
 

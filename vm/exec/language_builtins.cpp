@@ -1,6 +1,7 @@
 // `bless`, `prototype` and their kind, and the variables through which pragmas talk to the compiler.
 #include <unordered_map>
 
+#include "vm/builtins/character_locale.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/builtins.hpp"
 #include "vm/exec/compiler_interface.hpp"
@@ -89,7 +90,10 @@ void reset_variables(std::string_view letters) {
 void install_pragma_variables() {
   define_special(
       "\x08", [] { return Value(compiling_pragmas().hints); },
-      [](const Value& hints) { compiling_pragmas().hints = hints.is_defined() ? to_uint(hints) : 0; });
+      [](const Value& hints) {
+        compiling_pragmas().hints = hints.is_defined() ? to_uint(hints) : 0;
+        machine().state<CharacterLocale>().is_ever_used |= compiling_pragmas().has(hint::locale | hint::partial_locale);
+      });
   set_magic(machine().glob("\x08").hash(), make<HintTable>());
   define_special(
       "\027ARNING_BITS", [] { return compiling_pragmas().warnings ? Value(compiling_pragmas().warnings) : Value(); },

@@ -1,11 +1,14 @@
 // Floating-point conversions, on std::to_chars; the usual "%.2f" is done in integers, which is exact and faster.
 #include "vm/value/float_format.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
+
+#include "vm/builtins/character_locale.hpp"
 
 namespace skein {
 namespace {
@@ -93,6 +96,7 @@ std::string format_float(double magnitude, const FloatFormat& format) {
   if (format.conversion < 'a')
     for (char& letter : text)
       if (letter >= 'a') letter = static_cast<char>(letter - 'a' + 'A');
+  if (const char point = decimal_point(); point != '.') std::ranges::replace(text, '.', point);
   return text;
 }
 

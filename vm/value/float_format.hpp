@@ -1,4 +1,4 @@
-// The digits of sprintf's floating-point conversions. They never depend on the locale.
+// The digits of sprintf's floating-point conversions. Under `use locale` they have its decimal point.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,4 @@
-// Numbers to and from their text. Neither direction depends on the locale.
+// Numbers to and from their text. Under `use locale`, both directions use its decimal point.
 #include "vm/value/number.hpp"
 
 #include <algorithm>
@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "vm/builtins/character_locale.hpp"
 #include "vm/value/ascii.hpp"
 
 namespace skein {
@@ -126,7 +127,11 @@ std::string_view format_number(const Value& number, char* buffer) {
   const double real = number.as_num();
   if (std::fabs(real) < 1e15 && real == static_cast<double>(static_cast<std::int64_t>(real)))
     return write(static_cast<std::int64_t>(real));
-  if (std::isfinite(real)) return write(real, std::chars_format::general, significant_digits);
+  if (std::isfinite(real)) {
+    const std::string_view text = write(real, std::chars_format::general, significant_digits);
+    if (const char point = decimal_point(); point != '.') std::replace(buffer, buffer + text.size(), '.', point);
+    return text;
+  }
   const std::string_view name = std::isnan(real) ? "NaN" : real < 0 ? "-Inf" : "Inf";
   return {buffer, name.copy(buffer, name.size())};
 }
@@ -140,6 +145,8 @@ ParsedNumber parse_number(std::string_view text) {
   const std::string_view rest = body.substr(static_cast<std::size_t>(end - body.data()));
   if (error == std::errc() && rest.empty()) [[likely]]
     return {signed_integer(magnitude, is_negative)};
+  if (rest.starts_with(',') && decimal_point() == ',')  // No locale has any other but the full stop.
+    return parse_decimal(std::string(body).replace(body.size() - rest.size(), 1, "."), is_negative);
   if (body.starts_with("1.#") || body.starts_with("1#") || (rest.size() == body.size() && !body.starts_with('.')))
     return parse_non_finite(body, is_negative);
   if (error != std::errc() || rest[0] == '.' || rest[0] == 'e' || rest[0] == 'E')

@@ -1,6 +1,7 @@
 // `sort`: a stable merge sort of a private copy, which stays in bounds whatever the comparator answers.
 #include <algorithm>
 
+#include "vm/builtins/character_locale.hpp"
 #include "vm/builtins/collation.hpp"
 #include "vm/exec/dereference.hpp"
 #include "vm/exec/ops/handler.hpp"
@@ -103,7 +104,7 @@ const Op* sort(const Op* op, Frame& frame) {
   List values;
   values.take(frame.scratch.from(mark_at(op->b, frame)));
   frame.scratch.truncate(mark_at(op->b, frame));
-  if (op->operation == Overload::StringCompare && frame.site().pragmas.has(hint::locale))
+  if (op->operation == Overload::StringCompare && follows_locale(frame.site().pragmas, LC_COLLATE))
     sort_by_locale(values, frame.scratch);
   else if (op->operation != Overload::Fallback) sort_by_operator(op, values, frame.scratch);
   else if (op->has(Op::Alternate))
