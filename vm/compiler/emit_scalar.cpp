@@ -3,6 +3,7 @@
 
 #include "vm/compiler/emitter.hpp"
 #include "vm/compiler/literals.hpp"
+#include "vm/exec/builtins.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/regex/regex.hpp"
 #include "vm/value/scalar.hpp"
@@ -230,7 +231,15 @@ Emitter::Source Emitter::chain(Node& node) {
   for (std::size_t index = 1; index < node.size(); ++index) {
     if (index > 1) op(OpCode::jump_if, 0, outcome, 0, static_cast<Operand>(done), Op::Negated);
     const Operand right = copied(value(node[index][1])).operand;
-    arithmetic(node[index], outcome, std::exchange(left, right), right, 0);
+    if (const Builtin* collation = node[index].builtin) {
+      const Run pair{temporary(), 2, 0};
+      op(OpCode::move, pair.start, std::exchange(left, right));
+      op(OpCode::move, temporary(), right);
+      op(OpCode::call_builtin, outcome, pair.start, pair.count,
+         constant(Value::reference(builtin_code(collation->name))), want_flags(Context::Scalar));
+    } else {
+      arithmetic(node[index], outcome, std::exchange(left, right), right, 0);
+    }
   }
   bind(done);
   return {outcome, true};

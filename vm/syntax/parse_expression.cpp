@@ -1,6 +1,7 @@
 // Operators, by precedence climbing, and the terms that start with punctuation.
 #include <algorithm>
 
+#include "vm/builtins/character_locale.hpp"
 #include "vm/exec/call.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
@@ -194,10 +195,15 @@ Node* Parser::parse_operators(Level lowest) {
     } else if (assigns) {
       left = modification(infix->which, logical_kind(token), left, right);
     } else if (chains) {
-      // A chain has no collation: see `combine`.
-      if (left->is(NodeKind::Builtin)) left = operation(NodeKind::Binary, before->which, left->children);
+      // A link that collates keeps the builtin that `combine` has chosen.
+      const auto link = [this](Overload which, Node* comparison) {
+        Node* binary = operation(NodeKind::Binary, which, comparison->children);
+        binary->builtin = comparison->is(NodeKind::Builtin) ? comparison->builtin : nullptr;
+        return binary;
+      };
+      if (left->is(NodeKind::Builtin)) left = link(before->which, left);
       if (!left->is(NodeKind::Chain)) left = make(NodeKind::Chain, {std::exchange(left->children[0], nothing()), left});
-      left->children.push_back(operation(NodeKind::Binary, infix->which, {nothing(), right}));
+      left->children.push_back(link(infix->which, combine(token, infix->which, nothing(), right)));
     } else {
       left = combine(token, infix->which, left, right);
     }
@@ -255,7 +261,7 @@ Node* Parser::combine(std::string_view token, Overload which, Node* left, Node* 
   }
   const bool orders_strings =
       which == Overload::StringCompare || (which >= Overload::StringLess && which <= Overload::StringGreaterEqual);
-  if (orders_strings && site_.pragmas.has(hint::locale))
+  if (orders_strings && follows_locale(site_.pragmas, LC_COLLATE))
     return builtin(operation_name(which), {make(NodeKind::Scalar, {left}), make(NodeKind::Scalar, {right})});
   if (which == Overload::SmartMatch) {
     here();

@@ -1,6 +1,7 @@
 // m//, qr// and s///. What is inside a pattern is vm/regex's business, but for variables, code blocks and \N{NAME}.
 #include <algorithm>
 
+#include "vm/builtins/character_locale.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/syntax/parser.hpp"
 #include "vm/value/convert.hpp"
@@ -54,7 +55,8 @@ struct Parser::Modifiers {
 PatternFlags Parser::default_pattern_flags() const {
   using enum PatternFlags::Charset;
   PatternFlags flags;
-  if (site_.pragmas.has(hint::locale)) flags.charset = Locale;
+  if (follows_locale(site_.pragmas, LC_CTYPE)) flags.charset = Locale;
+  else if (leaves_characters_to_unicode(site_.pragmas)) flags.charset = Unicode;
   else if (site_.pragmas.has(hint::unicode_strings) && !site_.pragmas.has(hint::bytes)) flags.charset = Unicode;
   if (!site_.pragmas.has(hint::re_flags)) return flags;
   // `use re '/flags'` leaves these in %^H.
