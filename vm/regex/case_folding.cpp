@@ -3,8 +3,11 @@
 #include "vm/regex/case_folding.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <map>
+#include <tuple>
 
+#include "vm/builtins/character_locale.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/regex/unicode_tables.hpp"
 #include "vm/value/unicode.hpp"
@@ -31,6 +34,7 @@ struct SpanOrder {
 class FoldTable {
  public:
   FoldTable(Folding folding, Repertoire repertoire) : folding_(folding) {
+    if (folding == Folding::Locale) add_locale();
     if (repertoire == Repertoire::Latin1 || folding == Folding::Ascii) add_latin1();
     else add_unicode();
   }
@@ -61,6 +65,18 @@ class FoldTable {
   }
 
  private:
+  // What this adds comes before Unicode's rules.
+  void add_locale() {
+    const locale_t locale = chosen_locale();
+    if (is_turkic_utf8_locale()) {
+      folding_ = Folding::Unicode;
+      record('I', {dotless_i});
+      return record(dotted_capital_i, {'i'});
+    }
+    for (int byte = 0; locale && !is_utf8_locale() && byte <= static_cast<int>(last_latin1); ++byte)
+      if (const int lower = ::tolower_l(byte, locale); lower != byte) record(byte, {static_cast<CodePoint>(lower)});
+  }
+
   void add_latin1() {
     for (const CodeSet capitals = latin1_members(NamedClass::Upper); const CodeSet::Range& range : capitals.ranges())
       for (CodePoint capital = range.first; capital <= range.last; ++capital) add(capital, {capital + ('a' - 'A')});
@@ -95,6 +111,10 @@ class FoldTable {
       if (character == long_s_t) folded = {s_t};
       if (*std::min_element(folded.begin(), folded.end()) <= border) return;
     }
+    if (!folds_.contains(character)) record(character, std::move(folded));
+  }
+
+  void record(CodePoint character, Folded folded) {
     sources_[folded].add(character);
     folds_.emplace(character, std::move(folded));
   }
@@ -105,12 +125,14 @@ class FoldTable {
 };
 
 struct FoldTables : Object {
-  std::map<std::pair<Folding, Repertoire>, FoldTable> tables;
+  std::map<std::tuple<Folding, Repertoire, std::string>, FoldTable> tables;  // The string names a locale.
 };
 
 const FoldTable& table_for(Folding folding, CodePoint largest) {
   const Repertoire repertoire = repertoire_for(largest);
-  return machine().state<FoldTables>().tables.try_emplace({folding, repertoire}, folding, repertoire).first->second;
+  const std::string locale(folding == Folding::Locale ? character_locale_name() : "");
+  auto& tables = machine().state<FoldTables>().tables;
+  return tables.try_emplace({folding, repertoire, locale}, folding, repertoire).first->second;
 }
 
 // Lists the ways in which a subject can spell folded text.

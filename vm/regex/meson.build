@@ -8,6 +8,7 @@ vm_sources += files(
   'code_set.cpp',
   'compile_pattern.cpp',
   'literal_engine.cpp',
+  'locale_classes.cpp',
   'match.cpp',
   'match_variables.cpp',
   'named_capture_tie.cpp',

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "vm/regex/case_folding.hpp"
+#include "vm/regex/locale_classes.hpp"
 #include "vm/regex/pattern_parser.hpp"
 
 namespace skein::regex {
@@ -39,7 +40,7 @@ CharacterClass PatternParser::named_class(NamedClass name) {
     result.listed = is_unlisted || subject_ == Encoding::Bytes ? latin1_members(name) : unicode_members(name);
     return result;
   }
-  result.listed = ascii_members(name);
+  result.listed = rules == Charset::Locale ? locale_members(name) : ascii_members(name);
   if (rules == Charset::Locale && subject_ == Encoding::Utf8)
     result.listed.add(unicode_members(name).without(CodeSet::between(0, last_latin1)));
   return result;

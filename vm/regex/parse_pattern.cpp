@@ -1,6 +1,7 @@
 // The top of the pattern grammar: alternatives, sequences and quantifiers; and what is checked once all is read.
 #include <algorithm>
 
+#include "vm/builtins/character_locale.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/regex/case_folding.hpp"
 #include "vm/regex/pattern_parser.hpp"
@@ -155,7 +156,7 @@ Folding PatternParser::folding() {
     case Charset::Depends: return Folding::Ascii;
     case Charset::AsciiStrict: return Folding::Strict;
     case Charset::Locale: return Folding::Locale;
-    default: return Folding::Unicode;
+    default: return flags_.charset == Charset::Locale && is_turkic_utf8_locale() ? Folding::Locale : Folding::Unicode;
   }
 }
 

@@ -86,13 +86,19 @@ Tree Program::tree_for(SubjectForm form) const {
 }
 
 Program& Program::for_current_locale() {
+  struct LocalProgram : Program {
+    using Program::Program;
+    const std::string locale{character_locale_name()};
+    Ref<Program> older;  // For another locale.
+  };
   const bool is_utf8 = is_utf8_locale();
-  Ref<Program>& program = is_utf8 ? in_utf8_locale_ : in_plain_locale_;
-  if (!program) {
-    PatternSource settled = source;
-    settled.locale = is_utf8 ? PatternSource::Locale::Utf8 : PatternSource::Locale::Plain;
-    program = make<Program>(text, std::move(settled), BlockCompiler());
-  }
+  Ref<Program>& newest = is_utf8 ? in_utf8_locale_ : in_plain_locale_;
+  for (Program* known = newest.get(); known; known = static_cast<LocalProgram*>(known)->older.get())
+    if (static_cast<LocalProgram*>(known)->locale == character_locale_name()) return *known;
+  PatternSource settled = source;
+  settled.locale = is_utf8 ? PatternSource::Locale::Utf8 : PatternSource::Locale::Plain;
+  const Ref<LocalProgram> program = make<LocalProgram>(text, std::move(settled), BlockCompiler());
+  program->older = std::exchange(newest, program);
   return *program;
 }
 
