@@ -7,6 +7,7 @@
 
 #include "vm/exec/call.hpp"
 #include "vm/exec/errors.hpp"
+#include "vm/exec/hook_source.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/value/containers.hpp"
@@ -21,8 +22,8 @@ constexpr PerlVersion this_perl{5, 36, 0};
 
 Hash& loaded_files() { return machine().glob("INC").hash(); }
 
-Ref<PendingUnit> unit_for(String& request, const std::string& path, std::string text, Value entry) {
-  Ref<PendingUnit> pending = make<PendingUnit>();
+Ref<PendingUnit> unit_for(String& request, const std::string& path, std::string text, Value entry,
+                          Ref<PendingUnit> pending = make<PendingUnit>()) {
   pending->request = request;
   pending->unit.name = String::make(path);
   pending->unit.text = std::move(text);
@@ -36,17 +37,10 @@ bool is_searchable(std::string_view name) {
 
 std::string with_visible_nul(std::string name) { return name.replace(name.find('\0'), 1, "\\0"); }
 
-// A filter edits each line in $_, or makes it if there is no handle. It says whether there is more, or leaves it open.
-void read_lines(const Value& handle, const Value& filter, const Value& state, std::string& text) {
-  for (bool more = true; more;) {
-    const Value line = handle.is_defined() ? call_builtin("readline", List{handle}, Want::Scalar).pop() : Value();
-    LocalScalar topic(*machine().topic);
-    topic.bind(line.is_defined() ? line : Value(""));
-    const Value verdict = filter.is_defined() ? call_scalar(filter.as<Code>(), {0, state}) : Value();
-    more = verdict.is_defined() ? to_int(verdict) > 0 : line.is_defined();
-    if (const Value made = load(topic.slot()); made.is_defined()) text += Text(made).bytes();
-  }
-}
+struct HookedUnit : PendingUnit {
+  explicit HookedUnit(SourceStage& rest) : source(rest) { unit.context = &rest; }
+  const Ref<SourceStage> source;
+};
 
 // A hook gives any of: a reference to a first piece of text, a handle to read, and a sub that makes or filters lines.
 Ref<PendingUnit> ask_hook(const Value& hook, String& request, const Value& argument) {
@@ -62,9 +56,11 @@ Ref<PendingUnit> ask_hook(const Value& hook, String& request, const Value& argum
   const Value prefix = take(Tag::ScalarRef), handle = take(Tag::GlobRef, Tag::Glob, Tag::IoRef),
               filter = take(Tag::CodeRef);
   if (next == 0) return nullptr;
-  std::string text = prefix.is_defined() ? std::string(Text(prefix.as<Scalar>().get()).bytes()) : "";
-  const Attempt reading =
-      attempt([&] { read_lines(handle, filter, next < given.size() ? given[next] : Value(), text); });
+  const Ref<HookSource> source =
+      make<HookSource>(prefix.is_defined() ? std::string(Text(prefix.as<Scalar>().get()).bytes()) : "", handle, filter,
+                       next < given.size() ? given[next] : Value());
+  std::string text;
+  const Attempt reading = attempt([&] { text = source->read_start(); });
 
   const Value own_entry = fetch(loaded_files(), Ref<String>(request));
   const Ref<String> address = address_string(hook);
@@ -72,7 +68,8 @@ Ref<PendingUnit> ask_hook(const Value& hook, String& request, const Value& argum
   const std::string path = own_entry.is_string() ? to_utf8(own_entry)
                                                  : "/loader/" + std::string(digits.substr(0, digits.size() - 1)) + "/" +
                                                        std::string(request.view());
-  Ref<PendingUnit> pending = unit_for(request, path, std::move(text), own_entry.is_defined() ? Value() : hook);
+  Ref<PendingUnit> pending =
+      unit_for(request, path, std::move(text), own_entry.is_defined() ? Value() : hook, make<HookedUnit>(*source));
   pending->error = reading.error;
   return pending;
 }

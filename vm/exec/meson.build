@@ -12,6 +12,7 @@ vm_sources += files(
   'errors.cpp',
   'format.cpp',
   'frame.cpp',
+  'hook_source.cpp',
   'host_call.cpp',
   'increment.cpp',
   'interpreter.cpp',
@@ -47,6 +48,7 @@ vm_sources += files(
   'saved.cpp',
   'shelf.cpp',
   'smartmatch.cpp',
+  'source_stage.cpp',
   'stepping_loop.cpp',
   'uninitialized.cpp',
 )

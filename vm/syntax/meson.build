@@ -4,6 +4,7 @@ vm_sources += files(
   'definitions.cpp',
   'keywords.cpp',
   'lint.cpp',
+  'paired_delimiters.cpp',
   'parse_additions.cpp',
   'parse_alias.cpp',
   'parse_assignment.cpp',

@@ -31,7 +31,7 @@ Quoted read_arguments(Scanner& in) {
     const std::string_view line = in.read_line();
     depth += brackets_opened(line);
     code.text += line;
-  } while (depth > 0 && !in.at_end());
+  } while (depth > 0 && !in.is_exhausted());
   return code;
 }
 
@@ -71,16 +71,20 @@ void Parser::parse_format() {
   expect("=");
   in_->read_line();
   const Ref<Code> code = compile_sub(SubTree::Role::Named, [this] {
+    // It has an @_ as a named sub has, but finds its variables afresh each time that it runs.
+    scopes_.note_named_sub();
+    auto on_doubtful_capture = std::exchange(scopes_.on_doubtful_capture, [](const std::string& /*message*/) {});
     Nodes statements;
     for (;;) {
       here();
-      if (in_->at_end()) fail("Format not terminated");
+      if (in_->is_exhausted()) fail("Format not terminated");
       const std::string line(in_->read_line());
       if (line[0] == '.' && line.find_first_not_of(" \t\r\n", 1) == std::string::npos) break;
       if (line[0] == '#') continue;
       const Nodes more = parse_format_line(line.ends_with('\n') ? line : line + "\n");
       statements.insert(statements.end(), more.begin(), more.end());
     }
+    scopes_.on_doubtful_capture = std::move(on_doubtful_capture);
     statements.push_back(statement(constant(true), site_));
     return statements;
   });

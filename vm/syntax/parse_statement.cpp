@@ -117,7 +117,8 @@ Node* Parser::parse_statement() {
     in_->advance((word = in_->peek_word()).size());
   }
   // What follows a data marker's line is not Perl, so it must not be looked at.
-  if (is_among(word, "__END__", "__DATA__") && is_one_of(in_->at(), "\r\n")) {
+  if (is_among(word, "__END__", "__DATA__") &&
+      is_one_of(in_->at(std::min(in_->rest().find_first_not_of(" \t"), in_->rest().size())), "\r\n#")) {
     in_->rewind(in_->position() - word.size());
     finish_at_data_marker(word);
     return nullptr;
@@ -400,18 +401,10 @@ bool Parser::brace_starts_hash() {
 }
 
 void Parser::finish_at_data_marker(std::string_view marker) {
-  const std::string_view parsed = std::string_view(in_->text()).substr(0, in_->position());
-  if (marker == "__DATA__" || (marker == "__END__" && unit_.origin == SourceUnit::Origin::Program)) {
-    // The text that was parsed has lost its carriage returns, so the place is found again by counting lines.
-    auto lines = std::count(parsed.begin(), parsed.end(), '\n') + 1 - lines_added_by_filters_;
-    if (unit_.prologue && !unit_.prologue(unit_.context).empty()) --lines;
-    std::size_t offset = 0;
-    while (lines-- > 0) offset = std::min(unit_.text.find('\n', offset), unit_.text.size() - 1) + 1;
-    Stash& package = marker == "__DATA__" ? *site_.package : *machine().main_stash;
-    const Encoding encoding = in_->is_utf8() ? Encoding::Utf8 : Encoding::Bytes;
-    journal().opened_data(package.glob("DATA"), offset, encoding);
-    machine().host.open_data(package.glob("DATA"), *unit_.name, unit_.text, offset, encoding);
-  }
+  if (marker == "__DATA__") open_data(site_.package->glob("DATA"));
+  else if (marker == "__END__" && unit_.origin == SourceUnit::Origin::Program)
+    open_data(machine().main_stash->glob("DATA"));
+  in_->continue_from(nullptr);
   in_->line();
   in_->replace_rest(in_->position(), unit_.epilogue ? ";" + unit_.epilogue(unit_.context) : "");
 }

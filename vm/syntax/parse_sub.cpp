@@ -336,7 +336,6 @@ void Parser::run_special_block(std::string_view name, Code& code) {
   if (name == "UNITCHECK") return unit_checks_.add(code);
   if (name != "BEGIN") return queue_block(name, code);
   run_begin_block(code);
-  apply_filters();
   journal().ran_begin_block();
 }
 

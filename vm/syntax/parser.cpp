@@ -105,6 +105,7 @@ void Parser::prepare_source() {
     if (const std::string epilogue = unit_.epilogue(unit_.context); !epilogue.empty())
       in_->replace_rest(in_->text().size(), "\n;" + epilogue);
   in_->is_file = is_file;
+  if (unit_.origin == SourceUnit::Origin::File && unit_.context) read_from(*static_cast<SourceStage*>(unit_.context));
   in_->on_error = [this](const std::string& message) { error(message); };
   if (unit_.is_characters) in_->charset = Scanner::Charset::Characters;
   else if (unit_.ignores_utf8_pragma) in_->charset = Scanner::Charset::Bytes;
@@ -156,20 +157,45 @@ void Parser::declare_lexical_sub(std::string_view name, Code& code) {
 
 void Parser::filter_source(Code& filter) {
   journal().refuse("a source filter");
-  waiting_filters_.push(Value::reference(filter));
+  const std::string ahead = source_->cut_after_line();
+  if (stage_) stage_->unread(ahead);
+  else stage_ = skein::make<SourceStage>(unit_.text, offset_after_lines(source_->text()));
+  read_from(*call_scalar(filter, {Value::object(stage_)}).object_if<SourceStage>());
 }
 
-// Not before the BEGIN block that added them is over, since an `import` may go on to set its filter up.
-void Parser::apply_filters() {
-  for (const Value& filter : std::exchange(waiting_filters_, {})) {
-    const std::size_t newline = source_->text().find('\n', source_->position());
-    if (newline == std::string::npos) return;
-    const Ref<String> filtered =
-        to_string(call_scalar(filter.as<Code>(), {std::string_view(source_->text()).substr(newline + 1)}));
-    lines_added_by_filters_ -= std::ranges::count(source_->text(), '\n');
-    source_->replace_rest(newline + 1, filtered->view());
-    lines_added_by_filters_ += std::ranges::count(source_->text(), '\n');
-  }
+void Parser::read_from(SourceStage& stage) {
+  stage_ = stage;
+  source_->continue_from([this](std::string& line) {
+    if (!Ref<SourceStage>(stage_)->read_line(line)) {
+      source_->continue_from(nullptr);
+      const std::string epilogue = unit_.epilogue ? unit_.epilogue(unit_.context) : "";
+      if (!epilogue.empty()) line = "\n;" + epilogue;
+    } else if (source_->is_file && line.ends_with("\r\n")) {
+      line.erase(line.size() - 2, 1);
+    }
+    return !line.empty();
+  });
+}
+
+// The text that was parsed has lost its carriage returns, so the place in the unit's is found by counting lines.
+std::size_t Parser::offset_after_lines(std::string_view parsed) const {
+  auto lines = std::ranges::count(parsed, '\n') + !parsed.ends_with('\n');
+  if (unit_.prologue && !unit_.prologue(unit_.context).empty()) --lines;
+  std::size_t offset = 0;
+  while (lines-- > 0) offset = std::min(unit_.text.find('\n', offset), unit_.text.size() - 1) + 1;
+  return offset;
+}
+
+// It starts after the marker's line, or wherever the filters have read to.
+void Parser::open_data(Glob& data) {
+  const Encoding encoding = in_->is_utf8() ? Encoding::Utf8 : Encoding::Bytes;
+  SourceStage* first = stage_.get();
+  while (first && first->upstream) first = first->upstream.get();
+  if (first && first->open_rest(data, encoding)) return;
+  const std::size_t offset = first ? unit_.text.size() - std::min(first->unread_size(), unit_.text.size())
+                                   : offset_after_lines(std::string_view(in_->text()).substr(0, in_->position() + 1));
+  journal().opened_data(data, offset, encoding);
+  machine().host.open_data(data, *unit_.name, unit_.text, offset, encoding);
 }
 
 Site& Parser::here() {

@@ -8,6 +8,7 @@
 #include <functional>
 
 #include "vm/exec/compiler_interface.hpp"
+#include "vm/exec/source_stage.hpp"
 #include "vm/regex/regex.hpp"
 #include "vm/syntax/definitions.hpp"
 #include "vm/syntax/scanner.hpp"
@@ -71,7 +72,9 @@ class Parser {
   void prepare_source();
   Nodes parse_top_level();
   Journal& journal() const { return journal_of(unit_); }
-  void apply_filters();
+  void read_from(SourceStage& stage);
+  std::size_t offset_after_lines(std::string_view parsed) const;
+  void open_data(Glob& data);
   Site& here();  // The current site, with its line brought up to date.
   bool has(Feature feature) const { return site_.pragmas.has(feature); }
   Node* make(NodeKind kind, Nodes children = {}) { return scopes_.sub().make(kind, std::move(children)); }
@@ -285,8 +288,7 @@ class Parser {
   std::optional<Scanner> source_;
   Scanner* in_ = nullptr;  // The source, or a string inside it.
 
-  List waiting_filters_;
-  std::ptrdiff_t lines_added_by_filters_ = 0;  // Negative if they have taken lines away.
+  Ref<SourceStage> stage_;  // Where the rest of the source comes from. Null if the scanner has it all.
   std::string errors_;
   std::size_t error_count_ = 0;
   std::vector<std::pair<Node*, std::uint32_t>> barewords_;  // Of the open subs, with their lines.

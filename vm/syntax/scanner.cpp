@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/exec/errors.hpp"
+#include "vm/syntax/paired_delimiters.hpp"
 #include "vm/value/unicode.hpp"
 #include "vm/value/utf8.hpp"
 #include "vm/value/utf8_diagnosis.hpp"
@@ -15,23 +16,6 @@ constexpr std::size_t longest_identifier = 252;  // With its sigil.
 char closer_of(char open) {
   const std::size_t index = std::string_view("([{<").find(open);
   return index == std::string_view::npos ? open : ")]}>"[index];
-}
-
-// What closes a string that opens with a character above ASCII, under the feature extra_paired_delimiters; or 0.
-std::uint64_t paired_closer_of(std::uint64_t open) {
-  if (open == 0xAB || open == 0xBB) return open ^ 0x10;
-  for (const std::uint64_t quote : {0x2018, 0x201C, 0x2039})
-    if (open - quote < 2) return 2 * quote + 1 - open;
-  // In these runs, each opening bracket is followed by its closing one.
-  static constexpr std::pair<std::uint16_t, std::uint16_t> runs[] = {
-      {0x0F3A, 0x0F3D}, {0x169B, 0x169C}, {0x2045, 0x2046}, {0x207D, 0x207E}, {0x208D, 0x208E}, {0x2308, 0x230B},
-      {0x2329, 0x232A}, {0x2768, 0x2775}, {0x27C5, 0x27C6}, {0x27E6, 0x27EF}, {0x2983, 0x298C}, {0x2991, 0x2998},
-      {0x29D8, 0x29DB}, {0x29FC, 0x29FD}, {0x2E22, 0x2E29}, {0x3008, 0x3011}, {0x3014, 0x301B}, {0xFE59, 0xFE5E},
-      {0xFF08, 0xFF09}, {0xFF5F, 0xFF60}, {0xFF62, 0xFF63},
-  };
-  for (const auto& [first, last] : runs)
-    if (open >= first && open < last && (open - first) % 2 == 0) return open + 1;
-  return 0;
 }
 
 std::string_view trim_left(std::string_view text) {
@@ -62,9 +46,39 @@ void Scanner::replace_rest(std::size_t from, std::string_view text) {
   text_ += text;
 }
 
+void Scanner::continue_from(std::function<bool(std::string&)> supply) {
+  supply_ = std::move(supply);
+  text_.reserve(sizeof text_);  // A short string would take its bytes with it when it is moved.
+}
+
+bool Scanner::read_more() {
+  std::string line;
+  if (!supply_ || !std::function(supply_)(line)) {  // A copy, since it may run Perl that replaces it.
+    supply_ = nullptr;
+    return false;
+  }
+  if (text_.size() + line.size() > text_.capacity()) {
+    outgrown_.push_back(std::exchange(text_, {}));
+    text_.reserve(2 * (outgrown_.back().size() + line.size()));
+    text_ += outgrown_.back();
+  }
+  text_ += line;
+  return true;
+}
+
+std::string Scanner::cut_after_line() {
+  line();
+  const std::size_t newline = line_end(position_);
+  const std::size_t end = newline == here_newline_ ? here_resume_ : std::min(newline + 1, text_.size());
+  std::string rest = text_.substr(end);
+  replace_rest(end, "");
+  token_start_ = std::string::npos;
+  return rest;
+}
+
 std::uint32_t Scanner::count_lines() {
   // The end of the text is on its last line, even after a final newline.
-  const std::size_t here = at_end() && !outer_ && text_.ends_with('\n') ? text_.size() - 1 : position_;
+  const std::size_t here = at_end() && !outer_ && !supply_ && text_.ends_with('\n') ? text_.size() - 1 : position_;
   const auto [from, to] = std::minmax(counted_position_, here);
   const std::string_view passed(text_.data() + from, to - from);
   std::uint32_t newlines = 0;
@@ -80,6 +94,7 @@ std::uint32_t Scanner::count_lines() {
 void Scanner::pass_newline() { position_ = position_ == here_newline_ ? here_resume_ : position_ + 1; }
 
 std::string_view Scanner::read_line() {
+  if (is_exhausted()) return {};
   const std::string_view line = rest().substr(0, line_end(position_) + 1 - position_);
   position_ = line_end(position_);
   if (!at_end()) pass_newline();
@@ -87,7 +102,7 @@ std::string_view Scanner::read_line() {
 }
 
 void Scanner::skip_pod() {
-  while (!at_end())
+  while (!is_exhausted())
     if (const std::string_view line = read_line();
         line.starts_with("=cut") && (line.size() == 4 || !is_letter(line[4])))
       return;
@@ -132,7 +147,7 @@ void Scanner::skip_space() {
 }
 
 [[gnu::noinline]] void Scanner::skip_unusual_space() {
-  while (!at_end()) {
+  while (!is_exhausted()) {
     while (text_.c_str()[position_] == ' ') ++position_;
     if (at_end()) break;
     const char c = text_[position_];
@@ -212,10 +227,10 @@ std::string Scanner::read_opening_delimiter() {
   if (utf8::is_ascii(opener)) return {closer_of(opener[0])};
   const std::string shown = make_string(opener)->to_utf8();
   std::size_t start = 0;
-  const std::uint64_t closer = paired_closer_of(utf8::decode(shown, start));
-  if (!closer) return opener;
+  const std::uint64_t character = utf8::decode(shown, start), closer = paired_closer_of(character);
+  if (!closer && !is_paired_closer(character)) return opener;
   site_.line = line();
-  if (!site_.pragmas.has(Feature::ExtraPairedDelimiters)) {
+  if (!closer || !site_.pragmas.has(Feature::ExtraPairedDelimiters)) {
     warn(Warning::Deprecated, "Use of '" + shown + "' is deprecated as a string delimiter");
     return opener;
   }
@@ -231,7 +246,7 @@ Quoted Scanner::read_delimited(std::string_view unterminated_message) {
   const std::string closer = read_opening_delimiter(), opener = text_.substr(start, position_ - start);
   const bool nests = opener != closer;
   if (nests) quoted.close = closer.back();
-  for (std::size_t depth = 1; !at_end();) {
+  for (std::size_t depth = 1; !is_exhausted();) {
     const std::size_t plain = position_;
     const auto is_plain = [&](char c) { return c != closer[0] && c != quoted.open && c != '\\' && c != '\n'; };
     position_ =
@@ -266,7 +281,7 @@ Quoted Scanner::read_here_document(std::string_view terminator, bool strips_inde
   std::string_view indentation;
   for (;;) {
     indentation = "";
-    if (at_end() && terminator.empty() && text_.ends_with('\n')) break;
+    if (is_exhausted() && terminator.empty() && text_.ends_with('\n')) break;
     if (at_end()) fail(unterminated(terminator));
     const std::string_view line = read_line(), bare = line.substr(0, line.size() - line.ends_with('\n'));
     if (bare.ends_with(terminator)) {

@@ -63,6 +63,11 @@ class Scanner {
   void rewind(std::size_t position) { position_ = position; }
   const std::string& text() const { return text_; }
   void replace_rest(std::size_t from, std::string_view text);
+  // Has the text go on with what `supply` appends to its argument, a line each time that one is needed, until it gives
+  // false. Views of the text stay good.
+  void continue_from(std::function<bool(std::string&)> supply);
+  bool is_exhausted() { return at_end() && !read_more(); }
+  std::string cut_after_line();  // Takes off, and gives, what follows this line and its here-documents.
   std::uint32_t line() { return position_ >= line_start_ && position_ < line_end_ ? counted_line_ : count_lines(); }
 
   // These first skip white space, comments and POD.
@@ -108,6 +113,7 @@ class Scanner {
   void complain(const std::string& message, const std::string& where);
   std::size_t token_end(std::size_t start) const;
   std::size_t start_of_line_read(std::size_t from, std::size_t reached) const;
+  bool read_more();
   bool skip_conflict_marker();
   std::string read_opening_delimiter();
   bool continues_as(std::string_view token) const;
@@ -127,6 +133,8 @@ class Scanner {
   std::size_t position_ = 0;
   Site& site_;
   Scanner* outer_;
+  std::function<bool(std::string&)> supply_;  // Null if all the text is here.
+  std::vector<std::string> outgrown_;         // Earlier buffers of the text.
 
   // Lines are counted on demand, from the last position asked about.
   std::size_t counted_position_ = 0;
