@@ -3,7 +3,9 @@
 
 #include "runtime/io/builtins.hpp"
 #include "vm/exec/binding.hpp"
+#include "vm/exec/callback.hpp"
 #include "vm/exec/format.hpp"
+#include "vm/exec/frame.hpp"
 
 namespace skein {
 namespace {
@@ -31,7 +33,12 @@ Ref<String> run_format(Glob& glob, std::string_view kind) {
     const std::string name = glob.home == machine().main_stash ? glob.name->to_utf8() : glob.full_name();
     fail("Undefined " + std::string(kind) + " \"" + name + "\" called");
   }
-  return truth(call_scalar(*close_format(*format))) ? text_of(accumulator()) : nullptr;
+  Ref<Array> arguments;
+  if (Frame* frame = current_frame(); frame && reads_arguments(*format))
+    if (const Value& built = frame->slots()[frame->body.arguments_slot()]; built.is(Tag::ArrayRef))
+      arguments = built.as<Array>();
+  return truth(call_scalar(*make<Callback>(), *close_format(*format), arguments.get())) ? text_of(accumulator())
+                                                                                        : nullptr;
 }
 
 // NAME_TOP, or else `top`. Null if there is neither.
