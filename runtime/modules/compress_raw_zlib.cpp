@@ -1,114 +1,18 @@
 // The compiled half of Compress::Raw::Zlib.
-#define ZLIB_CONST
-#include <zlib.h>
-
 #include <algorithm>
 
 #include "runtime/modules/compression_buffer.hpp"
 #include "runtime/modules/registry.hpp"
+#include "runtime/modules/zlib_stream.hpp"
 #include "vm/builtins/string_edit.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/value/shared_library.hpp"
 
 namespace skein {
+namespace raw_zlib {
 namespace {
 
-struct Zlib : Object {
-  SharedLibrary library{"libz.so.1"};
-  SKEIN_IMPORT(library, adler32_z);
-  SKEIN_IMPORT(library, adler32_combine);
-  SKEIN_IMPORT(library, crc32_z);
-  SKEIN_IMPORT(library, crc32_combine);
-  SKEIN_IMPORT(library, deflate);
-  SKEIN_IMPORT(library, deflateEnd);
-  SKEIN_IMPORT(library, deflateInit2_);
-  SKEIN_IMPORT(library, deflateParams);
-  SKEIN_IMPORT(library, deflateReset);
-  SKEIN_IMPORT(library, deflateSetDictionary);
-  SKEIN_IMPORT(library, deflateTune);
-  SKEIN_IMPORT(library, inflate);
-  SKEIN_IMPORT(library, inflateEnd);
-  SKEIN_IMPORT(library, inflateInit2_);
-  SKEIN_IMPORT(library, inflateReset);
-  SKEIN_IMPORT(library, inflateSetDictionary);
-  SKEIN_IMPORT(library, inflateSync);
-  SKEIN_IMPORT(library, zError);
-  SKEIN_IMPORT(library, zlibCompileFlags);
-  SKEIN_IMPORT(library, zlibVersion);
-};
-
-const Zlib& zlib() { return machine().state<Zlib>(); }
-const Bytef* bytes_of(std::string_view text) { return reinterpret_cast<const Bytef*>(text.data()); }
-Value status_value(int status) { return dualvar(status, String::make(zlib().zError(status))); }
-
-// As the Perl half passes them.
-enum Option : unsigned { AppendOutput = 1, KeepCrc = 2, KeepAdler = 4, ConsumeInput = 8, LimitOutput = 16 };
-
-struct Stream : Object {
-  Stream(unsigned chosen_options, std::size_t chosen_size) : options(chosen_options), buffer_size(chosen_size) {}
-  ~Stream() override {
-    if (end) end(&state);
-  }
-
-  void set_input(std::string_view bytes) {
-    state.next_in = bytes_of(bytes);
-    state.avail_in = static_cast<uInt>(bytes.size());
-  }
-
-  // Calls `step` once with `room` more bytes of `out` to write to.
-  template <class Step>
-  int run(StringBuilder& out, std::size_t room, Step step) {
-    state.next_out = reinterpret_cast<Bytef*>(out.extend(room));
-    state.avail_out = static_cast<uInt>(room);
-    last_status = step();
-    out.string().set_size(out.string().size() - state.avail_out);
-    return last_status;
-  }
-
-  void add_to_checksums(std::string_view plain) {
-    if (options & KeepCrc) crc = zlib().crc32_z(crc, bytes_of(plain), plain.size());
-    if (options & KeepAdler) adler = zlib().adler32_z(adler, bytes_of(plain), plain.size());
-  }
-
-  void restart_counts() {
-    crc = 0;
-    adler = 1;
-    compressed_bytes = plain_bytes = 0;
-  }
-
-  z_stream state{};
-  int (*end)(z_streamp) = nullptr;  // Null until `state` has been set up.
-  unsigned options;
-  std::size_t buffer_size;
-  int last_status = Z_OK;
-  int level = 0, strategy = 0;
-  uLong crc = 0, adler = 1, dictionary_adler = 0;
-  std::uint64_t compressed_bytes = 0, plain_bytes = 0, last_inflated = 0;
-  std::string dictionary;  // For inflating, until the data asks for it.
-  std::string held_back;   // What a change of parameters wrote, which the next call hands over.
-};
-
-constexpr std::size_t chunk_size = 16384;
 constexpr int gzip_code_for_unix = 3;
-
-Ref<Stream> stream_of(const Value& object) {
-  Stream* stream = object.is(Tag::ScalarRef) ? object.as<Scalar>().value.object_if<Stream>() : nullptr;
-  if (!stream) fail("Not a Compress::Raw::Zlib stream");
-  return stream;
-}
-
-// The object, or undef if it could not be set up; in list context also the status.
-List new_object(const Call& call, Ref<Stream> stream, int status, std::string_view class_name) {
-  List result{Value()};
-  if (status == Z_OK) {
-    const Ref<Scalar> holder = Scalar::make(Value::object(std::move(stream)));
-    bless(*holder, machine().stash(class_name));
-    result[0] = Value::reference(*holder);
-  }
-  if (call.wants_list()) result.push(status_value(status));
-  return result;
-}
 
 Value deflate_into(Stream& stream, std::string_view plain, CompressionBuffer output, int flush) {
   StringBuilder out = output.start_output(stream.options & AppendOutput);
@@ -162,23 +66,6 @@ Value inflate_into(Stream& stream, CompressionBuffer input, CompressionBuffer ou
   return status_value(status);
 }
 
-// The methods that both kinds of stream have.
-void define_accessors(Package& package) {
-  package.define("crc32", [](const Value& self) { return stream_of(self)->crc; });
-  package.define("adler32", [](const Value& self) { return stream_of(self)->adler; });
-  package.define("dict_adler", [](const Value& self) { return stream_of(self)->dictionary_adler; });
-  package.define("total_in", [](const Value& self) { return stream_of(self)->state.total_in; });
-  package.define("total_out", [](const Value& self) { return stream_of(self)->state.total_out; });
-  package.define("compressedBytes", [](const Value& self) { return stream_of(self)->compressed_bytes; });
-  package.define("uncompressedBytes", [](const Value& self) { return stream_of(self)->plain_bytes; });
-  package.define("get_Bufsize", [](const Value& self) { return stream_of(self)->buffer_size; });
-  package.define("status", [](const Value& self) { return stream_of(self)->last_status; });
-  package.define("msg", [](const Value& self) {
-    const char* message = stream_of(self)->state.msg;
-    return message ? Value(message) : Value();
-  });
-}
-
 Value change_parameters(Stream& stream, unsigned given, const Value& level, const Value& strategy, const Value& size) {
   if (given & 1) stream.level = static_cast<int>(to_int(level));
   if (given & 2) stream.strategy = static_cast<int>(to_int(strategy));
@@ -191,7 +78,6 @@ Value change_parameters(Stream& stream, unsigned given, const Value& level, cons
   return status_value(stream.last_status);
 }
 
-constexpr std::string_view deflate_class = "Compress::Raw::Zlib::deflateStream";
 constexpr std::string_view inflate_class = "Compress::Raw::Zlib::inflateStream";
 
 void define_deflating(Package& module) {
@@ -199,11 +85,7 @@ void define_deflating(Package& module) {
                                    int memory_level, int strategy, std::size_t size, const Value& dictionary) {
     const Ref<Stream> stream = make<Stream>(options, size);
     const Ref<String> words = to_bytes(dictionary);
-    stream->level = level;
-    stream->strategy = strategy;
-    int status = zlib().deflateInit2_(&stream->state, level, method, window_bits, memory_level, strategy, ZLIB_VERSION,
-                                      sizeof(z_stream));
-    if (status == Z_OK) stream->end = zlib().deflateEnd;
+    int status = start_deflating(*stream, level, method, window_bits, memory_level, strategy);
     if (status == Z_OK && words->size()) {
       status = zlib().deflateSetDictionary(&stream->state, bytes_of(words->view()), static_cast<uInt>(words->size()));
       stream->dictionary_adler = stream->state.adler;
@@ -248,7 +130,6 @@ void define_inflating(Package& module) {
                                                          static_cast<uInt>(stream->dictionary.size()));
                   return new_object(call, stream, status, inflate_class);
                 });
-  module.define("_inflateScanInit", [](Call&) { fail("Compress::Raw::Zlib::InflateScan is not supported"); });
 
   Package package(inflate_class);
   define_accessors(package);
@@ -341,7 +222,35 @@ List constant_named(const std::string& name) {
 
 }  // namespace
 
+void define_accessors(Package& package) {
+  package.define("crc32", [](const Value& self) { return stream_of(self)->crc; });
+  package.define("adler32", [](const Value& self) { return stream_of(self)->adler; });
+  package.define("dict_adler", [](const Value& self) { return stream_of(self)->dictionary_adler; });
+  package.define("total_in", [](const Value& self) { return stream_of(self)->state.total_in; });
+  package.define("total_out", [](const Value& self) { return stream_of(self)->state.total_out; });
+  package.define("compressedBytes", [](const Value& self) { return stream_of(self)->compressed_bytes; });
+  package.define("uncompressedBytes", [](const Value& self) { return stream_of(self)->plain_bytes; });
+  package.define("get_Bufsize", [](const Value& self) { return stream_of(self)->buffer_size; });
+  package.define("status", [](const Value& self) { return stream_of(self)->last_status; });
+  package.define("msg", [](const Value& self) {
+    const char* message = stream_of(self)->state.msg;
+    return message ? Value(message) : Value();
+  });
+}
+
+int start_deflating(Stream& stream, int level, int method, int window_bits, int memory_level, int strategy) {
+  stream.level = level;
+  stream.strategy = strategy;
+  const int status = zlib().deflateInit2_(&stream.state, level, method, window_bits, memory_level, strategy,
+                                          ZLIB_VERSION, sizeof(z_stream));
+  if (status == Z_OK) stream.end = zlib().deflateEnd;
+  return status;
+}
+
+}  // namespace raw_zlib
+
 void boot_compress_raw_zlib() {
+  using namespace raw_zlib;
   Package module("Compress::Raw::Zlib");
   module.define("constant", [](const Value& name) { return constant_named(to_utf8(name)); });
   module.define("ZLIB_VERNUM", [](Call&) { return ZLIB_VERNUM; });
@@ -350,6 +259,7 @@ void boot_compress_raw_zlib() {
   define_checksums(module);
   define_deflating(module);
   define_inflating(module);
+  define_scanning(module);
   assign(machine().glob("Compress::Raw::Zlib::gzip_os_code").body->scalar, gzip_code_for_unix);
 }
 

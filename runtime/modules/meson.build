@@ -23,6 +23,7 @@ runtime_sources += files(
   'empty_halves.cpp',
   'encode/charsets.cpp',
   'encode/conversion.cpp',
+  'encode/corrections.cpp',
   'encode/encode.cpp',
   'encode/encoding_layer.cpp',
   'encode/unicode_forms.cpp',
@@ -106,4 +107,5 @@ runtime_sources += files(
   'worker/parcel.cpp',
   'worker/subs.cpp',
   'worker/worker.cpp',
+  'zlib_scan.cpp',
 )

@@ -10,6 +10,7 @@
 #include <memory>
 #include <unordered_map>
 
+#include "runtime/modules/encode/corrections.hpp"
 #include "runtime/modules/registry.hpp"
 #include "runtime/os/file_system.hpp"
 #include "vm/exec/call.hpp"
@@ -32,7 +33,10 @@ enum class Form : std::uint8_t {
   Latin1,
   SingleByte,
   IcuSingleByte,
-  MultiByte,      // ASCII, and longer sequences that start with a high byte.
+  MultiByte,    // ASCII, and longer sequences that start with a high byte.
+  EucJapanese,  // The same, but it also reads what JIS X 0213 has added.
+  IcuMultiByte,
+  HongKong,       // The same, but it also writes the characters that later editions moved out of the private-use area.
   RawDoubleByte,  // The two-byte sequences of an EUC encoding, with their high bits cleared.
   RawThirdSet,    // The same for those that follow the byte 0x8F.
   RawIsoIr165,    // The pairs that follow that set's escape sequence in ISO 2022.
@@ -70,7 +74,16 @@ constexpr TableRow table_rows[] = {
 
 struct IcuConverters : Object {
   SharedLibrary library{"libicuuc.so." U_ICU_VERSION_SHORT};
+  SKEIN_IMPORT(library, UCNV_FROM_U_CALLBACK_STOP);
+  SKEIN_IMPORT(library, UCNV_TO_U_CALLBACK_STOP);
+  SKEIN_IMPORT(library, ucnv_close);
   SKEIN_IMPORT(library, ucnv_convert);
+  SKEIN_IMPORT(library, ucnv_fromAlgorithmic);
+  SKEIN_IMPORT(library, ucnv_open);
+  SKEIN_IMPORT(library, ucnv_setFallback);
+  SKEIN_IMPORT(library, ucnv_setFromUCallBack);
+  SKEIN_IMPORT(library, ucnv_setToUCallBack);
+  SKEIN_IMPORT(library, ucnv_toAlgorithmic);
 };
 
 // In UTF-8; empty if the byte has no meaning.
@@ -114,14 +127,16 @@ class Iconv {
 
 class CharsetCodec : public Codec {
  public:
-  explicit CharsetCodec(const Charset& charset) : name_(charset.name) {}
+  explicit CharsetCodec(const Charset& charset) : corrections_(charset.name), name_(charset.name) {
+    has_ascii_ = !corrections_.touches_ascii();
+  }
 
   std::size_t encode(const String& text, Conversion& conversion) final {
     std::size_t at = 0;
     while (has_ascii_ ? copy_ascii(text.view(), at, conversion.out) : at < text.size()) {
       const std::size_t start = at;
       const std::uint64_t character = next_character(text.text(), at);
-      if (encode_one(character, conversion.out)) continue;
+      if (encode_corrected(character, conversion.out)) continue;
       std::string substitute;
       if (!encode_one('?', substitute)) substitute = "?";
       if (conversion.unmappable(character, name_, substitute) == Conversion::Next::Stop) return start;
@@ -136,7 +151,7 @@ class CharsetCodec : public Codec {
       Outcome outcome = Outcome::Incomplete;
       while (outcome == Outcome::Incomplete) {
         if (at + ++size > bytes.size()) return at;
-        outcome = decode_one(bytes.substr(at, size), conversion.out);
+        outcome = decode_corrected(bytes.substr(at, size), conversion.out);
       }
       if (outcome == Outcome::Invalid && conversion.malformed(bytes.substr(at, 1), name_) == Conversion::Next::Stop)
         break;
@@ -152,6 +167,21 @@ class CharsetCodec : public Codec {
   bool has_ascii_ = true;  // ASCII stands for itself.
 
  private:
+  bool encode_corrected(std::uint64_t character, std::string& out) {
+    const auto found = corrections_.encoded.find(character);
+    if (found == corrections_.encoded.end()) return encode_one(character, out);
+    out += found->second;
+    return !found->second.empty();
+  }
+
+  Outcome decode_corrected(std::string_view sequence, std::string& out) {
+    const auto found = corrections_.decoded.find(std::string(sequence));
+    if (found == corrections_.decoded.end()) return decode_one(sequence, out);
+    out += found->second;
+    return found->second.empty() ? Outcome::Invalid : Outcome::Converted;
+  }
+
+  const Corrections corrections_;
   std::string_view name_;
 };
 
@@ -215,7 +245,9 @@ class MultiByteCodec final : public CharsetCodec {
   explicit MultiByteCodec(const Charset& charset)
       : CharsetCodec(charset),
         encoder_(charset.library_name, "UTF-8", charset),
-        decoder_("UTF-8", charset.library_name, charset) {}
+        decoder_("UTF-8", charset.library_name, charset) {
+    if (charset.form == Form::EucJapanese) second_decoder_.emplace("UTF-8", "EUC-JISX0213", charset);
+  }
 
  private:
   // iconv lets the upper control characters through some of these encodings, which Encode does not.
@@ -230,13 +262,60 @@ class MultiByteCodec final : public CharsetCodec {
   Outcome decode_one(std::string_view sequence, std::string& out) override {
     std::size_t at = out.size();
     const std::size_t start = at;
-    const Outcome outcome = decoder_.convert(sequence, out);
+    Outcome outcome = decoder_.convert(sequence, out);
+    if (outcome == Outcome::Invalid && second_decoder_) outcome = second_decoder_->convert(sequence, out);
     if (outcome != Outcome::Converted || !is_upper_control(utf8::decode(out, at))) return outcome;
     out.resize(start);
     return Outcome::Invalid;
   }
 
   Iconv encoder_, decoder_;
+  std::optional<Iconv> second_decoder_;
+};
+
+// ICU has Microsoft's own tables, with their private-use ranges and their nearest matches.
+class IcuCodec final : public CharsetCodec {
+ public:
+  explicit IcuCodec(const Charset& charset) : CharsetCodec(charset) {
+    UErrorCode status = U_ZERO_ERROR;
+    converter_.reset(icu().ucnv_open(charset.library_name, &status));
+    if (U_FAILURE(status)) fail_missing(charset);
+    if (charset.form == Form::HongKong) supplementary_encoder_.emplace("BIG5-HKSCS", "UTF-8", charset);
+    icu().ucnv_setFallback(converter_.get(), true);
+    icu().ucnv_setFromUCallBack(converter_.get(), icu().UCNV_FROM_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+    icu().ucnv_setToUCallBack(converter_.get(), icu().UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+  }
+
+ private:
+  using Buffer = std::array<char, 16>;
+  static const IcuConverters& icu() { return machine().state<IcuConverters>(); }
+
+  bool encode_one(std::uint64_t character, std::string& out) override {
+    if (character > unicode::last_code_point || unicode::is_surrogate(character)) return false;
+    std::string source;
+    utf8::append(source, character);
+    if (character > 0xFFFF && supplementary_encoder_)
+      return supplementary_encoder_->convert(source, out) == Outcome::Converted;
+    Buffer buffer;
+    UErrorCode status = U_ZERO_ERROR;
+    const std::int32_t size = icu().ucnv_fromAlgorithmic(converter_.get(), UCNV_UTF8, buffer.data(), buffer.size(),
+                                                         source.data(), static_cast<int>(source.size()), &status);
+    if (U_SUCCESS(status)) out.append(buffer.data(), size);
+    return U_SUCCESS(status) && size > 0;
+  }
+
+  Outcome decode_one(std::string_view sequence, std::string& out) override {
+    Buffer buffer;
+    UErrorCode status = U_ZERO_ERROR;
+    const std::int32_t size = icu().ucnv_toAlgorithmic(UCNV_UTF8, converter_.get(), buffer.data(), buffer.size(),
+                                                       sequence.data(), static_cast<int>(sequence.size()), &status);
+    if (U_FAILURE(status)) return status == U_TRUNCATED_CHAR_FOUND ? Outcome::Incomplete : Outcome::Invalid;
+    out.append(buffer.data(), size);
+    return Outcome::Converted;
+  }
+
+  std::unique_ptr<UConverter, void (*)(UConverter*)> converter_{nullptr, icu().ucnv_close};
+  std::optional<Iconv> supplementary_encoder_;
 };
 
 // A set of 94 by 94 characters by itself, which iconv knows only as a part of some other encoding.
@@ -323,8 +402,9 @@ Codec& charset_codec(const Value& object) {
   if (codec) return *codec;
   const Charset& charset = charsets[index];
   if (charset.form == Form::Missing) codec = std::make_unique<MissingCodec>(charset);
-  else if (charset.form > Form::MultiByte) codec = std::make_unique<RawCodec>(charset);
-  else if (charset.form == Form::MultiByte) codec = std::make_unique<MultiByteCodec>(charset);
+  else if (charset.form >= Form::RawDoubleByte) codec = std::make_unique<RawCodec>(charset);
+  else if (charset.form >= Form::IcuMultiByte) codec = std::make_unique<IcuCodec>(charset);
+  else if (charset.form >= Form::MultiByte) codec = std::make_unique<MultiByteCodec>(charset);
   else codec = std::make_unique<SingleByteCodec>(charset);
   return *codec;
 }
