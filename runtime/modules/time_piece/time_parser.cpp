@@ -4,7 +4,9 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <charconv>
+#include <cstdlib>
 
 #include "runtime/os/calendar.hpp"
 #include "vm/value/ascii.hpp"
@@ -29,7 +31,12 @@ class TimeParser {
       }
       at = format.find_first_not_of("EO", at + 1);  // A locale's alternative forms are read as the usual ones.
       if (at == std::string_view::npos) break;
-      if (!read_conversion(format[at])) return false;
+      const char letter = format[at];
+      if (sees_space() && is_one_of(letter, "MSyY")) continue;  // These may be left out.
+      if (!read_conversion(letter)) return false;
+      // A space after a number ends the word of the format that it is in.
+      if (sees_space() && is_one_of(letter, "deHIklmMSuUVwWyY"))
+        at = std::min(format.find_first_of(space_characters, at), format.size()) - 1;
     }
     return true;
   }
@@ -42,12 +49,15 @@ class TimeParser {
   }
 
  private:
+  static bool is_one_of(char letter, std::string_view letters) { return letters.find(letter) != letters.npos; }
+  bool sees_space() const { return !text_.empty() && is_space(text_[0]); }
+
   bool read_conversion(char letter) {
     int unused = 0;
     switch (letter) {
       case '%': return read_literal('%');
       case 'n':
-      case 't': return read_literal(' ');
+      case 't': return sees_space() && read_literal(' ');
       case '+': return read("%a %b %e %H:%M:%S %Z %Y");
       case 'D': return read("%m/%d/%y");
       case 'F': return read("%Y-%m-%d");
@@ -100,7 +110,6 @@ class TimeParser {
   }
 
   bool read_number(int& field, std::size_t most_digits, int least, int most) {
-    take_all_of(space_characters);
     const std::string_view digits = take_all_of("0123456789", most_digits);
     std::from_chars(digits.begin(), digits.end(), field);
     return !digits.empty() && field >= least && field <= most;
@@ -144,26 +153,27 @@ class TimeParser {
   }
 
   bool read_epoch() {
-    std::time_t seconds = 0;
-    const auto [end, error] = std::from_chars(text_.begin(), text_.end(), seconds);
-    text_.remove_prefix(end - text_.begin());
-    return error == std::errc() && (basis_ == TimeBasis::Local ? ::localtime_r : ::gmtime_r)(&seconds, &time_);
+    const std::string rest(text_);
+    char* end = nullptr;
+    errno = 0;
+    const std::time_t seconds = std::strtoll(rest.c_str(), &end, 10);  // Zero if there is no number.
+    text_.remove_prefix(end - rest.c_str());
+    return errno != ERANGE && (basis_ == TimeBasis::Local ? ::localtime_r : ::gmtime_r)(&seconds, &time_);
   }
 
   bool read_offset() {
     const std::string_view sign = take_all_of("+-", 1);
-    int hours = 0, minutes = 0;
-    if (sign.empty() || !read_number(hours, 2, 0, 99)) return false;
-    take_all_of(":", 1);
-    if (!read_number(minutes, 2, 0, 99)) return false;
-    minutes_east_ = (sign == "-" ? -1 : 1) * (hours * 60 + minutes);
+    const std::size_t size = text_.size();
+    int digits = 0;
+    if (sign.empty() || !read_number(digits, 4, 0, 9999) || size - text_.size() != 4) return false;
+    minutes_east_ = (sign == "-" ? -1 : 1) * (digits / 100 * 60 + digits % 100);
     return true;
   }
 
   // A name does not tell the offset, so it is taken to be that of the time's own zone.
   bool read_zone() {
     const std::string_view name = take_all_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-    return basis_ == TimeBasis::Local || name.empty() || name == "GMT" || name == "UTC";
+    return basis_ == TimeBasis::Local || name.empty() || name == "GMT";
   }
 
   std::string_view& text_;
