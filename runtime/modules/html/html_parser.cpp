@@ -5,7 +5,9 @@
 #include "runtime/modules/html/reporter.hpp"
 #include "runtime/modules/registry.hpp"
 #include "vm/exec/binding.hpp"
+#include "vm/exec/machine.hpp"
 #include "vm/value/containers.hpp"
+#include "vm/value/utf8.hpp"
 
 namespace skein {
 namespace {
@@ -42,7 +44,10 @@ class DocumentParser : public Object, public Reporter {
     } parsing{*this};
     is_parsing = true;
     self = object;
-    if (!std::exchange(has_started_, true)) emit({.event = Event::StartDocument});
+    if (!std::exchange(has_started_, true)) {
+      emit({.event = Event::StartDocument});
+      if (chunk && machine().warn_switch && !chunk->is_utf8()) warn_if_undecoded(chunk->view());
+    }
     if (chunk) unread_.append(chunk->text());
     const Ref<String> text = std::exchange(unread_, StringBuilder()).finish();
     rest_ = text->view();
@@ -56,6 +61,19 @@ class DocumentParser : public Object, public Reporter {
   bool is_parsing = false;
 
  private:
+  void warn_if_undecoded(std::string_view start) const {
+    using namespace std::string_view_literals;
+    const auto complain = [](const std::string& what) { warn("Parsing of undecoded " + what); };
+    if (start.starts_with("\0\0\xFE\xFF"sv)) return complain("UTF-32");
+    if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) return complain("UTF-16");
+    if (options.utf8_mode || !decodes_entities()) return;
+    // The chunk may end in the middle of a character.
+    std::size_t last = start.size();
+    while (last > 0 && utf8::is_continuation(start[--last])) {}
+    if (!start.empty() && last + utf8::sequence_size(start[last]) > start.size()) start = start.substr(0, last);
+    if (!utf8::is_ascii(start) && utf8::is_valid(start)) complain("UTF-8 will give garbage when decoding entities");
+  }
+
   void emit(const Markup& markup) { report(markup, encoding_); }
   std::string_view take(std::size_t size) { return std::exchange(rest_, rest_.substr(size)).substr(0, size); }
   void emit_text(std::size_t size) {
@@ -128,6 +146,7 @@ class DocumentParser : public Object, public Reporter {
     const Markup markup = scan_markup(rest_, options);
     if (markup.outcome == Markup::Outcome::Incomplete) return false;
     if (markup.outcome == Markup::Outcome::NotMarkup) {
+      if (rest_.size() < 3) return false;
       const std::size_t next = rest_.find('<', 1);
       emit_text(next == rest_.npos ? unbroken_size() : next);
       return next != rest_.npos;

@@ -198,6 +198,15 @@ List Reporter::attributes_of(const Occurrence& event) const {
   return pairs;
 }
 
+bool Reporter::decodes_entities() const {
+  using enum Argspec::Field;
+  for (const Handler& handler : handlers)
+    if (handler.argspec)
+      for (const auto& [field, literal] : handler.argspec->fields)
+        if (field == Attributes || field == AttributeList || field == DecodedText) return true;
+  return false;
+}
+
 void Reporter::push_field(Argspec::Field field, const Occurrence& event, List& out) {
   using enum Argspec::Field;
   const auto& [markup, encoding, position, is_literal] = event;

@@ -35,6 +35,7 @@ class Reporter {
   void report(const Markup& markup, Encoding encoding);
   void skip(TextView text);  // Text that is no event.
   void end_document();
+  bool decodes_entities() const;  // For any handler.
 
   Options options;
   std::array<Handler, event_names.size()> handlers;
