@@ -1,4 +1,4 @@
-// The compiled half of GDBM_File: the tied hash, its errors, and the methods for everyday upkeep.
+// The compiled half of GDBM_File: the tied hash, its errors, and the methods for upkeep, tuning and dumps.
 #include <cstdlib>
 #include <memory>
 
@@ -120,6 +120,98 @@ void define_upkeep(Package& module) {
   module.define("gdbm_check_syserr", [](int code) { return library_function<int(int)>("gdbm_check_syserr")(code); });
 }
 
+// gdbm_setopt's requests. Zero where there is none.
+struct Setting {
+  const char* method;
+  int get, set;
+  enum class Type : std::uint8_t { Int, Size } type = Type::Int;
+};
+constexpr Setting settings[] = {
+    {"flags", 8, 0},     {"mmap", 9, 0},      {"cache_size", 10, 1, Setting::Type::Size}, {"sync_mode", 11, 3},
+    {"centfree", 12, 4}, {"coalesce", 13, 5}, {"mmapsize", 14, 6, Setting::Type::Size},   {"block_size", 16, 0},
+};
+constexpr int name_request = 15;
+
+// Gives what the library has left in the operand.
+template <class Operand>
+Operand request(const Value& object, int number, Operand operand = {}) {
+  const Ref<Gdbm> gdbm = gdbm_in(object);
+  if (library_function<int(void*, int, void*, int)>("gdbm_setopt")(gdbm->file, number, &operand, sizeof operand) != 0)
+    gdbm->fail_in("gdbm_setopt");
+  return operand;
+}
+
+// The sub's data is its place in the table.
+void access_setting(Call& call) {
+  const Setting& setting = settings[call.data().as_int()];
+  const bool is_size = setting.type == Setting::Type::Size;
+  if (call.size() < 2)
+    return call.give(is_size ? Value(request<std::size_t>(call[0], setting.get))
+                             : Value(request<int>(call[0], setting.get)));
+  if (!setting.set) fail(call.code.full_name() + ": too many arguments");
+  if (is_size) request<std::size_t>(call[0], setting.set, to_uint(call[1]));
+  else request<int>(call[0], setting.set, static_cast<int>(to_int(call[1])));
+  call.give(call[1]);
+}
+
+// Nothing if it is not among the pairs.
+std::optional<Value> option(Values pairs, std::string_view name) {
+  for (std::size_t index = 0; index + 1 < pairs.size(); index += 2)
+    if (to_utf8(pairs[index]) == name) return pairs[index + 1];
+  return std::nullopt;
+}
+
+Ref<String> path_of_dump(const Value& name, const std::string& method) {
+  const Ref<String> path = to_path(name, method);
+  if (!path) fail("GDBM_File::" + method + ": bad file name");
+  return path;
+}
+
+void dump(const Value& object, const Value& name, Values options) {
+  constexpr int binary = 0, ascii = 1, must_be_new = 2, may_overwrite = 3;
+  const Ref<String> path = path_of_dump(name, "dump");
+  const int format = truth(option(options, "binary").value_or(false)) ? binary : ascii;
+  const int flags = truth(option(options, "overwrite").value_or(false)) ? may_overwrite : must_be_new;
+  const auto mode = static_cast<int>(to_int(option(options, "mode").value_or(0666)));
+  const Ref<Gdbm> gdbm = gdbm_in(object);
+  if (library_function<int(void*, const char*, int, int, int)>("gdbm_dump")(gdbm->file, path->data(), format, flags,
+                                                                            mode))
+    gdbm->fail_in("dump");
+}
+
+void load_dump(const Value& object, const Value& name, Values options) {
+  constexpr int ignore_mode = 1, ignore_owner = 2, wrong_owner = 27, wrong_mode = 28;
+  const Ref<String> path = path_of_dump(name, "load");
+  const bool replaces = truth(option(options, "replace").value_or(false));
+  const bool is_strict = truth(option(options, "strict_errors").value_or(false));
+  const int ignored = (truth(option(options, "restore_mode").value_or(true)) ? 0 : ignore_mode) |
+                      (truth(option(options, "restore_owner").value_or(true)) ? 0 : ignore_owner);
+  const Ref<Gdbm> gdbm = gdbm_in(object);
+  unsigned long line = 0;
+  if (!library_function<int(void**, const char*, int, int, unsigned long*)>("gdbm_load")(&gdbm->file, path->data(),
+                                                                                         replaces, ignored, &line))
+    return;
+  const int error = *library_function<int*()>("gdbm_errno_location")();
+  if (is_strict || (error != wrong_owner && error != wrong_mode))
+    fail(path->to_utf8() + (line ? ":" + std::to_string(line) : "") +
+         ": database load error: " + to_utf8(error_value(error)));
+}
+
+void define_tuning(Package& module) {
+  for (std::size_t index = 0; index < std::size(settings); ++index)
+    module.define_native(settings[index].method, access_setting, Native::Arguments::Copied, index);
+  module.define("dbname", [](const Value& object) {
+    const std::unique_ptr<char, void (*)(void*)> name(request<char*>(object, name_request), std::free);
+    return String::make(name.get());
+  });
+  module.define("convert", [](const Value& object, int format) {
+    return library_function<int(void*, int)>("gdbm_convert")(gdbm_in(object)->file, format);
+  });
+  module.define("dump", [](const Value& object, const Value& name, Values options) { dump(object, name, options); });
+  module.define("load",
+                [](const Value& object, const Value& name, Values options) { load_dump(object, name, options); });
+}
+
 }  // namespace
 }  // namespace dbm
 
@@ -135,6 +227,7 @@ void boot_gdbm_file() {
       [](const Value& code) { *library_function<int*()>("gdbm_errno_location")() = static_cast<int>(to_int(code)); });
   define_common_methods(module);
   define_upkeep(module);
+  define_tuning(module);
   module.define("TIEHASH", [](const Value& class_name, const Value& name, int flags, int mode) {
     const Ref<String> path = to_path(name, "tie");
     return path ? tie_object(class_name, make<Gdbm>(*path, flags, mode)) : Value();
