@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "runtime/io/builtin_layers.hpp"
+#include "runtime/io/partial_character.hpp"
 #include "runtime/io/repeatable_layer.hpp"
 #include "vm/exec/errors.hpp"
 #include "vm/exec/machine.hpp"
@@ -70,7 +71,9 @@ class Utf8Layer final : public FilterLayer, public RepeatableLayer {
       const std::size_t expected = utf8::is_continuation(raw[at]) ? 1 : utf8::sequence_size(raw[at]);
       std::size_t size = 1;
       while (size < expected && at + size < raw.size() && utf8::is_continuation(raw[at + size])) ++size;
-      if (size < expected && at + size == raw.size()) break;  // At the end of the file it is dropped.
+      if (size < expected && at + size == raw.size() &&
+          could_be_completed(raw.substr(at), [this](std::string_view whole) { return accepts(whole); }))
+        break;  // At the end of the file it is dropped.
       if (size < expected || !accepts(raw.substr(at, size))) {
         out += raw.substr(copied, at - copied);
         std::string escapes;

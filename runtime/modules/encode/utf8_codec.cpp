@@ -1,6 +1,7 @@
 // UTF-8. A malformed sequence is a lead byte and as many of the continuation bytes that it asks for as are there.
 #include "runtime/modules/encode/utf8_codec.hpp"
 
+#include "runtime/io/partial_character.hpp"
 #include "vm/value/unicode.hpp"
 #include "vm/value/utf8.hpp"
 
@@ -28,16 +29,21 @@ std::size_t Utf8Codec::encode(const String& text, Conversion& conversion) {
 }
 
 std::size_t Utf8Codec::decode(std::string_view bytes, Conversion& conversion) {
+  const auto accepts = [this](std::string_view sequence) {
+    std::size_t start = 0;
+    return utf8::is_valid(sequence) && allows(utf8::decode(sequence, start));
+  };
   std::size_t at = 0;
   while (copy_ascii(bytes, at, conversion.out)) {
     const std::size_t expected = utf8::is_continuation(bytes[at]) ? 1 : utf8::sequence_size(bytes[at]);
     std::size_t size = 1;
     while (size < expected && at + size < bytes.size() && utf8::is_continuation(bytes[at + size])) ++size;
-    if (size < expected && at + size == bytes.size() && conversion.has(StopAtPartial)) break;
+    if (size < expected && at + size == bytes.size() && conversion.has(StopAtPartial) &&
+        could_be_completed(bytes.substr(at), accepts))
+      break;
 
     const std::string_view sequence = bytes.substr(at, size);
-    std::size_t start = 0;
-    if (utf8::is_valid(sequence) && allows(utf8::decode(sequence, start))) conversion.out += sequence;
+    if (accepts(sequence)) conversion.out += sequence;
     else if (conversion.malformed(sequence, name()) == Conversion::Next::Stop) break;
     at += size;
   }
