@@ -11,11 +11,13 @@
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/value/containers.hpp"
+#include "vm/value/translated_hash.hpp"
 
 namespace skein {
 namespace {
 
 List hidden_keys(const Hash& hash) {
+  if (const TranslatedHash* view = translation_of(hash)) return hidden_keys(*view->storage);
   List keys;
   for (const Hash::Entry& entry : hash.entries())
     if (entry.key && !entry.exists()) keys.push(entry.key);

@@ -1,6 +1,7 @@
 // The primitives that `constant`, `fields` and Hash::Util are built on.
 #include "runtime/modules/core_packages.hpp"
 #include "vm/value/array.hpp"
+#include "vm/value/translated_hash.hpp"
 
 namespace skein {
 namespace {
@@ -9,6 +10,12 @@ namespace {
 Referent& variable_argument(const Call& call, std::size_t most, std::string_view parameters) {
   expect_arguments(call, 1, call[0].is_reference() ? most : 0, parameters);
   return call[0].referent();
+}
+
+// What holds the entries of %ENV or a field hash, and so is what gets locked. Any other variable holds its own.
+Referent& storage_of(Referent& variable) {
+  const TranslatedHash* view = variable.kind == Kind::Hash ? translation_of(static_cast<Hash&>(variable)) : nullptr;
+  return view ? *view->storage : variable;
 }
 
 void clear_placeholders(Hash& hash) {
@@ -23,7 +30,7 @@ void clear_placeholders(Hash& hash) {
 void install_internals() {
   Package internals("Internals");
   internals.define("SvREADONLY", "\\[$%@];$", [](Call& call) {
-    Referent& variable = variable_argument(call, 2, "SCALAR[, ON]");
+    Referent& variable = storage_of(variable_argument(call, 2, "SCALAR[, ON]"));
     if (call.size() == 2) {
       if (truth(call[1])) variable.set(Referent::ReadOnly);
       else variable.unset(Referent::ReadOnly);
@@ -38,7 +45,7 @@ void install_internals() {
   });
   internals.define("hv_clear_placeholders", "\\%", [](Call& call) {
     expect_arguments(call, 1, call[0].is(Tag::HashRef) ? 1 : 0, "hv");
-    clear_placeholders(call[0].as<Hash>());
+    clear_placeholders(static_cast<Hash&>(storage_of(call[0].referent())));
   });
 
   Package("constant").define("_make_const", "\\[$@]", [](Call& call) {

@@ -44,7 +44,7 @@ class SavedSetting final : public Saved {
   }
   void restore() override {
     swap();
-    if (!storage_->find(*name_)) storage_->remove(*name_);
+    if (!storage_->find(*name_) && !storage_->has(Referent::ReadOnly)) storage_->remove(*name_);
   }
 
  private:
@@ -60,10 +60,16 @@ std::optional<Value> EnvironmentHash::exported(const Value& element) {
   return setting ? setting->text : load(element);  // The element may have been tied.
 }
 
+Value EnvironmentHash::fetch(const Value& key) {
+  if (!key.is_string() || storage->has(Referent::ReadOnly)) return TranslatedHash::fetch(key);
+  const Value* element = storage->find(key.as_string());
+  return element ? load(*element) : Value();
+}
+
 Value EnvironmentHash::translate(const Value& key, Use use) {
   if (use == Use::Find || tie) return key;
   const Ref<String> name = to_string(key);
-  if (storage->find(*name)) return name;
+  if (storage->find(*name) || (storage->has(Referent::ReadOnly) && !storage->has_entry(*name))) return name;
   if (name->is_utf8() && !downgraded(*name))
     warn_by_default(Warning::Utf8, "Wide character in setenv key (encoding to utf8)");
   storage->slot(*name) = new_element();

@@ -12,6 +12,7 @@ class EnvironmentHash final : public TranslatedHash, public RenewableMagic {
   // What a child process is given for an element of `storage`. Nothing if it has never been assigned to.
   static std::optional<Value> exported(const Value& element);
 
+  Value fetch(const Value& key) override;
   Value translate(const Value& key, Use use) override;
   Ref<Saved> localize(const Value& key) override;
   Ref<HashMagic> renewed() const override { return make<EnvironmentHash>(); }
