@@ -1,5 +1,6 @@
 # A format sees the @_ of the sub that calls write.
 use strict;
+use warnings;
 format STDOUT =
 @<< @<<
 $_[1], shift

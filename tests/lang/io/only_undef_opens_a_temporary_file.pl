@@ -1,5 +1,7 @@
 # Only undef itself, or an alias of it, opens a temporary file. Anything else with no value is the empty name.
 use strict;
+use warnings;
+no warnings qw(uninitialized);
 my ( $name, %options );
 $options{file} = undef;
 sub outcome  { return $_[0] ? 'opened' : 'failed' }
