@@ -11,6 +11,7 @@
 
 #include "runtime/os/database_position.hpp"
 #include "runtime/os/os.hpp"
+#include "runtime/os/system_call.hpp"
 #include "vm/exec/binding.hpp"
 
 namespace skein {
@@ -25,6 +26,7 @@ Value password_of(const passwd& user) {
 }
 
 void give_user(Call& call, SearchedBy key, const passwd* user) {
+  failed_with(0);
   if (!user) return;
   if (!call.wants_list()) return call.give(key == SearchedBy::Name ? Value(user->pw_uid) : Value(user->pw_name));
   call.results = {user->pw_name,
@@ -39,6 +41,7 @@ void give_user(Call& call, SearchedBy key, const passwd* user) {
 }
 
 void give_group(Call& call, SearchedBy key, const group* found) {
+  failed_with(0);
   if (!found) return;
   if (!call.wants_list()) return call.give(key == SearchedBy::Name ? Value(found->gr_gid) : Value(found->gr_name));
   call.results = {found->gr_name, text_or_empty(found->gr_passwd), found->gr_gid, space_separated(found->gr_mem)};

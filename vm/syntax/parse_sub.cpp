@@ -331,7 +331,6 @@ void Parser::run_special_block(std::string_view name, Code& code) {
   if (name == "UNITCHECK") return unit_checks_.add(code);
   if (name != "BEGIN") return queue_block(name, code);
   if (std::optional<Value> error = error_of_begin_block(code)) return give_up(std::move(*error));
-  apply_filters();
   journal().ran_begin_block();
 }
 
