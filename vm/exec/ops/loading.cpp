@@ -58,7 +58,12 @@ const Op* find_file(const Op* op, Frame& frame) {
       fail(is_do ? "Missing or undefined argument to do" : "Missing or undefined argument to require");
     found = is_do ? find_for_do(*file, name) : find_required(*file, name);
     if (!found && is_do) thread_variables().error = "";
-    if (found) thread_state().os_error = 0;
+    if (found) {
+      thread_state().os_error = 0;
+      // A file starts in the package that loads it, with none of its pragmas.
+      found->site.package = frame.site().package;
+      found->unit.site = &found->site;
+    }
   }
   const bool has_unit = static_cast<bool>(found);
   put(op, frame, has_unit ? Value::object(std::move(found)) : is_do ? Value() : Value(true));
