@@ -1,12 +1,16 @@
 // The tables made from modules.def, and XSLoader and DynaLoader, which look in them instead of in shared objects.
 #include "runtime/modules/registry.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <vector>
 
+#include "build_config.hpp"
 #include "runtime/embedded_library.hpp"
 #include "runtime/modules/core_packages.hpp"
+#include "runtime/os/environment.hpp"
 #include "vm/value/containers.hpp"
 
 namespace skein {
@@ -28,6 +32,16 @@ const NativeModule* find_module(std::span<const NativeModule> modules, std::stri
   for (const NativeModule& module : modules)
     if (module.name == name) return &module;
   return nullptr;
+}
+
+// Programs resolve and open the paths in %INC, so a module that stands in for one of perl's own is entered under that
+// one's file. Perl's own folders are those that have strict.pm or Config.pm.
+void name_installed_file(std::string_view path) {
+  for (const std::string& folder : split_search_path(installed_library_path)) {
+    const auto holds = [&](std::string_view file) { return ::access((folder + "/").append(file).c_str(), F_OK) == 0; };
+    if (!folder.empty() && holds(path) && (holds("strict.pm") || holds("Config.pm")))
+      return store(machine().glob("INC").hash(), String::make(path), (folder + "/").append(path));
+  }
 }
 
 bool bootstrap(const std::string& package) {
@@ -80,6 +94,7 @@ std::optional<std::string_view> builtin_module_source(std::string_view path) {
   const NativeModule* module = find_module(builtin_modules(), path);
   if (!module) return embedded_library_file(path);
   boot_once(*module);
+  name_installed_file(path);
   return embedded_library_file(path).value_or("1;");
 }
 

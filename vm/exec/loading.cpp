@@ -101,7 +101,9 @@ Ref<PendingUnit> search(String& request, const Value& argument, const std::strin
   if (!is_searchable(name)) {
     if (Ref<PendingUnit> found = read_file(request, name, by)) return found;
   } else if (const std::optional<std::string_view> text = machine().host.builtin_module(name)) {
-    return unit_for(request, built_in_folder + name, std::string(*text), built_in_folder + name);
+    const bool is_named_by_host = exists(loaded_files(), Ref<String>(request));
+    const std::string path = built_in_folder + name;
+    return unit_for(request, path, std::string(*text), is_named_by_host ? Value() : Value(path));
   }
   for (std::int64_t index = 0; index < static_cast<std::int64_t>(size_of(machine().glob("INC").array())); ++index) {
     const Value place = fetch(machine().glob("INC").array(), index);
