@@ -138,10 +138,7 @@ Ref<Descriptor> copy_descriptor(int number, OpenMode::Target target) {
   const int copy_number = ::fcntl(number, F_DUPFD_CLOEXEC, 0);
   if (!succeeded(copy_number)) return nullptr;
   Ref<Descriptor> copy = Descriptor::adopt(copy_number);
-  if (Descriptor* original = Descriptor::find(number); original && original->type() == Descriptor::Type::Socket) {
-    copy->copy_conversation(*original);
-    if (original->transport) copy->transport = original->transport->copy_for(*copy);
-  }
+  copy->note_copy_of(Descriptor::find(number));
   return copy;
 }
 
