@@ -14,7 +14,6 @@
 
 #include "scheduler/stack.hpp"
 
-#include "vm/exec/further_stack.hpp"
 #include "vm/exec/machine.hpp"
 
 namespace skein {
@@ -84,7 +83,7 @@ std::exception_ptr exception_from(const std::function<void()>& job) {
 
 }  // namespace
 
-void run_on_further_stack(std::size_t headroom, const std::function<void()>& job) {
+void Fibers::run_on_further_stack(std::size_t headroom, const std::function<void()>& job) {
   if (!running_limit) return job();
   std::uintptr_t& limit = *running_limit;
   const std::uintptr_t own_limit = limit;

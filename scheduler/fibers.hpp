@@ -50,6 +50,7 @@ class Fibers {
   void leave();
 
   std::size_t headroom() const;  // See Host::stack_headroom.
+  static void run_on_further_stack(std::size_t headroom, const std::function<void()>& job);  // See Host.
 
  private:
   friend class SideStack;

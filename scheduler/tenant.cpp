@@ -91,6 +91,10 @@ void Tenant::suspend() {
 
 std::size_t Tenant::stack_headroom() { return scheduler.stack_headroom(); }
 
+void Tenant::run_on_further_stack(std::size_t headroom, const std::function<void()>& job) {
+  Fibers::run_on_further_stack(headroom, job);
+}
+
 // No thread but a daemon can run, or be woken from outside.
 void Tenant::resolve_standstill() {
   if (main_->state() != Thread::State::Blocked || once_.release_waiters()) return;

@@ -82,6 +82,7 @@ class Tenant : public Host {
   bool async_check() override;
   void suspend() override;
   std::size_t stack_headroom() override;
+  void run_on_further_stack(std::size_t headroom, const std::function<void()>& job) override;
   void give_way_to_other_machines() override;
   Ref<Object> begin_once(const Value& subject) override { return once_.begin(subject); }
   bool await_once(const Value& subject) override { return once_.await(subject); }

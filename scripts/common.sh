@@ -15,10 +15,10 @@ build_packages=(
 )
 # shellcheck disable=SC2034  # scripts/test and scripts/sanitize install them.
 test_packages=(
-  ack cloc libanyevent-perl libcgi-emulate-psgi-perl libcgi-pm-perl libclass-xsaccessor-perl libclone-perl
-  libdancer2-perl libgdbm-compat4 libhtml-parser-perl libimage-exiftool-perl liblog-log4perl-perl libmojolicious-perl
-  libmoo-perl libmoose-perl libnet-ldap-perl libparams-util-perl libplack-perl libredis-perl libtest2-suite-perl netbase
-  openssl redis-server tzdata
+  ack cloc libanyevent-perl libcatalyst-perl libcgi-emulate-psgi-perl libcgi-pm-perl libclass-xsaccessor-perl
+  libclone-perl libdancer2-perl libdb5.3 libgdbm-compat4 libhtml-parser-perl libimage-exiftool-perl liblog-log4perl-perl
+  libmojolicious-perl libmoo-perl libmoose-perl libnet-ldap-perl libparams-util-perl libperlio-utf8-strict-perl
+  libplack-perl libredis-perl libtest2-suite-perl libtext-template-perl netbase openssl redis-server tzdata
 )
 
 # install_packages NAME...: installs those that are missing. Without dpkg, meson reports what it cannot find instead.

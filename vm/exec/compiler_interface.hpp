@@ -40,6 +40,7 @@ class Compiler {
   virtual ~Compiler() = default;
 
   // Parses, running BEGIN and UNITCHECK blocks, and gives a sub that runs the rest. Errors are Perl failures.
+  // For `eval STRING` it may give null, with the failure pending, rather than throw.
   virtual Ref<Code> compile(SourceUnit unit) = 0;
   // Gives the scope that is being compiled a `my sub`.
   virtual void declare_lexical_sub(std::string_view name, Code& code) = 0;

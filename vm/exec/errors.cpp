@@ -105,6 +105,17 @@ void announce_failure(const Value& error) {
   }
 }
 
+// `succeeds` gives false if it has left an unwind pending. A failure on its way out may have set $@.
+template <class Action>
+Attempt outcome_of(const Action& succeeds) {
+  const ThreadVariables* variables = thread_state().variables_if_any();
+  Value last_error = variables ? variables->error : Value();
+  if (succeeds()) return {};
+  if (thread_variables().unwind.reason != PendingUnwind::Reason::Failure) throw Unwinding{};
+  thread_variables().error = variables ? std::move(last_error) : Value("");
+  return {true, std::exchange(thread_variables().unwind, {}).payload};
+}
+
 }  // namespace
 
 const Site& current_site() {
@@ -192,16 +203,14 @@ void exit_program(int status) {
 }
 
 Attempt attempt(const std::function<void()>& body) {
-  const ThreadVariables* variables = thread_state().variables_if_any();
-  Value last_error = variables ? variables->error : Value();
-  try {
-    body();
-    return {};
-  } catch (const Unwinding&) {
-    if (thread_variables().unwind.reason != PendingUnwind::Reason::Failure) throw;
-  }
-  thread_variables().error = variables ? std::move(last_error) : Value("");
-  return {true, std::exchange(thread_variables().unwind, {}).payload};
+  return outcome_of([&] { return completes(body); });
+}
+
+Attempt attempt_call(Code& code) {
+  return outcome_of([&] {
+    bool returned = false;
+    return completes([&] { returned = call_returns(code, {}); }) && returned;
+  });
 }
 
 bool warning_enabled(Warning category, const Site& site) {

@@ -1,7 +1,7 @@
 // The parts of `die` and `warn` that the ops and the builtins share.
 #pragma once
 
-#include "vm/value/value.hpp"
+#include "vm/exec/errors.hpp"
 
 namespace skein {
 
@@ -9,6 +9,8 @@ namespace skein {
 Value error_from(Values arguments);
 // Calls $SIG{__DIE__}, and makes `error` the thread's pending unwind, unless the hook has begun another.
 void begin_failure(Value error);
+// `attempt` for one call in void context, which throws nothing if it dies.
+Attempt attempt_call(Code& code);
 // For a failure that will end a destructor: the warnings here decide whether it is reported.
 void note_failure_for_cleanup();
 

@@ -1,6 +1,7 @@
 // What the machine needs from whoever runs it. runtime/ implements this; vm/ knows nothing of files or scheduling.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "vm/exec/quotas.hpp"
@@ -21,6 +22,9 @@ class Host {
   virtual void suspend() = 0;
   // How many bytes are left on the C++ stack that is in use, less what may be needed between two checks of it.
   virtual std::size_t stack_headroom() = 0;
+  // For work that knows how deep it will go: runs `job` on a new stack with that much headroom, or on this one if there
+  // is no address space for it. The job may throw, and may run Perl that blocks.
+  virtual void run_on_further_stack(std::size_t headroom, const std::function<void()>& job) = 0;
 
   // In long work that runs no ops. Other machines may run meanwhile, but nothing of this one.
   virtual void give_way_to_other_machines() = 0;

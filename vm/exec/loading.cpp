@@ -212,7 +212,7 @@ void PendingUnit::dispose() {
   delete this;
 }
 
-Ref<PendingUnit> find_required(String& name, const Value& argument) {
+Ref<PendingUnit> find_required(String& name, const Value& argument, std::string& complaint) {
   const Value key = Ref<String>(name);
   machine().host.await_once(key);
   if (exists(loaded_files(), key)) {
@@ -221,8 +221,8 @@ Ref<PendingUnit> find_required(String& name, const Value& argument) {
   }
   Ref<Object> loading = machine().host.begin_once(key);
   Ref<PendingUnit> found = search(name, argument, "require");
-  if (!found) fail(not_found_message(name));
-  found->loading = std::move(loading);
+  if (found) found->loading = std::move(loading);
+  else complaint = not_found_message(name);
   return found;
 }
 

@@ -45,7 +45,8 @@ struct PendingUnit : Object {
 
 // Both look through @INC and enter the file in %INC.
 // A hook in @INC is given `argument`, which `name` is the string of.
-Ref<PendingUnit> find_required(String& name, const Value& argument);  // Null if it is loaded. Fails if there is none.
-Ref<PendingUnit> find_for_do(String& name, const Value& argument);    // Null, with $! set, if there is no such file.
+// This one gives null if the file is loaded already, or with a complaint if there is none.
+Ref<PendingUnit> find_required(String& name, const Value& argument, std::string& complaint);
+Ref<PendingUnit> find_for_do(String& name, const Value& argument);  // Null, with $! set, if there is no such file.
 
 }  // namespace skein

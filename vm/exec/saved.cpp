@@ -326,15 +326,6 @@ void local_hash(Frame& frame, Glob& glob) {
 void local_glob_for(Frame& frame, Glob& glob, const Value& value) {
   switch (value.tag()) {
     case Tag::Undef: return;
-    case Tag::Str: {
-      // A * prototype passes a bareword as a string, so `local *FH = $_[0]` may name FH as it was before the `local`.
-      const std::string name = value.as_string().to_utf8();
-      const Value before = glob.copy();
-      local_glob(frame, glob);
-      if (machine().find_glob(std::string_view(name).substr(name.starts_with('*')), current_site().package) == &glob)
-        glob.assign(before);
-      return;
-    }
     case Tag::ArrayRef: return local_array(frame, glob);
     case Tag::HashRef: return save(frame, make<SavedMember<Hash>>(glob, &GlobBody::hash));
     case Tag::IoRef: return save(frame, make<SavedMember<Io>>(glob, &GlobBody::io));

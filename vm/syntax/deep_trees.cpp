@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "vm/exec/errors.hpp"
-#include "vm/exec/further_stack.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/value/address_sanitizer.hpp"
@@ -36,7 +35,8 @@ void with_stack_for_depth(const Node& root, const std::function<void()>& walk) {
   // The stack in use is tried whenever it may do, so that endless recursion through the compiler still meets its end.
   constexpr std::size_t few_levels = 500;
   const std::size_t needed = depth * bytes_for_level;
-  depth <= few_levels || needed <= machine().host.stack_headroom() ? walk() : run_on_further_stack(needed, walk);
+  depth <= few_levels || needed <= machine().host.stack_headroom() ? walk()
+                                                                   : machine().host.run_on_further_stack(needed, walk);
 }
 
 }  // namespace skein

@@ -4,6 +4,7 @@
 #include "vm/exec/body.hpp"
 #include "vm/exec/call.hpp"
 #include "vm/exec/errors.hpp"
+#include "vm/exec/failure.hpp"
 #include "vm/exec/loading.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/syntax/scopes.hpp"
@@ -40,7 +41,7 @@ void set_package_version(Stash& package, const Value& text) {
 }
 
 std::optional<Value> error_of_begin_block(Code& block) {
-  const Attempt outcome = attempt([&] { call(block, {}, Want::Void); });
+  const Attempt outcome = attempt_call(block);
   if (!outcome.failed) return std::nullopt;
   if (outcome.error.is_reference() && !outcome.error.blessed()) return outcome.error;
   StringBuilder message(to_string(outcome.error));

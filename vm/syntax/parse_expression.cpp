@@ -4,7 +4,6 @@
 #include "vm/builtins/character_locale.hpp"
 #include "vm/exec/call.hpp"
 #include "vm/exec/errors.hpp"
-#include "vm/exec/further_stack.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/operation_names.hpp"
@@ -399,7 +398,7 @@ Node* Parser::parse_parenthesized() {
   if (!is_on_further_stack_ && machine().host.stack_headroom() < little_headroom) {
     Node* node = nullptr;
     is_on_further_stack_ = true;
-    run_on_further_stack(further_headroom, [&] { node = parse_parenthesized(); });
+    machine().host.run_on_further_stack(further_headroom, [&] { node = parse_parenthesized(); });
     is_on_further_stack_ = false;
     return node;
   }

@@ -56,7 +56,9 @@ const Op* find_file(const Op* op, Frame& frame) {
     const Ref<String> file = name.is_defined() ? to_string(name) : nullptr;
     if (!file || file->size() == 0)
       fail(is_do ? "Missing or undefined argument to do" : "Missing or undefined argument to require");
-    found = is_do ? find_for_do(*file, name) : find_required(*file, name);
+    std::string complaint;
+    found = is_do ? find_for_do(*file, name) : find_required(*file, name, complaint);
+    if (!complaint.empty()) return fail_op(complaint);
     if (!found && is_do) thread_variables().error = "";
     if (found) {
       thread_state().os_error = 0;
@@ -96,10 +98,7 @@ const Op* run_unit(const Op* op, Frame& frame) {
   auto& pending = frame[op->b].as<PendingUnit>();
   if (pending.error.is_defined()) raise(pending.error);
   const Ref<Code> code = machine().compiler.compile(std::move(pending.unit));
-  if (!code) {  // The failure of an `eval STRING` is pending, and has not been thrown.
-    unwind(*thread_state().interpreter);
-    return resume();
-  }
+  if (!code) return go_on_unwinding();
   auto& body = static_cast<Body&>(*code->routine);
   body.source = pending.request;
   return frame.enter(Frame::make(*code, want_of(op, frame), *array_operand(op, frame[op->d])));
