@@ -13,6 +13,11 @@
 namespace skein {
 namespace {
 
+// `x` or `x3`, which is the operator if a variable comes before it.
+bool is_repetition(std::string_view word) {
+  return word.starts_with('x') && word.find_first_not_of("0123456789", 1) == std::string_view::npos;
+}
+
 bool is_scalar_variable(const Node& node) { return node.is_variable('$') || node.is(NodeKind::Element); }
 
 // What messages call the handle that `open` puts into a variable: "$fh" or "$handles{...}".
@@ -119,7 +124,7 @@ Node* Parser::parse_indirect_object(std::string_view name) {
     const bool is_operand =
         is_ambiguous ? has_space && !is_space(after) && after != '=' && (after != next || next == '<') && starts_term()
                      : !is_one_of(next, "[{~") && (has_space || next != '(') && starts_term();
-    if (is_operand && !(next == 'x' && is_digit(after))) return named_variable('$', *variable);
+    if (is_operand && !is_repetition(in_->peek_word())) return named_variable('$', *variable);
   } else if (const std::string_view word = in_->peek_word(); !word.empty() && name != "exec" && name != "system") {
     const bool is_operator = (is_keyword(word) && in_->at(word.size()) != ':') || in_->read_version_string();
     const std::string handle = is_operator ? "" : in_->read_name();
@@ -415,7 +420,8 @@ Node* Parser::parse_sort() {
     if (plain) *(comparator = nothing()) = *plain;
     in_->accept(",");
   } else if (const std::optional<std::string> variable = parse_scalar_name()) {
-    if (starts_term() && !is_one_of(in_->peek(), "[{-+")) comparator = named_variable('$', *variable);
+    const bool is_comparator = starts_term() && !is_repetition(in_->peek_word()) && !is_one_of(in_->peek(), "[{-+");
+    if (is_comparator) comparator = named_variable('$', *variable);
     else in_->rewind(start);
   } else if (const std::string_view word = in_->peek_word();
              (!word.empty() && (!is_keyword(word) || in_->at(word.size()) == ':')) || in_->sees("::")) {

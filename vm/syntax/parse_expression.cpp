@@ -17,9 +17,10 @@ namespace {
 
 constexpr std::string_view file_tests = "rwxoRWXOezsfdlpSbctugkTBAMC";
 
+// `x` is not among them: where an operand may come it is the name of a sub.
 bool is_infix_word(std::string_view word) {
-  return is_among(word, "if", "unless", "while", "until", "for", "foreach", "and", "or", "xor", "x", "lt", "gt", "le",
-                  "ge", "eq", "ne", "cmp");
+  return is_among(word, "if", "unless", "while", "until", "for", "foreach", "and", "or", "xor", "lt", "gt", "le", "ge",
+                  "eq", "ne", "cmp");
 }
 
 // A `my` with nothing assigned to it.
@@ -47,7 +48,7 @@ bool Parser::starts_term() {
       return true;
     const std::size_t start = in_->position();
     in_->advance(word.size());
-    const bool is_name = in_->at() == ':' || in_->sees("=>") || (word == "x" && is_one_of(in_->peek(), "(,;)}"));
+    const bool is_name = in_->at() == ':' || in_->sees("=>");
     in_->rewind(start);
     return is_name;
   }
