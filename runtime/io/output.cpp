@@ -88,6 +88,12 @@ bool could_be_interleaved(Values items) {
   return !threads.empty() && &threads.front() != &threads.back();
 }
 
+void append_separator(Layer& layer) {
+  const Value separator =
+      machine().has_tied_specials ? machine().glob(",").scalar().get() : thread_variables().field_separator;
+  if (separator.is_defined()) append_value(layer, separator);
+}
+
 template <Printer printer>
 void print_converted(Call& call);
 
@@ -99,7 +105,7 @@ template <Printer printer>
   const ThreadVariables& variables = thread_variables();
   layer->begin_write();
   for (std::size_t index = 1; index < call.size(); ++index) {
-    if (index > 1 && variables.field_separator.is_defined()) append_value(*layer, Value(variables.field_separator));
+    if (index > 1 && (variables.field_separator.is_defined() || machine().has_tied_specials)) append_separator(*layer);
     append_value(*layer, call.arguments[index]);
   }
   if constexpr (printer == Printer::Say) layer->output.append("\n");

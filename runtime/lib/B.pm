@@ -158,6 +158,7 @@ sub B::CV::START {
     }
     return $op;
 }
+sub B::CV::ROOT     { $_[0]->START }    # Modules ask whether it is a B::NULL, to tell a declaration from a definition.
 sub B::COP::name    {'nextstate'}
 sub B::COP::file    { ${ $_[0] }->{file} }
 sub B::COP::line    { ${ $_[0] }->{line} }

@@ -194,6 +194,7 @@ void tie_variable(Referent& variable, const Value& object) {
   if (variable.has(Referent::ReadOnly)) fail_read_only();
   if (variable.kind == Kind::Scalar) {
     auto& scalar = static_cast<Scalar&>(variable);
+    machine().has_tied_specials |= scalar.has(Referent::Magical);
     return scalar.attach(make<TiedScalar>(slot_for(variable, object), scalar));
   }
   if (is_self_tie(variable, object)) fail("Self-ties of arrays and hashes are not supported");

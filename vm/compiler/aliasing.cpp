@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "vm/exec/body.hpp"
 #include "vm/exec/machine.hpp"
 
 namespace skein {
@@ -11,6 +12,12 @@ namespace {
 std::span<Node* const> alternatives(const Node& node) {
   if (node.is(NodeKind::Conditional)) return std::span(node.children).subspan(1);
   return node.is(NodeKind::List) ? std::span(node.children) : std::span<Node* const>();
+}
+
+// The same for a list operator that leaves it to its user whether they are created.
+std::span<Node* const> items_passed_on(const Node& node) {
+  const bool is_logical = node.is(NodeKind::And) || node.is(NodeKind::Or) || node.is(NodeKind::DefinedOr);
+  return std::span(node.children).first(is_logical ? 2 : node.is(NodeKind::RepeatList) ? 1 : 0);
 }
 
 bool any_gives_variables(std::span<Node* const> items) {
@@ -50,6 +57,21 @@ void mark_as_existing(Node& item) {
   if (item.is(NodeKind::Element) || item.is(NodeKind::Slice) || item.is(NodeKind::Dereference))
     item.flags |= Node::Existing;
   for (Node* each : alternatives(item)) mark_as_existing(*each);
+  for (Node* each : items_passed_on(item)) mark_as_existing(*each);
+}
+
+void mark_logical_operand(Node& operand, NodeKind logical) {
+  const Node* inner = &operand;
+  while (inner->is(NodeKind::List) && inner->size() == 1) inner = inner->children[0];
+  if (logical == NodeKind::DefinedOr || (alternatives(*inner).empty() && items_passed_on(*inner).empty()))
+    mark_as_existing(operand);
+}
+
+void mark_as_deferred(Node& item) {
+  check_stack_headroom();
+  if (item.is(NodeKind::Element)) item.flags |= Node::Deferred;
+  for (Node* each : alternatives(item)) mark_as_deferred(*each);
+  if (item.is(NodeKind::RepeatList)) mark_as_deferred(item[0]);
 }
 
 void mark_to_vivify(Node& item) {
@@ -58,6 +80,17 @@ void mark_to_vivify(Node& item) {
     item.access = Access::Vivify;
   if (item.is(NodeKind::Element) && !item[0].is(NodeKind::Arguments)) item.access = Access::Alias;
   for (Node* each : alternatives(item)) mark_to_vivify(*each);
+}
+
+bool may_change_items(const Node& comparator) {
+  if (comparator.is(NodeKind::Nothing)) return false;
+  if (comparator.is(NodeKind::AnonArray)) return may_change_items(comparator[0]);
+  const Routine* routine = comparator.is(NodeKind::Closure) ? comparator.value.as<Code>().routine.get() : nullptr;
+  if (!routine || routine->form != Routine::Form::Compiled) return true;
+  return std::ranges::any_of(static_cast<const Body&>(*routine).ops, [](const Op& op) {
+    return (op.code == OpCode::global_variable && op.sigil == '$') || op.code == OpCode::call ||
+           op.code == OpCode::call_method || op.code == OpCode::call_sharing || op.code == OpCode::run_unit;
+  });
 }
 
 bool writes_to(const Node& variable, const Node& body) {

@@ -219,7 +219,7 @@ class Propagation {
   // `$x || OTHER` as `$x ? $x : OTHER`, whose branches can be passed as variables.
   Node* as_choice(const Node& logical) {
     Node *variable = logical.children[0], *other = logical.children[1], *test = tree_.clone(*variable);
-    mark_as_existing(*other);
+    mark_logical_operand(*other, logical.kind);
     if (logical.is(NodeKind::And)) std::swap(variable, other);
     return tree_.make(NodeKind::Conditional,
                       {logical.is(NodeKind::DefinedOr) ? wrap(NodeKind::Defined, test) : test, variable, other});
@@ -258,8 +258,8 @@ class Propagation {
       if (node.access < Access::Argument) return Access::Read;
       return node.access == Access::Argument && !gives_variables(operand) ? Access::Read : access;
     };
-    mark_as_existing(node[0]);
-    if (node.access <= Access::Alias && node.access != Access::Vivify) mark_as_existing(node[1]);
+    mark_logical_operand(node[0], node.kind);
+    if (node.access <= Access::Alias && node.access != Access::Vivify) mark_logical_operand(node[1], node.kind);
     visit(node.children[0], Context::Scalar,
           node[0].is_container() ? Access::Read : access_for(node[0], Access::Alias));
     visit(node.children[1], node.context,
@@ -268,7 +268,9 @@ class Propagation {
 
   // The items of `sort` and `reverse`.
   void visit_rearranged(Node& node, std::size_t first) {
-    const bool aliases = node.context == Context::List && node.access >= Access::Alias;
+    const bool is_changed = node.is(NodeKind::Sort) && may_change_items(node[0]);
+    const bool aliases = node.context == Context::List && (node.access >= Access::Alias || is_changed);
+    node.flags |= is_changed ? Node::Optional : Node::Flag{};
     for (Node* item : std::span(node.children).subspan(first)) mark_as_existing(*item);
     visit_from(node, first, Context::List, aliases ? Access::Alias : Access::Read);
   }
@@ -301,6 +303,7 @@ class Propagation {
     if (access == Access::Argument && context == Context::List && needs_boxes(*link)) {
       if (link->is_builtin("tied")) link = wrap(Dereference, builtin("\\tied", link->children), '$');
       else access = Access::Alias;
+      mark_as_deferred(*link);
     }
     name_stale_captures(*link);
     rewrite(link, context, access);
@@ -344,6 +347,7 @@ class Propagation {
       case Element: child(0, Context::Scalar, Access::Vivify); return child(1, Context::Scalar);
       case Slice: child(0, Context::Scalar, Access::Vivify); return child(1, Context::List);
       case ListSlice:
+        mark_as_existing(node[0]);
         child(0, Context::List,
               access >= Access::Alias && (passes_variables_on(node) || node[0].is(Call) || node[0].is(Method))
                   ? Access::Alias

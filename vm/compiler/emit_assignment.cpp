@@ -50,11 +50,14 @@ bool extends_itself(const Node& target, const Node& value) {
 
 }  // namespace
 
-void Emitter::assign_to(Node& target, Source source) {
+// Gives the value that was stored, if that is wanted.
+Emitter::Source Emitter::assign_to(Node& target, Source source, bool is_wanted) {
   const Container from = container_of(target);
   const Operand key = key_of(target);
+  if (is_wanted) source = copied(source);
   op(target[0].sigil == '@' ? OpCode::array_store : OpCode::hash_store, 0, from.operand, key, source.operand,
-     from.flags | takes(source));
+     from.flags | (is_wanted ? 0 : takes(source)));
+  return source;
 }
 
 Emitter::Source Emitter::assignment(Node& node) {
@@ -71,11 +74,8 @@ Emitter::Source Emitter::assignment(Node& node) {
   Source source =
       value(node[1], anywhere, !target.has(Node::Localized) && may_write(target) ? Timing::Late : Timing::Now);
   if (target.has(Node::Localized)) source = copied(source);
-  if (is_plain_element(target) && node.access == Access::Read) {
-    if (node.context != Context::Void) source = copied(source);
-    assign_to(target, node.context == Context::Void ? source : Source{source.operand});
-    return source;
-  }
+  if (is_plain_element(target) && node.access == Access::Read)
+    return assign_to(target, source, node.context != Context::Void);
   if (target.is_variable('*')) {
     const Operand glob = glob_of(target);
     op(OpCode::assign_glob, 0, glob, source.operand, 0, target.has(Node::Localized) ? Op::Localizes : 0).hint =
@@ -296,12 +296,22 @@ Emitter::Source Emitter::list_assignment(Node& node, Operand into) {
   if (push_items(sources)) op(OpCode::resolve, 0, first, 0, 0, Op::InScratch);
   hold(node, sources, first);
   const Operand end = open_list();
-  for (Node* target : targets) push_target(*target);
+  // How much of a glob `local` takes depends on what is assigned to it.
+  const bool localizes_globs = all(targets, [](const Node* target) {
+    return !target->is(NodeKind::Conditional) && (!target->is_variable('*') || target->has(Node::Localized));
+  });
+  for (Node* target : targets) {
+    if (localizes_globs && target->is_variable('*')) target->flags &= ~Node::Localized;
+    push_target(*target);
+  }
   close_list();
   close_list();
-  return result(
-      OpCode::assign_list, into, Holds::NoReference, first, end, 0,
-      want_flags(node.context) | (node.context == Context::List && node.access != Access::Read ? Op::Aliases : 0));
+  const bool gives_variables = node.context == Context::List && node.access != Access::Read;
+  const Source count =
+      result(OpCode::assign_list, into, Holds::NoReference, first, end, 0,
+             want_flags(node.context) | (gives_variables ? Op::Aliases : 0) | (localizes_globs ? Op::Localizes : 0));
+  last_op().hint = declared_slots_;
+  return count;
 }
 
 }  // namespace skein

@@ -217,9 +217,12 @@ void Emitter::push_many(Node& node, Timing timing) {
       const Operand mark = push_all(Nodes(node.children).subspan(1));
       Op& sort =
           op(OpCode::sort, 0, mark, 0, comparator, node[0].is(Nothing) && node[0].has(Node::Postfix) ? Op::Negated : 0);
+      if (node[0].is(Closure)) sort.flags |= Op::Direct;
       if (node.has(Node::SharesArguments)) sort.flags |= Op::Alternate;
       if (node[0].is(Nothing))
         sort.operation = node[0].operation == Overload::Fallback ? Overload::StringCompare : node[0].operation;
+      if (node.has(Node::Optional)) sort.flags |= Op::Aliases;
+      if (node.has(Node::Optional) && node.access < Access::Alias) op(OpCode::resolve, 0, mark, 0, 0, Op::InScratch);
       return close_list();
     }
     case Map:

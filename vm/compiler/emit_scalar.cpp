@@ -185,7 +185,8 @@ void Emitter::discard(Node& node) {
   } else if (node.is(NodeKind::Lexical) || !node.is_container()) {
     value(node);
   } else if (!is_viewed(node)) {
-    container(node);
+    const Container from = container(node);
+    if (!(from.flags & Op::Direct)) found(from, node.sigil);  // It may not be a reference.
   }
 }
 

@@ -103,9 +103,14 @@ Emitter::Container Emitter::container_before(Node& node, Nodes later) {
   if (!node.is(NodeKind::Dereference) || (from.flags & Op::Direct) || !node[0].is_variable('$') ||
       std::ranges::none_of(later, [&](const Node* operand) { return may_assign(*operand, node[0]); }))
     return from;
-  const Source found = result(OpCode::dereference, anywhere, Holds::Anything, from.operand, 0, 0, from.flags);
-  last_op().sigil = node.sigil;
-  return {found.operand, (from.flags & Op::OfHash) | Op::Direct};
+  return found(from, node.sigil);
+}
+
+// Follows the reference now.
+Emitter::Container Emitter::found(Container from, char sigil) {
+  const Source target = result(OpCode::dereference, anywhere, Holds::Anything, from.operand, 0, 0, from.flags);
+  last_op().sigil = sigil;
+  return {target.operand, (from.flags & Op::OfHash) | Op::Direct};
 }
 
 // Also an array or a hash in scalar context, and a glob's value.
@@ -169,11 +174,11 @@ Emitter::Source Emitter::element(Node& node, Operand into, Timing timing) {
   if (node.access >= Access::Argument && node.has(Node::Existing))
     return result(OpCode::element_box, into, Holds::Anything, from.operand, key, 0,
                   from.flags | Op::Negated | Op::Deferred);
-  if (node.access >= Access::Alias || timing == Timing::Late)
-    return result(OpCode::element_box, anywhere, Holds::Anything, from.operand, key, 0,
-                  from.flags | (node.access == Access::Alias || node.access == Access::Modify ? 0
-                                : node.access == Access::Read                                 ? Op::Negated
-                                                                                              : Op::Deferred));
+  if (node.access >= Access::Alias || timing == Timing::Late) {
+    const bool creates = (node.access == Access::Alias || node.access == Access::Modify) && !node.has(Node::Deferred);
+    const unsigned if_missing = creates ? 0 : node.access == Access::Read ? Op::Negated : Op::Deferred;
+    return result(OpCode::element_box, anywhere, Holds::Anything, from.operand, key, 0, from.flags | if_missing);
+  }
   if (node.access == Access::Argument) {
     const Operand pair = temporary();
     temporary();

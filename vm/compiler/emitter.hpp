@@ -137,6 +137,7 @@ class Emitter {
   Source scalar_variable(Node& node, Operand into, Timing timing);
   Source element(Node& node, Operand into, Timing timing);
   Container container(Node& node);
+  Container found(Container from, char sigil);
   Container container_before(Node& node, Nodes later);
   Container container_of(Node& element) { return container_before(element[0], Nodes(element.children).subspan(1)); }
   Operand followed(Node& reference, char sigil);
@@ -150,7 +151,7 @@ class Emitter {
 
   // emit_assignment.cpp
   Source assignment(Node& node);
-  void assign_to(Node& target, Source source);
+  Source assign_to(Node& target, Source source, bool is_wanted = false);
   Source modification(Node& node, Operand into);
   Source logical_assignment(Node& node);
   Source alias_assignment(Node& node);

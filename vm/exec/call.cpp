@@ -188,6 +188,8 @@ RepeatedCall::RepeatedCall(Code& code) : code_(code), callback_(make<Callback>()
 }
 RepeatedCall::~RepeatedCall() = default;
 
+Callback& RepeatedCall::callback() const { return *callback_; }
+
 Value RepeatedCall::operator()() { return unless_unwound(result_or_absent(), *callback_); }
 
 Value RepeatedCall::result_or_absent() {

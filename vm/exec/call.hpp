@@ -35,6 +35,7 @@ class RepeatedCall {
 
   Value operator()();        // In scalar context.
   Value result_or_absent();  // The same, but it may give Absent for an unwind, rather than throw.
+  class Callback& callback() const;
 
  private:
   Ref<Code> code_;

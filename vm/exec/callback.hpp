@@ -20,7 +20,7 @@ class Callback final : public Continuation {
   void land(const Handler& /*handler*/) override { was_unwound = true; }
   bool is_barrier() const override { return true; }
 
-  // A pattern's code block is not a sub to __SUB__, and is one to `caller` only if it came from a qr//.
+  // A block of `sort` or of a pattern is not a sub to __SUB__. An InlineBlock is not one to `caller` either.
   enum class Callee : std::uint8_t { Sub, InlineBlock, QuotedBlock };
   static Callee kind_of(Continuation& called) {
     const auto* callback = dynamic_cast<const Callback*>(called.back());

@@ -78,7 +78,7 @@ Value message_from(Values arguments) {
 }
 
 Value previous_error_or(std::string_view suffix, std::string_view fallback) {
-  const Value previous = thread_variables().error;
+  const Value previous = machine().has_tied_specials ? machine().glob("@").scalar().get() : thread_variables().error;
   if (previous.is_reference()) return previous;
   StringBuilder message(previous.is_defined() ? to_string(previous) : String::make(""));
   message.append(message.string().size() ? suffix : fallback);

@@ -1,6 +1,7 @@
 #include "vm/exec/saved.hpp"
 
 #include "vm/exec/errors.hpp"
+#include "vm/exec/dereference.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/renewable_magic.hpp"
 #include "vm/value/containers.hpp"
@@ -323,7 +324,11 @@ void local_hash(Frame& frame, Glob& glob) {
   if (special) set_magic(fresh, special->renewed());
 }
 
-void local_glob_for(Frame& frame, Glob& glob, const Value& value) {
+void local_glob_for(Frame& frame, Glob& glob, Value& value) {
+  // A * prototype passes a handle as a reference or as a name, so `local *FH = $_[0]` may be given FH itself.
+  const bool is_itself = value.is_string() ? machine().find_glob(symbol_name(value), current_site().package) == &glob
+                                           : value.is(Tag::GlobRef) && value.counted() == &glob;
+  if (is_itself) value = glob.copy();
   switch (value.tag()) {
     case Tag::Undef: return;
     case Tag::ArrayRef: return local_array(frame, glob);

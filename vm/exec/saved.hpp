@@ -52,7 +52,7 @@ void local_array(Frame& frame, Glob& glob);
 void local_hash(Frame& frame, Glob& glob);
 void local_glob(Frame& frame, Glob& glob);
 // For `local *name = value`: a reference will replace, and so saves, only the variable of its own kind.
-void local_glob_for(Frame& frame, Glob& glob, const Value& value);
+void local_glob_for(Frame& frame, Glob& glob, Value& value);
 void local_slot(Frame& frame, Value& slot);
 Ref<Scalar> local_element(Frame& frame, Referent& container, const Value& key, Localizing purpose);
 void defer(Frame& frame, Code& block);

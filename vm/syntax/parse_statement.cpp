@@ -167,7 +167,9 @@ Node* Parser::parse_compound(std::string_view word, const Value& label) {
     OpenBlock block = open_block(Scopes::Matches::Enclosing);
     const Site site = here();
     Node* chain = statement(parse_if(word == "if" ? NodeKind::And : NodeKind::Or), site);
-    return close_block(block, {chain});
+    Node* whole = close_block(block, {chain});
+    scopes_.take_over(*block.scope);
+    return whole;
   }
   if (word == "while" || word == "until") return parse_while(word == "until", label);
   if (word == "for" || word == "foreach") return parse_for(label);

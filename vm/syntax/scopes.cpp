@@ -80,6 +80,14 @@ void Scopes::close() {
   blocks_.pop_back();
 }
 
+void Scopes::take_over(BlockScope& closed) {
+  block().has_local |= std::exchange(closed.has_local, false);
+  if (closed.end_slot == 0) return;
+  if (block().end_slot == 0) block().first_slot = closed.first_slot;
+  block().end_slot = std::exchange(closed.end_slot, 0);
+  closed.first_slot = 0;
+}
+
 void Scopes::note_match() {
   std::size_t owner = blocks_.size() - 1;
   while (blocks_[owner].matches == Matches::Enclosing) --owner;

@@ -34,6 +34,8 @@ class Scopes {
   enum class Matches : std::uint8_t { Own, Enclosing };
   BlockScope& open(Matches matches = Matches::Own);
   void close();
+  // What the test of an `if` declares or localizes goes out of sight with it, but lasts to the end of the open block.
+  void take_over(BlockScope& closed);
   // Whether code has kept track of the %^H of a block that is now closed.
   bool has_ended_watched_hints() const { return has_ended_watched_hints_; }
   BlockScope& block() const { return *blocks_.back().scope; }

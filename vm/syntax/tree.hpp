@@ -72,6 +72,7 @@ struct Node {
     YieldsMany = 1 << 17,      // Conditional: saves yields_one from following a long chain again at each link.
     Existing = 1 << 18,        // An Element, a Slice or a Dereference that is not created, whatever its access.
     Final = 1 << 19,           // Nothing in its statement runs after it but an assignment or a return.
+    Deferred = 1 << 20,        // An Element that is created only when its alias is written to.
   };
 
   bool is(NodeKind wanted) const { return kind == wanted; }

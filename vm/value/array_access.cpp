@@ -22,9 +22,22 @@ std::int64_t creatable(Array& array, std::int64_t index) {
   return position;
 }
 
+// The box of an element that is within its array but does not exist, until it is written to. It moves as others do.
+class Hole final : public Magic {
+ public:
+  explicit Hole(Scalar& owner) : owner_(owner) {}
+  Value get() override { return {}; }
+  void set(const Value& value) override { owner_.detach(value); }
+
+ private:
+  Scalar& owner_;
+};
+
 Value* existing(Array& array, std::int64_t index) {
   return static_cast<std::size_t>(index) < array.size() && !array[index].is(Tag::Absent) ? &array[index] : nullptr;
 }
+
+bool is_hole(const Value& slot) { return peek(slot).is(Tag::Magic) && dynamic_cast<Hole*>(&peek(slot).as<Magic>()); }
 
 Value& writable_slot(Array& array, std::int64_t index) {
   if (!existing(array, index) || array.has(Referent::Watched)) prepare_to_change(array);
@@ -65,7 +78,8 @@ void store(Array& array, std::int64_t index, Value value) {
 bool exists(Array& array, std::int64_t index) {
   if (!normalize(array, index)) return false;
   if (const Ref<ArrayMagic> magic = magic_of(array)) return magic->exists(index);
-  return existing(array, index) != nullptr;
+  const Value* slot = existing(array, index);
+  return slot && !is_hole(*slot);
 }
 
 Value remove(Array& array, std::int64_t index) {
@@ -75,19 +89,27 @@ Value remove(Array& array, std::int64_t index) {
   if (static_cast<std::size_t>(index) >= array.size()) return {};
   const Value old = std::exchange(array[index], Value::absent());
   if (static_cast<std::size_t>(index) + 1 == array.size())
-    while (array.size() > 0 && array[array.size() - 1].is(Tag::Absent)) array.pop();
+    while (array.size() > 0 && (array.end()[-1].is(Tag::Absent) || is_hole(array.end()[-1]))) array.pop();
   return load(old);
 }
 
 Ref<Scalar> element(Array& array, std::int64_t index) {
   index = creatable(array, index);
-  return array.has(Referent::Magical) ? ElementProxy::scalar(array, index) : box(writable_slot(array, index));
+  if (array.has(Referent::Magical)) return ElementProxy::scalar(array, index);
+  Value& slot = writable_slot(array, index);
+  if (is_hole(slot)) slot.as<Scalar>().detach({});
+  return box(slot);
 }
 
 Ref<Scalar> deferred_element(Array& array, std::int64_t index) {
   if (std::int64_t position = index; normalize(array, position)) index = position;
-  Value* slot = array.has(Referent::Magical) ? nullptr : existing(array, index);
-  return slot ? box(*slot) : ElementProxy::scalar(array, index);
+  if (array.has(Referent::Magical) || static_cast<std::size_t>(index) >= array.size())
+    return ElementProxy::scalar(array, index);
+  if (Value* slot = existing(array, index)) return box(*slot);
+  if (array.has(Referent::ReadOnly | Referent::Watched)) return ElementProxy::scalar(array, index);
+  Scalar& hole = box(array[index]);
+  hole.attach(make<Hole>(hole));
+  return hole;
 }
 
 void push(Array& array, Values moved) {

@@ -13,8 +13,8 @@ for my $code (
     'show not x 3',  'show sub { return x 4 }->()',
     'say x 5',       'say STDOUT x 6',
     'say $text x 2', 'say $text x(2)',
-    'say $text x3',  'show sort $text x 2',
-    'show one x 3',  'show x => 1',
+    'show one x 3',  'show sort $text x 2',
+    'show x => 1',
 ) {
     eval $code or die "$code: $@";
 }

@@ -67,14 +67,20 @@ const Op* binary(const Op* op, Frame& frame) {
       op->operation >= Overload::StringLess && op->operation <= Overload::StringGreaterEqual &&
       are_comparable_strings(left, right))
     return put(op, frame, order_satisfies(op->operation, left.as_string().view().compare(right.as_string().view())));
+  // A literal is used through a copy: were it marked as a number, a bitwise operator would take it for one next time.
+  Value literal;
+  const auto operand = [&](Operand which) -> const Value& {
+    const bool is_literal = space_of(which) == Space::Constant && frame[which].is(Tag::Str);
+    return is_literal && op->code == OpCode::bitwise && !literal.is_defined() ? literal = frame[which] : frame[which];
+  };
   if (!op->has(Op::Modifies)) {
-    Value result = skein::binary(op->operation, frame[op->b], frame[op->c], op->variant);
+    Value result = skein::binary(op->operation, operand(op->b), operand(op->c), op->variant);
     // These mark the results of other operators. Nothing else clears them, since only overloading makes them objects.
     if (op->has(Op::Takes)) frame[op->b].clear();
     if (op->has(Op::Alternate)) frame[op->c].clear();
     return put(op, frame, std::move(result));
   }
-  modify(op->operation, frame[op->a], frame[op->c], op->variant);
+  modify(op->operation, frame[op->a], operand(op->c), op->variant);
   return op + 1;
 }
 

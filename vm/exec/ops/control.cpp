@@ -84,6 +84,7 @@ const Op* catch_error(const Op* op, Frame& frame) {
   ThreadVariables& variables = thread_variables();
   Value error = std::exchange(variables.unwind, {}).payload;
   if (!op->has(Op::Alternate)) return put(op, frame, std::move(error));
+  if (machine().has_tied_specials) machine().glob("@").scalar().set(error);
   variables.error = std::move(error);
   return op + 1;
 }

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "vm/exec/arguments.hpp"
+#include "vm/exec/saved.hpp"
 #include "vm/exec/arithmetic.hpp"
 #include "vm/exec/operator_state.hpp"
 #include "vm/exec/ops/containers.hpp"
@@ -160,6 +161,7 @@ const Op* list_slice(const Op* op, Frame& frame) {
 }
 
 // A target is a Place or a Box, Absent for `undef`, or a reference to the array, hash or glob to assign to.
+// With Localizes, each glob is given a `local` of what is assigned to it.
 const Op* assign_list(const Op* op, Frame& frame) {
   List& list = frame.scratch;
   const std::size_t first = mark_at(op->b, frame), end = mark_at(op->c, frame);
@@ -180,6 +182,7 @@ const Op* assign_list(const Op* op, Frame& frame) {
       Value value = values.empty() ? Value() : std::move(values.front());
       if (!values.empty()) values = values.subspan(1);
       Value& slot = target.is(Tag::Place) ? *target.as_place() : target;
+      if (target.is(Tag::GlobRef) && op->has(Op::Localizes)) local_glob_for(frame, target.as<Glob>(), value);
       if (target.is(Tag::GlobRef)) target.as<Glob>().assign(value);
       else if (!target.is(Tag::Absent)) assign(slot, std::move(value));
       if (wants_list)

@@ -3,6 +3,7 @@
 
 #include "vm/builtins/character_locale.hpp"
 #include "vm/builtins/collation.hpp"
+#include "vm/exec/callback.hpp"
 #include "vm/exec/dereference.hpp"
 #include "vm/exec/ops/handler.hpp"
 #include "vm/exec/ops/merge_sort.hpp"
@@ -65,7 +66,7 @@ void sort_by_locale(List& values, List& out) {
   });
 }
 
-void sort_by_code(const Value& comparator, Stash& package, List& values, List& out) {
+void sort_by_code(const Value& comparator, Callback::Callee kind, Stash& package, List& values, List& out) {
   const Ref<Code> code = runnable_code(comparator);
   if (!code) {
     const Ref<Code> declared = find_code(comparator);
@@ -80,6 +81,7 @@ void sort_by_code(const Value& comparator, Stash& package, List& values, List& o
   if (code->routine->form == Routine::Form::Compiled && sort_by_keys(*code, a, b, values, out)) return;
   LocalScalar first(a), second(b);
   RepeatedCall compare(*code);
+  compare.callback().callee = kind;
   sort_into(values, out, itself, [&](const Value* left, const Value* right) {
     first.bind(*left);
     second.bind(*right);
@@ -99,17 +101,18 @@ void sort_with_arguments(const Array& call, Stash& package, List& values, List& 
 
 }  // namespace
 
-// The items are boxes if a loop or a sub may write to them.
+// The items are boxes if a loop or a sub may write to them. With Aliases the comparator may.
 const Op* sort(const Op* op, Frame& frame) {
   List values;
   values.take(frame.scratch.from(mark_at(op->b, frame)));
   frame.scratch.truncate(mark_at(op->b, frame));
+  for (std::size_t index = 0; op->has(Op::Aliases) && index < values.size(); ++index) skein::box(values[index]);
   if (op->operation == Overload::StringCompare && follows_locale(frame.site().pragmas, LC_COLLATE))
     sort_by_locale(values, frame.scratch);
   else if (op->operation != Overload::Fallback) sort_by_operator(op, values, frame.scratch);
   else if (op->has(Op::Alternate))
     sort_with_arguments(frame[op->d].as<Array>(), *frame.site().package, values, frame.scratch);
-  else sort_by_code(load(frame[op->d]), *frame.site().package, values, frame.scratch);
+  else sort_by_code(load(frame[op->d]), op->has(Op::Direct) ? Callback::Callee::QuotedBlock : Callback::Callee::Sub, *frame.site().package, values, frame.scratch);
   return op + 1;
 }
 

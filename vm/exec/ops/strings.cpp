@@ -5,6 +5,7 @@
 #include "vm/exec/builtins.hpp"
 #include "vm/exec/ops/handler.hpp"
 #include "vm/value/common_strings.hpp"
+#include "vm/value/digits.hpp"
 #include "vm/value/edited_string.hpp"
 #include "vm/value/position_keeper.hpp"
 
@@ -200,7 +201,10 @@ const Op* substring(const Op* op, Frame& frame) {
   }
   List arguments{load(frame[op->b]), load(frame[op->c])};
   if (!to_end) arguments.push(load(frame[op->d]));
-  return put(op, frame, call_scalar(frame.body.constants[op->hint].as<Code>(), arguments));
+  Value part = call_scalar(frame.body.constants[op->hint].as<Code>(), arguments);
+  for (const Operand number : {op->c, op->d})
+    if (peek(frame[number]).is(Tag::Str)) note_numeric_use(peek(frame[number]));
+  return put(op, frame, std::move(part));
 }
 
 const Op* ref(const Op* op, Frame& frame) {

@@ -68,12 +68,6 @@ void undefine_code(Code& code) {
   machine().methods_changed();
 }
 
-// A * prototype passes a handle as a reference or as a name, so `local *FH = $_[0]` may be given FH itself.
-bool stands_for(const Value& value, const Glob& glob) {
-  if (value.is_string()) return machine().find_glob(symbol_name(value), current_site().package) == &glob;
-  return value.is(Tag::GlobRef) && value.counted() == &glob;
-}
-
 template <class T>
 Value reference_or_undef(const Ref<T>& referent) {
   return referent ? Value::reference(*referent) : Value();
@@ -167,7 +161,6 @@ const Op* glob_slot(const Op* op, Frame& frame) {
 const Op* assign_glob(const Op* op, Frame& frame) {
   const Ref<Glob> glob = frame[op->b].as<Glob>();
   Value value = load(frame[op->c]);
-  if (op->has(Op::Localizes) && stands_for(value, *glob)) value = glob->copy();  // Before `local` empties it.
   if (op->has(Op::Localizes)) local_glob_for(frame, *glob, value);
   glob->assign(value);
   // @_ is in the frame rather than in its glob.
