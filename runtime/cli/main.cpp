@@ -61,7 +61,8 @@ constexpr const char* help_text = R"(Usage: skein [switches] [--] [script.pl | -
 
 std::string version_text() {
   return "This is Skein " + std::string(skein_version) +
-         ", an implementation of perl 5, version 36, subversion 0 (v5.36.0)\n";
+         ", an implementation of perl 5, version 36, subversion 0 (v5.36.0)\n\n"
+         "The Perl language was created by Larry Wall.\n";
 }
 
 // Takes the names of the scripts from the front of `words`.

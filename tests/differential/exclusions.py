@@ -19,7 +19,9 @@ PROGRAMS = {
     "%c counts a wide character's bytes towards its width and precision":
         r"^(?=.*(?:256|32767|6553.|-\d)).*[\d*.]c>",
     "sprintf does not see that a string has overflowed to Inf": r"^(?=.*1e400).*sprintf",
-    "** overflows on an exponent of 2**63 or more": r"^(?=.*(?:92233720368547758|184467440737095516)).*\*\*=? ",
+    "** overflows on an exponent of 2**63 or more, and loses the sign from 2**53 on":
+        r"^(?=.*(?:92233720368547758|184467440737095516|9007199254740993)).*\*\*=? ",
+    "a boolean counts as a float, so that 2**53 beside it becomes an integer": r"^(?=.*!![01]).*992\.0",
     "++ and -- do not warn of a NUL, nor of a string just beyond the integers":
         r'"(?:\\0|-9223372036854775809|18446744073709551616)".*(?:\+\+|--)',
     "hex shows an illegal digit above 127 as a negative character": r'^(?=.*"[^"]*\\x[d-f]).*hex\(',
@@ -29,8 +31,9 @@ PROGRAMS = {
 
 # A program is not compared if what perl prints for it matches one of these.
 RESULTS = {
-    "a string that is not a number counts as a float, so a large integer loses digits beside it":
-        r"(?:e\+1[5-9]|\"-?\d{16,17}\").*isn't numeric",
+    "undef, or a string that is not a number, counts as a float, so a large integer loses digits beside it":
+        r"(?:e\+1[5-9]|\"-?\d{16,17}\").*(?:isn't numeric|uninitialized)",
+    "unpack takes text that it has unpacked for a length": r"isn't numeric in unpack",
     "unpack takes a U at the end of the data for U0": r"U0 mode on a byte string",
 }
 

@@ -47,10 +47,12 @@ bool stores_a_count(const Node& format) {
          format.value.as_string().view().find("%n") != std::string_view::npos;
 }
 
-// `@a = reverse @a`
-bool reverses_in_place(const Node& node) {
-  if (!node.is(NodeKind::ListAssign) || !node[1].is_builtin("reverse") || node[1].size() != 1) return false;
-  const Node &target = node[0], &source = node[1][0];
+// `@a = reverse @a` or `@a = sort @a`
+bool rearranges_in_place(const Node& node) {
+  if (!node.is(NodeKind::ListAssign)) return false;
+  if (node[1].is(NodeKind::Sort) ? node[1].size() != 2 : !node[1].is_builtin("reverse") || node[1].size() != 1)
+    return false;
+  const Node &target = node[0], &source = *node[1].children.back();
   if (!target.is_variable('@') || !source.is_variable('@') || target.kind != source.kind ||
       target.has(Node::Localized | Node::Declares | Node::Parenthesized))
     return false;
@@ -179,8 +181,9 @@ class Propagation {
       node->builtin = find_builtin("sprintf%n");
     } else if (node->is_builtin("splice") && context == Context::List && access >= Access::Argument) {
       node->builtin = find_builtin("\\splice");
-    } else if (context == Context::Void && reverses_in_place(*node)) {
-      node = builtin("reverse=", {wrap(NodeKind::Reference, node->children[0])});
+    } else if (context == Context::Void && rearranges_in_place(*node)) {
+      if ((*node)[1].is(NodeKind::Sort)) node->flags |= Node::InPlace;
+      else node = builtin("reverse=", {wrap(NodeKind::Reference, node->children[0])});
     } else if (access >= Access::Alias && is_string_lvalue(*node)) {
       node =
           wrap(NodeKind::Dereference, builtin("\\" + std::string(node->builtin->name), lvalue_arguments(*node)), '$');

@@ -264,7 +264,8 @@ Emitter::Source Emitter::list_assignment(Node& node, Operand into) {
   if (targets.size() == 1 && targets[0]->is_container()) {
     const Run items = run(values);
     const Container to = container(*targets[0]);
-    const Source count = consume_run(OpCode::assign_container, into, items, to.operand, to.flags);
+    const Source count = consume_run(OpCode::assign_container, into, items, to.operand,
+                                     to.flags | (node.has(Node::InPlace) ? Op::Alternate : 0));
     if (node.context == Context::List) push_container(node, to, 0, Timing::Late);
     return count;
   }

@@ -8,6 +8,15 @@
 namespace skein {
 namespace {
 
+// A test that takes an element may skip its copy, and so leave in the temporary what was there before.
+bool overwrites_left_operand(const Node& node) {
+  using enum NodeKind;
+  check_stack_headroom();
+  if (node.is(Conditional)) return overwrites_left_operand(node[2]);
+  if (node.is(List) || node.is(Scalar)) return node.size() > 0 && overwrites_left_operand(*node.children.back());
+  return node.is(And) || node.is(Or) || node.is(DefinedOr);
+}
+
 void mark_final(Node& node) {
   using enum NodeKind;
   check_stack_headroom();
@@ -186,8 +195,8 @@ void Emitter::branch(Node& condition, bool when, Label label) {
   const auto test = [&](OpCode code, Node& operand) {
     const Source source = value(operand);
     if (code == OpCode::jump_if && operand.is_builtin("keys")) last_op().flags |= Op::Negated;
-    op(code, 0, source.operand, 0, static_cast<Operand>(label),
-       (is_owned(source.operand) ? 0 : takes(source)) | (when ? 0 : Op::Negated));
+    const bool is_left = is_owned(source.operand) || overwrites_left_operand(operand);
+    op(code, 0, source.operand, 0, static_cast<Operand>(label), (is_left ? 0 : takes(source)) | (when ? 0 : Op::Negated));
   };
   if (condition.is(NodeKind::Unary) && condition.operation == Overload::Not) return branch(condition[0], !when, label);
   if (condition.is(NodeKind::List) && condition.size() == 1) return branch(condition[0], when, label);

@@ -330,7 +330,7 @@ CodeSet PatternParser::find_property(std::string_view name) {
   if (found.outcome == PropertyResult::Outcome::NotYetDefined && is_in_set_expression_)
     error("Unknown user-defined property name \"" + std::string(name) + "\"");
   if (found.outcome == PropertyResult::Outcome::NotYetDefined && occasion_ == Occasion::Matching) fail(found.message);
-  if (found.outcome == PropertyResult::Outcome::NotYetDefined) result_.is_provisional = true;
+  if (found.members.empty()) result_.is_provisional = true;  // Its sub may not have its data yet.
   return std::move(found.members);
 }
 

@@ -82,7 +82,7 @@ class Writer {
         out_ += '+';
         return;
       case Kind::ScriptRun: return write_group("(*sr:", node.child());
-      case Kind::Lookahead: return write_group(node.negated ? "(?!" : "(?=", node.child());
+      case Kind::Lookahead: return write_lookahead(node);
       case Kind::Lookbehind: return write_lookbehind(node);
       case Kind::WordBoundary: return write_boundary(node, nullptr, nullptr);
       case Kind::Backreference: return write_backreference(node);
@@ -122,6 +122,17 @@ class Writer {
     out_ += ')';
   }
 
+  // PCRE2 10.42 takes a leading look-ahead's character for the first of the match, and then looks for the last one only
+  // after it: `(?=b)a?b` misses "b". It learns nothing from an alternation whose branches differ.
+  void write_lookahead(const Node& node) {
+    const bool is_at_risk = !node.negated && !has_character_, had_character = has_character_;
+    if (is_at_risk) out_ += "(?:";
+    write_group(node.negated ? "(?!" : "(?=", node.child());
+    if (is_at_risk) out_ += "|(?!))";
+    follows_choice_ |= is_at_risk;
+    has_character_ = had_character;
+  }
+
   // PCRE2 10.42 makes repeats possessive where it thinks that this changes nothing, and is wrong beside atomic groups.
   void write_atomic_group(const Node& body) {
     follows_choice_ = has_atomic_group_ = true;
@@ -155,6 +166,7 @@ class Writer {
   }
 
   void write_character(CodePoint character) {
+    has_character_ = true;
     if ((character >= '0' && character <= '9') || ((character | 0x20) >= 'a' && (character | 0x20) <= 'z')) {
       out_ += static_cast<char>(character);
       return;
@@ -263,6 +275,7 @@ class Writer {
   std::string out_;
   unsigned loop_depth_ = 0;
   bool follows_choice_ = false;  // An alternation has ended, or an atomic group has begun.
+  bool has_character_ = false;  // Outside any look-ahead.
   bool has_atomic_group_ = false;
   bool is_faithful_ = true;
 };

@@ -73,6 +73,7 @@ struct Node {
     Existing = 1 << 18,        // An Element, a Slice or a Dereference that is not created, whatever its access.
     Final = 1 << 19,           // Nothing in its statement runs after it but an assignment or a return.
     Deferred = 1 << 20,        // An Element that is created only when its alias is written to.
+    InPlace = 1 << 21,         // A ListAssign of an array's own items, sorted.
   };
 
   bool is(NodeKind wanted) const { return kind == wanted; }

@@ -1,5 +1,7 @@
 #include "vm/exec/ops/containers.hpp"
 
+#include <unordered_set>
+
 #include "vm/exec/operator_state.hpp"
 #include "vm/exec/ops/deletion.hpp"
 #include "vm/exec/ops/lvalues.hpp"
@@ -7,6 +9,16 @@
 
 namespace skein::op {
 namespace {
+
+// For `@a = sort @a`, in which perl moves the elements themselves.
+void rearrange(Array& array, Values sorted) {
+  std::unordered_multiset<const Counted*> weak;
+  for (const Value& slot : array)
+    if (slot.is_box() && slot.referent().has(Referent::Weak)) weak.insert(peek(slot).counted());
+  replace_contents(array, sorted);
+  for (std::size_t index = 0; index < array.size() && !weak.empty(); ++index)
+    if (array[index].is_reference() && weak.extract(array[index].counted())) skein::box(array[index]).weaken();
+}
 
 // $#array as a variable.
 class LastIndex : public Magic {
@@ -127,6 +139,7 @@ const Op* assign_container(const Op* op, Frame& frame) {
   const Ref<Referent> container = container_operand(op, frame[op->d]);
   const Values values = run_of(op, frame);
   if (op->has(Op::OfHash)) assign_pairs(static_cast<Hash&>(*container), values);
+  else if (op->has(Op::Alternate)) rearrange(static_cast<Array&>(*container), values);
   else replace_contents(static_cast<Array&>(*container), values);
   drop_run(op, frame);
   return put(op, frame, values.size());
