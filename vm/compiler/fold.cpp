@@ -19,11 +19,18 @@ bool is_text(const Node& node) {
 
 bool is_plain(const Node& node) { return node.is(NodeKind::Constant) && !node.value.is_reference(); }
 
+// The result stays in memory with the code, whether or not that runs.
+bool is_short_repetition(const Node& text, const Node& count) {
+  constexpr std::uint64_t most_bytes = 256 * 1024;
+  return is_text(text) && count.is(NodeKind::Constant) && count.value.is_int() && count.value.as_uint() <= most_bytes &&
+         TextView(Text(text.value)).bytes.size() * count.value.as_uint() <= most_bytes;
+}
+
 bool can_fold_binary(const Node& node) {
   using enum Overload;
   if (node.operation >= StringLess && node.operation <= StringNotEqual) return is_text(node[0]) && is_text(node[1]);
-  if (!is_number(node[0]) || !is_number(node[1]) || node.operation == Repeat || node.operation == SmartMatch)
-    return false;
+  if (node.operation == Repeat) return is_short_repetition(node[0], node[1]);
+  if (!is_number(node[0]) || !is_number(node[1]) || node.operation == SmartMatch) return false;
   return (node.operation != Divide && node.operation != Modulo) || to_int(node[1].value) != 0;
 }
 

@@ -128,13 +128,15 @@ std::optional<double> short_decimal(std::string_view text) {
   const bool is_negative = take_sign(text);
   if (text.size() < 2 || text.size() > most_digits + 1) return std::nullopt;
   std::int64_t digits = 0;
-  const char* point = nullptr;
-  for (const char& character : text) {
-    if (is_digit(character)) digits = digits * 10 + (character - '0');
-    else if (character != '.' || std::exchange(point, &character)) return std::nullopt;
-  }
-  if (!point) return std::nullopt;
-  const double magnitude = static_cast<double>(digits) / powers[&text.back() - point];
+  const char *next = text.data(), *const end = next + text.size();
+  for (; next != end && is_digit(*next); ++next) digits = digits * 10 + (*next - '0');
+  if (next == end || *next != '.') return std::nullopt;
+  const double divisor = powers[end - ++next];
+  for (; end - next >= 2 && is_digit(next[0]) && is_digit(next[1]); next += 2)
+    digits = digits * 100 + ((next[0] - '0') * 10 + (next[1] - '0'));
+  if (next != end && is_digit(*next)) digits = digits * 10 + (*next++ - '0');
+  if (next != end) return std::nullopt;
+  const double magnitude = static_cast<double>(digits) / divisor;
   return is_negative ? -magnitude : magnitude;
 }
 

@@ -42,9 +42,12 @@ void keep_as_integer(Value& operand, const Value& other) {
 Value on_decimals(const Op* op, const Value& left, const Value& right) {
   const auto is_at_hand = [](const Value& value) { return value.is(Tag::NumericStr) || value.is_number(); };
   if (op->variant != Variant::Standard || !is_at_hand(left) || !is_at_hand(right)) return Value::absent();
-  if (op->operation == Overload::Add) return add_numbers(to_number(left), to_number(right));
-  if (op->operation == Overload::Subtract) return subtract_numbers(to_number(left), to_number(right));
-  return op->operation == Overload::Multiply ? multiply_numbers(to_number(left), to_number(right)) : Value::absent();
+  const auto number = [](const Value& value) {
+    return value.is_number() ? value : parse_number(value.as_string().view()).value;
+  };
+  if (op->code == OpCode::add) return add_numbers(number(left), number(right));
+  return op->code == OpCode::subtract ? subtract_numbers(number(left), number(right))
+                                      : multiply_numbers(number(left), number(right));
 }
 
 }  // namespace
