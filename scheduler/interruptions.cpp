@@ -44,7 +44,8 @@ class Thread::Grace final : public Timer {
 };
 
 bool Thread::must_wait(const PendingUnwind& unwind) {
-  if (unwind.reason != Reason::Cancel || (details_->grace && static_cast<Grace&>(*details_->grace).is_over()))
+  if (unwind.reason != Reason::Cancel || details_->is_urgent ||
+      (details_->grace && static_cast<Grace&>(*details_->grace).is_over()))
     return false;
   if (!would_cut_short(interpreter->continuation(), unwind.payload.object_if<Enclosure>())) return false;
   if (!details_->grace) details_->grace = make<Grace>(*this);
@@ -59,7 +60,9 @@ bool Thread::can_be_interrupted() {
 
 void Thread::note_interruptions() {
   is_interrupted_ = details_->signals || !details_->strikes.empty();
-  if (details_->strikes.empty()) details_->grace = nullptr;
+  if (!details_->strikes.empty()) return;
+  details_->grace = nullptr;
+  details_->is_urgent = false;
 }
 
 void Thread::interrupt() {
@@ -73,6 +76,12 @@ void Thread::cancel() {
   const Machine::Activation active(tenant.machine());
   ending_ = Reason::Cancel;
   own_interpreter_.go_to(*this);
+}
+
+void Thread::cancel_at_once() {
+  const Machine::Activation active(tenant.machine());
+  details().is_urgent = true;
+  details_->strikes.empty() ? strike({Reason::Cancel, {}}) : interrupt();
 }
 
 void Thread::strike(PendingUnwind unwind) {

@@ -57,6 +57,7 @@ struct ThreadDetails : Object {
   std::vector<PendingUnwind> strikes;  // Unwinds that begin as soon as the thread can be interrupted.
   int timers = 0;                      // How many are set to interrupt it.
   Ref<Timer> grace;                    // Runs while a cancellation waits for a clean-up or a file. May be null.
+  bool is_urgent = false;              // The cancellations that are pending do not wait.
   Ref<Timer> alarm;
   std::uint64_t alarms_set = 0;
   Ref<ThreadGroup> group;  // Where the threads that it spawns go: outside any block of its own, its own group.
@@ -113,6 +114,7 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
   // Interruptions wake a blocked thread; a running one meets them at its next async check, or when it next waits.
   // A cancellation first lets a clean-up that is running, or a file that is loading, finish.
   void cancel();
+  void cancel_at_once();  // Even a clean-up, and even if it has been cancelled before.
   void strike(PendingUnwind unwind);
   bool withdraw_strike(const Object& target);  // False if none that ends there was waiting.
   void send_signal(int signal);

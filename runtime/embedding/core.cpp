@@ -108,7 +108,7 @@ void Core::run_out(const std::function<bool()>& is_done, double patience_ends) {
     }
     for (Thread& thread : perl_->live_threads())
       if (thread.awaited() != &the_host && (thread.awaited() || &thread == scheduler_->incumbent()))
-        thread.strike({Reason::Cancel, {}});
+        thread.cancel_at_once();
     if (patience <= 0) scheduler_->set_preemption({});  // So that a busy thread is the incumbent.
   }
 }

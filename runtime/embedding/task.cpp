@@ -32,11 +32,10 @@ bool Task::eval(Interpreter& interpreter) {
   return return_to_back(interpreter, {});
 }
 
-// `die` asks this before it unwinds anything, which is the only chance to see where an object was thrown.
-Handler Task::catcher() {
-  const Frame* frame = current_frame();
-  if (frame && thread_variables().unwind.reason == PendingUnwind::Reason::Failure) failure_site_ = frame->site();
-  return {.exists = true};
+// This is the only chance to see where an object was thrown.
+bool Task::foresee_failure(const skein::Value& /*error*/) {
+  if (const Frame* frame = current_frame()) failure_site_ = frame->site();
+  return true;
 }
 
 Handler Task::control(const PendingUnwind& jump) {

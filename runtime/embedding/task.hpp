@@ -21,7 +21,8 @@ class Task final : public Continuation, public Link<Task> {
  private:
   bool eval(Interpreter& interpreter) override;
   void setr(Values results) override { results_.take(results); }
-  Handler catcher() override;
+  bool foresee_failure(const skein::Value& error) override;
+  Handler catcher() override { return {.exists = true}; }
   Handler control(const PendingUnwind& jump) override;
   void land(const Handler& handler) override;
   void abandon() override { give_up(); }

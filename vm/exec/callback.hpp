@@ -3,6 +3,7 @@
 #pragma once
 
 #include "vm/exec/continuation.hpp"
+#include "vm/exec/failure.hpp"
 #include "vm/value/array.hpp"
 
 namespace skein {
@@ -14,6 +15,10 @@ class Callback final : public Continuation {
   void setr(Values values) override {
     if (!wants_one) return results.take(values);
     result = values.empty() ? Value() : std::move(values.back());
+  }
+  bool foresee_failure(const Value& /*error*/) override {
+    if (is_cleanup) note_failure_for_cleanup();
+    return is_cleanup;
   }
   Handler catcher() override { return {.exists = true}; }
   Handler control(const PendingUnwind& /*jump*/) override { return {.exists = true}; }

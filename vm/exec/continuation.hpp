@@ -48,6 +48,8 @@ class Continuation : public Object {
   virtual Scope lexical() { return {}; }
   virtual Scope dynamic_variables();  // Those of `lexical` that have a * after the sigil.
 
+  // A failure is about to unwind the chain, which is still whole. True if those further back need not hear of it.
+  virtual bool foresee_failure(const Value& /*error*/) { return false; }
   // Whether it would catch a failure; and a jump out of a sub, an `exit` or a cancellation.
   virtual Handler catcher() { return {}; }
   virtual Handler control(const PendingUnwind& /*jump*/) { return {}; }

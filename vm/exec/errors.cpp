@@ -91,18 +91,9 @@ bool follows_assignment(const Op& op) {
   return &op - first >= 2 && (&op)[-2].site == op.site && (&op)[-2].has(Op::Assigns);
 }
 
-// Destructors that run on the way to an eval can tell from $@ that there has been a failure.
 void announce_failure(const Value& error) {
-  for (Continuation* current = thread_state().interpreter->continuation(); current; current = current->known_back()) {
-    if (!current->is_frame()) {
-      const auto* callback = dynamic_cast<const Callback*>(current);
-      if (callback && callback->is_cleanup) return note_failure_for_cleanup();
-    } else if (const Handler handler = current->catcher()) {
-      const Region::Role role = static_cast<Frame*>(current)->body.regions[handler.region].role;
-      if (role == Region::Role::Eval || role == Region::Role::UnitEval) thread_variables().error = error;
-      return;
-    }
-  }
+  Continuation* current = thread_state().interpreter->continuation();
+  while (current && !current->foresee_failure(error)) current = current->known_back();
 }
 
 // `succeeds` gives false if it has left an unwind pending. A failure on its way out may have set $@.

@@ -198,6 +198,14 @@ void Frame::leave_regions(std::uint32_t target) {
   }
 }
 
+// Destructors that run on the way to an eval can tell from $@ that there has been a failure.
+bool Frame::foresee_failure(const Value& error) {
+  const Handler handler = catcher();
+  const Region::Role role = body.regions[handler.region].role;
+  if (handler && (role == Region::Role::Eval || role == Region::Role::UnitEval)) thread_variables().error = error;
+  return handler.exists;
+}
+
 Handler Frame::catcher() {
   for (std::uint32_t index = site().region; index != Region::none; index = body.regions[index].parent) {
     const Region::Role role = body.regions[index].role;

@@ -41,6 +41,7 @@ class Frame final : public Continuation {
   void setr(Values results) override;
   Scope lexical() override;
   Scope dynamic_variables() override;
+  bool foresee_failure(const Value& error) override;
   Handler catcher() override;
   Handler control(const PendingUnwind& jump) override;
   void land(const Handler& handler) override;

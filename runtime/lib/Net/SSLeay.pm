@@ -16,7 +16,8 @@ sub AUTOLOAD { return _refuse(our $AUTOLOAD) }
 
 sub _refuse ($what) {
     my (undef, $file, $line) = caller 1;
-    die "$what is not implemented in Skein, which has TLS through IO::Socket::SSL, at $file line $line.\n";
+    die "Can't locate loadable object for module Net::SSLeay ($what needs it; Skein has TLS through IO::Socket::SSL) "
+        . "at $file line $line.\n";
 }
 
 1;
