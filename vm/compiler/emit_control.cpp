@@ -196,7 +196,8 @@ void Emitter::branch(Node& condition, bool when, Label label) {
     const Source source = value(operand);
     if (code == OpCode::jump_if && operand.is_builtin("keys")) last_op().flags |= Op::Negated;
     const bool is_left = is_owned(source.operand) || overwrites_left_operand(operand);
-    op(code, 0, source.operand, 0, static_cast<Operand>(label), (is_left ? 0 : takes(source)) | (when ? 0 : Op::Negated));
+    op(code, 0, source.operand, 0, static_cast<Operand>(label),
+       (is_left ? 0 : takes(source)) | (when ? 0 : Op::Negated));
   };
   if (condition.is(NodeKind::Unary) && condition.operation == Overload::Not) return branch(condition[0], !when, label);
   if (condition.is(NodeKind::List) && condition.size() == 1) return branch(condition[0], when, label);

@@ -90,8 +90,8 @@ class Machine : public Heap {
   bool warn_switch = false;                                                     // $^W
   enum class WarnOverride : std::uint8_t { None, All, Never } warn_override{};  // -W, -X
   bool optimize = true;
-  bool has_tied_specials = false;                    // One, such as `$,`, has been: so they are read through their globs.
-  bool has_dynamic_variables = false;                // Some code has named one.
+  bool has_tied_specials = false;      // One, such as `$,`, has been: so they are read through their globs.
+  bool has_dynamic_variables = false;  // Some code has named one.
   Ref<Array> check_blocks, init_blocks, end_blocks;  // Code references, in the order they were compiled.
   std::uint32_t eval_count = 0;
   std::uint32_t match_once_round = 1;  // An m?...? succeeds once in each; `reset` starts another.

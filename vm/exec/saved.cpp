@@ -1,7 +1,7 @@
 #include "vm/exec/saved.hpp"
 
-#include "vm/exec/errors.hpp"
 #include "vm/exec/dereference.hpp"
+#include "vm/exec/errors.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/renewable_magic.hpp"
 #include "vm/value/containers.hpp"

@@ -275,7 +275,7 @@ class Writer {
   std::string out_;
   unsigned loop_depth_ = 0;
   bool follows_choice_ = false;  // An alternation has ended, or an atomic group has begun.
-  bool has_character_ = false;  // Outside any look-ahead.
+  bool has_character_ = false;   // Outside any look-ahead.
   bool has_atomic_group_ = false;
   bool is_faithful_ = true;
 };

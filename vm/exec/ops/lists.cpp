@@ -4,11 +4,11 @@
 #include <ranges>
 
 #include "vm/exec/arguments.hpp"
-#include "vm/exec/saved.hpp"
 #include "vm/exec/arithmetic.hpp"
 #include "vm/exec/operator_state.hpp"
 #include "vm/exec/ops/containers.hpp"
 #include "vm/exec/ops/lvalues.hpp"
+#include "vm/exec/saved.hpp"
 
 namespace skein::op {
 namespace {

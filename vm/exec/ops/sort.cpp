@@ -112,7 +112,9 @@ const Op* sort(const Op* op, Frame& frame) {
   else if (op->operation != Overload::Fallback) sort_by_operator(op, values, frame.scratch);
   else if (op->has(Op::Alternate))
     sort_with_arguments(frame[op->d].as<Array>(), *frame.site().package, values, frame.scratch);
-  else sort_by_code(load(frame[op->d]), op->has(Op::Direct) ? Callback::Callee::QuotedBlock : Callback::Callee::Sub, *frame.site().package, values, frame.scratch);
+  else
+    sort_by_code(load(frame[op->d]), op->has(Op::Direct) ? Callback::Callee::QuotedBlock : Callback::Callee::Sub,
+                 *frame.site().package, values, frame.scratch);
   return op + 1;
 }
 
