@@ -8,7 +8,8 @@ sub rows ()          { state @rows = slowly( 1, 2 ); state %names = slowly( a =>
 say $_->join for map { spawn \&rows } 1 .. 2;
 say "runs: $runs";
 
-sub failing () { state $value = die "failed\n"; return $value // 'undef' }
+sub fail ()    { die "failed\n" }
+sub failing () { state $value = fail(); return $value // 'undef' }
 say eval {failing} // $@ =~ s/\n//r for 1 .. 2;
 
 sub recursive ($depth) { state $value = $depth ? recursive(0) . ' inside' : 'unused'; return $value // 'undef' }

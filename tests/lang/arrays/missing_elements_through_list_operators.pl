@@ -2,7 +2,7 @@
 use v5.36;
 
 sub nothing { return }
-sub fill    { $_[0] = 'filled'; return }    ## no critic (RequireArgUnpacking)
+sub fill    { $_[0] = 'filled'; return }
 
 my %table;
 main->nothing(($table{repeated}) x 2);

@@ -3,7 +3,7 @@ use v5.36;
 use Scalar::Util qw(isweak weaken);
 
 my @lines  = ("b\n", "a\n");
-my @sorted = sort { chomp($a, $b); $a cmp $b } @lines;    ## no critic (RequireSimpleSortBlock)
+my @sorted = sort { chomp($a, $b); $a cmp $b } @lines;
 say "@sorted | @lines";
 
 sub by_trimmed { s/^ +// for $a, $b; return $a cmp $b }
@@ -16,7 +16,7 @@ weaken $_ for @timers[0 .. 2];
 say join ',', map { isweak($_) ? "weak $_->[0]" : "strong $_->[0]" } @timers;
 
 sub sorter {
-    my @pair = sort { say __SUB__ == \&sorter ? 'the sub' : 'the block'; 0 } 1, 2;    ## no critic (RequireSimpleSortBlock)
+    my @pair = sort { say __SUB__ == \&sorter ? 'the sub' : 'the block'; 0 } 1, 2;
     return;
 }
 sorter();

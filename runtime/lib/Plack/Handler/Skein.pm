@@ -44,7 +44,7 @@ sub _run_instances ($self, %options) {
     if ($self->{shared}) { $options{workers} = $self->{workers} }
     else                 { $options{max_instances} //= $self->{workers} }
     my $directory = Skein::Server::_starting_directory();
-    chdir $directory or die "Can't go back to $directory: $!\n" if length $directory && -x $directory;
+    if (length $directory && -x $directory) { chdir $directory or die "Can't go back to $directory: $!\n" }
     return Skein::Server::Service->new(%options)
         ->run_instances('require Plack::Handler::Skein; Plack::Handler::Skein::_run_plackup(@ARGV)', $0, @ARGV);
 }

@@ -132,7 +132,7 @@ sub _daemonize ($self) {
     POSIX::setsid();
     open STDIN,  '<',  '/dev/null' or die "Can't daemonize: $!\n";
     open STDOUT, '>',  '/dev/null' or die "Can't daemonize: $!\n";
-    open STDERR, '>&', \*STDOUT    or die "Can't daemonize: $!\n" if !defined $self->{error_log};
+    if (!defined $self->{error_log}) { open STDERR, '>&', \*STDOUT or die "Can't daemonize: $!\n" }
     return sub ($) { syswrite $teller, 1; close $teller };
 }
 
