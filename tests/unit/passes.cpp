@@ -4,6 +4,8 @@
 #include "tests/unit/in_runtime.hpp"
 #include "vm/compiler/compiler.hpp"
 #include "vm/compiler/dump.hpp"
+#include "vm/exec/ops/specialize.hpp"
+#include "vm/exec/verifier.hpp"
 #include "vm/syntax/parser.hpp"
 
 namespace skein {
@@ -102,13 +104,47 @@ TEST_CASE("emitted ops name variables as registers") {
   });
 }
 
-TEST_CASE("the peephole pass fuses a comparison with its jump") {
-  with_tree("my $x = shift; f() if $x < 10; 1", [](SubTree& tree) {
+TEST_CASE("the peephole pass has a result made in the variable that it is for") {
+  with_tree("my $x = shift; my $y = $x + 1; 1", [](SubTree& tree) {
     const Ref<Body> body = emitted(tree);
-    CHECK(has_op(*body, OpCode::compare));
+    CHECK(has_op(*body, OpCode::take));
     peephole(*body);
-    CHECK_FALSE(has_op(*body, OpCode::compare));
-    CHECK(has_op(*body, OpCode::jump_if_less));
+    CHECK_FALSE(has_op(*body, OpCode::take));
+  });
+}
+
+TEST_CASE("specializing gives a comparison that decides a jump an entry of its own, and changes no op") {
+  with_tree("my $x = shift; f() if $x < 10; my $y = $x < 20; 1", [](SubTree& tree) {
+    const Ref<Body> body = emitted(tree);
+    const std::string before = dump_ops(*body);
+    specialize(*body);
+    CHECK(dump_ops(*body) == before);
+    std::vector<std::uint16_t> entries;
+    for (const Op& op : body->ops)
+      if (op.code == OpCode::compare) entries.push_back(op.entry);
+    REQUIRE(entries.size() == 2);
+    CHECK(entries[0] != entries[1]);
+  });
+}
+
+TEST_CASE("the verifier holds each op to its row") {
+  with_tree("my %h; $h{key} ? f() : 0", [](SubTree& tree) {
+    const Ref<Body> body = emitted(tree);
+    CHECK(find_fault(outline_of(*body)).empty());
+    const auto fault_after = [&](OpCode code, const auto& spoil) {
+      Op& op = *std::ranges::find(body->ops, code, &Op::code);
+      const Op sound = op;
+      spoil(op);
+      const std::string fault(find_fault(outline_of(*body)));
+      op = sound;
+      return fault;
+    };
+    CHECK(fault_after(OpCode::jump_if, [](Op& op) { op.d = 1000; }) == "a jump is out of range");
+    CHECK(fault_after(OpCode::jump_if, [](Op& op) { op.flags |= Op::Global; }) ==
+          "an op has a flag that it does not take");
+    CHECK(fault_after(OpCode::hash_field, [](Op& op) { op.c = operand_after(op.c); }) ==
+          "a constant is of the wrong kind");
+    CHECK(fault_after(OpCode::hash_field, [](Op& op) { op.a = op.c; }) == "a constant is written to");
   });
 }
 

@@ -88,8 +88,7 @@ bool may_change_items(const Node& comparator) {
   const Routine* routine = comparator.is(NodeKind::Closure) ? comparator.value.as<Code>().routine.get() : nullptr;
   if (!routine || routine->form != Routine::Form::Compiled) return true;
   return std::ranges::any_of(static_cast<const Body&>(*routine).ops, [](const Op& op) {
-    return (op.code == OpCode::global_variable && op.sigil == '$') || op.code == OpCode::call ||
-           op.code == OpCode::call_method || op.code == OpCode::call_sharing || op.code == OpCode::run_unit;
+    return (op.code == OpCode::global_variable && op.sigil == '$') || info_of(op.code).has(Effect::Calls);
   });
 }
 

@@ -1,9 +1,13 @@
 #include "vm/compiler/compiler.hpp"
 
+#include <cassert>
+
 #include "vm/compiler/dump.hpp"
 #include "vm/compiler/operation_mask.hpp"
 #include "vm/compiler/store/store.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/exec/ops/specialize.hpp"
+#include "vm/exec/verifier.hpp"
 #include "vm/syntax/deep_trees.hpp"
 #include "vm/syntax/keywords.hpp"
 #include "vm/syntax/parser.hpp"
@@ -18,7 +22,8 @@ Ref<Routine> run_passes(SubTree& tree) {
   keep_changing_closures(tree);
   const Ref<Body> body = emit(tree, classify_argument_use(tree));
   if (machine().optimize) peephole(*body);
-  body->choose_entries();
+  specialize(*body);
+  assert(find_fault(outline_of(*body)).empty());
   machine().state<Listing>().add(tree, *body);
   return body;
 }

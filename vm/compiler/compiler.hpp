@@ -20,7 +20,7 @@ void keep_changing_closures(SubTree& tree);
 Body::Arguments classify_argument_use(const SubTree& tree);
 // Lays the tree out as ops, in execution order.
 Ref<Body> emit(SubTree& tree, Body::Arguments arguments);
-// Fuses neighbouring ops, shortens chains of jumps and removes what cannot be reached.
+// Has results made where they are wanted, shortens chains of jumps and removes what cannot be reached.
 void peephole(Body& body);
 
 // Whether running a node could change any variable, and so the meaning of an operand that came before it.

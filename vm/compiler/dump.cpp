@@ -61,8 +61,9 @@ std::string remarks(const Op& op) {
   const auto add = [&](std::string_view remark) { text += (text.empty() ? "  # " : ", ") + std::string(remark); };
   if (op.operation != Overload::Fallback && info.description.empty()) add(operation_name(op.operation));
   if (info.name.starts_with("call")) add(std::string(context_names[op.flags & Op::WantMask]) + " context");
-  if (info.name.starts_with("jump_if") && op.has(Op::Negated)) add("negated");
+  if (op.has(Op::Negated)) add("negated");
   if (op.has(Op::Modifies)) add("in place");
+  if (op.has(Op::AssignedTo)) add("assigned to");
   return text;
 }
 
@@ -99,20 +100,20 @@ std::string dump_value(const Value& slot) {
 
 std::string dump_op(const Body& body, const Op& op, const Frame* frame) {
   const OpInfo& info = info_of(op.code);
-  const std::array operands{op.a, op.b, op.c, op.d};
+  const std::array operands = op.operands();
   std::string text(info.name);
-  if (op.code == OpCode::concat)
+  if (info.roles[1] == Role::Pieces)
     return text + " " + operand_name(body, op.a) + ", " +
            operand_list(body, op.c, frame, [&](Operand index) { return body.operand_lists[op.b + index]; }) +
            remarks(op);
   for (std::size_t position = 0, shown = 0; position < operands.size(); ++position) {
-    const char role = info.operands[position];
+    const Role role = info.roles[position];
     const Operand operand = operands[position];
-    if (role == '-') continue;
+    if (role == Role::_ || role == Role::Declared || (position == 2 && is_run(info.roles[1]))) continue;
     text += shown++ ? ", " : " ";
-    if (role == 'n') text += std::to_string(operand);
-    else if (role == 'j') text += "-> " + std::to_string(&op - body.ops.data() + operand);
-    else if (role != '*') text += operand_text(body, operand, role == 'r' || role == 'm' ? frame : nullptr);
+    if (role == Role::Number || role == Role::Reason) text += std::to_string(operand);
+    else if (role == Role::Jump) text += "-> " + std::to_string(&op - body.ops.data() + operand);
+    else if (!is_run(role)) text += operand_text(body, operand, is_read(role) ? frame : nullptr);
     else if (op.has(Op::InScratch)) text += "(list)";
     else text += operand_list(body, op.c, frame, [&](Operand at) { return operand + operand_at(Space::Slot, at); });
   }

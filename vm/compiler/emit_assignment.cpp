@@ -78,12 +78,11 @@ Emitter::Source Emitter::assignment(Node& node) {
     return assign_to(target, source, node.context != Context::Void);
   if (target.is_variable('*')) {
     const Operand glob = glob_of(target);
-    op(OpCode::assign_glob, 0, glob, source.operand, 0, target.has(Node::Localized) ? Op::Localizes : 0).hint =
-        declared_slots_;
+    op(OpCode::assign_glob, 0, glob, source.operand, declared(), target.has(Node::Localized) ? Op::Localizes : 0);
     return node.context == Context::Void ? Source{undef_} : result(OpCode::glob_value, anywhere, Holds::Anything, glob);
   }
   const Operand variable =
-      (target.has(Node::Localized) && !target.is(NodeKind::Builtin) ? localize(target, Op::Modifies) : value(target))
+      (target.has(Node::Localized) && !target.is(NodeKind::Builtin) ? localize(target, Op::AssignedTo) : value(target))
           .operand;
   if (variable == source.operand) return {variable};  // `$x = $x` does nothing, even if $x is read-only.
   const bool outlasts_variable = node.context != Context::Void && is_owned(source.operand);
@@ -104,8 +103,8 @@ Emitter::Source Emitter::modification(Node& node, Operand into) {
     const Operand right = is_step ? constant(1) : value(node[1]).operand;
     const bool is_void = node.context == Context::Void;
     const Source source =
-        result(OpCode::element_modify, is_void ? sink_ : into, is_void ? Holds::NoReference : Holds::Anything,
-               from.operand, key, right, from.flags | want_flags(node.context) | (gives_old ? Op::Alternate : 0));
+        result(gives_old ? OpCode::element_post_step : OpCode::element_modify, is_void ? sink_ : into, is_void ? Holds::NoReference : Holds::Anything,
+               from.operand, key, right, from.flags | want_flags(node.context));
     last_op().operation = node.operation;
     last_op().variant = node.variant;
     return source;
@@ -183,8 +182,8 @@ Emitter::Source Emitter::undefine(Node& node) {
   if (target.is_variable() && target.sigil != '$') {
     op(OpCode::undefine, 0, reference(target, anywhere).operand);
   } else if (is_plain_element(target)) {
-    assign_to(target, {undef_});
-    last_op().flags |= Op::Alternate;
+    const Container from = container_of(target);
+    op(OpCode::element_undefine, 0, from.operand, key_of(target), 0, from.flags);
   } else {
     op(OpCode::move, value(target).operand, undef_, 0, 0, Op::Assigns);
   }
@@ -233,13 +232,13 @@ void Emitter::assign_elements(Nodes targets, Operand first_value) {
 void Emitter::push_target(Node& target) {
   if (target.is(NodeKind::Undefine) && target.size() == 0) {
     const Operand skipped = temporary();
-    op(OpCode::clear, skipped, 1);
-    op(OpCode::push, 0, skipped, 0, 0, Op::Deferred);
+    op(OpCode::clear, skipped, 0, 0, 1);
+    op(OpCode::push, 0, skipped, 0, 0, Op::Places);
   } else if (target.is_container() || target.is_variable('*')) {
     const Source variable = reference(target, anywhere);
     op(OpCode::push, 0, variable.operand, 0, 0, takes(variable));
   } else if (target.is(NodeKind::Lexical)) {
-    op(OpCode::push, 0, value(target).operand, 0, 0, Op::Deferred);
+    op(OpCode::push, 0, value(target).operand, 0, 0, Op::Places);
   } else if (target.is(NodeKind::Conditional)) {
     const Label otherwise = new_label(), done = new_label();
     branch(target[0], false, otherwise);
@@ -264,9 +263,8 @@ Emitter::Source Emitter::list_assignment(Node& node, Operand into) {
   if (targets.size() == 1 && targets[0]->is_container()) {
     const Run items = run(values);
     const Container to = container(*targets[0]);
-    const Source count = consume_run(OpCode::assign_container, into, items, to.operand,
-                                     to.flags | (node.has(Node::InPlace) ? Op::Alternate : 0));
-    if (node.context == Context::List) push_container(node, to, 0, Timing::Late);
+    const Source count = consume_run(node.has(Node::InPlace) ? OpCode::assign_sorted : OpCode::assign_container, into, items, to.operand, to.flags);
+    if (node.context == Context::List) push_container(node, to, OpCode::push_container, Timing::Late);
     return count;
   }
 
@@ -308,11 +306,8 @@ Emitter::Source Emitter::list_assignment(Node& node, Operand into) {
   close_list();
   close_list();
   const bool gives_variables = node.context == Context::List && node.access != Access::Read;
-  const Source count =
-      result(OpCode::assign_list, into, Holds::NoReference, first, end, 0,
+  return result(OpCode::assign_list, into, Holds::NoReference, first, end, declared(),
              want_flags(node.context) | (gives_variables ? Op::Aliases : 0) | (localizes_globs ? Op::Localizes : 0));
-  last_op().hint = declared_slots_;
-  return count;
 }
 
 }  // namespace skein

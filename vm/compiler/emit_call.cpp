@@ -7,8 +7,8 @@
 namespace skein {
 
 unsigned Emitter::assignment_flags(const Node& node) {
-  return node.access == Access::Modify     ? Op::Modifies
-         : node.access == Access::Returned ? Op::Modifies | Op::Returned
+  return node.access == Access::Modify     ? Op::AssignedTo
+         : node.access == Access::Returned ? Op::AssignedTo | Op::Returned
                                            : 0;
 }
 
@@ -36,17 +36,13 @@ Emitter::Source Emitter::call_op(Node& node, Operand into) {
     if (!items[index]->is(NodeKind::Constant)) set_dirty(arguments.start + operand_at(Space::Slot, index), true);
   if (node.is(NodeKind::Call)) return consume_run(OpCode::call, into, arguments, callee(node[0]), flags);
 
-  const bool is_named = node[0].is(NodeKind::Constant);
-  const std::string_view name = is_named ? node[0].value.as_string().view() : "";
+  if (!node[0].is(NodeKind::Constant))
+    return consume_run(OpCode::call_dynamic_method, into, arguments, value(node[0]).operand, flags);
+  const std::string_view name = node[0].value.as_string().view();
   const bool is_super = name.starts_with("SUPER::") && name.rfind(':') == 6;
-  const Operand method =
-      is_named ? constant(Ref<String>(machine().intern(node[0].value.as_string()))) : value(node[0]).operand;
+  const Operand method = constant_with_cell(Ref<String>(machine().intern(node[0].value.as_string())));
   if (is_super) constant(String::from_utf8(name.substr(7)));
-  const Source source =
-      consume_run(OpCode::call_method, into, arguments, method, flags | (is_super ? Op::Alternate : 0));
-  last_op().hint = static_cast<std::uint32_t>(body_->method_caches.size());
-  body_->method_caches.emplace_back();
-  return source;
+  return consume_run(is_super ? OpCode::call_super_method : OpCode::call_method, into, arguments, method, flags);
 }
 
 // The builtins whose first argument is an array or a hash, and that have ops of their own.
@@ -59,26 +55,44 @@ std::optional<Emitter::Source> Emitter::container_builtin(Node& node, Operand in
   Node& variable = node[0][0];
   const bool is_argument = node.access == Access::Argument;
   if (is_viewed(variable))
-    return result(OpCode::shift_argument, into, Holds::Anything, 0, 0, 0, is_argument ? Op::Deferred : 0);
+    return result(OpCode::shift_argument, into, Holds::Anything, 0, 0, 0, is_argument ? Op::Places : 0);
   const Container from = container_before(variable, Nodes(node.children).subspan(1));
   const unsigned flags = from.flags | want_flags(node.context);
   if (name == "shift" || name == "pop") {
     const Source taken =
-        result(OpCode::shift, into, Holds::Anything, from.operand, 0, 0,
-               flags | (name == "pop" ? Op::Alternate : 0) | (node.access >= Access::Argument ? Op::Aliases : 0));
+        result(name == "pop" ? OpCode::pop : OpCode::shift, into, Holds::Anything, from.operand, 0, 0,
+               flags | (node.access >= Access::Argument ? Op::Aliases : 0));
     return Source{taken.operand, taken.is_temporary || is_argument};
   }
   if (name == "each") return result(OpCode::each, into, Holds::NoReference, from.operand, 0, 0, flags);
   if (name == "push" || name == "unshift")
-    return consume_run(OpCode::append, into, run(Nodes(node.children).subspan(1)), from.operand,
-                       flags | (name == "unshift" ? Op::Alternate : 0));
+    return consume_run(name == "push" ? OpCode::append : OpCode::prepend, into, run(Nodes(node.children).subspan(1)), from.operand, flags);
   // An lvalue sub may return `keys` as a variable: what is assigned to it is only a hint of the size to come.
   if (node.context != Context::List)
     return Source{
-        result(OpCode::hash_size, into, Holds::NoReference, from.operand, 0, 0, flags | Op::Alternate).operand,
+        result(OpCode::key_count, into, Holds::NoReference, from.operand, 0, 0, flags).operand,
         node.access != Access::Returned};
-  push_container(node, from, name[0], Timing::Late);
+  push_container(node, from, name == "keys" ? OpCode::push_keys : OpCode::push_values, Timing::Late);
   return Source{undef_};
+}
+
+Emitter::Source Emitter::substring(Node& node, Operand into) {
+  if (node[0].access == Access::Argument) {
+    // The slots of its place: see arguments.hpp.
+    const Operand first = temporary(), subject = temporary(), offset = temporary(), count = temporary();
+    store(node[0], subject, Timing::Now);
+    store(node[1], offset, Timing::Now);
+    if (node.size() > 2) store(node[2], count, Timing::Now);
+    else result(OpCode::move, count, Holds::NoReference, constant(INT64_MAX));
+    for (const Operand slot : {subject, offset, count}) set_dirty(slot, true);
+    return {result(OpCode::substring_place, into, Holds::NoReference, 0, 0, first).operand, true};
+  }
+  const std::size_t writer = last_writer(node.children);
+  const auto operand = [&](std::size_t index) {
+    return value(node[index], anywhere, index < writer ? Timing::Late : Timing::Now).operand;
+  };
+  const Operand subject = operand(0), offset = operand(1), count = node.size() > 2 ? operand(2) : constant(INT64_MAX);
+  return result(OpCode::substring, into, Holds::NoReference, subject, offset, count);
 }
 
 Emitter::Source Emitter::builtin(Node& node, Operand into) {
@@ -89,29 +103,8 @@ Emitter::Source Emitter::builtin(Node& node, Operand into) {
     return result(name == "ref" ? OpCode::ref : OpCode::length, into, Holds::NoReference, value(node[0]).operand);
   if (name == "join") return consume_run(OpCode::join, into, held_run(node, node.children));
   if (name == "die") return consume_run(OpCode::die, sink_, run(node.children));
+  if (name == "substr") return substring(node, into);
   const Operand native = constant(Value::reference(builtin_code(name)));
-  if (name == "substr" && node[0].access == Access::Argument) {
-    // The slots of its place: see exec/arguments.hpp.
-    const Operand first = temporary(), subject = temporary(), offset = temporary(), count = temporary();
-    store(node[0], subject, Timing::Now);
-    store(node[1], offset, Timing::Now);
-    if (node.size() > 2) store(node[2], count, Timing::Now);
-    else result(OpCode::move, count, Holds::NoReference, constant(INT64_MAX));
-    for (const Operand slot : {subject, offset, count}) set_dirty(slot, true);
-    return {result(OpCode::element_place, into, Holds::NoReference, undef_, undef_, first, Op::Alternate).operand,
-            true};
-  }
-  if (name == "substr") {
-    const std::size_t writer = last_writer(node.children);
-    const auto operand = [&](std::size_t index) {
-      return value(node[index], anywhere, index < writer ? Timing::Late : Timing::Now).operand;
-    };
-    const Operand subject = operand(0), offset = operand(1), count = node.size() > 2 ? operand(2) : undef_;
-    const Source part = result(OpCode::substring, into, Holds::NoReference, subject, offset, count,
-                               node.size() > 2 ? 0 : Op::Alternate);
-    last_op().hint = index_of(native);
-    return part;
-  }
   // A glob in list context has no use for its iterator.
   const Nodes arguments = Nodes(node.children).first(node.size() - (name == "glob" && node.context == Context::List));
   const bool has_no_handle =
@@ -123,7 +116,7 @@ Emitter::Source Emitter::builtin(Node& node, Operand into) {
   for (Operand index = 0; takes_places && index < passed.count; ++index)  // They become boxes.
     set_dirty(passed.start + operand_at(Space::Slot, index), true);
   return consume_run(OpCode::call_builtin, node.context == Context::Scalar ? into : sink_, passed, native,
-                     want_flags(node.context) | (has_no_handle ? Op::Alternate : 0) | (wants_boxes ? Op::Aliases : 0));
+                     want_flags(node.context) | (has_no_handle ? Op::NoHandle : 0) | (wants_boxes ? Op::PassesBoxes : 0));
 }
 
 }  // namespace skein

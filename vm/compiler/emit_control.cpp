@@ -110,34 +110,11 @@ bool Emitter::control(Node& node, Target target) {
           });
       break;
     case Defer:
-      op(OpCode::defer, 0, value(node[0]).operand).hint = declared_slots_;
+      op(OpCode::defer, 0, value(node[0]).operand).d = declared();
       deliver_nothing(target);
       break;
-    case Signature: {
-      const Operand count = body_->arguments == Body::Arguments::Array
-                                ? result(OpCode::array_size, anywhere, Holds::NoReference,
-                                         operand_at(Space::Slot, body_->arguments_slot()), 0, 0, Op::Direct)
-                                      .operand
-                                : result(OpCode::argument_count, anywhere, Holds::NoReference).operand;
-      const Array& limits = node.value.as<Array>();
-      const auto most = static_cast<Operand>(limits[2].as_int() == '@' ? INT32_MAX : limits[1].as_int());
-      op(OpCode::check_signature, static_cast<Operand>(limits[0].as_int()), count, constant(node.value), most);
-      break;
-    }
-    case Initialize: {
-      const Label done = new_label();
-      const Operand flag = value(node[0]).operand;
-      op(OpCode::jump_if, 0, flag, 0, static_cast<Operand>(done));
-      const Operand claim = temporary();
-      op(OpCode::begin_once, claim, flag, 0, static_cast<Operand>(done));
-      discard(node[1]);
-      op(OpCode::move, flag, constant(1), 0, 0, Op::Assigns);
-      op(OpCode::clear, claim, 1);
-      set_dirty(claim, false);
-      bind(done);
-      deliver(node[2], target);
-      break;
-    }
+    case Signature: signature(node); break;
+    case Initialize: initialize(node, target); break;
     case List:
       if (target.context == Context::List) return false;
       for (std::size_t index = 0; index + 1 < node.size(); ++index) discard(node[index]);
@@ -146,6 +123,32 @@ bool Emitter::control(Node& node, Target target) {
     default: return false;
   }
   return true;
+}
+
+void Emitter::signature(Node& node) {
+      const Operand count = body_->arguments == Body::Arguments::Array
+                                ? result(OpCode::array_size, anywhere, Holds::NoReference,
+                                         operand_at(Space::Slot, body_->arguments_slot()), 0, 0, Op::Direct)
+                                      .operand
+                                : result(OpCode::argument_count, anywhere, Holds::NoReference).operand;
+      const Array& limits = node.value.as<Array>();
+      const auto most = static_cast<Operand>(limits[2].as_int() == '@' ? INT32_MAX : limits[1].as_int());
+      op(OpCode::check_signature, static_cast<Operand>(limits[0].as_int()), count, constant(node.value), most);
+}
+
+// Of a `state` variable.
+void Emitter::initialize(Node& node, Target target) {
+      const Label done = new_label();
+      const Operand flag = value(node[0]).operand;
+      op(OpCode::jump_if, 0, flag, 0, static_cast<Operand>(done));
+      const Operand claim = temporary();
+      op(OpCode::begin_once, claim, flag, 0, static_cast<Operand>(done));
+      discard(node[1]);
+      op(OpCode::move, flag, constant(1), 0, 0, Op::Assigns);
+      op(OpCode::clear, claim, 0, 0, 1);
+      set_dirty(claim, false);
+      bind(done);
+      deliver(node[2], target);
 }
 
 void Emitter::statement(Node& node, Target target) {
@@ -194,7 +197,7 @@ void Emitter::branch(Node& condition, bool when, Label label) {
   check_stack_headroom();
   const auto test = [&](OpCode code, Node& operand) {
     const Source source = value(operand);
-    if (code == OpCode::jump_if && operand.is_builtin("keys")) last_op().flags |= Op::Negated;
+    if (code == OpCode::jump_if && operand.is_builtin("keys")) last_op().code = OpCode::has_keys;
     const bool is_left = is_owned(source.operand) || overwrites_left_operand(operand);
     op(code, 0, source.operand, 0, static_cast<Operand>(label),
        (is_left ? 0 : takes(source)) | (when ? 0 : Op::Negated));
@@ -276,7 +279,7 @@ void Emitter::guarded(Region::Role role, const std::function<void()>& body, cons
 
 void Emitter::eval(Node& node, Target target) {
   const auto on_failure = [&] {
-    op(OpCode::catch_error, sink_, 0, 0, 0, Op::Alternate | want_flags(target.context));  // `caller` reads the want.
+    op(OpCode::set_error, 0, 0, 0, 0, want_flags(target.context));
     deliver_nothing(target);
   };
   if (node.is(NodeKind::Eval)) {
@@ -294,9 +297,9 @@ void Emitter::eval(Node& node, Target target) {
   }
   const Label done = new_label(), missing = new_label();
   const Operand source = value(node[0]).operand, unit = temporary();
-  if (node.is(NodeKind::DoFile)) op(OpCode::find_file, unit, source, 0, static_cast<Operand>(missing), Op::Alternate);
+  if (node.is(NodeKind::DoFile)) op(OpCode::begin_do, unit, source, 0, static_cast<Operand>(missing));
   // `evalbytes` does not catch its own refusal of a wide character.
-  if (node.has(Node::Bytes)) op(OpCode::prepare_string, unit, source, constant(node.value), 0, Op::Alternate);
+  if (node.has(Node::Bytes)) op(OpCode::prepare_bytes, unit, source, constant(node.value));
   guarded(
       Region::Role::UnitEval,
       [&] {
@@ -318,7 +321,7 @@ void Emitter::eval(Node& node, Target target) {
 void Emitter::require(Node& node, Target target) {
   const Label done = new_label(), loaded = new_label();
   const Operand name = value(node[0]).operand, unit = temporary(), outcome = temporary();
-  op(OpCode::find_file, unit, name, 0, static_cast<Operand>(loaded), node.has(Node::Exclusive) ? Op::Negated : 0);
+  op(node.has(Node::Exclusive) ? OpCode::refuse_version : OpCode::begin_require, unit, name, 0, static_cast<Operand>(loaded));
   guarded(
       Region::Role::Require,
       [&] {
@@ -327,7 +330,7 @@ void Emitter::require(Node& node, Target target) {
       },
       [&] {
         op(OpCode::catch_error, outcome);
-        op(OpCode::finish_require, 0, unit, outcome, 0, Op::Alternate);
+        op(OpCode::fail_require, 0, unit, outcome);
       });
   op(OpCode::finish_require, 0, unit, outcome);
   op(OpCode::clear_error);

@@ -70,7 +70,7 @@ Emitter::Run Emitter::run(Nodes items) {
     if (std::any_of(flat.begin(), flat.end(), [](const Node* item) {
           return item->access == Access::Argument && item->context == Context::List;
         }))
-      made.flags |= Op::Deferred;
+      made.flags |= Op::Spreads;
   } else {
     made.start = operand_at(Space::Slot, top_);
     for (std::size_t count = 0; count < flat.size(); ++count) temporary(Holds::NoReference);
@@ -107,35 +107,60 @@ Emitter::Run Emitter::held_run(const Node& consumer, Nodes items) {
 
 Emitter::Source Emitter::consume_run(OpCode code, Operand into, Run run, Operand d, unsigned flags) {
   if (run.flags & Op::InScratch) close_list();
-  const bool takes_all = code == OpCode::anon_array || code == OpCode::append;
+  const bool takes_all = code == OpCode::anon_array || code == OpCode::append || code == OpCode::prepend;
   for (Operand index = 0; takes_all && index < run.count; ++index)
     set_dirty(run.start + operand_at(Space::Slot, index), false);
   const bool is_plain =
-      into == sink_ || code == OpCode::append || code == OpCode::join || code == OpCode::assign_container;
+      into == sink_ || code == OpCode::append || code == OpCode::prepend || code == OpCode::join || code == OpCode::assign_container || code == OpCode::assign_sorted;
   return result(code, into, is_plain ? Holds::NoReference : Holds::Anything, run.start, run.count, d,
                 flags | run.flags);
 }
 
-// `part` is k for keys, v for values, or 0.
-void Emitter::push_container(Node& node, Container from, char part, Timing timing) {
+void Emitter::push_container(Node& node, Container from, OpCode code, Timing timing) {
   const bool aliases = node.access >= Access::Alias || (node.access == Access::Argument && timing == Timing::Late);
-  op(OpCode::push_container, 0, from.operand, 0, 0,
-     from.flags | assignment_flags(node) |
-         (aliases                           ? Op::Aliases
-          : node.access == Access::Argument ? Op::Deferred
-                                            : 0))
-      .sigil = part;
+  const unsigned items = aliases ? Op::Aliases : node.access == Access::Argument ? Op::Places : 0U;
+  op(code, 0, from.operand, 0, 0, from.flags | assignment_flags(node) | items);
 }
 
-void Emitter::slice(Node& node, unsigned flags) {
+// Opens a list of plain values, and gives its mark.
+Operand Emitter::push_resolved(Nodes items) {
   const Operand mark = open_list();
-  const NodeList keys = flattened({&node.children[1], 1});
-  if (push_items(keys)) op(OpCode::resolve, 0, mark, 0, 0, Op::InScratch);
+  if (push_items(flattened(items))) op(OpCode::resolve, 0, mark, 0, 0, Op::InScratch);
+  return mark;
+}
+
+void Emitter::slice(Node& node, OpCode code, unsigned flags) {
+  const Operand mark = push_resolved({&node.children[1], 1});
   const Container from = container(node[0]);
-  Op& sliced =
-      op(OpCode::slice, 0, mark, 0, from.operand, from.flags | flags | (node.has(Node::Localized) ? Op::Localizes : 0));
-  sliced.sigil = node.sigil;
-  sliced.hint = declared_slots_;
+  op(code, 0, mark, from.operand, declared(), from.flags | flags).sigil = node.sigil;
+  close_list();
+}
+
+void Emitter::push_slice(Node& node) {
+  if (node.has(Node::Localized)) return slice(node, OpCode::local_slice);
+  if (node.access == Access::Read) return slice(node, OpCode::slice);
+  if (node.access == Access::Vivify) return slice(node, OpCode::vivify_slice);
+  if (node.has(Node::Existing)) return slice(node, OpCode::deferred_slice);
+  if (node.access == Access::Returned) return slice(node, OpCode::deferred_slice, assignment_flags(node));
+  // Unlike an element, a slice that is passed to a sub is created.
+  if (node.access == Access::Argument && node.sigil != '@') return slice(node, OpCode::deferred_slice);
+  slice(node, OpCode::slice, Op::Aliases);
+}
+
+void Emitter::sort(Node& node) {
+  const Node& how = node[0];
+  const Operand comparator = how.is(NodeKind::Nothing) ? 0 : value(node[0]).operand;
+  const Operand mark = push_resolved(Nodes(node.children).subspan(1));
+  if (how.is(NodeKind::Nothing)) {
+    op(OpCode::sort_by_operator, 0, mark, 0, 0, how.has(Node::Postfix) ? Op::Descending : 0).operation =
+        how.operation == Overload::Fallback ? Overload::StringCompare : how.operation;
+  } else {
+    const OpCode code = node.has(Node::SharesArguments) ? OpCode::sort_with_arguments
+                        : how.is(NodeKind::Closure)     ? OpCode::sort_by_block
+                                                        : OpCode::sort_by_sub;
+    op(code, 0, mark, 0, comparator, node.has(Node::Optional) ? Op::PassesBoxes : 0);
+    if (node.has(Node::Optional) && node.access < Access::Alias) op(OpCode::resolve, 0, mark, 0, 0, Op::InScratch);
+  }
   close_list();
 }
 
@@ -145,7 +170,7 @@ void Emitter::push(Node& node, Timing timing) {
   check_stack_headroom();
   if (node.context != Context::Scalar) return push_many(node, timing);
   if (node.access == Access::Argument && is_read_only(node)) {
-    op(OpCode::push, 0, read_only_variable(node), 0, 0, Op::Deferred);
+    op(OpCode::push, 0, read_only_variable(node), 0, 0, Op::Places);
     return;
   }
   const bool wants_place = node.access == Access::Argument || (node.access == Access::Read && timing == Timing::Late);
@@ -154,7 +179,7 @@ void Emitter::push(Node& node, Timing timing) {
       (node.access == Access::Read && !wants_place))
     return deliver_source(source, {Context::List});
   if (wants_place) {
-    op(OpCode::push, 0, source.operand, 0, 0, Op::Deferred);
+    op(OpCode::push, 0, source.operand, 0, 0, Op::Places);
     return;
   }
   set_dirty(source.operand, true);
@@ -164,67 +189,42 @@ void Emitter::push(Node& node, Timing timing) {
 
 void Emitter::push_many(Node& node, Timing timing) {
   using enum NodeKind;
-  const auto push_all = [this](Nodes items) {
-    const Operand mark = open_list();
-    if (push_items(flattened(items))) op(OpCode::resolve, 0, mark, 0, 0, Op::InScratch);
-    return mark;
-  };
   const auto only = [&](std::size_t index) { return Nodes(&node.children[index], 1); };
   if (is_viewed(node)) {
-    op(OpCode::push_arguments, 0, 0, 0, 0, node.access == Access::Argument ? Op::Deferred : 0);
+    op(OpCode::push_arguments, 0, 0, 0, 0, node.access == Access::Argument ? Op::Places : 0);
     return;
   }
-  if (node.is_container()) return push_container(node, container(node), 0, timing);
+  if (node.is_container()) return push_container(node, container(node), OpCode::push_container, timing);
   switch (node.kind) {
     case List:
       if (const NodeList flat = flattened(node.children); last_writer(flat) == 0) {
         ++list_depth_;
         push_items(flat);
       } else {
-        push_all(node.children);
+        push_resolved(node.children);
       }
       return close_list();
-    case Slice:
-      if (node.access == Access::Vivify) return slice(node, Op::Negated);
-      if (node.access != Access::Read && node.has(Node::Existing)) return slice(node, Op::Deferred);
-      if (node.access == Access::Returned) return slice(node, Op::Deferred | assignment_flags(node));
-      // Unlike an element, a slice that is passed to a sub is created.
-      if (node.access == Access::Argument && node.sigil == '@') return slice(node, Op::Aliases);
-      return slice(node, node.access >= Access::Alias      ? Op::Aliases
-                         : node.access == Access::Argument ? Op::Deferred
-                                                           : 0);
-    case Delete: return slice(node[0], Op::Alternate);
+    case Slice: return push_slice(node);
+    case Delete: return slice(node[0], OpCode::delete_slice, node[0].has(Node::Localized) ? Op::Localizes : 0);
     case ListSlice: {
-      const Operand indices = push_all(only(1)), items = push_all(only(0));
+      const Operand indices = push_resolved(only(1)), items = push_resolved(only(0));
       hold(node, only(0), items);
       op(OpCode::list_slice, 0, indices, items);
       close_list();
       return close_list();
     }
-    case Reference: op(OpCode::reference_items, 0, push_all(only(0))); return close_list();
+    case Reference: op(OpCode::reference_items, 0, push_resolved(only(0))); return close_list();
     case Range: {
       const Operand from = value(node[0], anywhere, may_write(node[1]) ? Timing::Late : Timing::Now).operand;
       op(OpCode::range, 0, from, value(node[1]).operand);
       return;
     }
     case RepeatList: {
-      const Operand mark = push_all(only(0));
+      const Operand mark = push_resolved(only(0));
       op(OpCode::repeat_list, 0, mark, value(node[1]).operand);
       return close_list();
     }
-    case Sort: {
-      const Operand comparator = node[0].is(Nothing) ? undef_ : value(node[0]).operand;
-      const Operand mark = push_all(Nodes(node.children).subspan(1));
-      Op& sort =
-          op(OpCode::sort, 0, mark, 0, comparator, node[0].is(Nothing) && node[0].has(Node::Postfix) ? Op::Negated : 0);
-      if (node[0].is(Closure)) sort.flags |= Op::Direct;
-      if (node.has(Node::SharesArguments)) sort.flags |= Op::Alternate;
-      if (node[0].is(Nothing))
-        sort.operation = node[0].operation == Overload::Fallback ? Overload::StringCompare : node[0].operation;
-      if (node.has(Node::Optional)) sort.flags |= Op::Aliases;
-      if (node.has(Node::Optional) && node.access < Access::Alias) op(OpCode::resolve, 0, mark, 0, 0, Op::InScratch);
-      return close_list();
-    }
+    case Sort: return sort(node);
     case Map:
     case Grep: return map_or_grep(node);
     case Split: {
@@ -241,12 +241,12 @@ void Emitter::push_many(Node& node, Timing timing) {
   }
 }
 
-// The last of the values that a node pushes or, with Alternate, their number.
-Emitter::Source Emitter::list_as_scalar(Node& node, Operand into, unsigned flags) {
+// The last of the values that a node pushes or their number.
+Emitter::Source Emitter::list_as_scalar(Node& node, Operand into, OpCode code) {
   const Operand mark = open_list();
   push_many(node, Timing::Now);
   close_list();
-  const Source last = result(OpCode::last_item, into, flags ? Holds::NoReference : Holds::Anything, mark, 0, 0, flags);
+  const Source last = result(code, into, code == OpCode::count_items ? Holds::NoReference : Holds::Anything, mark);
   return {last.operand, node.access == Access::Read && !node.has(Node::Localized)};
 }
 

@@ -104,27 +104,26 @@ void Emitter::loop(Node& node, Target target) {
 }
 
 // Gives the first of the loop's three state slots.
-Operand Emitter::begin_iteration(Nodes items, unsigned flags) {
+Operand Emitter::begin_iteration(Nodes items, Iteration kind) {
   const Operand state = temporary();
   temporary(Holds::NoReference);
   temporary(Holds::NoReference);
   const NodeList flat = flattened(items);
   Node* only = flat.size() == 1 ? flat[0] : nullptr;
-  const bool is_reversed = only && only->is_builtin("reverse") && !flags && only->size() == 1 &&
+  const bool is_reversed = only && only->is_builtin("reverse") && kind == Iteration::Foreach && only->size() == 1 &&
                            (*only)[0].is_variable('@') && !is_viewed((*only)[0]);
   if (is_reversed) only = only->children[0];
-  if (only && only->is(NodeKind::Range) && !(flags & Op::Negated)) {
+  if (only && only->is(NodeKind::Range) && kind != Iteration::SeveralAtOnce) {
     const Operand from = value((*only)[0], anywhere, may_write((*only)[1]) ? Timing::Late : Timing::Now).operand;
     op(OpCode::begin_range, state, from, value((*only)[1]).operand);
   } else if (only && only->is_variable('@') && !is_viewed(*only)) {
     const Container array = container(*only);
-    op(OpCode::begin_items, state, array.operand, 0, 0,
-       array.flags | (flags & Op::Alternate) | (is_reversed ? Op::Negated : 0));
+    const OpCode code = is_reversed ? OpCode::begin_reversed : kind == Iteration::MapOrGrep ? OpCode::begin_present_elements : OpCode::begin_array;
+    op(code, state, array.operand, 0, 0, array.flags);
   } else {
-    const Operand mark = open_list();
-    if (push_items(flat)) op(OpCode::resolve, 0, mark, 0, 0, Op::InScratch);
+    const Operand mark = push_resolved(flat);
     const bool has_temporaries = std::ranges::any_of(flat, [](const Node* item) { return gives_temporary(*item); });
-    op(OpCode::begin_items, state, mark, 0, 0, Op::InScratch | (has_temporaries ? 0 : Op::Takes));
+    op(has_temporaries ? OpCode::begin_temporaries : OpCode::begin_items, state, mark);
     if (has_temporaries) set_owned(state);
     close_list();
   }
@@ -133,15 +132,13 @@ Operand Emitter::begin_iteration(Nodes items, unsigned flags) {
 
 void Emitter::localize_for_loop(Operand glob) {
   region().has_saves = true;
-  Op& local = op(OpCode::local_variable, sink_, glob, 0, 0, Op::Alternate);
-  local.sigil = '$';
-  local.hint = tree_.slot_count;
+  op(OpCode::local_for_loop, 0, glob, 0, static_cast<Operand>(tree_.slot_count));
 }
 
 void Emitter::foreach_loop(Node& node, Target target) {
   Node& variables = node[0];
   Node& first = variables[0];
-  const Operand state = begin_iteration({&node.children[1], 1}, variables.size() > 1 ? Op::Negated : 0);
+  const Operand state = begin_iteration({&node.children[1], 1}, variables.size() > 1 ? Iteration::SeveralAtOnce : Iteration::Foreach);
   const Operand glob = first.is(NodeKind::Lexical) ? anywhere : glob_of(first);
   const bool binds_global = glob != anywhere && !is_topic(first);
   const Operand variable = glob == anywhere ? value(first).operand : binds_global ? temporary() : topic_operand;
@@ -158,8 +155,7 @@ void Emitter::foreach_loop(Node& node, Target target) {
   bind(body);
   if (binds_global) op(OpCode::bind_global, 0, glob, variable);
   for (std::size_t index = 1; index < variables.size(); ++index)
-    op(OpCode::iterate, value(variables[index]).operand, state, 0, static_cast<Operand>(body),
-       Op::Aliases | Op::Negated);
+    op(OpCode::next_item, value(variables[index]).operand, state, 0, 0, Op::Aliases);
   bind(open.redo);
   if (node[2].is(NodeKind::Statement)) round(node[2], [&] { deliver(node[2], {Context::Void}); });
   else deliver(node[2], {Context::Void});
@@ -180,7 +176,7 @@ void Emitter::foreach_loop(Node& node, Target target) {
 
 // Pushes its results. The flag Optional says that $_ must alias the items.
 void Emitter::map_or_grep(Node& node) {
-  const Operand state = begin_iteration(Nodes(node.children).subspan(1), Op::Alternate);
+  const Operand state = begin_iteration(Nodes(node.children).subspan(1), Iteration::MapOrGrep);
   const Label body = new_label(), next = new_label(), test = new_label();
   enter_region(Region::Role::Block);
   region().has_state = true;
@@ -241,13 +237,12 @@ void Emitter::when(Node& node) {
   enter_region(Region::Role::When).last = skip;
   const Target target = with_target ? with_target->target : Target{Context::Void};
   if (owner == with_target || target.context == Context::Void) deliver(node[1], target);
-  else list_as_scalar(node[1], anywhere, 0);
+  else list_as_scalar(node[1], anywhere);
   if (owner) {
     exit_to(*owner);
     jump(owner->next);
   } else {
-    op(OpCode::jump_out, 0, undef_, static_cast<Operand>(PendingUnwind::Reason::Break), 0,
-       Op::Alternate | (node[0].is(NodeKind::Constant) ? Op::Negated : 0));
+    op(node[0].is(NodeKind::Constant) ? OpCode::leave_default : OpCode::leave_when);
   }
   leave_region();
   bind(skip);

@@ -65,13 +65,7 @@ Emitter::Source Emitter::computed(Node& node, Operand into, Timing timing) {
     case Arguments:
     case Capture: return scalar_variable(node, into, timing);
     case Element: return element(node, into, timing);
-    case LastIndex: {
-      const Container array = container(node[0]);
-      if (node.access >= Access::Alias)
-        return result(OpCode::last_index_box, into, Holds::Anything, array.operand, 0, 0,
-                      array.flags | (node.access == Access::Modify ? 0 : Op::Deferred));
-      return result(OpCode::array_size, into, Holds::NoReference, array.operand, 0, 0, array.flags | Op::Alternate);
-    }
+    case LastIndex: return last_index(node, into);
     case GlobSlot: {
       const Operand glob = glob_of(node[0]);
       return result(OpCode::glob_slot, into, Holds::Anything, glob, value(node[1]).operand);
@@ -79,22 +73,16 @@ Emitter::Source Emitter::computed(Node& node, Operand into, Timing timing) {
     case AnonArray: return consume_run(OpCode::anon_array, into, run(node.children));
     case AnonHash: return consume_run(OpCode::anon_hash, into, run(node.children));
     case Closure:
-      return result(OpCode::closure, into, Holds::Anything, constant(node.value), 0, 0,
-                    node.has(Node::Folded) ? Op::Alternate : 0);
+      return result(node.has(Node::Folded) ? OpCode::constant_closure : OpCode::closure, into, Holds::Anything,
+                    constant(node.value));
     case CurrentSub: return result(OpCode::current_sub, into, Holds::Anything);
-    case Reference: return node[0].context == Context::List ? list_as_scalar(node, into, 0) : reference(node[0], into);
+    case Reference: return node[0].context == Context::List ? list_as_scalar(node, into) : reference(node[0], into);
     case Scalar: return value(node[0], into, timing);
     case Interpolation: return concatenate(node, into, 0);
     case Binary:
     case Isa:
     case Xor: return binary(node, into);
-    case Unary: {
-      const Source source = result(node.operation == Overload::Not ? OpCode::logical_not : OpCode::unary, into,
-                                   Holds::NoReference, value(node[0]).operand);
-      last_op().operation = node.operation;
-      last_op().variant = node.variant;
-      return source;
-    }
+    case Unary: return unary(node, into);
     case Chain: return chain(node);
     case FlipFlop: return flip_flop(node);
     case Assign: return assignment(node);
@@ -109,27 +97,16 @@ Emitter::Source Emitter::computed(Node& node, Operand into, Timing timing) {
     case Builtin: return builtin(node, into);
     case Defined:
       if (node[0].is_variable('&'))
-        return result(OpCode::has_code, into, Holds::NoReference, callee(node[0]), 0, 0, Op::Alternate);
+        return result(OpCode::code_defined, into, Holds::NoReference, callee(node[0]));
       return result(OpCode::defined, into, Holds::NoReference, value(node[0]).operand);
     case Exists:
-    case Delete: {
-      if (node[0].is_variable('&'))
-        return result(OpCode::has_code, into, Holds::NoReference, callee(node[0]), 0, 0,
-                      node.has(Node::Optional) ? Op::Negated : 0);
-      if (node[0].is(Slice)) return list_as_scalar(node, into, 0);
-      const Container from = container_of(node[0]);
-      const Source source = result(node.is(Exists) ? OpCode::element_exists : OpCode::element_delete, into,
-                                   node.is(Exists) ? Holds::NoReference : Holds::Anything, from.operand,
-                                   key_of(node[0]), 0, from.flags | (node[0].has(Node::Localized) ? Op::Localizes : 0));
-      last_op().hint = declared_slots_;
-      return source;
-    }
+    case Delete: return exists_or_delete(node, into);
     case Slice:
     case ListSlice:
-    case Sort: return list_as_scalar(node, into, 0);
+    case Sort: return list_as_scalar(node, into);
     case Map:
     case Grep:
-    case Split: return list_as_scalar(node, into, Op::Alternate);
+    case Split: return list_as_scalar(node, into, OpCode::count_items);
     case Pattern: return pattern(node);
     case CodeBlock: return result(OpCode::code_block, into, Holds::Anything, value(node[0]).operand);
     case QuoteRegex: return result(OpCode::quote_regex, into, Holds::Anything, value(node[0]).operand);
@@ -139,18 +116,49 @@ Emitter::Source Emitter::computed(Node& node, Operand into, Timing timing) {
       const Operand subject = value(node[0]).operand;
       return result(OpCode::transliterate, into, Holds::NoReference, subject, constant(node.value));
     }
-    case List:
-      if (node.size() == 1) return value(node[0], into, timing);
-      [[fallthrough]];
-    default: {
-      const Operand slot = into == anywhere ? temporary() : into;
-      control(node, {Context::Scalar, slot});
-      // What these leave for an argument may be a place already, which must be passed on as it is.
-      const bool passes_place = node.access == Access::Argument && (node.is(Conditional) || node.is(List) ||
-                                                                    node.is(And) || node.is(Or) || node.is(DefinedOr));
-      return {slot, node.access == Access::Read || passes_place};
-    }
+    case List: return node.size() == 1 ? value(node[0], into, timing) : controlled(node, into);
+    default: return controlled(node, into);
   }
+}
+
+// A node that hands its target on to a child.
+Emitter::Source Emitter::controlled(Node& node, Operand into) {
+  using enum NodeKind;
+  const Operand slot = into == anywhere ? temporary() : into;
+  control(node, {Context::Scalar, slot});
+  // What these leave for an argument may be a place already, which must be passed on as it is.
+  const bool passes_place = node.access == Access::Argument && (node.is(Conditional) || node.is(List) ||
+                                                                node.is(And) || node.is(Or) || node.is(DefinedOr));
+  return {slot, node.access == Access::Read || passes_place};
+}
+
+Emitter::Source Emitter::last_index(Node& node, Operand into) {
+  const Container array = container(node[0]);
+  if (node.access < Access::Alias)
+    return result(OpCode::last_index, into, Holds::NoReference, array.operand, 0, 0, array.flags);
+  return result(node.access == Access::Modify ? OpCode::last_index_target : OpCode::last_index_box, into,
+                Holds::Anything, array.operand, 0, 0, array.flags);
+}
+
+Emitter::Source Emitter::unary(Node& node, Operand into) {
+  const Source source = result(node.operation == Overload::Not ? OpCode::logical_not : OpCode::unary, into,
+                               Holds::NoReference, value(node[0]).operand);
+  last_op().operation = node.operation;
+  last_op().variant = node.variant;
+  return source;
+}
+
+Emitter::Source Emitter::exists_or_delete(Node& node, Operand into) {
+  if (node[0].is_variable('&'))
+    return result(node.has(Node::Optional) ? OpCode::code_only_reads : OpCode::code_exists, into, Holds::NoReference,
+                  callee(node[0]));
+  if (node[0].is(NodeKind::Slice)) return list_as_scalar(node, into);
+  const Container from = container_of(node[0]);
+  const Operand key = key_of(node[0]);
+  if (node.is(NodeKind::Exists))
+    return result(OpCode::element_exists, into, Holds::NoReference, from.operand, key, 0, from.flags);
+  return result(OpCode::element_delete, into, Holds::Anything, from.operand, key, declared(),
+                from.flags | (node[0].has(Node::Localized) ? Op::Localizes : 0));
 }
 
 // Whether a node is a literal that someone could try to write to. What has been computed is a new value each time.
@@ -217,7 +225,7 @@ Emitter::Source Emitter::binary(Node& node, Operand into) {
                 right = value(node[1]).operand;
   if (node.is(NodeKind::Isa)) return result(OpCode::isa, into, Holds::NoReference, left, right);
   return arithmetic(node, into, left, right,
-                    (is_operator(node[0]) ? Op::Takes : 0) | (is_operator(node[1]) ? Op::Alternate : 0));
+                    (is_operator(node[0]) ? Op::TakesLeft : 0) | (is_operator(node[1]) ? Op::TakesRight : 0));
 }
 
 // With Modifies, `node` is what is appended to `into`. A `target` is one of the pieces, and takes the place of `into`.
@@ -291,10 +299,8 @@ Emitter::Source Emitter::flip_flop(Node& node) {
 
 Emitter::Source Emitter::pattern(Node& node) {
   const Run pieces = run(node.children);
-  const Operand previous = constant({});
-  constant(node.value);
-  return consume_run(OpCode::pattern, anywhere, pieces, previous,
-                     (node.has(Node::Optional) ? Op::Alternate : 0) | (node.has(Node::Once) ? Op::KeepsPosition : 0));
+  return consume_run(node.has(Node::Optional) ? OpCode::split_pattern : OpCode::pattern, anywhere, pieces,
+                     constant_with_cell(node.value), node.has(Node::Once) ? Op::Once : 0);
 }
 
 // In list context it pushes its results.
@@ -304,17 +310,16 @@ Emitter::Source Emitter::match(Node& node, Operand into) {
   const Operand subject = value(node[0], anywhere, may_anchor ? Timing::Late : Timing::Now).operand,
                 regex = value(node[1]).operand;
   const unsigned flags = (node.has(Node::Global) ? Op::Global : 0) |
-                         (node.has(Node::KeepsPosition) ? Op::KeepsPosition : 0) |
-                         (node.has(Node::Once) ? Op::Alternate : 0);
+                         (node.has(Node::KeepsPosition) ? Op::KeepsPosition : 0) | want_flags(node.context);
   set_dirty(subject, true);
-  return result(OpCode::match, into, Holds::NoReference, subject, regex, match_slot(),
-                flags | want_flags(node.context));
+  if (node.has(Node::Once)) return result(OpCode::match_once, into, Holds::NoReference, subject, regex, constant({}), flags);
+  return result(OpCode::match, into, Holds::NoReference, subject, regex, match_slot(), flags);
 }
 
 Emitter::Source Emitter::substitution(Node& node) {
   const Operand subject = value(node[0]).operand, regex = value(node[1]).operand,
                 outcome = temporary(Holds::NoReference);
-  const unsigned flags = (node.has(Node::Global) ? Op::Global : 0) | (node.has(Node::ReturnsCopy) ? Op::Alternate : 0);
+  const unsigned flags = (node.has(Node::Global) ? Op::Global : 0) | (node.has(Node::ReturnsCopy) ? Op::ReturnsCopy : 0);
   set_dirty(subject, true);
   if (node[2].is(NodeKind::Constant)) {
     op(OpCode::move, outcome, constant(node[2].value));

@@ -17,7 +17,7 @@ Operand Emitter::glob_of(Node& node) {
   if (!node.is(NodeKind::Dereference)) return constant(node.value);
   const Operand name = value(node[0]).operand;
   const bool is_local = node.has(Node::Localized) && node.sigil != '*';
-  const Source glob = result(OpCode::dereference, anywhere, Holds::Anything, name, 0, 0, is_local ? Op::Localizes : 0);
+  const Source glob = result(is_local ? OpCode::glob_to_localize : OpCode::dereference, anywhere, Holds::Anything, name);
   last_op().sigil = is_local ? node.sigil : '*';
   return glob.operand;
 }
@@ -59,7 +59,7 @@ Emitter::Source Emitter::localize(Node& node, unsigned flags) {
     fresh = result(OpCode::local_variable, anywhere, Holds::Anything, glob_of(node), 0, 0, flags);
     last_op().sigil = node.sigil;
   }
-  last_op().hint = declared_slots_;
+  last_op().d = declared();
   return fresh;
 }
 
@@ -123,8 +123,8 @@ Emitter::Source Emitter::scalar_variable(Node& node, Operand into, Timing timing
                   0, from.flags);
   }
   if (node.is(NodeKind::Dereference) && node.has(Node::Optional) && node.access == Access::Read) {  // Under `defined`.
-    const Source probed = result(OpCode::dereference, into, Holds::Anything, followed(node[0], node.sigil), 0, 0,
-                                 Op::Deferred | (node[0].access == Access::Vivify ? Op::Vivifies : 0));
+    const Source probed = result(OpCode::probe, into, Holds::Anything, followed(node[0], node.sigil), 0, 0,
+                                 node[0].access == Access::Vivify ? Op::Vivifies : 0);
     last_op().sigil = node.sigil;
     return probed;
   }
@@ -159,25 +159,26 @@ Emitter::Source Emitter::scalar_variable(Node& node, Operand into, Timing timing
 // A constant hash key is made the one shared string, so that look-ups compare pointers.
 Operand Emitter::key_of(Node& element) {
   Node& key = element[1];
-  if (element[0].sigil != '%' || !key.is(NodeKind::Constant) || !(key.value.is_string() || key.value.is_int()))
-    return value(key).operand;
-  return constant(Ref<String>(machine().intern(*to_string(key.value))));
+  if (element[0].sigil != '%') return value(key).operand;
+  if (key.is(NodeKind::Constant) && (key.value.is_string() || key.value.is_int()))
+    return constant_with_cell(Ref<String>(machine().intern(*to_string(key.value))), 0);
+  const Operand operand = value(key).operand;
+  return space_of(operand) == Space::Constant ? constant_with_cell(body_->constants[index_of(operand)], 0) : operand;
 }
 
 Emitter::Source Emitter::element(Node& node, Operand into, Timing timing) {
   if (node.has(Node::Localized)) return localize(node, 0);
   if (is_viewed(node[0]))
     return result(OpCode::argument, into, Holds::Anything, static_cast<Operand>(node[1].value.as_int()), 0, 0,
-                  node.access == Access::Argument ? Op::Deferred : 0);
+                  node.access == Access::Argument ? Op::Places : 0);
   const Container from = container_of(node);
   const Operand key = key_of(node);
   if (node.access >= Access::Argument && node.has(Node::Existing))
-    return result(OpCode::element_box, into, Holds::Anything, from.operand, key, 0,
-                  from.flags | Op::Negated | Op::Deferred);
+    return result(OpCode::existing_element, into, Holds::Anything, from.operand, key, 0, from.flags);
   if (node.access >= Access::Alias || timing == Timing::Late) {
     const bool creates = (node.access == Access::Alias || node.access == Access::Modify) && !node.has(Node::Deferred);
-    const unsigned if_missing = creates ? 0 : node.access == Access::Read ? Op::Negated : Op::Deferred;
-    return result(OpCode::element_box, anywhere, Holds::Anything, from.operand, key, 0, from.flags | if_missing);
+    const OpCode code = creates ? OpCode::element_box : node.access == Access::Read ? OpCode::late_element : OpCode::deferred_element;
+    return result(code, anywhere, Holds::Anything, from.operand, key, 0, from.flags);
   }
   if (node.access == Access::Argument) {
     const Operand pair = temporary();
@@ -193,18 +194,18 @@ Emitter::Source Emitter::element(Node& node, Operand into, Timing timing) {
 
 // \node, for a node that stands for one variable.
 Emitter::Source Emitter::reference(Node& node, Operand into) {
-  const auto typed = [&](Operand operand, unsigned flags, Operand name = 0) {
-    const Operand slot = result(OpCode::dereference, into, Holds::Anything, operand, name, 0, flags).operand;
+  const auto typed = [&](OpCode code, Operand operand, unsigned flags = 0, Operand name = 0) {
+    const Operand slot = result(code, into, Holds::Anything, operand, name, 0, flags).operand;
     last_op().sigil = node.sigil;
     return Source{slot, true};
   };
   if (node.is_container()) {
     const Container from = container(node);
-    return typed(from.operand, from.flags);
+    return typed(OpCode::dereference, from.operand, from.flags);
   }
-  if (node.is_variable('&')) return typed(callee(node), 0);
+  if (node.is_variable('&')) return typed(OpCode::code_reference, callee(node));
   if (node.is_variable('*')) {
-    if (node.has(Node::Optional)) return typed(value(node[0]).operand, Op::Alternate, constant(node.value));
+    if (node.has(Node::Optional)) return typed(OpCode::handle_to_open, value(node[0]).operand, 0, constant(node.value));
     if (node.has(Node::Localized)) return {localize(node, 0).operand, true};
     return node.is(NodeKind::Global) ? Source{constant(Value::reference(node.value.referent()))}
                                      : Source{glob_of(node), true};
@@ -212,7 +213,7 @@ Emitter::Source Emitter::reference(Node& node, Operand into) {
   if (node.is(NodeKind::Element) && node[0].sigil == '%' && !node.has(Node::Localized)) {
     const Container from = container_of(node);
     return {
-        result(OpCode::element_box, into, Holds::Anything, from.operand, key_of(node), 0, from.flags | Op::Alternate)
+        result(OpCode::element_reference, into, Holds::Anything, from.operand, key_of(node), 0, from.flags)
             .operand,
         true};
   }

@@ -38,7 +38,7 @@ Ref<Body> Emitter::finish() {
   deliver(*tree_.root, {tree_.root->context});
   deliver_nothing({Context::Caller});
   for (std::size_t index = 0; index < body_->ops.size(); ++index)
-    if (Op& each = body_->ops[index]; info_of(each.code).operands[3] == 'j')
+    if (Op& each = body_->ops[index]; info_of(each.code).jumps())
       each.d = static_cast<Operand>(labels_[each.d] - index);
   for (const Open& open : closed_) {
     Region& each = body_->regions[open.region];
@@ -64,8 +64,7 @@ std::uint32_t Emitter::site_index() {
 }
 
 Op& Emitter::op(OpCode code, Operand a, Operand b, Operand c, Operand d, unsigned flags) {
-  return body_->ops.emplace_back(Op{
-      .code = code, .flags = static_cast<std::uint16_t>(flags), .a = a, .b = b, .c = c, .d = d, .site = site_index()});
+  return body_->ops.emplace_back(Op{.code = code, .flags = flags, .a = a, .b = b, .c = c, .d = d, .site = site_index()});
 }
 
 Emitter::Source Emitter::result(OpCode code, Operand into, Holds holds, Operand b, Operand c, Operand d,
@@ -73,12 +72,18 @@ Emitter::Source Emitter::result(OpCode code, Operand into, Holds holds, Operand 
   if (into == anywhere) into = temporary(holds);
   else if (holds == Holds::Anything) set_dirty(into, true);
   op(code, into, b, c, d, flags);
-  return {into, info_of(code).operands[0] != 'b' && !(flags & Op::Aliases)};
+  return {into, info_of(code).roles[0] != Role::Bound && !(flags & (Op::Aliases | Op::PassesBoxes))};
 }
 
 Operand Emitter::constant(Value value) {
   body_->constants.push_back(std::move(value));
   return operand_at(Space::Constant, body_->constants.size() - 1);
+}
+
+Operand Emitter::constant_with_cell(Value value, Value cell) {
+  const Operand operand = constant(std::move(value));
+  constant(std::move(cell));
+  return operand;
 }
 
 Operand Emitter::temporary(Holds holds) {
@@ -122,7 +127,7 @@ Emitter::Range Emitter::dirty_range(std::uint32_t from, std::uint32_t end) const
 }
 
 void Emitter::clear(Range range) {
-  if (range.count) op(OpCode::clear, operand_at(Space::Slot, range.first), static_cast<Operand>(range.count));
+  if (range.count) op(OpCode::clear, operand_at(Space::Slot, range.first), 0, 0, static_cast<Operand>(range.count));
 }
 
 void Emitter::clear(const Ranges& ranges) {

@@ -39,7 +39,7 @@ class Emitter {
   struct Run {
     Operand start;
     Operand count;
-    unsigned flags;  // InScratch, Deferred.
+    unsigned flags;  // InScratch, Spreads.
   };
   enum class Holds : std::uint8_t { NoReference, Anything, Owned };
   enum class Timing : std::uint8_t { Now, Late };  // Late: what follows may change the variable before it is used.
@@ -61,6 +61,8 @@ class Emitter {
                 unsigned flags = 0);
   Op& last_op() { return body_->ops.back(); }
   Operand constant(Value value);
+  Operand constant_with_cell(Value value, Value cell = {});  // The op keeps a cache there.
+  Operand declared() const { return static_cast<Operand>(declared_slots_); }
   Operand temporary(Holds holds = Holds::Anything);
   Operand operand_of(const Variable& variable) const;
   void set_dirty(Operand operand, bool dirty);
@@ -94,6 +96,8 @@ class Emitter {
   void deliver_variable(Operand box, Target target);
   void deliver_source(Source source, Target target, Access access = Access::Read);
   bool control(Node& node, Target target);
+  void signature(Node& node);
+  void initialize(Node& node, Target target);
   void statement(Node& node, Target target);
   void block(Node& node, Target target);
   void branch(Node& condition, bool when, Label label);
@@ -107,7 +111,8 @@ class Emitter {
   // emit_loop.cpp
   void loop(Node& node, Target target);
   void foreach_loop(Node& node, Target target);
-  Operand begin_iteration(Nodes items, unsigned flags);
+  enum class Iteration : std::uint8_t { Foreach, SeveralAtOnce, MapOrGrep };
+  Operand begin_iteration(Nodes items, Iteration kind);
   void localize_for_loop(Operand glob);
   void round(const Node& body, const std::function<void()>& emit_body);
   void map_or_grep(Node& node);
@@ -120,6 +125,10 @@ class Emitter {
   Source computed(Node& node, Operand into, Timing timing);
   void store(Node& node, Operand slot, Timing timing = Timing::Now);
   void discard(Node& node);
+  Source last_index(Node& node, Operand into);
+  Source unary(Node& node, Operand into);
+  Source exists_or_delete(Node& node, Operand into);
+  Source controlled(Node& node, Operand into);
   Source binary(Node& node, Operand into);
   Source arithmetic(const Node& node, Operand into, Operand left, Operand right, unsigned flags);
   Source concatenate(Node& node, Operand into, unsigned flags, Node* target = nullptr);
@@ -171,14 +180,18 @@ class Emitter {
   bool push_items(Nodes items);
   void push(Node& node, Timing timing = Timing::Now);
   void push_many(Node& node, Timing timing);
-  void push_container(Node& node, Container from, char part, Timing timing);
-  void slice(Node& node, unsigned flags);
-  Source list_as_scalar(Node& node, Operand into, unsigned flags);
+  void push_container(Node& node, Container from, OpCode code, Timing timing);
+  void slice(Node& node, OpCode code, unsigned flags = 0);
+  void push_slice(Node& node);
+  void sort(Node& node);
+  Operand push_resolved(Nodes items);
+  Source list_as_scalar(Node& node, Operand into, OpCode code = OpCode::last_item);
 
   // emit_call.cpp
   static unsigned assignment_flags(const Node& node);
   Source call(Node& node, Operand into);
   Source call_op(Node& node, Operand into);
+  Source substring(Node& node, Operand into);
   Source builtin(Node& node, Operand into);
   std::optional<Source> container_builtin(Node& node, Operand into);
 

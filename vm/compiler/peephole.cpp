@@ -4,12 +4,7 @@
 namespace skein {
 namespace {
 
-bool is_jump(const Op& op) { return info_of(op.code).operands[3] == 'j'; }
-
-bool falls_through(const Op& op) {
-  using enum OpCode;
-  return op.code != jump && op.code != return_value && op.code != return_list && op.code != die && op.code != jump_out;
-}
+bool is_jump(const Op& op) { return info_of(op.code).jumps(); }
 
 class Peephole {
  public:
@@ -26,27 +21,13 @@ class Peephole {
       if (ops_[previous].code == OpCode::jump && ops_[previous].d == static_cast<Operand>(index) &&
           !is_target_[previous])
         is_kept_[previous] = false;
-      if (is_kept_[previous] && !is_target_[index] && fuse(ops_[previous], ops_[index])) is_kept_[index] = false;
+      if (is_kept_[previous] && !is_target_[index] && absorb(ops_[previous], ops_[index])) is_kept_[index] = false;
       else previous = index;
     }
     compact();
-    mark_element_paths();
   }
 
  private:
-  // Both ops stay, so that the first can leave the rare cases to the second, and a jump can still reach it.
-  void mark_element_paths() {
-    using enum OpCode;
-    for (std::size_t index = 0; index + 1 < ops_.size(); ++index) {
-      Op& first = ops_[index];
-      const Op& read = ops_[index + 1];
-      const bool is_read = read.code == array_element || read.code == hash_field || read.code == hash_element;
-      if (first.code == element_vivify && first.sigil && !first.has(Op::Assigns) && is_read && read.b == first.a &&
-          read.c != first.a)
-        first.code = element_path;
-    }
-  }
-
   // The ops that an unwind can land on.
   template <class Visit>
   void for_each_landing(const Visit& visit) {
@@ -70,54 +51,32 @@ class Peephole {
       for (is_target_[index] = true; !is_kept_[index]; ++index) {
         is_kept_[index] = true;
         if (is_jump(ops_[index])) starts.push_back(ops_[index].d);
-        if (!falls_through(ops_[index])) break;
+        if (info_of(ops_[index].code).has(Effect::Stops)) break;
       }
     }
   }
 
-  // Makes `first` do the work of both, if it can.
-  bool fuse(Op& first, const Op& second) const {
-    const bool gives_operand = info_of(first.code).operands[0] == 'w' && first.a == second.b &&
-                               !first.has(Op::Assigns | Op::Modifies | Op::Aliases);
+  // Changes the operands of `first` so that `second` is not needed, if that can be done.
+  bool absorb(Op& first, const Op& second) const {
+    const bool gives_operand = info_of(first.code).roles[0] == Role::Out && first.a == second.b &&
+                               !first.has(Op::Assigns | Op::Modifies | Op::Aliases | Op::AssignedTo | Op::PassesBoxes);
     if (second.code == OpCode::take && gives_operand) {
       first.a = second.a;
       first.flags |= second.flags & Op::Assigns;
       return true;
     }
     // `next if ...`: a branch over a jump is the opposite branch.
-    if (second.code == OpCode::jump && first.code > OpCode::jump && first.code <= OpCode::jump_if_same_string &&
+    if (second.code == OpCode::jump && (info_of(first.code).flags & Op::Negated) &&
         &ops_[first.d] == &second + 1) {
       first.flags ^= Op::Negated;
       first.d = second.d;
       return true;
     }
-    if (second.code == OpCode::jump_if && second.has(Op::Takes) && gives_operand && first.code == OpCode::compare)
-      return fuse_comparison(first, second);
-    if (first.code != OpCode::clear || second.code != OpCode::clear || first.b == 0 || second.b == 0) return false;
+    if (first.code != OpCode::clear || second.code != OpCode::clear || first.d == 0 || second.d == 0) return false;
     // Slots are cleared from the top down, so the second range must be the lower.
-    if (second.a + operand_at(Space::Slot, second.b) != first.a) return first.a == second.a && first.b == second.b;
+    if (second.a + operand_at(Space::Slot, second.d) != first.a) return first.a == second.a && first.d == second.d;
     first.a = second.a;
-    first.b += second.b;
-    return true;
-  }
-
-  static bool fuse_comparison(Op& comparison, const Op& jump) {
-    using enum Overload;
-    switch (comparison.operation) {
-      case Less: comparison.code = OpCode::jump_if_less; break;
-      case LessEqual: comparison.code = OpCode::jump_if_less_equal; break;
-      case Greater: comparison.code = OpCode::jump_if_greater; break;
-      case GreaterEqual: comparison.code = OpCode::jump_if_greater_equal; break;
-      case Equal:
-      case NotEqual: comparison.code = OpCode::jump_if_equal; break;
-      case StringEqual:
-      case StringNotEqual: comparison.code = OpCode::jump_if_same_string; break;
-      default: return false;
-    }
-    const bool is_inequality = comparison.operation == NotEqual || comparison.operation == StringNotEqual;
-    comparison.flags = jump.has(Op::Negated) != is_inequality ? Op::Negated : 0;
-    comparison.a = 0;
-    comparison.d = jump.d;
+    first.d += second.d;
     return true;
   }
 

@@ -51,11 +51,8 @@ class Body : public Routine {
   Body() : Routine(Form::Compiled) {}
   ~Body() override;
 
-  // Readies the finished ops for the standard loop, and picks their shortcuts (ops/shortcuts.hpp).
-  void choose_entries();
-
   std::vector<Op> ops;
-  std::vector<Value> constants;
+  std::vector<Value> constants;  // With the cells in which ops keep their caches: see Role.
   std::vector<Site> sites;
   std::vector<Region> regions;  // The first is the whole body.
   std::vector<Operand> operand_lists;
@@ -67,22 +64,6 @@ class Body : public Routine {
     Operand mark;
   };
   std::vector<Label> labels;
-
-  // What a call site has found for the last three classes that it saw.
-  struct MethodCache {
-    struct Found {
-      const Stash* package = nullptr;
-      Code* code = nullptr;
-    } latest, earlier, earliest;
-    std::uint32_t generation = 0;
-
-    Code* remember(Found found, std::uint32_t now) {
-      if (std::exchange(generation, now) != now) latest = earlier = found;
-      earliest = std::exchange(earlier, latest);
-      return (latest = found).code;
-    }
-  };
-  std::vector<MethodCache> method_caches;
 
   // A frame's slots: the variables, then @_, then the match slots, then the temporaries.
   std::uint32_t slot_count = 0;

@@ -131,22 +131,20 @@ std::string current_operation() {
     return name == "-X" && !op.has(Op::InScratch) ? "-" + std::string(letter.as_string().view())
                                                   : builtin_description(name);
   }
-  if (op.code == OpCode::dereference && op.sigil == '&') return "subroutine dereference";
-  if (op.code == OpCode::dereference && op.sigil == '*') return "ref-to-glob cast";
   if (op.code == OpCode::concat && op.c == 1 && !op.has(Op::Modifies)) return "string";
-  if (op.code == OpCode::slice && op.has(Op::Alternate)) return "delete";
-  if (op.code == OpCode::post_step || (op.code == OpCode::element_modify && op.has(Op::Alternate)))
+  if (op.code == OpCode::post_step || op.code == OpCode::element_post_step)
     return "post" + std::string(operation_name(op.operation).substr(3));
-  if (op.code == OpCode::dereference || op.code == OpCode::push_container)
-    return op.sigil == '$'                         ? "scalar dereference"
+  const std::string_view description = info_of(op.code).description;
+  if (description == "dereference")
+    return op.sigil == '*'                         ? "ref-to-glob cast"
+           : op.sigil == '$'                       ? "scalar dereference"
            : op.has(Op::OfHash) || op.sigil == '%' ? "hash dereference"
                                                    : "array dereference";
-  const std::string_view description = info_of(op.code).description;
   if (description.empty() && op.variant == Variant::Integer) return integer_operation_name(op.operation);
   if (op.variant == Variant::Numeric || op.variant == Variant::NumericInteger)
     return "numeric " + std::string(operation_name(op.operation));
   if (description == "element" || description == "slice" || op.code == OpCode::local_element)
-    return std::string(op.has(Op::OfHash) ? "hash " : "array ") + (op.code == OpCode::slice ? "slice" : "element");
+    return std::string(op.has(Op::OfHash) ? "hash " : "array ") + (description == "slice" ? "slice" : "element");
   return std::string(description.empty() ? operation_name(op.operation) : description);
 }
 

@@ -174,7 +174,7 @@ void Frame::restore(const Region& region) {
     const Op& saver = *thread.saves->op;
     if (body.regions[body.sites[saver.site].region].depth < region.depth) return;
     // Variables declared after a `local` are destroyed while it is still in force.
-    const std::uint32_t first = std::max(saver.hint, region.first_slot);
+    const std::uint32_t first = std::max<std::uint32_t>(info_of(saver.code).roles[3] == Role::Declared ? saver.d : 0, region.first_slot);
     if (first < region.end_slot) clear(slots() + first, slots() + region.end_slot);
     run_destructors();
     const auto record = Ref<Saved>::adopt(std::exchange(thread.saves, thread.saves->older));

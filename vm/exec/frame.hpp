@@ -56,6 +56,7 @@ class Frame final : public Continuation {
   const Value& constant(Operand operand) const {
     return *reinterpret_cast<Value*>(bases_[static_cast<std::size_t>(Space::Constant)] + operand);
   }
+  Value& cell_after(Operand operand) const { return const_cast<Value*>(&constant(operand))[1]; }  // A cache.
   Value* slots() { return reinterpret_cast<Value*>(this + 1); }
   // Newest first, which is the order in which perl destroys variables.
   [[gnu::always_inline]] static void clear(Value* first, Value* end) {

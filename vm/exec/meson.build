@@ -52,4 +52,7 @@ vm_sources += files(
   'source_stage.cpp',
   'stepping_loop.cpp',
   'uninitialized.cpp',
+  'verifier.cpp',
+  'ops/loops.cpp',
+  'ops/slices.cpp',
 )

@@ -20,8 +20,8 @@ Value* element_in(const Value& container, const Value& subscript) {
 }
 
 Value* element_read_by(const Op* op, Frame& frame) {
-  // An element_path does not leave the inner container in its temporary.
-  const bool ends_path = op != frame.body.ops.data() && op[-1].code == OpCode::element_path;
+  // The specialization ElementOfElement does not leave the inner container in its temporary.
+  const bool ends_path = op != frame.body.ops.data() && op[-1].code == OpCode::element_vivify && op[-1].a == op->b;
   const Value* container = ends_path ? element_in(frame[op[-1].b], frame[op[-1].c]) : &frame[op->b];
   return container ? element_in(*container, frame[op->c]) : nullptr;
 }

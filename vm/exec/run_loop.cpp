@@ -5,7 +5,9 @@
 #include "vm/exec/ops/control.hpp"
 #include "vm/exec/ops/elements.hpp"
 #include "vm/exec/ops/lists.hpp"
-#include "vm/exec/ops/shortcuts.hpp"
+#include "vm/exec/ops/loops.hpp"
+#include "vm/exec/ops/specialize.hpp"
+#include "vm/exec/ops/specializations.hpp"
 #include "vm/exec/ops/variables.hpp"
 
 namespace skein {
@@ -14,35 +16,34 @@ namespace {
 using OpHandler = const Op* (*)(const Op*, Frame&);
 
 constexpr OpHandler handlers[] = {
-#define OP(name, operands, dispatch, description) \
+#define OP(name, ...) \
   [](const Op* op, Frame& frame) -> const Op* { return op::name(op, frame); },
 #include "vm/exec/op_table.def"
 #undef OP
 };
 
-enum class Shortcut : std::uint8_t {
-#define SHORTCUT(name, first_op) name,
-#include "vm/exec/shortcut_table.def"
-#undef SHORTCUT
+enum class Specialization : std::uint8_t {
+#define SPECIALIZATION(name, first_op) name,
+#include "vm/exec/ops/specializations.def"
+#undef SPECIALIZATION
 };
 
-// The standard loop's labels are those of the ops, and then those of the shortcuts.
+// The standard loop's labels are those of the ops, and then those of the specializations.
 std::size_t label_for(const Op& op, const Body& body) {
-#define SHORTCUT(name, first_op)                                           \
-  if (op.code == OpCode::first_op && op::shortcut::name::suits(&op, body)) \
-    return std::size(handlers) + static_cast<std::size_t>(Shortcut::name);
-#include "vm/exec/shortcut_table.def"
-#undef SHORTCUT
+#define SPECIALIZATION(name, first_op)                                           \
+  if (op.code == OpCode::first_op && op::specialized::name::suits(&op, body)) \
+    return std::size(handlers) + static_cast<std::size_t>(Specialization::name);
+#include "vm/exec/ops/specializations.def"
+#undef SPECIALIZATION
   return static_cast<std::size_t>(op.code);
 }
 
 }  // namespace
 
-void Body::choose_entries() {
-  const bool takes_shortcuts = machine().optimize;
-  for (Op& op : ops)
-    op.entry =
-        static_cast<std::uint16_t>(2 * (takes_shortcuts ? label_for(op, *this) : static_cast<std::size_t>(op.code)));
+void specialize(Body& body) {
+  const bool optimizes = machine().optimize;
+  for (Op& op : body.ops)
+    op.entry = static_cast<std::uint16_t>(2 * (optimizes ? label_for(op, body) : static_cast<std::size_t>(op.code)));
 }
 
 bool Frame::eval(Interpreter& interpreter) {
@@ -58,12 +59,12 @@ bool Frame::eval(Interpreter& interpreter) {
 // Machine::diversion sends the next dispatch there, so no op has to test for destructors or the async check.
 [[gnu::flatten]] Stop Frame::run(Interpreter& /*interpreter*/, Budget& budget) {
   static const void* const labels[] = {
-#define OP(name, operands, dispatch, description) &&do_##name, &&attend,
+#define OP(name, ...) &&do_##name, &&attend,
 #include "vm/exec/op_table.def"
 #undef OP
-#define SHORTCUT(name, first_op) &&try_##name, &&attend,
-#include "vm/exec/shortcut_table.def"
-#undef SHORTCUT
+#define SPECIALIZATION(name, first_op) &&try_##name, &&attend,
+#include "vm/exec/ops/specializations.def"
+#undef SPECIALIZATION
   };
   Machine& vm = machine();
   Frame* frame = this;
@@ -71,32 +72,31 @@ bool Frame::eval(Interpreter& interpreter) {
   op::Next next{op, *frame};
 
 #define DISPATCH() goto* labels[op->entry + vm.diversion]
-#define RUN_Hot(name) op = op::name(op, *frame)
-#define RUN_Cold RUN_Hot
-#define RUN_HotTransfer(name)  \
-  next = op::name(op, *frame); \
-  if (!next.op) [[unlikely]]   \
-    goto stopped;              \
-  op = next.op;                \
-  frame = next.frame
-#define RUN_ColdTransfer RUN_HotTransfer
 
   DISPATCH();
-#define OP(name, operands, dispatch, description) \
-  do_##name : frame->pc = op;                     \
-  RUN_##dispatch(name);                           \
+#define OP(name, ...)                                          \
+  do_##name : frame->pc = op;                                  \
+  if constexpr (effects_of(OpCode::name) & Effect::Leaves) { \
+    next = op::name(op, *frame);                               \
+    if (!next.op) [[unlikely]]                                 \
+      goto stopped;                                            \
+    op = next.op;                                              \
+    frame = next.frame;                                        \
+  } else {                                                     \
+    op = op::name(op, *frame);                                 \
+  }                                                            \
   DISPATCH();
 #include "vm/exec/op_table.def"
 #undef OP
 
-#define SHORTCUT(name, first_op)                                                        \
-  try_##name : if (const Op* after = op::shortcut::name::take(op, *frame)) [[likely]] { \
+#define SPECIALIZATION(name, first_op)                                                        \
+  try_##name : if (const Op* after = op::specialized::name::take(op, *frame)) [[likely]] { \
     op = after;                                                                         \
     DISPATCH();                                                                         \
   }                                                                                     \
   goto do_##first_op;
-#include "vm/exec/shortcut_table.def"
-#undef SHORTCUT
+#include "vm/exec/ops/specializations.def"
+#undef SPECIALIZATION
 
 attend:
   frame->pc = op;

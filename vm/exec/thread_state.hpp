@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "vm/exec/unwind_reason.hpp"
 #include "vm/value/list.hpp"
 
 namespace skein {
@@ -15,19 +16,13 @@ struct Site;
 
 // Why a thread is walking back along its chain of continuations.
 struct PendingUnwind {
-  enum class Reason : std::uint8_t { None, Failure, Exit, Cancel, Next, Last, Redo, Goto, Break, Continue };
+  using Reason = UnwindReason;
 
   Reason reason = Reason::None;
   // The error; the exit status; the continuation that a cancellation ends at (undef for the whole thread); or a label
   // (undef for the innermost loop).
   Value payload;
 };
-
-// The keyword for a Reason from Next on.
-constexpr std::string_view jump_name(PendingUnwind::Reason reason) {
-  constexpr std::string_view names[] = {"next", "last", "redo", "goto", "break", "continue"};
-  return names[static_cast<int>(reason) - static_cast<int>(PendingUnwind::Reason::Next)];
-}
 
 struct ThreadVariables : Object {
   ThreadVariables();

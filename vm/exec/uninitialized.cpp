@@ -69,19 +69,25 @@ std::string element_name(const std::string& hash, const String& key) {
 
 bool may_be_undefined(const Value& slot) { return !peek(slot).is_defined() || peek(slot).is(Tag::Magic); }
 
+bool is_one_of(const Op& op, std::initializer_list<OpCode> codes) { return std::ranges::count(codes, op.code) > 0; }
+
+bool modifies_element(const Op& op) { return is_one_of(op, {OpCode::element_modify, OpCode::element_post_step}); }
+
 bool reads_element(const Op& op) {
   using enum OpCode;
-  return op.code == array_element || op.code == hash_element || op.code == hash_field || op.code == element_box ||
-         op.code == element_modify;
+  return modifies_element(op) || is_one_of(op, {array_element, hash_element, hash_field, element_box, element_reference,
+                                                deferred_element, existing_element, late_element});
+}
+
+bool pushes_container(const Op& op) {
+  return is_one_of(op, {OpCode::push_container, OpCode::push_keys, OpCode::push_values});
 }
 
 // Whether an op adds to the scratch list or takes from it, or may not be the one that ran before the next.
 bool hides_earlier_items(const Op& op) {
-  using enum OpCode;
-  return op.has(Op::InScratch) || (op.flags & Op::WantMask) >= static_cast<unsigned>(Want::List) ||
-         info_of(op.code).operands[3] == 'j' || op.code == slice || op.code == push_arguments || op.code == drop ||
-         op.code == last_item || op.code == range || op.code == repeat_list || op.code == list_slice ||
-         op.code == assign_list || op.code == sort || op.code == split || op.code == restore;
+  const OpInfo& info = info_of(op.code);
+  return op.has(Op::InScratch) || (op.flags & Op::WantMask) >= static_cast<unsigned>(Want::List) || info.jumps() ||
+         (info.has(Effect::Scratch) && op.code != OpCode::push && !pushes_container(op));
 }
 
 // Every item of a long list may be undefined, so the search for each one's name has to be short.
@@ -91,15 +97,15 @@ constexpr std::size_t most_items_searched = 1000;
 class Blame {
  public:
   explicit Blame(Frame& frame) : frame_(frame), body_(frame.body), op_(*frame.pc) {
-    const std::string_view roles = info_of(op_.code).operands;
-    const bool has_run = op_.code == OpCode::concat || (roles[1] == '*' && !op_.has(Op::InScratch));
+    const std::array<Role, 4>& roles = info_of(op_.code).roles;
+    const bool has_run = op_.code == OpCode::concat || (is_run(roles[1]) && !op_.has(Op::InScratch));
     if (has_run && static_cast<std::size_t>(op_.c) > most_items_searched) return;
     if (op_.code == OpCode::concat) {
       inputs_.assign(body_.operand_lists.begin() + op_.b, body_.operand_lists.begin() + op_.b + op_.c);
-    } else if (roles[1] != '*') {
+    } else if (!is_run(roles[1])) {
       const std::array operands{op_.a, op_.b, op_.c, op_.d};
       for (std::size_t position = reads_element(op_) ? 2 : 1; position < operands.size(); ++position)
-        if (roles[position] == 'r' || roles[position] == 'm') inputs_.push_back(operands[position]);
+        if (is_read(roles[position]) && !(position == 3 && roles[3] == Role::Temporary)) inputs_.push_back(operands[position]);
     } else if (!op_.has(Op::InScratch)) {
       for (Operand index = 0; index < op_.c; ++index) inputs_.push_back(op_.b + operand_at(Space::Slot, index));
     }
@@ -108,7 +114,7 @@ class Blame {
   }
 
   std::string name(const Value& slot) const {
-    if (op_.code == OpCode::call || op_.code == OpCode::call_method) return "";
+    if (is_run(info_of(op_.code).roles[1]) && info_of(op_.code).has(Effect::Calls)) return "";
     const auto is_it = [&](const Value& candidate) { return &candidate == &slot || &peek(candidate) == &slot; };
     for (const Operand input : inputs_)
       if (is_it(frame_[input])) return operand_name(input, op_);
@@ -117,7 +123,7 @@ class Blame {
       return item_name(&items.back() - &slot);
     for (std::size_t index = 0; index < std::min(items.size(), most_items_searched); ++index)
       if (is_it(items[index])) return item_name(items.size() - 1 - index);
-    if (op_.code == OpCode::element_modify) return subscripted_name(op_, true).value_or("");
+    if (modifies_element(op_)) return subscripted_name(op_, true).value_or("");
     // The handler had made a copy.
     std::string found;
     for (const Operand input : inputs_) {
@@ -147,7 +153,7 @@ class Blame {
 
   const Op* writer_of(Operand temporary, const Op& before) const {
     const Op* op = previous(before);
-    while (op && (op->a != temporary || info_of(op->code).operands[0] == '-')) op = previous(*op);
+    while (op && (op->a != temporary || info_of(op->code).roles[0] == Role::_)) op = previous(*op);
     return op;
   }
 
@@ -181,8 +187,9 @@ class Blame {
     switch (op.code) {
       case OpCode::length: return operand_name(op.b, op);  // These pass on undef.
       case OpCode::substitute:
-      case OpCode::finish_substitution: return op.has(Op::Alternate) ? operand_name(op.b, op) : "";
-      case OpCode::shift: {
+      case OpCode::finish_substitution: return op.has(Op::ReturnsCopy) ? operand_name(op.b, op) : "";
+      case OpCode::shift:
+      case OpCode::pop: {
         const std::string array = is_only_suspect_ && op.has(Op::Direct) ? variable_name(op.b, op) : "";
         return array.size() < 2 || array == "@_" ? "" : "within " + array;
       }
@@ -249,12 +256,12 @@ class Blame {
       if (op->code == OpCode::resolve) continue;
       if (hides_earlier_items(*op)) return "";
       if (op->code == OpCode::push && later-- == 0) return operand_name(op->b, *op);
-      if (op->code != OpCode::push_container) continue;
+      if (!pushes_container(*op)) continue;
       const Value& variable = peek(frame_[op->b]);
       if (!variable.is(op->has(Op::OfHash) ? Tag::HashRef : Tag::ArrayRef) ||
           variable.referent().has(Referent::Magical))
         return "";
-      const std::size_t width = op->has(Op::OfHash) && !op->sigil ? 2 : 1;
+      const std::size_t width = op->has(Op::OfHash) && op->code == OpCode::push_container ? 2 : 1;
       const std::size_t count =
           width * (op->has(Op::OfHash) ? variable.as<Hash>().size() : variable.as<Array>().size());
       if (later < count) return member_name(*op, (count - 1 - later) / width);

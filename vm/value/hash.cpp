@@ -70,10 +70,10 @@ std::uint32_t Hash::position_of(const String& key) const {
 
 Value* Hash::find(std::string_view utf8_key) const { return find(*String::from_utf8(utf8_key)); }
 
-Value* Hash::find_and_hint(String& key, std::uint32_t& hint) const {
+Value* Hash::find_and_hint(String& key, Value& cache) const {
   const std::uint32_t position = position_of(key);
   if (position == not_found) return nullptr;
-  hint = position;
+  cache.overwrite(position);
   // With the op's own copy of the key in place, the next look-up compares pointers.
   if (Ref<String>& stored = entries_[position].key; stored.get() != &key && stored->encoding() == key.encoding())
     stored = key;

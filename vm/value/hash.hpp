@@ -29,11 +29,12 @@ class Hash : public Referent {
   // A key's slot, or null. It may be boxed.
   Value* find(const String& key) const { return existing(position_of(key)); }
   Value* find(std::string_view utf8_key) const;
-  // For a constant key: `hint` remembers where it was last time, in this hash or in one of the same shape.
-  [[gnu::always_inline]] Value* find(String& key, std::uint32_t& hint) const {
+  // For a constant key: the Int in `cache` is where it was last time, in this hash or in one of the same shape.
+  [[gnu::always_inline]] Value* find(String& key, Value& cache) const {
+    const auto hint = static_cast<std::uint32_t>(cache.as_uint());
     if (hint < used_ && entries_[hint].key.get() == &key && entries_[hint].exists()) [[likely]]
       return &entries_[hint].slot;
-    return find_and_hint(key, hint);
+    return find_and_hint(key, cache);
   }
   // A key's slot, added as undef if need be.
   Value& slot(String& key);
@@ -74,7 +75,7 @@ class Hash : public Referent {
   std::uint32_t position_of(const String& key) const;
   std::uint32_t search_for(const String& key) const;
   Value& add(String& key);
-  Value* find_and_hint(String& key, std::uint32_t& hint) const;
+  Value* find_and_hint(String& key, Value& cache) const;
   std::uint32_t& own_position() {
     if (each_owner_ != heap().running_thread) take_over_iterator();
     return each_position_;

@@ -97,7 +97,7 @@ void add_arguments(View& view, Values values) {
 
 // A failure that has landed is still the thread's pending unwind, until the next op has taken it.
 bool has_loose_end(Continuation* top) {
-  return top && (top->is_frame() ? static_cast<Frame*>(top)->pc->code == OpCode::catch_error
+  return top && (top->is_frame() ? catches_error(*static_cast<Frame*>(top)->pc)
                                  : dynamic_cast<Outcome*>(top) != nullptr);
 }
 

@@ -27,9 +27,9 @@ const Native* native_of(const Code* code) {
 std::vector<std::uint32_t> sites_of_constants(const Body& body) {
   std::vector<std::uint32_t> sites(body.constants.size());
   for (const Op& op : body.ops) {
-    const std::string_view roles = info_of(op.code).operands;
+    const std::array<Role, 4>& roles = info_of(op.code).roles;
     for (const auto& [role, operand] : {std::pair{roles[1], op.b}, {roles[2], op.c}, {roles[3], op.d}})
-      if ((role == 'r' || role == 'm') && space_of(operand) == Space::Constant) sites[index_of(operand)] = op.site;
+      if (is_read(role) && space_of(operand) == Space::Constant) sites[index_of(operand)] = op.site;
   }
   return sites;
 }

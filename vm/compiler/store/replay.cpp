@@ -11,6 +11,7 @@
 #include "vm/exec/interpreter.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/native.hpp"
+#include "vm/exec/ops/specialize.hpp"
 #include "vm/syntax/definitions.hpp"
 #include "vm/syntax/scopes.hpp"
 #include "vm/value/array.hpp"
@@ -176,11 +177,6 @@ class Replay {
   Value create(const CompiledBody& stored) {
     const Ref<Body> body = make<Body>();
     body->ops = stored.ops;
-    for (Op& op : body->ops) {
-      if (op.code != OpCode::call_method) continue;
-      op.hint = static_cast<std::uint32_t>(body->method_caches.size());
-      body->method_caches.emplace_back();
-    }
     for (const ValueLink& constant : stored.constants) body->constants.push_back(value(constant));
     for (const Setting& setting : stored.sites) body->sites.push_back(site_of(setting));
     for (const auto& [region, label] : stored.regions) body->regions.emplace_back(region).label = find<String>(label);
@@ -197,7 +193,7 @@ class Replay {
     body->role = stored.role;
     body->is_lvalue = stored.is_lvalue;
     body->source = find<String>(stored.source);
-    body->choose_entries();
+    specialize(*body);
     return Value::object(body);
   }
   Value create(const Sub& sub) {

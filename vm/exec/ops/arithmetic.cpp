@@ -52,12 +52,6 @@ Value on_decimals(const Op* op, const Value& left, const Value& right) {
 
 }  // namespace
 
-bool compare_slow(const Op* op, Frame& frame) {
-  const bool is_inequality = op->operation == Overload::NotEqual || op->operation == Overload::StringNotEqual;
-  if (const Value holds = on_plain_integers(op, frame); holds.is_defined()) return truth(holds) != is_inequality;
-  return truth(skein::binary(op->operation, frame[op->b], frame[op->c], op->variant)) != is_inequality;
-}
-
 const Op* binary(const Op* op, Frame& frame) {
   if (Value result = on_plain_integers(op, frame); result.is_defined()) return put(op, frame, std::move(result));
   if (op->code == OpCode::add || op->code == OpCode::subtract || op->code == OpCode::multiply) {
@@ -78,9 +72,9 @@ const Op* binary(const Op* op, Frame& frame) {
   };
   if (!op->has(Op::Modifies)) {
     Value result = skein::binary(op->operation, operand(op->b), operand(op->c), op->variant);
-    // These mark the results of other operators. Nothing else clears them, since only overloading makes them objects.
-    if (op->has(Op::Takes)) frame[op->b].clear();
-    if (op->has(Op::Alternate)) frame[op->c].clear();
+    // These are the results of other operators. Nothing else clears them, since only overloading makes them objects.
+    if (op->has(Op::TakesLeft)) frame[op->b].clear();
+    if (op->has(Op::TakesRight)) frame[op->c].clear();
     return put(op, frame, std::move(result));
   }
   modify(op->operation, frame[op->a], operand(op->c), op->variant);

@@ -89,8 +89,6 @@ const Op* divide_slow(const Op* op, Frame& frame);
   return put(op, frame, op->operation == Overload::ShiftLeft ? x << y : x >> y);
 }
 
-bool compare_slow(const Op* op, Frame& frame);
-
 // For the operators from < to !=: each is a mask of the orders for which it holds.
 [[gnu::always_inline]] inline bool integers_compare(Overload operation, std::int64_t x, std::int64_t y) {
   constexpr std::uint8_t less = 1, same = 2, greater = 4;

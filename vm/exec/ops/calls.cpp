@@ -15,7 +15,7 @@ namespace op {
 namespace {
 
 void expand(const Op* op, Frame& frame, Passing passing) {
-  if (op->has(Op::InScratch) && op->has(Op::Deferred)) expand_spreads(frame.scratch, mark_at(op->b, frame), passing);
+  if (op->has(Op::InScratch) && op->has(Op::Spreads)) expand_spreads(frame.scratch, mark_at(op->b, frame), passing);
 }
 
 Next stop_at(const Op* next, Frame& frame) {
@@ -38,7 +38,7 @@ Next stop_at(const Op* next, Frame& frame) {
 struct RecentMethods : Object {
   struct Entry {
     const String* name;
-    Body::MethodCache::Found found;
+    MethodCache::Found found;
     std::uint32_t generation;
   };
   // Calls by a class's name are kept apart from those on its objects, since a handle of that name would come first.
@@ -55,13 +55,11 @@ struct RecentMethods : Object {
 
 // Whether the method's name is a constant, which is interned, and means the same at any call site.
 bool is_plain_name(const Op* op, const Value& method) {
-  return space_of(op->d) == Space::Constant && method.is_string() && !op->has(Op::Alternate) &&
-         !method.as_string().is_utf8();
+  return op->code == OpCode::call_method && !method.as_string().is_utf8();
 }
 
 Code* find_cacheable(const Op* op, Frame& frame, Stash& package, String& name) {
-  // The compiler leaves Alternate for SUPER::name, with the bare name in the next constant.
-  Code* found = op->has(Op::Alternate) ? frame.site().package->find_super_method((&frame[op->d])[1].as_string())
+  Code* found = op->code == OpCode::call_super_method ? frame.site().package->find_super_method((&frame[op->d])[2].as_string())
                                        : package.find_method(name);
   return found && found->is_defined() ? found : nullptr;
 }
@@ -97,7 +95,7 @@ const Op* receive(Frame& frame, Values results) {
 const Op* invoke_unusual(Code& code, const Op* op, Frame& frame) {
   const Ref<Code> held = code;  // Reading a tied array runs Perl.
   const auto& body = static_cast<Body&>(*code.routine);
-  if (op->has(Op::Modifies) && !body.is_lvalue) check_lvalue_call(code, op, frame);
+  if (op->has(Op::AssignedTo) && !body.is_lvalue) check_lvalue_call(code, op, frame);
   expand(op, frame, body.arguments >= Body::Arguments::Forwarded ? Passing::Aliases : Passing::Copies);
   if (!code.routine || code.routine->form != Routine::Form::Compiled) return call_slow(op, frame);
   before_new_frame(code);
@@ -113,8 +111,6 @@ const Op* call_slow(const Op* op, Frame& frame) { return invoke(*callable(load(f
 
 Code* recent_method(const Op* op, Frame& frame, const Value& invocant) {
   const Value& method = peek(frame[op->d]);
-  if (method.is(Tag::CodeRef))
-    return method.as<Code>().routine && !method.referent().blessed_into ? &method.as<Code>() : nullptr;
   const Stash* package = invocant.blessed();
   if (!(package || invocant.is_string()) || !is_plain_name(op, method)) return nullptr;
   const String& class_name = package ? *package->name : invocant.as_string();
@@ -122,7 +118,7 @@ Code* recent_method(const Op* op, Frame& frame, const Value& invocant) {
       machine().state<RecentMethods>().entry_for(class_name, method.as_string(), package);
   const bool is_same = recent.name == &method.as_string() && recent.generation == machine().method_generation &&
                        (package ? recent.found.package == package : recent.found.package->name.get() == &class_name);
-  return is_same ? frame.body.method_caches[op->hint].remember(recent.found, recent.generation) : nullptr;
+  return is_same ? frame.cell_after(op->d).as<MethodCache>().remember(recent.found, recent.generation) : nullptr;
 }
 
 const Op* call_method_slow(const Op* op, Frame& frame) {
@@ -131,10 +127,12 @@ const Op* call_method_slow(const Op* op, Frame& frame) {
   if (method.is(Tag::CodeRef)) return invoke(*callable(method), op, frame);
   const Ref<String> name = to_string(method);
   Stash* package = invocant.is_string() ? machine().find_stash(invocant.as_string()) : invocant.blessed();
-  if (package && space_of(op->d) == Space::Constant) {
-    Body::MethodCache& cache = frame.body.method_caches[op->hint];
+  if (package && op->code != OpCode::call_dynamic_method) {
+    Value& cell = frame.cell_after(op->d);
+    if (!cell.is_defined()) cell = Value::object(make<MethodCache>());
+    auto& cache = cell.as<MethodCache>();
     const bool is_cached =
-        (cache.latest.package == package || op->has(Op::Alternate)) && cache.generation == machine().method_generation;
+        (cache.latest.package == package || op->code == OpCode::call_super_method) && cache.generation == machine().method_generation;
     Code* found = is_cached ? cache.latest.code : nullptr;
     if (!found && (invocant.is_reference() || (invocant.as_string().size() > 0 && !handle_invocant(invocant))))
       found = find_cacheable(op, frame, *package, *name);
@@ -152,10 +150,18 @@ const Op* call_method_slow(const Op* op, Frame& frame) {
   return found.code ? invoke(*found.code, op, frame).op : fail_op(found.complaint);
 }
 
+const Op* call_super_method(const Op* op, Frame& frame) { return call_method(op, frame); }
+
+const Op* call_dynamic_method(const Op* op, Frame& frame) {
+  const Value& method = peek(frame[op->d]);
+  const bool is_plain_sub = method.is(Tag::CodeRef) && method.as<Code>().routine && !method.referent().blessed_into;
+  return is_plain_sub ? invoke(method.as<Code>(), op, frame).op : call_method_slow(op, frame);
+}
+
 // A constant, an lvalue call, a native that wants aliases, or arguments that take some reading.
 [[gnu::noinline]] static Next call_native_slow(Code& code, const Op* op, Frame& frame) {
   const Ref<Code> held = code;
-  if (op->has(Op::Modifies)) check_lvalue_call(code, op, frame);
+  if (op->has(Op::AssignedTo)) check_lvalue_call(code, op, frame);
   if (code.routine->form == Routine::Form::Constant) {
     const auto& constant = static_cast<const ConstantRoutine&>(*code.routine);
     if (!constant.is_list && constant.values.size() == 1) return receive(frame, load(constant.values[0]));
@@ -172,7 +178,7 @@ const Op* call_method_slow(const Op* op, Frame& frame) {
 }
 
 Next call_native(Code& code, const Op* op, Frame& frame) {
-  if (code.routine->form != Routine::Form::Native || op->has(Op::Modifies) ||
+  if (code.routine->form != Routine::Form::Native || op->has(Op::AssignedTo) ||
       static_cast<Native&>(*code.routine).arguments != Native::Arguments::Copied)
     return call_native_slow(code, op, frame);
   const Values run = run_of(op, frame);
@@ -194,7 +200,7 @@ Next conclude(Call& call, const Op* op, Frame& frame) {
 const Op* call_sharing(const Op* op, Frame& frame) {
   const Ref<Code> code = callable(load(frame[op->d]));
   const Ref<Array> arguments = array_operand(op, frame[op->b]);
-  if (op->has(Op::Modifies)) check_lvalue_call(*code, op, frame);
+  if (op->has(Op::AssignedTo)) check_lvalue_call(*code, op, frame);
   if (code->routine->form != Routine::Form::Compiled)
     return receive(frame, call_with_array(*code, *arguments, want_of(op, frame)));
   before_new_frame(*code);
@@ -248,7 +254,7 @@ const Op* vivify_argument(const Op* op, Frame& frame) {
 
 const Op* push_arguments(const Op* op, Frame& frame) {
   for (std::size_t index = frame.shifted; index < frame.arguments.size(); ++index)
-    frame.scratch.push(op->has(Op::Deferred) ? frame.arguments[index] : argument_at(frame, index));
+    frame.scratch.push(op->has(Op::Places) ? frame.arguments[index] : argument_at(frame, index));
   return op + 1;
 }
 

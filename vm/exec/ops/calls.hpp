@@ -22,6 +22,21 @@ const Op* vivify_argument(const Op* op, Frame& frame);
 List call_with_array(Code& code, Array& arguments, Want want);
 void check_recursion(Code& code);
 
+// What a call site has found for the last three classes that it saw.
+struct MethodCache : Object {
+  struct Found {
+    const Stash* package = nullptr;
+    Code* code = nullptr;
+  } latest, earlier, earliest;
+  std::uint32_t generation = 0;
+
+  Code* remember(Found found, std::uint32_t now) {
+    if (std::exchange(generation, now) != now) latest = earlier = found;
+    earliest = std::exchange(earlier, latest);
+    return (latest = found).code;
+  }
+};
+
 inline bool has_spare_frame(const Code& code) { return static_cast<Body&>(*code.routine).spare_frames; }
 
 // Recursion can only have got deeper than before if no frame is spare.
@@ -51,7 +66,7 @@ const Op* receive(Frame& frame, Values results);
 
 [[gnu::always_inline]] inline Next invoke(Code& code, const Op* op, Frame& frame) {
   if (code.routine->form != Routine::Form::Compiled) return call_native(code, op, frame);
-  if (op->has(Op::Deferred | Op::Modifies)) return invoke_unusual(code, op, frame);
+  if (op->has(Op::Spreads | Op::AssignedTo)) return invoke_unusual(code, op, frame);
   if (!has_spare_frame(code)) [[unlikely]]
     return enter_new_frame(code, op, frame);
   return enter(code, op, frame);
@@ -68,9 +83,12 @@ const Op* receive(Frame& frame, Values results);
 }
 
 [[gnu::always_inline]] inline Next call_method(const Op* op, Frame& frame) {
+  const Value& cell = frame.cell_after(op->d);
+  if (!cell.is(Tag::Object)) [[unlikely]]
+    return call_method_slow(op, frame);
   const Value& first = op->has(Op::InScratch) ? frame.scratch[mark_at(op->b, frame)] : frame.slot(op->b);
   const Value& invocant = peek(first.is(Tag::Place) ? *first.as_place() : first);
-  const Body::MethodCache& cache = frame.body.method_caches[op->hint];
+  const auto& cache = cell.as<MethodCache>();
   // A class's name is nearly always the one shared string, be it from a literal or from `ref`.
   const auto is_of = [&](const Stash* package) __attribute__((always_inline)) {
     return invocant.is_reference() ? invocant.referent().blessed_into == package
@@ -95,11 +113,11 @@ const Op* receive(Frame& frame, Values results);
   return {receive(frame, std::move(call.result)), frame};
 }
 
-// With Aliases its native wants boxes; any other has been given plain values already.
+// With PassesBoxes its native wants boxes; any other has been given plain values already.
 [[gnu::always_inline]] inline Next call_builtin(const Op* op, Frame& frame) {
-  if (op->has(Op::Alternate)) run_of(op, frame)[0].overwrite(Value::absent());  // `print` with no handle.
+  if (op->has(Op::NoHandle)) run_of(op, frame)[0].overwrite(Value::absent());
   Code& code = frame[op->d].as<Code>();
-  return op->has(Op::Aliases) ? call_native(code, op, frame) : run_native(code, op, frame, run_of(op, frame));
+  return op->has(Op::PassesBoxes) ? call_native(code, op, frame) : run_native(code, op, frame, run_of(op, frame));
 }
 
 [[gnu::always_inline]] inline Next return_one(Frame& frame, Value result) {
@@ -127,18 +145,17 @@ const Op* receive(Frame& frame, Values results);
   return index < frame.arguments.size() ? read_argument(frame.arguments[index]) : Value();
 }
 
-// With a sigil, an undefined argument is made a reference.
 [[gnu::always_inline]] inline const Op* argument(const Op* op, Frame& frame) {
   const std::size_t index = frame.shifted + op->b;
   Value value =
-      op->has(Op::Deferred) && index < frame.arguments.size() ? frame.arguments[index] : argument_at(frame, index);
+      op->has(Op::Places) && index < frame.arguments.size() ? frame.arguments[index] : argument_at(frame, index);
   return op->sigil && !value.is_defined() ? vivify_argument(op, frame) : put(op, frame, std::move(value));
 }
 
 [[gnu::always_inline]] inline const Op* shift_argument(const Op* op, Frame& frame) {
   if (frame.shifted == frame.arguments.size()) return put(op, frame, {});
   const Value& first = frame.arguments[frame.shifted++];
-  return put(op, frame, op->has(Op::Deferred) ? Value(first) : read_argument(first));
+  return put(op, frame, op->has(Op::Places) ? Value(first) : read_argument(first));
 }
 
 inline const Op* argument_count(const Op* op, Frame& frame) {

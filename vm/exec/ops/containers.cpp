@@ -3,22 +3,9 @@
 #include <unordered_set>
 
 #include "vm/exec/operator_state.hpp"
-#include "vm/exec/ops/deletion.hpp"
-#include "vm/exec/ops/lvalues.hpp"
-#include "vm/exec/saved.hpp"
 
 namespace skein::op {
 namespace {
-
-// For `@a = sort @a`, in which perl moves the elements themselves.
-void rearrange(Array& array, Values sorted) {
-  std::unordered_multiset<const Counted*> weak;
-  for (const Value& slot : array)
-    if (slot.is_box() && slot.referent().has(Referent::Weak)) weak.insert(peek(slot).counted());
-  replace_contents(array, sorted);
-  for (std::size_t index = 0; index < array.size() && !weak.empty(); ++index)
-    if (array[index].is_reference() && weak.extract(array[index].counted())) skein::box(array[index]).weaken();
-}
 
 // $#array as a variable.
 class LastIndex : public Magic {
@@ -38,17 +25,8 @@ class LastIndex : public Magic {
   Ref<Scalar> reference_;  // To the array. It may be weak.
 };
 
-template <class Container, class Key>
-Value slice_item(const Op* op, Frame& frame, Container& container, const Key& key) {
-  if (op->has(Op::Alternate)) return deleted_element(op, frame, container, key);
-  if (op->has(Op::Localizes))
-    return Value::owning(Tag::Box, skein::local_element(frame, container, key, Localizing::Plain));
-  if (op->has(Op::Aliases)) return Value::owning(Tag::Box, element(container, key));
-  if (op->has(Op::Deferred)) return Value::owning(Tag::Box, deferred_element(container, key));
-  Value value = fetch(container, key);
-  // With Negated it is an item for `map` or `grep`, which creates it.
-  if (!value.is_defined() && op->has(Op::Negated) && !container.has(Referent::Magical)) element(container, key);
-  return value;
+const Op* put_last_index(const Op* op, Frame& frame, Ref<Scalar> reference) {
+  return put(op, frame, Value::owning(Tag::Box, Scalar::make_magical(make<LastIndex>(std::move(reference)))));
 }
 
 }  // namespace
@@ -63,43 +41,54 @@ void assign_pairs(Hash& hash, Values pairs, std::string_view what) {
   replace_contents(hash, pairs);
 }
 
-const Op* array_size_slow(const Op* op, Frame& frame) {
+std::int64_t array_size_slow(const Op* op, Frame& frame) {
   Value& operand = frame[op->b];
   const bool is_unmade = op->has(Op::Direct) && !operand.is_defined();
-  const std::size_t size = is_unmade ? 0 : size_of(*array_operand(op, operand));
-  return put(op, frame, static_cast<std::int64_t>(size) - op->has(Op::Alternate));
+  return is_unmade ? 0 : static_cast<std::int64_t>(size_of(*array_operand(op, operand)));
 }
 
 const Op* last_index_box(const Op* op, Frame& frame) {
   const Ref<Scalar> reference = Scalar::make(Value::reference(*array_operand(op, frame[op->b])));
-  if (op->has(Op::Deferred)) reference->weaken();
-  return put(op, frame, Value::owning(Tag::Box, Scalar::make_magical(make<LastIndex>(reference))));
+  reference->weaken();
+  return put_last_index(op, frame, reference);
 }
 
-const Op* hash_size(const Op* op, Frame& frame) {
-  if (!op->has(Op::OfHash)) {  // keys @array
+const Op* last_index_target(const Op* op, Frame& frame) {
+  return put_last_index(op, frame, Scalar::make(Value::reference(*array_operand(op, frame[op->b]))));
+}
+
+const Op* hash_size(const Op* op, Frame& frame) { return put(op, frame, scalar_value(*hash_operand(op, frame[op->b]))); }
+
+const Op* key_count(const Op* op, Frame& frame) {
+  if (!op->has(Op::OfHash)) {
     const Ref<Array> array = array_operand(op, frame[op->b]);
     set_each_position(*array, 0);
     return put(op, frame, size_of(*array));
   }
   const Ref<Hash> hash = hash_operand(op, frame[op->b]);
-  if (!op->has(Op::Alternate)) return put(op, frame, scalar_value(*hash));
   hash->reset_iterator();
-  if (op->has(Op::Negated)) return put(op, frame, scalar_value(*hash));  // A condition, for which a tie need not count.
   return want_of(op, frame) == Want::Void ? op + 1 : put(op, frame, size_of(*hash));
 }
 
-const Op* shift_slow(const Op* op, Frame& frame) {
-  const Ref<Array> array = array_operand(op, frame[op->b]);
-  return put(op, frame, op->has(Op::Alternate) ? pop(*array) : skein::shift(*array));
+const Op* has_keys(const Op* op, Frame& frame) {
+  if (!op->has(Op::OfHash)) return key_count(op, frame);
+  const Ref<Hash> hash = hash_operand(op, frame[op->b]);
+  hash->reset_iterator();
+  return put(op, frame, scalar_value(*hash));
 }
 
-const Op* append_slow(const Op* op, Frame& frame) {
+const Op* remove_slow(const Op* op, Frame& frame, Value (*remove)(Array&)) {
+  return put(op, frame, remove(*array_operand(op, frame[op->b])));
+}
+
+const Op* add_slow(const Op* op, Frame& frame, void (*add)(Array&, Values)) {
   const Ref<Array> array = array_operand(op, frame[op->d]);
-  op->has(Op::Alternate) ? unshift(*array, run_of(op, frame)) : skein::push(*array, run_of(op, frame));
+  add(*array, run_of(op, frame));
   drop_run(op, frame);
   return want_of(op, frame) == Want::Void ? op + 1 : put(op, frame, size_of(*array));
 }
+
+const Op* prepend(const Op* op, Frame& frame) { return add_slow(op, frame, unshift); }
 
 const Op* each(const Op* op, Frame& frame) {
   const bool wants_pair = want_of(op, frame) == Want::List;
@@ -139,32 +128,22 @@ const Op* assign_container(const Op* op, Frame& frame) {
   const Ref<Referent> container = container_operand(op, frame[op->d]);
   const Values values = run_of(op, frame);
   if (op->has(Op::OfHash)) assign_pairs(static_cast<Hash&>(*container), values);
-  else if (op->has(Op::Alternate)) rearrange(static_cast<Array&>(*container), values);
   else replace_contents(static_cast<Array&>(*container), values);
   drop_run(op, frame);
   return put(op, frame, values.size());
 }
 
-const Op* slice(const Op* op, Frame& frame) {
-  const Ref<Referent> container = container_operand(op, frame[op->d]);
-  const auto item = [&](const Value& key) {
-    if (op->has(Op::OfHash)) return slice_item(op, frame, static_cast<Hash&>(*container), key);
-    return slice_item(op, frame, static_cast<Array&>(*container), to_int(key));
-  };
-  const std::size_t mark = mark_at(op->b, frame);
-  if (op->sigil != '%') {
-    for (Value& key : frame.scratch.from(mark)) key = item(key);
-    return op + 1;
-  }
-  refuse_assignment(op->has(Op::OfHash) ? "key/value hash slice" : "index/value array slice", op, frame);
-  List keys;
-  keys.take(frame.scratch.from(mark));
-  frame.scratch.truncate(mark);
-  for (const Value& key : keys) {
-    frame.scratch.push(key);
-    frame.scratch.push(item(key));
-  }
-  return op + 1;
+// For `@a = sort @a`, in which perl moves the elements themselves.
+const Op* assign_sorted(const Op* op, Frame& frame) {
+  const Ref<Array> held = array_operand(op, frame[op->d]);
+  Array& array = *held;
+  std::unordered_multiset<const Counted*> weak;
+  for (const Value& slot : array)
+    if (slot.is_box() && slot.referent().has(Referent::Weak)) weak.insert(peek(slot).counted());
+  const Op* next = assign_container(op, frame);
+  for (std::size_t index = 0; index < array.size() && !weak.empty(); ++index)
+    if (array[index].is_reference() && weak.extract(array[index].counted())) skein::box(array[index]).weaken();
+  return next;
 }
 
 }  // namespace skein::op

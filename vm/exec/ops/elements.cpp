@@ -50,11 +50,28 @@ Value* existing_slot(const Op* op, Frame& frame) {
   const Hash* hash = plain_hash(frame[op->b], unwritable);
   const Value& key = peek(frame[op->c]);
   if (!hash || !key.is_string()) return nullptr;
-  return space_of(op->c) == Space::Constant ? hash->find(key.as_string(), op->hint) : hash->find(key.as_string());
+  return space_of(op->c) == Space::Constant ? hash->find(key.as_string(), frame.cell_after(op->c)) : hash->find(key.as_string());
 }
 
 Ref<Scalar> created_element(const Op* op, Frame& frame) {
   return with_element(op, frame, [](auto& container, const auto& key) { return element(container, key); });
+}
+
+// Gives the box of an element that exists in a plain container, and for any other what `otherwise` does.
+template <class Action>
+const Op* bind_element(const Op* op, Frame& frame, const Action& otherwise) {
+  if (Value* slot = existing_slot(op, frame)) return put(op, frame, alias(skein::box(*slot)));
+  return put(op, frame, with_element(op, frame, otherwise));
+}
+
+enum class Tied : std::uint8_t { IsThere, IsReadNow };
+
+const Op* bind_if_there(const Op* op, Frame& frame, Tied tied) {
+  return bind_element(op, frame, [&](auto& container, const auto& subscript) {
+    const auto key = converted_once(container, subscript);
+    const bool is_there = container.has(Referent::Magical) ? tied == Tied::IsThere : exists(container, key);
+    return is_there ? Value::owning(Tag::Box, skein::deferred_element(container, key)) : fetch(container, key);
+  });
 }
 
 }  // namespace
@@ -64,23 +81,29 @@ const Op* element_slow(const Op* op, Frame& frame) {
              with_element(op, frame, [](auto& container, const auto& key) { return fetch(container, key); }));
 }
 
-// With Alternate it is `undef`, which empties a glob.
 const Op* store_slow(const Op* op, Frame& frame, Value&& value) {
-  if (Value* slot = slot_to_make(op, frame)) {
-    assign(*slot, std::move(value));
-    return op + 1;
-  }
-  if (op->has(Op::Alternate) && op->has(Op::OfHash)) {
-    const Value target = Value::owning(Tag::Box, created_element(op, frame));
-    if (Glob* glob = glob_behind(target)) glob->set_body(GlobBody::make());
-    else target.as<Scalar>().set(Value());
-    return op + 1;
-  }
-  with_element(op, frame, [&](auto& container, const auto& key) { store(container, key, std::move(value)); });
+  if (Value* slot = slot_to_make(op, frame)) assign(*slot, std::move(value));
+  else with_element(op, frame, [&](auto& container, const auto& key) { store(container, key, std::move(value)); });
   return op + 1;
 }
 
-const Op* vivify_alone(const Op* op, Frame& frame) { return element_vivify(op, frame); }
+// It empties a glob that is in a stash.
+const Op* element_undefine(const Op* op, Frame& frame) {
+  if (Value* slot = writable_slot(op, frame)) {
+    assign(*slot, {});
+    return op + 1;
+  }
+  if (!op->has(Op::OfHash) || slot_to_make(op, frame)) return store_slow(op, frame, {});
+  const Value target = Value::owning(Tag::Box, created_element(op, frame));
+  if (Glob* glob = glob_behind(target)) glob->set_body(GlobBody::make());
+  else target.as<Scalar>().set(Value());
+  return op + 1;
+}
+
+const Op* substring_place(const Op* op, Frame& frame) {
+  frame[op->d].clear();
+  return put(op, frame, Value::place(Tag::ElementPlace, &frame[op->d]));
+}
 
 const Op* vivify_slow(const Op* op, Frame& frame) {
   return put(op, frame, with_element(op, frame, [&](auto& container, const auto& subscript) {
@@ -95,10 +118,6 @@ const Op* vivify_slow(const Op* op, Frame& frame) {
 
 const Op* place_slow(const Op* op, Frame& frame) {
   Value* pair = &frame[op->d];
-  if (op->has(Op::Alternate)) {  // A substr, whose arguments are in the next slots already.
-    pair[0].clear();
-    return put(op, frame, Value::place(Tag::ElementPlace, pair));
-  }
   pair[0] = Value::reference(*container_operand(op, frame[op->b]));
   if (pair[0].referent().has(Referent::Magical)) pair[1] = load(frame[op->c]);
   else pair[1] = op->has(Op::OfHash) ? Value(to_string(frame[op->c])) : Value(index_from(frame[op->c]));
@@ -136,32 +155,33 @@ const Op* modify_slow(const Op* op, Frame& frame, Value* slot) {
     return put(op, frame, Value(*slot));
   }
   Value target = Value::owning(Tag::Box, created_element(op, frame));
-  Value old = op->has(Op::Alternate) ? load(target) : Value();
+  const bool gives_old = op->code == OpCode::element_post_step;
+  Value old = gives_old ? load(target) : Value();
   if (is_step) skein::step(op->operation, target);
   else modify(op->operation, target, frame[op->d], op->variant);
-  if (op->has(Op::Alternate))
-    return put(op, frame, old.is_defined() || op->operation == Overload::Decrement ? std::move(old) : Value(0));
+  if (gives_old) return put(op, frame, old.is_defined() || op->operation == Overload::Decrement ? std::move(old) : Value(0));
   return wants_result ? put(op, frame, load(target)) : op + 1;
 }
 
-// With Negated, one that does not exist is a plain undef; and unless Deferred, a tied one, or one of %+, is read now.
 const Op* element_box(const Op* op, Frame& frame) {
-  if (Value* slot = op->has(Op::Alternate) ? nullptr : existing_slot(op, frame))
-    return put(op, frame, alias(skein::box(*slot)));
-  if (op->has(Op::Negated))
-    return put(op, frame, with_element(op, frame, [&](auto& container, const auto& subscript) {
-                 const auto key = converted_once(container, subscript);
-                 const bool is_there =
-                     container.has(Referent::Magical) ? op->has(Op::Deferred) : exists(container, key);
-                 return is_there ? Value::owning(Tag::Box, deferred_element(container, key)) : fetch(container, key);
-               }));
-  if (op->has(Op::Deferred))
-    return put(op, frame, Value::owning(Tag::Box, with_element(op, frame, [](auto& container, const auto& key) {
-                                          return deferred_element(container, key);
-                                        })));
-  Value created = Value::owning(Tag::Box, created_element(op, frame));
-  if (!op->has(Op::Alternate)) return put(op, frame, std::move(created));
-  Glob* glob = glob_behind(created);  // \$stash{name} is a reference to the glob itself.
+  return bind_element(op, frame, [](auto& container, const auto& key) {
+    return Value::owning(Tag::Box, element(container, key));
+  });
+}
+
+const Op* deferred_element(const Op* op, Frame& frame) {
+  return bind_element(op, frame, [](auto& container, const auto& key) {
+    return Value::owning(Tag::Box, skein::deferred_element(container, key));
+  });
+}
+
+const Op* existing_element(const Op* op, Frame& frame) { return bind_if_there(op, frame, Tied::IsThere); }
+const Op* late_element(const Op* op, Frame& frame) { return bind_if_there(op, frame, Tied::IsReadNow); }
+
+// \$stash{name} is a reference to the glob itself.
+const Op* element_reference(const Op* op, Frame& frame) {
+  const Value created = Value::owning(Tag::Box, created_element(op, frame));
+  Glob* glob = glob_behind(created);
   return put(op, frame, glob ? Value::reference(*glob) : Value::reference(created.referent()));
 }
 

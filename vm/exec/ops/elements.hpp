@@ -8,7 +8,6 @@ namespace skein::op {
 const Op* element_slow(const Op* op, Frame& frame);
 const Op* store_slow(const Op* op, Frame& frame, Value&& value);
 const Op* vivify_slow(const Op* op, Frame& frame);
-const Op* vivify_alone(const Op* op, Frame& frame);
 const Op* place_slow(const Op* op, Frame& frame);
 const Op* modify_slow(const Op* op, Frame& frame, Value* slot);
 
@@ -26,7 +25,7 @@ const Op* modify_slow(const Op* op, Frame& frame, Value* slot);
   Hash* hash = plain_hash(frame[op->b], unwritable);
   const Value& key = peek(frame[op->c]);
   if (!hash || !key.is_string()) return nullptr;
-  Value* known = space_of(op->c) == Space::Constant ? hash->find(key.as_string(), op->hint) : nullptr;
+  Value* known = space_of(op->c) == Space::Constant ? hash->find(key.as_string(), frame.cell_after(op->c)) : nullptr;
   return known ? known : &hash->slot(key.as_string());
 }
 
@@ -41,7 +40,7 @@ const Op* modify_slow(const Op* op, Frame& frame, Value* slot);
 
 [[gnu::always_inline]] inline const Op* hash_field(const Op* op, Frame& frame) {
   const Hash* hash = plain_hash(frame[op->b], unreadable);
-  const Value* slot = hash ? hash->find(frame[op->c].as_string(), op->hint) : nullptr;
+  const Value* slot = hash ? hash->find(frame[op->c].as_string(), frame.cell_after(op->c)) : nullptr;
   if (slot) return put(op, frame, load(*slot));
   return hash && !hash->has(Referent::ReadOnly) ? put(op, frame, {}) : element_slow(op, frame);
 }
@@ -75,23 +74,6 @@ inline const Op* hash_store(const Op* op, Frame& frame) {
   return slot && peek(*slot).is_reference() ? put(op, frame, Value(peek(*slot))) : vivify_slow(op, frame);
 }
 
-// `$a->[1]{key}`: the inner container need not be counted, and so released, if nothing can run while it is in hand.
-[[gnu::always_inline]] inline const Op* element_path(const Op* op, Frame& frame) {
-  const Value* inner = writable_slot(op, frame);
-  const Op* read = op + 1;
-  const Value& key = peek(frame[read->c]);
-  const Value* slot = nullptr;
-  if (inner && read->code == OpCode::array_element) {
-    const Array* array = plain_array(*inner, unreadable);
-    if (array && key.is_int() && key.as_uint() < array->size()) slot = &(*array)[key.as_uint()];
-  } else if (const Hash* hash = inner ? plain_hash(*inner, unreadable) : nullptr; hash && key.is_string()) {
-    slot = read->code == OpCode::hash_field ? hash->find(key.as_string(), read->hint) : hash->find(key.as_string());
-  }
-  if (!slot || peek(*slot).is(Tag::Magic)) return vivify_alone(op, frame);
-  frame.pc = read;
-  return put(read, frame, load(*slot));
-}
-
 inline const Op* element_place(const Op* op, Frame& frame) {
   const Value& container = peek(frame[op->b]);
   const Value& key = peek(frame[op->c]);
@@ -116,14 +98,17 @@ inline const Op* element_place(const Op* op, Frame& frame) {
   if (adds ? __builtin_add_overflow(old, right.as_int(), &sum) : __builtin_sub_overflow(old, right.as_int(), &sum))
     return nullptr;
   element.overwrite(sum);
-  return put(op, frame, op->has(Op::Alternate) ? old : sum);
+  return put(op, frame, op->code == OpCode::element_post_step ? old : sum);
 }
 
-// ++ and -- come here as += 1 and -= 1, with Alternate if the old value is the result.
 [[gnu::always_inline]] inline const Op* element_modify(const Op* op, Frame& frame) {
   Value* slot = writable_slot(op, frame);
   const Op* next = slot ? add_to_element(op, frame, unguarded(*slot)) : nullptr;
   return next ? next : modify_slow(op, frame, slot);
+}
+
+[[gnu::always_inline]] inline const Op* element_post_step(const Op* op, Frame& frame) {
+  return element_modify(op, frame);
 }
 
 }  // namespace skein::op

@@ -10,10 +10,8 @@
 namespace skein::op {
 
 #define DECLARE_Hot(name)
-#define DECLARE_HotTransfer(name)
 #define DECLARE_Cold(name) const Op* name(const Op* op, Frame& frame);
-#define DECLARE_ColdTransfer DECLARE_Cold
-#define OP(name, operands, dispatch, description) DECLARE_##dispatch(name)
+#define OP(name, operands, flags, effects, dispatch, description) DECLARE_##dispatch(name)
 #include "vm/exec/op_table.def"
 #undef OP
 
@@ -100,7 +98,7 @@ inline Ref<Referent> container_operand(const Op* op, Value& operand) {
 
 // The next op after the interpreter's continuation has changed: null unless that is a Frame.
 const Op* resume();
-// For a Transfer op: carries out the pending unwind, or fails. To throw would take ten times as long as perl does.
+// For an op that Leaves: carries out the pending unwind, or fails. To throw would take ten times as long as perl does.
 const Op* go_on_unwinding();
 const Op* fail_op(std::string_view message);
 

@@ -19,10 +19,9 @@ using Reason = PendingUnwind::Reason;
 
 std::string name_of(Reason reason) { return std::string(jump_name(reason)); }
 
-[[noreturn]] void fail_jump(const PendingUnwind& jump, unsigned flags) {
+[[noreturn]] void fail_jump(const PendingUnwind& jump, std::string_view ended) {
   if (jump.reason == Reason::Goto) fail("Can't find label " + to_utf8(jump.payload));
-  if (flags & Op::Alternate)
-    fail(std::string("Can't \"") + (flags & Op::Negated ? "default" : "when") + "\" outside a topicalizer");
+  if (!ended.empty()) fail("Can't \"" + std::string(ended) + "\" outside a topicalizer");
   if (jump.reason == Reason::Break) fail("Can't \"break\" outside a given block");
   if (jump.reason == Reason::Continue) fail("Can't \"continue\" outside a when block");
   if (jump.payload.is_defined())
@@ -34,7 +33,8 @@ std::string name_of(Reason reason) { return std::string(jump_name(reason)); }
 bool is_sorting(Continuation* continuation) {
   Continuation* below = continuation && continuation->is_barrier() ? continuation->back() : nullptr;
   const Op* op = below && below->is_frame() ? static_cast<Frame*>(below)->pc : nullptr;
-  return op && op->code == OpCode::sort && op->operation == Overload::Fallback;
+  return op && (op->code == OpCode::sort_by_sub || op->code == OpCode::sort_by_block ||
+ op->code == OpCode::sort_with_arguments);
 }
 
 bool is_open(const Frame& frame, std::uint32_t region) {
@@ -67,18 +67,18 @@ void prepare_to_enter(Frame& frame, std::uint32_t innermost) {
   if (is_construct) warn(Warning::Deprecated, "Use of \"goto\" to jump into a construct is deprecated");
 }
 
-// Nothing is unwound unless there is somewhere to go. `flags` are those of jump_out.
-void begin_jump(Continuation* from, PendingUnwind jump, unsigned flags) {
+// Nothing is unwound unless there is somewhere to go. `ended` is the block whose end implies the jump, if one does.
+void begin_jump(Continuation* from, PendingUnwind jump, std::string_view ended = {}) {
   for (Continuation* current = from;; current = current->back()) {
     if (jump.reason == Reason::Goto && is_sorting(current)) fail("Can't \"goto\" out of a pseudo block");
-    if (!current || current->is_barrier()) fail_jump(jump, flags);
+    if (!current || current->is_barrier()) fail_jump(jump, ended);
     const Handler handler = current->control(jump);
     if (current->is_frame() && jump.reason < Reason::Goto)
       warn_of_exits(static_cast<Frame&>(*current), handler, jump.reason);
     if (!handler) continue;
     if (current->is_frame() && jump.reason == Reason::Goto)
       prepare_to_enter(static_cast<Frame&>(*current), handler.region);
-    if (current->is_frame() && jump.reason == Reason::Break && !(flags & Op::Alternate) &&
+    if (current->is_frame() && jump.reason == Reason::Break && ended.empty() &&
         static_cast<Frame*>(current)->body.regions[handler.region].role == Region::Role::Loop)
       fail("Can't \"break\" in a loop topicalizer");
     break;
@@ -117,19 +117,28 @@ const Op* die(const Op* op, Frame& frame) {
   return go_on_unwinding();
 }
 
-// With Alternate it ends a `when` or, if also Negated, a `default`.
 const Op* jump_out(const Op* op, Frame& frame) {
   const Value target = load(frame[op->b]);
   PendingUnwind jump{static_cast<Reason>(op->c), target.is_defined() ? Value(to_string(target)) : Value()};
   if (jump.reason == Reason::Goto && (!target.is_defined() || jump.payload.as_string().size() == 0))
     fail("goto must have label");
-  begin_jump(&frame, std::move(jump), op->flags);
+  begin_jump(&frame, std::move(jump));
   tick();
   return go_on_unwinding();
 }
 
+const Op* leave_when(const Op* /*op*/, Frame& frame) {
+  begin_jump(&frame, {Reason::Break, {}}, "when");
+  return go_on_unwinding();
+}
+
+const Op* leave_default(const Op* /*op*/, Frame& frame) {
+  begin_jump(&frame, {Reason::Break, {}}, "default");
+  return go_on_unwinding();
+}
+
 void jump_from_native(Reason reason) {
-  begin_jump(thread_state().interpreter->continuation(), {reason, {}}, 0);
+  begin_jump(thread_state().interpreter->continuation(), {reason, {}});
   throw Unwinding{};
 }
 

@@ -33,9 +33,28 @@ std::int64_t range_end(const Value& slot) {
 
 // An lvalue sub that is assigned to gives the array or hash itself, as a target for assign_list.
 const Op* push_target(const Op* op, Frame& frame) {
-  if (op->sigil == 'k') refuse_assignment(op->has(Op::OfHash) ? "keys" : "keys on array", op, frame);
   frame.scratch.push(Value::reference(*container_operand(op, frame[op->b])));
   return op + 1;
+}
+
+const Op* push_hash(const Op* op, Frame& frame, HashPart part) {
+  const Ref<Hash> hash = hash_operand(op, frame[op->b]);
+  if (op->has(Op::Aliases | Op::Places)) alias_elements(*hash, part, frame.scratch);
+  else copy_elements(*hash, part, frame.scratch);
+  return op + 1;
+}
+
+const Op* push_array(const Op* op, Frame& frame, Ref<Array> array) {
+  if (op->has(Op::Places)) frame.scratch.push(Value::owning(Tag::Spread, std::move(array)));
+  else if (op->has(Op::Aliases)) alias_elements(*array, frame.scratch);
+  else copy_elements(*array, frame.scratch);
+  return op + 1;
+}
+
+Ref<Array> array_with_each_reset(const Op* op, Frame& frame) {
+  Ref<Array> array = array_operand(op, frame[op->b]);
+  set_each_position(*array, 0);
+  return array;
 }
 
 }  // namespace
@@ -74,21 +93,21 @@ void unpack_rest(char sigil, Value& slot, Values moved) {
 }
 
 const Op* push_container(const Op* op, Frame& frame) {
-  if (op->has(Op::Returned) && op->sigil != 'v' && is_assigned_to(op, frame)) return push_target(op, frame);
-  List& out = frame.scratch;
-  if (op->has(Op::OfHash)) {
-    const Ref<Hash> hash = hash_operand(op, frame[op->b]);
-    const HashPart part = op->sigil == 'k' ? HashPart::Keys : op->sigil == 'v' ? HashPart::Values : HashPart::Pairs;
-    op->has(Op::Aliases | Op::Deferred) ? alias_elements(*hash, part, out) : copy_elements(*hash, part, out);
-    return op + 1;
-  }
-  Ref<Array> array = array_operand(op, frame[op->b]);
-  if (op->sigil == 'k' || op->sigil == 'v') set_each_position(*array, 0);
-  if (op->sigil == 'k') push_range(0, static_cast<std::int64_t>(size_of(*array)) - 1, out);
-  else if (op->has(Op::Deferred)) out.push(Value::owning(Tag::Spread, std::move(array)));
-  else if (op->has(Op::Aliases)) alias_elements(*array, out);
-  else copy_elements(*array, out);
+  if (op->has(Op::Returned) && is_assigned_to(op, frame)) return push_target(op, frame);
+  if (op->has(Op::OfHash)) return push_hash(op, frame, HashPart::Pairs);
+  return push_array(op, frame, array_operand(op, frame[op->b]));
+}
+
+const Op* push_keys(const Op* op, Frame& frame) {
+  if (op->has(Op::Returned)) refuse_assignment(op->has(Op::OfHash) ? "keys" : "keys on array", op, frame);
+  if (op->has(Op::OfHash)) return push_hash(op, frame, HashPart::Keys);
+  push_range(0, static_cast<std::int64_t>(size_of(*array_with_each_reset(op, frame))) - 1, frame.scratch);
   return op + 1;
+}
+
+const Op* push_values(const Op* op, Frame& frame) {
+  if (op->has(Op::OfHash)) return push_hash(op, frame, HashPart::Values);
+  return push_array(op, frame, array_with_each_reset(op, frame));
 }
 
 const Op* drop(const Op* op, Frame& frame) {
@@ -111,10 +130,16 @@ const Op* hold(const Op* op, Frame& frame) {
 }
 
 const Op* last_item(const Op* op, Frame& frame) {
-  const std::size_t mark = mark_at(op->b, frame), count = frame.scratch.size() - mark;
-  Value result = op->has(Op::Alternate) ? Value(count) : count ? frame.scratch.pop() : Value();
+  const std::size_t mark = mark_at(op->b, frame);
+  Value last = frame.scratch.size() > mark ? frame.scratch.pop() : Value();
   frame.scratch.truncate(mark);
-  return put(op, frame, std::move(result));
+  return put(op, frame, std::move(last));
+}
+
+const Op* count_items(const Op* op, Frame& frame) {
+  const std::size_t mark = mark_at(op->b, frame), count = frame.scratch.size() - mark;
+  frame.scratch.truncate(mark);
+  return put(op, frame, count);
 }
 
 const Op* resolve(const Op* op, Frame& frame) {

@@ -32,7 +32,7 @@ void unpack_rest(char sigil, Value& slot, Values moved);
 
 [[gnu::always_inline]] inline const Op* push(const Op* op, Frame& frame) {
   Value& item = frame[op->b];
-  frame.scratch.push(op->has(Op::Deferred) ? Value::place(Tag::Place, &item) : consume(op, item));
+  frame.scratch.push(op->has(Op::Places) ? Value::place(Tag::Place, &item) : consume(op, item));
   return op + 1;
 }
 

@@ -43,56 +43,80 @@ Ref<Variable> debugged_variables(Frame& debugger) {
   return newest;
 }
 
-}  // namespace
-
-// With Alternate it is `do`; with Negated, `no VERSION`.
-const Op* find_file(const Op* op, Frame& frame) {
-  const Value name = load(frame[op->b]);
-  const bool is_do = op->has(Op::Alternate);
-  Ref<PendingUnit> found;
-  if (!is_do && (name.is_number() || name.is(Tag::Dual))) {
-    check_perl_version(name, op->has(Op::Negated) ? Bound::Below : Bound::AtLeast);
-  } else {
-    const Ref<String> file = name.is_defined() ? to_string(name) : nullptr;
-    if (!file || file->size() == 0)
-      fail(is_do ? "Missing or undefined argument to do" : "Missing or undefined argument to require");
-    std::string complaint;
-    found = is_do ? find_for_do(*file, name) : find_required(*file, name, complaint);
-    if (!complaint.empty()) return fail_op(complaint);
-    if (!found && is_do) thread_variables().error = "";
-    if (found) {
-      thread_state().os_error = 0;
-      // A file starts in the package that loads it, with none of its pragmas.
-      found->site.package = frame.site().package;
-      found->unit.site = &found->site;
-    }
-  }
-  const bool has_unit = static_cast<bool>(found);
-  put(op, frame, has_unit ? Value::object(std::move(found)) : is_do ? Value() : Value(true));
-  return has_unit ? op + 1 : op + op->d;
+Ref<String> file_name(const Value& name, std::string_view keyword) {
+  Ref<String> file = name.is_defined() ? to_string(name) : nullptr;
+  if (!file || file->size() == 0) fail("Missing or undefined argument to " + std::string(keyword));
+  return file;
 }
 
-// c holds the newest variable in scope. With Alternate it is `evalbytes`.
-const Op* prepare_string(const Op* op, Frame& frame) {
+const Op* put_file(const Op* op, Frame& frame, Ref<PendingUnit> found, Value otherwise) {
+  if (!found) {
+    put(op, frame, std::move(otherwise));
+    return op + op->d;
+  }
+  thread_state().os_error = 0;
+  // A file starts in the package that loads it, with none of its pragmas.
+  found->site.package = frame.site().package;
+  found->unit.site = &found->site;
+  return put(op, frame, Value::object(std::move(found)));
+}
+
+const Op* require_file_or_version(const Op* op, Frame& frame, Bound bound) {
+  const Value name = load(frame[op->b]);
+  if (name.is_number() || name.is(Tag::Dual)) {
+    check_perl_version(name, bound);
+    return put_file(op, frame, nullptr, true);
+  }
+  std::string complaint;
+  Ref<PendingUnit> found = find_required(*file_name(name, "require"), name, complaint);
+  return complaint.empty() ? put_file(op, frame, std::move(found), true) : fail_op(complaint);
+}
+
+// Lets other threads go on, and gives the file's name.
+Value stop_loading(const Op* op, Frame& frame) {
+  auto& pending = frame[op->b].as<PendingUnit>();
+  pending.loading = nullptr;
+  return pending.request;
+}
+
+enum class Source : std::uint8_t { Characters, Bytes };
+
+const Op* prepare_eval(const Op* op, Frame& frame, Source source) {
+  const bool is_bytes = source == Source::Bytes;
   Ref<PendingUnit> pending = make<PendingUnit>();
-  pending->request = op->has(Op::Alternate) ? to_bytes(frame[op->b]) : to_string(frame[op->b]);
+  pending->request = is_bytes ? to_bytes(frame[op->b]) : to_string(frame[op->b]);
   SourceUnit& unit = pending->unit;
   unit.origin = SourceUnit::Origin::Eval;
   unit.name = String::make("(eval " + std::to_string(++machine().eval_count) + ")");
   unit.text = pending->request->view();
   unit.site = &frame.site();
-  if (op->has(Op::Alternate)) {
+  if (is_bytes) {
     unit.site = &(pending->site = frame.site());
     pending->site.pragmas.hints &= ~hint::utf8;
   }
   unit.is_characters = pending->request->is_utf8() && !unit.site->pragmas.has(hint::bytes);
-  unit.ignores_utf8_pragma = !op->has(Op::Alternate) && unit.site->pragmas.has(Feature::UnicodeEval);
+  unit.ignores_utf8_pragma = !is_bytes && unit.site->pragmas.has(Feature::UnicodeEval);
   unit.is_in_sub = is_in_sub(frame);
   unit.frame = &frame;
   unit.visible = frame[op->c].object_if<Variable>();
   if (is_debugger_sub(frame)) unit.visible = (pending->debugged = debugged_variables(frame)).get();
   return put(op, frame, Value::object(std::move(pending)));
 }
+
+}  // namespace
+
+const Op* begin_require(const Op* op, Frame& frame) { return require_file_or_version(op, frame, Bound::AtLeast); }
+const Op* refuse_version(const Op* op, Frame& frame) { return require_file_or_version(op, frame, Bound::Below); }
+
+const Op* begin_do(const Op* op, Frame& frame) {
+  const Value name = load(frame[op->b]);
+  Ref<PendingUnit> found = find_for_do(*file_name(name, "do"), name);
+  if (!found) thread_variables().error = "";
+  return put_file(op, frame, std::move(found), {});
+}
+
+const Op* prepare_string(const Op* op, Frame& frame) { return prepare_eval(op, frame, Source::Characters); }
+const Op* prepare_bytes(const Op* op, Frame& frame) { return prepare_eval(op, frame, Source::Bytes); }
 
 const Op* run_unit(const Op* op, Frame& frame) {
   auto& pending = frame[op->b].as<PendingUnit>();
@@ -104,17 +128,15 @@ const Op* run_unit(const Op* op, Frame& frame) {
   return frame.enter(Frame::make(*code, want_of(op, frame), *array_operand(op, frame[op->d])));
 }
 
-// b is the unit, and c what it gave or died with.
 const Op* finish_require(const Op* op, Frame& frame) {
-  const Value name = frame[op->b].as<PendingUnit>().request;
-  frame[op->b].as<PendingUnit>().loading = nullptr;
-  Hash& loaded = machine().glob("INC").hash();
-  if (!op->has(Op::Alternate)) {
-    if (truth(frame[op->c])) return op + 1;
-    remove(loaded, name);
-    fail(to_utf8(name) + " did not return a true value");
-  }
-  store(loaded, name, {});
+  const Value name = stop_loading(op, frame);
+  if (truth(frame[op->c])) return op + 1;
+  remove(machine().glob("INC").hash(), name);
+  fail(to_utf8(name) + " did not return a true value");
+}
+
+const Op* fail_require(const Op* op, Frame& frame) {
+  store(machine().glob("INC").hash(), stop_loading(op, frame), {});
   const Value& error = frame[op->c];
   if (error.is_reference()) raise(error);
   StringBuilder message(to_string(error));

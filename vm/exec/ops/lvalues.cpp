@@ -11,7 +11,7 @@ namespace {
 bool is_result_assigned_to(const Frame& frame) {
   for (const Continuation* caller = frame.caller(); caller && caller->is_frame();) {
     const auto& waiting = static_cast<const Frame&>(*caller);
-    if (!waiting.pc->has(Op::Returned)) return waiting.pc->has(Op::Modifies);
+    if (!waiting.pc->has(Op::Returned)) return waiting.pc->has(Op::AssignedTo);
     caller = waiting.caller();
   }
   return false;
@@ -24,7 +24,7 @@ bool is_result_assigned_to(const Frame& frame) {
 }  // namespace
 
 bool is_assigned_to(const Op* op, const Frame& frame) {
-  return op->has(Op::Returned) ? is_result_assigned_to(frame) : op->has(Op::Modifies);
+  return op->has(Op::Returned) ? is_result_assigned_to(frame) : op->has(Op::AssignedTo);
 }
 
 void check_lvalue_call(const Code& code, const Op* op, const Frame& frame) {

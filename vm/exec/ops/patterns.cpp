@@ -32,7 +32,7 @@ Value* innermost_match_slot() {
 namespace op {
 namespace {
 
-SubstitutionMode mode_of(const Op* op) { return {op->has(Op::Global), op->has(Op::Alternate)}; }
+SubstitutionMode mode_of(const Op* op) { return {op->has(Op::Global), op->has(Op::ReturnsCopy)}; }
 
 // A subject with a position of its own. For a temporary or a constant, the op's slot keeps it.
 Value& positioned(const Op* op, Frame& frame, const Regex& regex) {
@@ -43,22 +43,38 @@ Value& positioned(const Op* op, Frame& frame, const Regex& regex) {
 
 Scalar& global_subject(const Op* op, Frame& frame) { return regex::position_holder(skein::box(frame[op->b])); }
 
+// True if it has matched.
+bool match_in_context(const Op* op, Frame& frame, Value& match_slot) {
+  Regex& regex = frame[op->c].as<Regex>();
+  const OnFailure on_failure = op->has(Op::KeepsPosition) ? OnFailure::KeepPosition : OnFailure::ResetPosition;
+  if (want_of(op, frame) != Want::List)
+    return op->has(Op::Global) ? match_next(regex, global_subject(op, frame), on_failure, match_slot)
+                               : skein::match(regex, positioned(op, frame, regex), match_slot);
+  const std::size_t mark = frame.scratch.size();
+  if (op->has(Op::Global)) match_all(regex, global_subject(op, frame), on_failure, match_slot, frame.scratch);
+  else match_list(regex, positioned(op, frame, regex), match_slot, frame.scratch);
+  return frame.scratch.size() > mark;
+}
+
 }  // namespace
 
-// The flags are the constant after d. With Alternate, as for split, a single space gives undef.
 const Op* pattern(const Op* op, Frame& frame) {
-  Value& previous = frame[op->d];
-  const Values pieces = run_of(op, frame);
-  const bool is_space = op->has(Op::Alternate) && pieces[0].is_string() && pieces[0].as_string().view() == " ";
-  const bool is_once = op->has(Op::KeepsPosition);  // That flag is /o here.
+  Value& previous = frame.cell_after(op->d);
   Ref<Regex> compiled = previous.is_defined() ? &previous.as<Regex>() : nullptr;
-  if (!is_space && !(is_once && compiled)) {
-    compiled = compile_pattern(pieces, std::bit_cast<PatternFlags>((&previous)[1].as_int()), compiled.get());
+  if (!op->has(Op::Once) || !compiled) {
+    compiled = compile_pattern(run_of(op, frame), std::bit_cast<PatternFlags>(frame[op->d].as_int()), compiled.get());
     if (!previous.is_defined() || previous.counted() != compiled.get())
-      previous = Value::owning(Tag::Regex, is_once ? compiled : without_closures(*compiled));
+      previous = Value::owning(Tag::Regex, op->has(Op::Once) ? compiled : without_closures(*compiled));
   }
   drop_run(op, frame);
-  return put(op, frame, is_space ? Value() : Value::owning(Tag::Regex, std::move(compiled)));
+  return put(op, frame, Value::owning(Tag::Regex, std::move(compiled)));
+}
+
+const Op* split_pattern(const Op* op, Frame& frame) {
+  const Value& first = run_of(op, frame)[0];
+  if (!first.is_string() || first.as_string().view() != " ") return pattern(op, frame);
+  drop_run(op, frame);
+  return put(op, frame, {});
 }
 
 const Op* code_block(const Op* op, Frame& frame) { return put(op, frame, skein::code_block(frame[op->b].as<Code>())); }
@@ -69,26 +85,22 @@ const Op* quote_regex(const Op* op, Frame& frame) {
   return put(op, frame, Value::reference(*scalar));
 }
 
-// With Alternate it is m?...?, and `hint` is the round in which it last matched.
 const Op* match(const Op* op, Frame& frame) {
   Regex& regex = frame[op->c].as<Regex>();
-  if ((op->flags & (Op::WantMask | Op::Global | Op::Alternate)) == static_cast<unsigned>(Want::Scalar))
+  if ((op->flags & (Op::WantMask | Op::Global)) == static_cast<unsigned>(Want::Scalar))
     return put(op, frame, skein::match(regex, positioned(op, frame, regex), frame[op->d]));
-  const bool wants_list = want_of(op, frame) == Want::List;
-  const OnFailure on_failure = op->has(Op::KeepsPosition) ? OnFailure::KeepPosition : OnFailure::ResetPosition;
-  const std::size_t mark = frame.scratch.size();
-  bool matched = false;
-  if (!op->has(Op::Alternate) || op->hint == 0 || has_been_reset_since(op->hint)) {
-    if (op->has(Op::Global) && wants_list)
-      match_all(regex, global_subject(op, frame), on_failure, frame[op->d], frame.scratch);
-    else if (op->has(Op::Global)) matched = match_next(regex, global_subject(op, frame), on_failure, frame[op->d]);
-    else if (wants_list) match_list(regex, positioned(op, frame, regex), frame[op->d], frame.scratch);
-    else matched = skein::match(regex, positioned(op, frame, regex), frame[op->d]);
-    if (op->has(Op::Alternate) && (matched || frame.scratch.size() > mark)) op->hint = machine().match_once_round;
-  } else if (op->has(Op::Global) && on_failure == OnFailure::ResetPosition) {
-    regex::reset_position(global_subject(op, frame));
-  }
-  return wants_list ? op + 1 : put(op, frame, matched);
+  const bool matched = match_in_context(op, frame, frame[op->d]);
+  return want_of(op, frame) == Want::List ? op + 1 : put(op, frame, matched);
+}
+
+// m?...?. Its cell has the Machine::match_once_round in which it last matched.
+const Op* match_once(const Op* op, Frame& frame) {
+  Value& round = frame[op->d];
+  const bool is_spent = round.is_defined() && !has_been_reset_since(static_cast<std::uint32_t>(round.as_int()));
+  const bool matched = !is_spent && match_in_context(op, frame, *innermost_match_slot());
+  if (matched) round = machine().match_once_round;
+  if (is_spent && op->has(Op::Global) && !op->has(Op::KeepsPosition)) regex::reset_position(global_subject(op, frame));
+  return want_of(op, frame) == Want::List ? op + 1 : put(op, frame, matched);
 }
 
 const Op* capture(const Op* op, Frame& frame) {

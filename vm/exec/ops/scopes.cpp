@@ -5,9 +5,7 @@
 namespace skein::op {
 namespace {
 
-Localizing purpose_of(const Op* op) {
-  return op->has(Op::Alternate) ? Localizing::ToBind : op->has(Op::Modifies) ? Localizing::ToAssign : Localizing::Plain;
-}
+Localizing purpose_of(const Op* op) { return op->has(Op::AssignedTo) ? Localizing::ToAssign : Localizing::Plain; }
 
 }  // namespace
 
@@ -16,11 +14,16 @@ const Op* local_variable(const Op* op, Frame& frame) {
   switch (op->sigil) {
     case '$':
       local_scalar(frame, glob, purpose_of(op));
-      return op->has(Op::Alternate) ? op + 1 : put(op, frame, alias(glob.scalar()));
+      return put(op, frame, alias(glob.scalar()));
     case '@': local_array(frame, glob); return put(op, frame, Value::reference(glob.array()));
     case '%': local_hash(frame, glob); return put(op, frame, Value::reference(glob.hash()));
     default: local_glob(frame, glob); return put(op, frame, Value::reference(glob));
   }
+}
+
+const Op* local_for_loop(const Op* op, Frame& frame) {
+  local_scalar(frame, frame[op->b].as<Glob>(), Localizing::ToBind);
+  return op + 1;
 }
 
 const Op* local_element(const Op* op, Frame& frame) {

@@ -27,8 +27,8 @@ const Value* itself(const Value& value) { return &value; }
 
 bool is_positive(const Value& order) { return order.is_int() ? order.as_int() > 0 : to_int(order) > 0; }
 
-void sort_by_operator(const Op* op, List& values, List& out) {
-  const bool is_reversed = op->has(Op::Negated);
+void sort_plainly(const Op* op, List& values, List& out) {
+  const bool is_reversed = op->has(Op::Descending);
   const auto all = [&](const auto& test) { return std::all_of(values.begin(), values.end(), test); };
   const auto directed = [=](const auto& is_after) {
     return [=](const auto& left, const auto& right) {
@@ -90,7 +90,7 @@ void sort_by_code(const Value& comparator, Callback::Callee kind, Stash& package
 }
 
 // `call` holds the block, and then the @_ that it reads.
-void sort_with_arguments(const Array& call, Stash& package, List& values, List& out) {
+void sort_by_call(const Array& call, Stash& package, List& values, List& out) {
   LocalScalar first(package.glob("a")), second(package.glob("b"));
   sort_into(values, out, itself, [&](const Value* left, const Value* right) {
     first.bind(*left);
@@ -99,22 +99,40 @@ void sort_with_arguments(const Array& call, Stash& package, List& values, List& 
   });
 }
 
-}  // namespace
-
-// The items are boxes if a loop or a sub may write to them. With Aliases the comparator may.
-const Op* sort(const Op* op, Frame& frame) {
+// Some are boxes already if a loop or a sub may write to them.
+List take_items(const Op* op, Frame& frame) {
   List values;
   values.take(frame.scratch.from(mark_at(op->b, frame)));
   frame.scratch.truncate(mark_at(op->b, frame));
-  for (std::size_t index = 0; op->has(Op::Aliases) && index < values.size(); ++index) skein::box(values[index]);
+  for (std::size_t index = 0; op->has(Op::PassesBoxes) && index < values.size(); ++index) skein::box(values[index]);
+  return values;
+}
+
+}  // namespace
+
+const Op* sort_by_operator(const Op* op, Frame& frame) {
+  List values = take_items(op, frame);
   if (op->operation == Overload::StringCompare && follows_locale(frame.site().pragmas, LC_COLLATE))
     sort_by_locale(values, frame.scratch);
-  else if (op->operation != Overload::Fallback) sort_by_operator(op, values, frame.scratch);
-  else if (op->has(Op::Alternate))
-    sort_with_arguments(frame[op->d].as<Array>(), *frame.site().package, values, frame.scratch);
-  else
-    sort_by_code(load(frame[op->d]), op->has(Op::Direct) ? Callback::Callee::QuotedBlock : Callback::Callee::Sub,
-                 *frame.site().package, values, frame.scratch);
+  else sort_plainly(op, values, frame.scratch);
+  return op + 1;
+}
+
+const Op* sort_by_sub(const Op* op, Frame& frame) {
+  List values = take_items(op, frame);
+  sort_by_code(load(frame[op->d]), Callback::Callee::Sub, *frame.site().package, values, frame.scratch);
+  return op + 1;
+}
+
+const Op* sort_by_block(const Op* op, Frame& frame) {
+  List values = take_items(op, frame);
+  sort_by_code(load(frame[op->d]), Callback::Callee::QuotedBlock, *frame.site().package, values, frame.scratch);
+  return op + 1;
+}
+
+const Op* sort_with_arguments(const Op* op, Frame& frame) {
+  List values = take_items(op, frame);
+  sort_by_call(frame[op->d].as<Array>(), *frame.site().package, values, frame.scratch);
   return op + 1;
 }
 

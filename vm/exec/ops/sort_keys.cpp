@@ -124,7 +124,7 @@ class ComparatorReader {
     using enum OpCode;
     if (op.code == OpCode::global || op.code == global_variable) return package_variable(op);
     const bool is_element = op.code == array_element || op.code == hash_element || op.code == hash_field ||
-                            op.code == element_path || (op.code == element_vivify && op.sigil);
+                            (op.code == element_vivify && op.sigil);
     const Path* from = is_element || op.code == length ? path_of(op.b) : nullptr;
     if (from && op.code == length) return &made_.emplace_back(Path{Path::Step::Length, from->uses, from});
     const Path* subscript = from ? path_of(op.c) : nullptr;

@@ -14,6 +14,10 @@ namespace {
 
 constexpr std::size_t room_for_a_number = 12, longest_integer = 20;
 
+struct GeneralSubstr : Object {
+  const Ref<Code> native = builtin_code("substr");
+};
+
 bool is_narrow(const Value& value) { return value.is_string() && !value.as_string().is_utf8(); }
 
 // Pairwise, from the left, as overloading and magic must see it.
@@ -184,24 +188,21 @@ const Op* length(const Op* op, Frame& frame) {
   return put(op, frame, frame.site().pragmas.has(hint::bytes) ? text->size() : text->length());
 }
 
-// Without Alternate, d is the length.
 const Op* substring(const Op* op, Frame& frame) {
   const Value &subject = peek(frame[op->b]), &offset = peek(frame[op->c]), &count = peek(frame[op->d]);
-  const bool to_end = op->has(Op::Alternate);
-  if (subject.is_string() && offset.is_int() && (to_end || (count.is_int() && count.as_int() >= 0)) &&
+  if (subject.is_string() && offset.is_int() && count.is_int() && count.as_int() >= 0 &&
       (is_narrow(subject) || !frame.site().pragmas.has(hint::bytes))) {
     const String& text = subject.as_string();
     const std::size_t size = text.length(), start = offset.as_int() < 0 ? size + offset.as_int() : offset.as_int();
     if (start <= size) {
-      const std::size_t end = to_end ? size : std::min(size, start + count.as_uint());
+      const std::size_t end = std::min(size, start + count.as_uint());
       if (!text.is_utf8()) return put(op, frame, piece_of({text.view().substr(start, end - start)}));
       const std::size_t first = text.byte_offset(start);
       return put(op, frame, TextView{text.view().substr(first, text.byte_offset(end) - first), Encoding::Utf8});
     }
   }
-  List arguments{load(frame[op->b]), load(frame[op->c])};
-  if (!to_end) arguments.push(load(frame[op->d]));
-  Value part = call_scalar(frame.body.constants[op->hint].as<Code>(), arguments);
+  const List arguments{load(frame[op->b]), load(frame[op->c]), load(frame[op->d])};
+  Value part = call_scalar(*machine().state<GeneralSubstr>().native, arguments);
   for (const Operand number : {op->c, op->d})
     if (peek(frame[number]).is(Tag::Str)) note_numeric_use(peek(frame[number]));
   return put(op, frame, std::move(part));

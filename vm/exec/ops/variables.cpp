@@ -15,19 +15,11 @@ Missing missing_of(const Op* op, const Value& operand) {
   if (!op->has(Op::Vivifies)) return Missing::Fail;
   if (!op->has(Op::OnlyBoxes) || operand.is_box()) return Missing::Create;
   // What is only listed or passed on can stand for an empty variable, if `strict refs` allows.
-  const bool is_listed =
-      op->code == OpCode::push_container || op->code == OpCode::begin_items || op->code == OpCode::dereference;
+  using enum OpCode;
+  constexpr std::array listing{push_container, push_keys,      push_values,        begin_array,
+                               begin_reversed, begin_present_elements, OpCode::dereference};
+  const bool is_listed = std::ranges::count(listing, op->code) > 0;
   return is_listed ? Missing::Fail : Missing::Refuse;
-}
-
-// For `local @$name`: a name or a glob will do, but a variable that has no name cannot be given a new value.
-Value glob_to_localize(const Value& operand, char sigil) {
-  Value name = load(operand);
-  if (!name.is(Tag::GlobRef)) {
-    skein::dereference(name, sigil, Missing::Refuse);
-    if (name.is_reference()) fail("Can't localize through a reference");
-  }
-  return Value::reference(*skein::dereference(name, '*', Missing::Refuse));
 }
 
 // As in perl, the destructor of each value finds the rest of the hash still there.
@@ -39,16 +31,6 @@ void destroy_one_by_one(Hash& hash) {
     hash.remove(*key);
     run_destructors();
   }
-}
-
-// The operand of `defined`, which must not bring a name into being.
-Value probed_variable(const Op* op, Value& operand) {
-  const char sigil = op->sigil;
-  const bool creates = op->has(Op::Vivifies) && !peek(operand).is_defined();
-  const Ref<Referent> variable = skein::dereference(operand, sigil, creates ? Missing::Create : Missing::Probe);
-  return !variable      ? Value()
-         : sigil == '$' ? static_cast<Scalar&>(*variable).get()
-                        : static_cast<Glob&>(*variable).copy();
 }
 
 Ref<Referent> variable_operand(const Op* op, Value& operand, char sigil) {
@@ -66,6 +48,12 @@ void undefine_code(Code& code) {
   code.swap_definition(*Code::make());
   code.prototype = nullptr;
   machine().methods_changed();
+}
+
+// A sub that captures nothing is shared, and so `undef &$code` may have emptied it.
+bool has_captures(const Code& model) {
+  return model.routine && model.routine->form == Routine::Form::Compiled &&
+         !static_cast<Body&>(*model.routine).captures.empty();
 }
 
 template <class T>
@@ -99,18 +87,38 @@ const Op* dereference(const Op* op, Frame& frame) {
   Value& operand = frame[op->b];
   const bool is_at_hand = op->sigil == '@' ? plain_array(operand, Referent::OverloadsDeref) != nullptr
                                            : op->sigil == '%' && plain_hash(operand, Referent::OverloadsDeref);
-  if (is_at_hand && !op->has(Op::Localizes | Op::Deferred)) return put(op, frame, Value(peek(operand)));
-  if (op->sigil == '&') return put(op, frame, Value::reference(*declared_code(load(operand))));
-  if (op->has(Op::Alternate)) {  // A handle to be opened, whose name is c.
-    Value handle = load(operand);
-    if (!handle.is_defined())
-      assign(operand, handle = Value::reference(*Glob::make(frame.site().package, frame[op->c].as_string())));
-    return put(op, frame, std::move(handle));
-  }
-  if (op->has(Op::Localizes)) return put(op, frame, glob_to_localize(operand, op->sigil));
-  if (op->has(Op::Deferred)) return put(op, frame, probed_variable(op, operand));
+  if (is_at_hand) return put(op, frame, Value(peek(operand)));
   const Ref<Referent> variable = variable_operand(op, operand, op->sigil);
   return put(op, frame, op->sigil == '$' ? alias(static_cast<Scalar&>(*variable)) : Value::reference(*variable));
+}
+
+const Op* probe(const Op* op, Frame& frame) {
+  Value& operand = frame[op->b];
+  const bool creates = op->has(Op::Vivifies) && !peek(operand).is_defined();
+  const Ref<Referent> variable = skein::dereference(operand, op->sigil, creates ? Missing::Create : Missing::Probe);
+  if (!variable) return put(op, frame, {});
+  return put(op, frame, op->sigil == '$' ? static_cast<Scalar&>(*variable).get() : static_cast<Glob&>(*variable).copy());
+}
+
+// For `local @$name`: a name or a glob will do, but a variable that has no name cannot be given a new value.
+const Op* glob_to_localize(const Op* op, Frame& frame) {
+  Value name = load(frame[op->b]);
+  if (!name.is(Tag::GlobRef)) {
+    skein::dereference(name, op->sigil, Missing::Refuse);
+    if (name.is_reference()) fail("Can't localize through a reference");
+  }
+  return put(op, frame, Value::reference(*skein::dereference(name, '*', Missing::Refuse)));
+}
+
+const Op* handle_to_open(const Op* op, Frame& frame) {
+  Value handle = load(frame[op->b]);
+  if (!handle.is_defined())
+    assign(frame[op->b], handle = Value::reference(*Glob::make(frame.site().package, frame[op->c].as_string())));
+  return put(op, frame, std::move(handle));
+}
+
+const Op* code_reference(const Op* op, Frame& frame) {
+  return put(op, frame, Value::reference(*declared_code(load(frame[op->b]))));
 }
 
 const Op* reference(const Op* op, Frame& frame) {
@@ -193,22 +201,21 @@ const Op* undefine(const Op* op, Frame& frame) {
   return op + 1;
 }
 
-// With Alternate it is `sub () { $variable }`, which is a constant unless something else has hold of the variable.
+// It is a constant unless something else has hold of the variable.
+const Op* constant_closure(const Op* op, Frame& frame) {
+  const Code& model = frame[op->b].as<Code>();
+  if (!has_captures(model)) return closure(op, frame);
+  const Value& slot = frame.slots()[static_cast<Body&>(*model.routine).captures[0]->source->index];
+  if (slot.is_box() && (slot.counted()->refs > 1 || slot.counted()->flags)) return closure(op, frame);
+  const Ref<Code> constant = Code::make_constant(load(slot));
+  constant->package = model.package;
+  return put(op, frame, Value::reference(*constant));
+}
+
 const Op* closure(const Op* op, Frame& frame) {
   Code& model = frame[op->b].as<Code>();
-  // One that captures nothing is shared, and so `undef &$code` may have emptied it.
-  if (!model.routine || model.routine->form != Routine::Form::Compiled ||
-      static_cast<Body&>(*model.routine).captures.empty())
-    return put(op, frame, Value::reference(model));
+  if (!has_captures(model)) return put(op, frame, Value::reference(model));
   const auto& captures = static_cast<Body&>(*model.routine).captures;
-  if (op->has(Op::Alternate)) {
-    const Value& slot = frame[operand_at(Space::Slot, captures[0]->source->index)];
-    if (!slot.is_box() || (slot.counted()->refs == 1 && !slot.counted()->flags)) {
-      const Ref<Code> constant = Code::make_constant(load(slot));
-      constant->package = model.package;
-      return put(op, frame, Value::reference(*constant));
-    }
-  }
   Ref<Code> code = copy_without_captures(model);
   code->make_captures(captures.size());
   Value* cell = code->captures().data();
@@ -239,10 +246,18 @@ const Op* current_sub(const Op* op, Frame& frame) {
   return put(op, frame, sub && sub->body.role == Body::Role::Sub ? Value::reference(sub->code()) : Value());
 }
 
-const Op* has_code(const Op* op, Frame& frame) {
+const Op* code_exists(const Op* op, Frame& frame) {
+  return put(op, frame, static_cast<bool>(find_code(load(frame[op->b]))));
+}
+
+const Op* code_defined(const Op* op, Frame& frame) {
   const Ref<Code> code = find_code(load(frame[op->b]));
-  if (op->has(Op::Negated)) return put(op, frame, code && only_reads_arguments(*code));
-  return put(op, frame, code && (!op->has(Op::Alternate) || code->is_defined()));
+  return put(op, frame, code && code->is_defined());
+}
+
+const Op* code_only_reads(const Op* op, Frame& frame) {
+  const Ref<Code> code = find_code(load(frame[op->b]));
+  return put(op, frame, code && only_reads_arguments(*code));
 }
 
 }  // namespace skein::op

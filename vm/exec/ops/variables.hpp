@@ -13,7 +13,7 @@ namespace skein::op {
 
 [[gnu::always_inline]] inline const Op* clear(const Op* op, Frame& frame) {
   Value* first = &frame.slot(op->a);
-  Frame::clear(first, first + op->b);
+  Frame::clear(first, first + op->d);
   return op + 1;
 }
 

@@ -1,32 +1,34 @@
-// Shortcuts: what the standard loop may try before an op's handler. One does the usual case of its op, often with the
-// jump that follows, and so saves a temporary and a dispatch. It never runs Perl. In any other case it changes nothing
-// and gives null, and the handler runs. So the ops alone say what a program means, and the other loops use no
-// shortcuts.
+// The one way in which ops are fused or specialised. A specialization does the usual case of its op, often with the op
+// that follows, and so saves a temporary and a dispatch. In any other case it gives null, and the handler runs. So the
+// ops alone say what a program means, and only the standard loop uses these.
 //
-// Each has `suits`, which is asked once for each op of its kind, and `take`. shortcut_table.def lists them.
+// Each has `suits`, which is asked once for each op of its kind, and `take`, which has to set the frame's `pc` before
+// anything that could fail. specializations.def lists them.
 #pragma once
 
 #include "vm/exec/ops/calls.hpp"
-
 #include "vm/exec/ops/control.hpp"
 #include "vm/exec/ops/elements.hpp"
+#include "vm/exec/ops/loops.hpp"
 #include "vm/regex/position.hpp"
 #include "vm/regex/program.hpp"
 #include "vm/value/common_strings.hpp"
 
-namespace skein::op::shortcut {
+namespace skein::op::specialized {
 
 inline const Value* constant_at(Operand operand, const Body& body) {
   return space_of(operand) == Space::Constant ? &body.constants[index_of(operand)] : nullptr;
 }
 
-// Only a jump backwards has to count towards the async check, so shortcuts take none.
+// Only a jump backwards has to count towards the async check, so most of these take none.
 inline bool goes_forward(const Op* jump) { return jump->d > 0; }
 
 // Whether an op's result serves only to decide the jump that follows it.
+inline bool feeds_jump(const Op* op, OpCode jump = OpCode::jump_if) {
+  return !op->has(Op::Assigns) && op[1].code == jump && op[1].b == op->a && op[1].has(Op::Takes);
+}
 inline bool decides_jump(const Op* op, OpCode jump = OpCode::jump_if) {
-  return !op->has(Op::Assigns) && op[1].code == jump && op[1].b == op->a && op[1].has(Op::Takes) &&
-         goes_forward(op + 1);
+  return feeds_jump(op, jump) && goes_forward(op + 1);
 }
 
 inline const Op* decide(const Op* jump, bool holds) {
@@ -35,7 +37,7 @@ inline const Op* decide(const Op* jump, bool holds) {
 }
 
 struct ClearOne {
-  static bool suits(const Op* op, const Body& /*body*/) { return op->b == 1; }
+  static bool suits(const Op* op, const Body& /*body*/) { return op->d == 1; }
   static const Op* take(const Op* op, Frame& frame) {
     frame.slot(op->a).clear();
     return op + 1;
@@ -118,7 +120,7 @@ template <class Question>
 struct OfField : OfResult<Question> {
   static const Op* take(const Op* op, Frame& frame) {
     const Hash* hash = plain_hash(frame[op->b], unreadable | Referent::ReadOnly);
-    return hash ? OfField::ask_unless_missing(op, hash->find(frame[op->c].as_string(), op->hint)) : nullptr;
+    return hash ? OfField::ask_unless_missing(op, hash->find(frame[op->c].as_string(), frame.cell_after(op->c))) : nullptr;
   }
 };
 
@@ -162,7 +164,7 @@ struct IfExists {
 };
 
 struct IfArrayHasElements {
-  static bool suits(const Op* op, const Body& /*body*/) { return !op->has(Op::Alternate) && decides_jump(op); }
+  static bool suits(const Op* op, const Body& /*body*/) { return decides_jump(op); }
   static const Op* take(const Op* op, Frame& frame) {
     const Array* array = plain_array(frame[op->b], unreadable);
     return array ? decide(op + 1, array->size() > 0) : nullptr;
@@ -178,17 +180,53 @@ struct IfReference : OfResult<IsTrue> {
   }
 };
 
+template <Overload operation, class Test>
+struct IfNumbers {
+  static bool suits(const Op* op, const Body& /*body*/) { return op->operation == operation && feeds_jump(op); }
+  static const Op* take(const Op* op, Frame& frame) {
+    if (std::int64_t x = 0, y = 0; read_integer(frame[op->b], x) && read_integer(frame[op->c], y)) [[likely]]
+      return branch(op + 1, frame, Test()(x, y));
+    double x = 0, y = 0;
+    return as_doubles(peek(frame[op->b]), peek(frame[op->c]), x, y) ? branch(op + 1, frame, Test()(x, y)) : nullptr;
+  }
+};
+
+using IfLess = IfNumbers<Overload::Less, std::less<>>;
+using IfLessEqual = IfNumbers<Overload::LessEqual, std::less_equal<>>;
+using IfGreater = IfNumbers<Overload::Greater, std::greater<>>;
+using IfGreaterEqual = IfNumbers<Overload::GreaterEqual, std::greater_equal<>>;
+using IfEqual = IfNumbers<Overload::Equal, std::equal_to<>>;
+using IfNotEqual = IfNumbers<Overload::NotEqual, std::not_equal_to<>>;
+
 // ASCII is the same bytes in either encoding.
-struct IfSameAsConstant {
+template <Overload operation>
+struct IfStringAndConstant {
   static bool suits(const Op* op, const Body& body) {
     const Value* constant = constant_at(op->c, body);
-    return constant && constant->is_string() && constant->as_string().is_ascii() && goes_forward(op);
+    return op->operation == operation && constant && constant->is_string() && constant->as_string().is_ascii() &&
+           decides_jump(op);
   }
   static const Op* take(const Op* op, Frame& frame) {
     const Value& value = peek(frame[op->b]);
-    return value.is_string() ? decide(op, have_same_bytes(value, frame.constant(op->c))) : nullptr;
+    if (!value.is_string()) return nullptr;
+    return decide(op + 1, have_same_bytes(value, frame.constant(op->c)) == (operation == Overload::StringEqual));
   }
 };
+
+template <Overload operation>
+struct IfStrings {
+  static bool suits(const Op* op, const Body& /*body*/) { return op->operation == operation && feeds_jump(op); }
+  static const Op* take(const Op* op, Frame& frame) {
+    const Value &left = peek(frame[op->b]), &right = peek(frame[op->c]);
+    if (!are_comparable_strings(left, right)) return nullptr;
+    return branch(op + 1, frame, have_same_bytes(left, right) == (operation == Overload::StringEqual));
+  }
+};
+
+using IfSameAsConstant = IfStringAndConstant<Overload::StringEqual>;
+using IfOtherThanConstant = IfStringAndConstant<Overload::StringNotEqual>;
+using IfSameString = IfStrings<Overload::StringEqual>;
+using IfOtherString = IfStrings<Overload::StringNotEqual>;
 
 // Code tries one /^.../ or /\G.../gc after another, and most cannot even begin. Failing then changes nothing.
 struct IfMatchCannotStart {
@@ -240,7 +278,7 @@ using IntegerMultiply = IntegerOperator<Overload::Multiply, std::multiplies<std:
 
 // The usual step of a loop over a range or an array.
 struct NextElement {
-  static bool suits(const Op* op, const Body& /*body*/) { return !op->has(Op::Negated); }
+  static bool suits(const Op* /*op*/, const Body& /*body*/) { return true; }
   static const Op* take(const Op* op, Frame& frame) {
     Value *state = &frame.slot(op->b), &variable = frame[op->a];
     if (state[0].is_int()) {
@@ -279,9 +317,35 @@ struct NextElement {
   }
 };
 
+// `$a->[1]{key}`: the inner container need not be counted, and so released, if nothing can run while it is in hand.
+struct ElementOfElement {
+  static bool suits(const Op* op, const Body& /*body*/) {
+    const OpCode next = op[1].code;
+    return op->sigil && !op->has(Op::Assigns) && op[1].b == op->a && op[1].c != op->a &&
+           (next == OpCode::array_element || next == OpCode::hash_field || next == OpCode::hash_element);
+  }
+  static const Op* take(const Op* op, Frame& frame) {
+    frame.pc = op;
+    const Value* inner = writable_slot(op, frame);
+    const Op* read = op + 1;
+    const Value& key = peek(frame[read->c]);
+    const Value* slot = nullptr;
+    if (inner && read->code == OpCode::array_element) {
+      const Array* array = plain_array(*inner, unreadable);
+      if (array && key.is_int() && key.as_uint() < array->size()) slot = &(*array)[key.as_uint()];
+    } else if (const Hash* hash = inner ? plain_hash(*inner, unreadable) : nullptr; hash && key.is_string()) {
+      slot = read->code == OpCode::hash_field ? hash->find(key.as_string(), frame.cell_after(read->c))
+                                              : hash->find(key.as_string());
+    }
+    if (!slot || peek(*slot).is(Tag::Magic)) return nullptr;
+    frame.pc = read;
+    return put(read, frame, load(*slot));
+  }
+};
+
 struct FollowScalarReference {
   static bool suits(const Op* op, const Body& /*body*/) {
-    return op->sigil == '$' && !op->has(Op::Direct | Op::Alternate | Op::Localizes | Op::Deferred | Op::Assigns);
+    return op->sigil == '$' && !op->has(Op::Direct);
   }
   static const Op* take(const Op* op, Frame& frame) {
     const Value& reference = peek(frame[op->b]);
@@ -310,7 +374,7 @@ struct AppendOne {
 struct OneCharacter {
   static bool suits(const Op* op, const Body& body) {
     const Value* count = constant_at(op->d, body);
-    return !op->has(Op::Alternate) && count && count->is_int() && count->as_int() == 1;
+    return count && count->is_int() && count->as_int() == 1;
   }
   static const Op* take(const Op* op, Frame& frame) {
     const Value& subject = peek(frame[op->b]);
@@ -325,4 +389,4 @@ struct OneCharacter {
   }
 };
 
-}  // namespace skein::op::shortcut
+}  // namespace skein::op::specialized
