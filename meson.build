@@ -51,21 +51,9 @@ library_sources = []
 cli_sources = []
 unit_sources = []
 
-subdir('vm/value')
-subdir('vm/syntax')
-subdir('vm/compiler')
-subdir('vm/exec')
-subdir('vm/regex')
-subdir('vm/builtins')
+subdir('vm')
 subdir('scheduler')
 subdir('runtime')
-subdir('runtime/io')
-subdir('runtime/os')
-subdir('runtime/modules')
-subdir('runtime/psgi')
-subdir('runtime/embedding')
-subdir('runtime/lib')
-subdir('runtime/cli')
 subdir('tests/unit')
 
 # Generated sources

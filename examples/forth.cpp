@@ -11,11 +11,11 @@
 #include <map>
 #include <sstream>
 
-#include "runtime/runtime.hpp"
-#include "scheduler/scheduler.hpp"
+#include "runtime/core/runtime.hpp"
+#include "scheduler/core/scheduler.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/host_call.hpp"
-#include "vm/value/array.hpp"
+#include "vm/object/array.hpp"
 
 namespace skein {
 namespace {

@@ -3,10 +3,10 @@
 
 #include "build_config.hpp"
 #include "runtime/os/environment.hpp"
-#include "runtime/runtime.hpp"
-#include "scheduler/scheduler.hpp"
+#include "runtime/core/runtime.hpp"
+#include "scheduler/core/scheduler.hpp"
 #include "vm/exec/frame.hpp"
-#include "vm/exec/loading.hpp"
+#include "vm/loading/loading.hpp"
 
 namespace skein {
 namespace {

@@ -1,7 +1,18 @@
 runtime_sources += files(
   'library_code.cpp',
+  'module_registry.cpp',
   'permissions.cpp',
-  'loops/profile.cpp',
-  'loops/trace.cpp',
   'runtime.cpp',
+  'system_builtins.cpp',
 )
+
+subdir('cli')
+subdir('embedding')
+subdir('files')
+subdir('io')
+subdir('lib')
+subdir('loops')
+subdir('modules')
+subdir('os')
+subdir('processes')
+subdir('psgi')

@@ -1,5 +1,5 @@
 // A native that the table lists is wrapped in a check, but only in a machine that denies something.
-#include "runtime/permissions.hpp"
+#include "runtime/core/permissions.hpp"
 
 #include <fcntl.h>
 #include <sys/socket.h>
@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "runtime/io/state.hpp"
-#include "runtime/runtime.hpp"
-#include "vm/exec/errors.hpp"
+#include "runtime/core/runtime.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/exec/native.hpp"
-#include "vm/value/array.hpp"
+#include "vm/object/array.hpp"
 
 namespace skein {
 namespace {

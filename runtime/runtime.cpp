@@ -1,32 +1,36 @@
 // A program's life: compiling, CHECK, INIT, the main code, its threads, END, and global destruction.
-#include "runtime/runtime.hpp"
+#include "runtime/core/runtime.hpp"
 
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "runtime/failure_status.hpp"
+#include "runtime/core/failure_status.hpp"
 #include "runtime/io/io.hpp"
 #include "runtime/modules/registry.hpp"
-#include "runtime/modules/tls/http_tiny.hpp"
+#include "runtime/modules/bundled/tls/http_tiny.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/process.hpp"
 #include "runtime/os/signals.hpp"
 #include "runtime/os/system_call.hpp"
 #include "runtime/os/whole_file.hpp"
-#include "runtime/permissions.hpp"
-#include "scheduler/scheduler.hpp"
+#include "runtime/core/permissions.hpp"
+#include "scheduler/core/scheduler.hpp"
 #include "vm/builtins/operators_builtins.hpp"
 #include "vm/builtins/text_builtins.hpp"
 #include "vm/compiler/compiler.hpp"
-#include "vm/exec/builtins.hpp"
-#include "vm/exec/errors.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/exec/host_call.hpp"
-#include "vm/exec/loading.hpp"
+#include "vm/loading/loading.hpp"
 #include "vm/exec/run_loop.hpp"
-#include "vm/regex/regex.hpp"
+#include "vm/matching/matching.hpp"
 #include "vm/syntax/keywords.hpp"
-#include "vm/value/array.hpp"
-#include "vm/value/convert.hpp"
+#include "vm/object/array.hpp"
+#include "vm/object/convert.hpp"
+#include "vm/semantics/destructors.hpp"
+#include "vm/builtins/language_builtins.hpp"
+#include "vm/exec/dynamic_variables.hpp"
+#include "vm/exec/failure.hpp"
+#include "runtime/os/surroundings.hpp"
 
 namespace skein {
 namespace {
@@ -42,6 +46,10 @@ Surroundings& surroundings_of(Machine& vm) {
 
 Runtime::Runtime(Scheduler& shared) : Tenant(shared, standard_compiler()), surroundings_(surroundings_of(machine())) {
   const Machine::Activation active(machine());
+  install_caller();
+  install_dynamic_variables();
+  install_failure_builtins();
+  install_language_builtins();
   install_numeric_builtins();
   install_list_builtins();
   install_tie_builtins();
@@ -52,6 +60,9 @@ Runtime::Runtime(Scheduler& shared) : Tenant(shared, standard_compiler()), surro
   install_core_packages();
   install_core_subs();
 }
+
+void Runtime::move_in() { surroundings_.move_in(); }
+void Runtime::move_out() { surroundings_.move_out(); }
 
 Runtime::~Runtime() { scheduler.dismiss(*this); }
 

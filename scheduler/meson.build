@@ -1,34 +1,6 @@
-scheduler_sources += files(
-  'alarm.cpp',
-  'channel.cpp',
-  'descriptor_claim.cpp',
-  'fibers.cpp',
-  'generator.cpp',
-  'interruptions.cpp',
-  'observers/observers.cpp',
-  'observers/recorder.cpp',
-  'observers/statistics.cpp',
-  'observers/timeline.cpp',
-  'once.cpp',
-  'policies/edf.cpp',
-  'policies/fair.cpp',
-  'policies/fifo.cpp',
-  'policies/lottery.cpp',
-  'policies/pct.cpp',
-  'policies/priority.cpp',
-  'policies/random.cpp',
-  'policy.cpp',
-  'private_descriptors.cpp',
-  'reactor.cpp',
-  'replay.cpp',
-  'schedule.cpp',
-  'scheduler.cpp',
-  'sharing.cpp',
-  'slices.cpp',
-  'tenant.cpp',
-  'thread.cpp',
-  'thread_group.cpp',
-  'timers.cpp',
-  'turns.cpp',
-  'waiting.cpp',
-)
+subdir('core')
+subdir('observers')
+subdir('policies')
+subdir('reactor')
+subdir('replay')
+subdir('sync')

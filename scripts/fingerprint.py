@@ -9,7 +9,7 @@ import hashlib
 from pathlib import Path
 from string import Template
 
-FOLDERS = ("vm/syntax", "vm/compiler", "vm/exec")
+FOLDERS = ("vm",)
 SUFFIXES = (".cpp", ".hpp", ".def")
 
 SOURCE = Template("""\
@@ -29,7 +29,7 @@ def main() -> None:
     parser.add_argument("output", type=Path, help="the C++ file to write")
     parser.add_argument("depfile", type=Path, help="where to list the files that it depends on")
     parser.add_argument("root", type=Path, help="the project's folder")
-    parser.add_argument("version", help="the release, since builtins and values live in other folders")
+    parser.add_argument("version", help="the release, since some builtins live in other folders")
     args = parser.parse_args()
     files = sorted(file for name in FOLDERS for file in (args.root / name).rglob("*") if file.suffix in SUFFIXES)
     digest = hashlib.sha256(args.version.encode())

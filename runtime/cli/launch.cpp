@@ -12,12 +12,13 @@
 #include "runtime/modules/skein/perl_policy.hpp"
 #include "runtime/os/environment.hpp"
 #include "runtime/os/process_variables.hpp"
-#include "scheduler/scheduler.hpp"
-#include "vm/compiler/dump.hpp"
-#include "vm/exec/errors.hpp"
-#include "vm/value/address_sanitizer.hpp"
-#include "vm/value/containers.hpp"
-#include "vm/value/convert.hpp"
+#include "scheduler/core/scheduler.hpp"
+#include "vm/compiler/listing.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/base/address_sanitizer.hpp"
+#include "vm/object/containers.hpp"
+#include "vm/object/convert.hpp"
+#include "vm/compiler/compiler.hpp"
 
 namespace skein {
 namespace {

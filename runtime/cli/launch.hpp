@@ -4,7 +4,7 @@
 #include <list>
 
 #include "runtime/cli/script.hpp"
-#include "runtime/runtime.hpp"
+#include "runtime/core/runtime.hpp"
 #include "vm/exec/run_loop.hpp"
 
 namespace skein {

@@ -18,7 +18,7 @@
 #include "runtime/cli/scheduling.hpp"
 #include "runtime/cli/serve.hpp"
 #include "runtime/cli/stored_script.hpp"
-#include "scheduler/scheduler.hpp"
+#include "scheduler/core/scheduler.hpp"
 
 namespace skein {
 namespace {

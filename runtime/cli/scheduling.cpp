@@ -8,8 +8,8 @@
 #include <random>
 
 #include "scheduler/observers/observers.hpp"
-#include "scheduler/replay.hpp"
-#include "scheduler/scheduler.hpp"
+#include "scheduler/replay/replay.hpp"
+#include "scheduler/core/scheduler.hpp"
 
 namespace skein {
 namespace {

@@ -13,7 +13,7 @@
 #include "runtime/cli/stored_script.hpp"
 #include "runtime/os/whole_file.hpp"
 #include "runtime/psgi/launcher.hpp"
-#include "scheduler/scheduler.hpp"
+#include "scheduler/core/scheduler.hpp"
 
 namespace skein {
 namespace {

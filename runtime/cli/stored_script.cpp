@@ -6,7 +6,7 @@
 #include <cstring>
 #include <filesystem>
 
-#include "vm/exec/errors.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
 
 namespace skein {

@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "vm/value/utf8.hpp"
+#include "vm/base/utf8.hpp"
 
 namespace skein {
 namespace {

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/limits.hpp"
+#include "runtime/core/limits.hpp"
 
 namespace skein {
 

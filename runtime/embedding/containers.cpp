@@ -1,9 +1,9 @@
-// The public Scalar, Array and Hash: each method is one operation of vm/value/containers.hpp.
-#include "vm/value/containers.hpp"
+// The public Scalar, Array and Hash: each method is one operation of vm/object/containers.hpp.
+#include "vm/object/containers.hpp"
 
 #include "runtime/embedding/core.hpp"
 #include "runtime/embedding/crossing.hpp"
-#include "vm/value/convert.hpp"
+#include "vm/object/convert.hpp"
 
 namespace skein::api {
 namespace {

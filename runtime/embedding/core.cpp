@@ -5,8 +5,8 @@
 #include "runtime/os/process_variables.hpp"
 #include "runtime/os/signal_names.hpp"
 #include "vm/exec/host_call.hpp"
-#include "vm/value/containers.hpp"
-#include "vm/value/convert.hpp"
+#include "vm/object/containers.hpp"
+#include "vm/object/convert.hpp"
 
 namespace skein::api::detail {
 namespace {

@@ -9,8 +9,8 @@
 
 #include "runtime/embedding/lock.hpp"
 #include "runtime/embedding/task.hpp"
-#include "runtime/runtime.hpp"
-#include "scheduler/scheduler.hpp"
+#include "runtime/core/runtime.hpp"
+#include "scheduler/core/scheduler.hpp"
 
 namespace skein::api::detail {
 

@@ -6,8 +6,8 @@
 #include "runtime/embedding/core.hpp"
 #include "runtime/modules/skein/objects.hpp"
 #include "vm/exec/compiler_interface.hpp"
-#include "vm/value/containers.hpp"
-#include "vm/value/sprintf.hpp"
+#include "vm/object/containers.hpp"
+#include "vm/semantics/sprintf.hpp"
 
 namespace skein::api::detail {
 namespace {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "runtime/embedding/task.hpp"
-#include "vm/exec/errors.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein::api::detail {
 

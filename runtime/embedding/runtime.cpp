@@ -5,7 +5,7 @@
 #include "runtime/embedding/core.hpp"
 #include "runtime/embedding/crossing.hpp"
 #include "runtime/os/whole_file.hpp"
-#include "vm/value/array.hpp"
+#include "vm/object/array.hpp"
 
 namespace skein::api {
 namespace {

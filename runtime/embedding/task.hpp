@@ -2,9 +2,9 @@
 #pragma once
 
 #include "runtime/include/skein/api/runtime.hpp"
-#include "scheduler/thread.hpp"
+#include "scheduler/core/thread.hpp"
 #include "vm/exec/host_call.hpp"
-#include "vm/exec/pragmas.hpp"
+#include "vm/object/pragmas.hpp"
 
 namespace skein::api::detail {
 

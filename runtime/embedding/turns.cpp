@@ -1,6 +1,6 @@
 // Entering a runtime, and keeping the host's loop told of when it next needs a turn.
 #include "runtime/embedding/core.hpp"
-#include "scheduler/reactor.hpp"
+#include "scheduler/core/reactor.hpp"
 
 namespace skein::api::detail {
 namespace {

@@ -1,10 +1,10 @@
 // The public Value. Plain data is converted here, with no runtime; for the rest, its runtime is asked.
 #include "runtime/embedding/core.hpp"
 #include "runtime/embedding/crossing.hpp"
-#include "vm/exec/dereference.hpp"
-#include "vm/value/containers.hpp"
-#include "vm/value/convert.hpp"
-#include "vm/value/utf8.hpp"
+#include "vm/semantics/dereference.hpp"
+#include "vm/object/containers.hpp"
+#include "vm/object/convert.hpp"
+#include "vm/base/utf8.hpp"
 
 namespace skein::api {
 namespace {

@@ -6,7 +6,7 @@
 #include <cerrno>
 
 #include "runtime/os/time.hpp"
-#include "scheduler/waiting.hpp"
+#include "scheduler/core/waiting.hpp"
 
 namespace skein {
 namespace {

@@ -8,7 +8,7 @@
 #include <cstdint>
 
 #include "runtime/os/signal_actions.hpp"
-#include "scheduler/waiting.hpp"
+#include "scheduler/core/waiting.hpp"
 
 namespace skein {
 

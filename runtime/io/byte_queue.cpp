@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "vm/value/heap.hpp"
+#include "vm/base/heap.hpp"
 
 namespace skein {
 namespace {

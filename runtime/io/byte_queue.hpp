@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "vm/value/short_bytes.hpp"
+#include "vm/base/short_bytes.hpp"
 
 namespace skein {
 

@@ -7,8 +7,8 @@
 
 #include "runtime/io/descriptor.hpp"
 #include "runtime/io/state.hpp"
-#include "scheduler/tenant.hpp"
-#include "vm/exec/errors.hpp"
+#include "scheduler/core/tenant.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {

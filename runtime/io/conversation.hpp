@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "vm/value/value.hpp"
+#include "vm/object/value.hpp"
 
 namespace skein {
 

@@ -12,8 +12,8 @@
 #include <optional>
 
 #include "runtime/io/conversation.hpp"
-#include "scheduler/thread.hpp"
-#include "vm/value/value.hpp"
+#include "scheduler/core/thread.hpp"
+#include "vm/object/value.hpp"
 
 namespace skein {
 

@@ -10,10 +10,10 @@
 #include "runtime/io/file_locks.hpp"
 #include "runtime/io/state.hpp"
 #include "runtime/os/surroundings.hpp"
-#include "scheduler/private_descriptors.hpp"
-#include "scheduler/reactor.hpp"
-#include "scheduler/scheduler.hpp"
-#include "scheduler/tenant.hpp"
+#include "scheduler/reactor/private_descriptors.hpp"
+#include "scheduler/core/reactor.hpp"
+#include "scheduler/core/scheduler.hpp"
+#include "scheduler/core/tenant.hpp"
 
 namespace skein {
 namespace {

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "runtime/io/layer.hpp"
-#include "vm/value/glob.hpp"
-#include "vm/value/io.hpp"
+#include "vm/object/glob.hpp"
+#include "vm/object/io.hpp"
 
 namespace skein {
 

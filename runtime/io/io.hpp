@@ -4,7 +4,7 @@
 // This header has what the rest of the runtime calls as a program starts and ends.
 #pragma once
 
-#include "vm/value/glob.hpp"
+#include "vm/object/glob.hpp"
 
 namespace skein {
 

@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "runtime/io/byte_queue.hpp"
-#include "vm/value/value.hpp"
+#include "vm/object/value.hpp"
 
 namespace skein {
 

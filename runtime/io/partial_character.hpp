@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "vm/value/utf8.hpp"
+#include "vm/base/utf8.hpp"
 
 namespace skein {
 

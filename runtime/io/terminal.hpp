@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "scheduler/waiting.hpp"
+#include "scheduler/core/waiting.hpp"
 
 namespace skein {
 

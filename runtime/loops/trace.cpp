@@ -2,7 +2,7 @@
 #include <cstdio>
 
 #include "runtime/loops/loops.hpp"
-#include "vm/compiler/dump.hpp"
+#include "vm/bytecode/dump.hpp"
 #include "vm/exec/frame.hpp"
 
 namespace skein {
@@ -12,7 +12,7 @@ class TraceLoop final : public RunLoop {
   void before_op(Frame& frame) override {
     const Site& site = frame.site();
     std::fprintf(stderr, "thread %u %s:%u %s\n", heap().running_thread, site.file->data(), site.line,
-                 dump_op(frame.body, *frame.pc, &frame).c_str());
+                 dump_op(frame.body, *frame.pc, [&](Operand operand) -> const Value& { return frame[operand]; }).c_str());
   }
 };
 

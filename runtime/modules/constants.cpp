@@ -1,7 +1,7 @@
 // Defines a module's constants, and an AUTOLOAD that explains those that it does not have.
 #include "runtime/modules/constants.hpp"
 
-#include "vm/value/stash.hpp"
+#include "vm/object/stash.hpp"
 
 namespace skein {
 namespace {

@@ -11,9 +11,9 @@
 #include <vector>
 
 #include "runtime/os/os_threads.hpp"
-#include "scheduler/private_descriptors.hpp"
-#include "scheduler/thread.hpp"
-#include "scheduler/waiting.hpp"
+#include "scheduler/reactor/private_descriptors.hpp"
+#include "scheduler/core/thread.hpp"
+#include "scheduler/core/waiting.hpp"
 #include "vm/exec/machine.hpp"
 
 namespace skein {

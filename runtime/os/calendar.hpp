@@ -3,7 +3,7 @@
 
 #include <ctime>
 
-#include "vm/value/value.hpp"
+#include "vm/object/value.hpp"
 
 namespace skein {
 

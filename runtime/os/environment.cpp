@@ -9,10 +9,10 @@
 #include "build_config.hpp"
 #include "runtime/os/environment_hash.hpp"
 #include "runtime/os/os.hpp"
-#include "scheduler/waiting.hpp"
+#include "scheduler/core/waiting.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/value/containers.hpp"
-#include "vm/value/convert.hpp"
+#include "vm/object/containers.hpp"
+#include "vm/object/convert.hpp"
 
 namespace skein {
 namespace {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "vm/exec/renewable_magic.hpp"
-#include "vm/value/translated_hash.hpp"
+#include "vm/object/translated_hash.hpp"
 
 namespace skein {
 

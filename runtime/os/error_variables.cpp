@@ -5,9 +5,9 @@
 #include "runtime/os/locale.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/system_call.hpp"
-#include "vm/builtins/character_locale.hpp"
+#include "vm/characters/character_locale.hpp"
 #include "vm/exec/binding.hpp"
-#include "vm/value/containers.hpp"
+#include "vm/object/containers.hpp"
 
 namespace skein {
 namespace {

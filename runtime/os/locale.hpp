@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "vm/value/value.hpp"
+#include "vm/object/value.hpp"
 
 namespace skein {
 

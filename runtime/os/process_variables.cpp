@@ -14,7 +14,7 @@
 #include "runtime/os/surroundings.hpp"
 #include "runtime/os/system_call.hpp"
 #include "runtime/os/time.hpp"
-#include "runtime/permissions.hpp"
+#include "runtime/core/permissions.hpp"
 #include "vm/exec/binding.hpp"
 
 namespace skein {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "vm/value/value.hpp"
+#include "vm/object/value.hpp"
 
 namespace skein {
 

@@ -7,8 +7,8 @@
 
 #include "runtime/os/signal_names.hpp"
 #include "runtime/os/signals.hpp"
-#include "scheduler/waiting.hpp"
-#include "vm/exec/call.hpp"
+#include "scheduler/core/waiting.hpp"
+#include "vm/object/call.hpp"
 #include "vm/exec/machine.hpp"
 
 namespace skein {

@@ -3,7 +3,7 @@
 
 #include <csignal>
 
-#include "vm/value/code.hpp"
+#include "vm/object/code.hpp"
 
 namespace skein {
 

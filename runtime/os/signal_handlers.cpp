@@ -7,8 +7,8 @@
 #include "runtime/os/signals.hpp"
 #include "runtime/os/surroundings.hpp"
 #include "runtime/os/system_call.hpp"
-#include "scheduler/scheduler.hpp"
-#include "scheduler/tenant.hpp"
+#include "scheduler/core/scheduler.hpp"
+#include "scheduler/core/tenant.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/saved.hpp"
 

@@ -7,10 +7,10 @@
 #include "runtime/os/signal_names.hpp"
 #include "runtime/os/signals.hpp"
 #include "runtime/os/system_call.hpp"
-#include "scheduler/thread.hpp"
+#include "scheduler/core/thread.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/saved.hpp"
-#include "vm/value/containers.hpp"
+#include "vm/object/containers.hpp"
 
 namespace skein {
 namespace {

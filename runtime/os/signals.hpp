@@ -7,7 +7,7 @@
 #include <csignal>
 #include <vector>
 
-#include "vm/value/value.hpp"
+#include "vm/object/value.hpp"
 
 namespace skein {
 

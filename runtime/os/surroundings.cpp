@@ -8,10 +8,10 @@
 #include <future>
 
 #include "runtime/os/os_threads.hpp"
-#include "scheduler/private_descriptors.hpp"
-#include "scheduler/scheduler.hpp"
-#include "scheduler/tenant.hpp"
-#include "vm/exec/errors.hpp"
+#include "scheduler/reactor/private_descriptors.hpp"
+#include "scheduler/core/scheduler.hpp"
+#include "scheduler/core/tenant.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {

@@ -11,7 +11,7 @@
 #include <memory>
 #include <optional>
 
-#include "vm/value/heap.hpp"
+#include "vm/base/heap.hpp"
 
 namespace skein {
 

@@ -1,11 +1,11 @@
 // Path arguments and owned descriptors.
 #include "runtime/os/system_call.hpp"
 
-#include "runtime/permissions.hpp"
-#include "scheduler/private_descriptors.hpp"
-#include "scheduler/waiting.hpp"
-#include "vm/exec/errors.hpp"
-#include "vm/value/convert.hpp"
+#include "runtime/core/permissions.hpp"
+#include "scheduler/reactor/private_descriptors.hpp"
+#include "scheduler/core/waiting.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/object/convert.hpp"
 
 namespace skein {
 

@@ -11,7 +11,7 @@
 #include "runtime/os/environment.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/system_call.hpp"
-#include "scheduler/waiting.hpp"
+#include "scheduler/core/waiting.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
 

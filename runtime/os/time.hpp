@@ -5,7 +5,7 @@
 
 #include <ctime>
 
-#include "vm/value/list.hpp"
+#include "vm/object/list.hpp"
 
 namespace skein {
 

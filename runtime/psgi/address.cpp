@@ -14,8 +14,8 @@
 #include <memory>
 
 #include "runtime/os/system_call.hpp"
-#include "scheduler/private_descriptors.hpp"
-#include "vm/exec/errors.hpp"
+#include "scheduler/reactor/private_descriptors.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein::psgi {
 namespace {

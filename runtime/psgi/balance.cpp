@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "vm/exec/errors.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein::psgi {
 

@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "scheduler/private_descriptors.hpp"
-#include "scheduler/thread.hpp"
+#include "scheduler/reactor/private_descriptors.hpp"
+#include "scheduler/core/thread.hpp"
 
 namespace skein::psgi {
 namespace {

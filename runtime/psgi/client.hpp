@@ -4,7 +4,7 @@
 
 #include "runtime/psgi/address.hpp"
 #include "runtime/psgi/spool.hpp"
-#include "scheduler/timers.hpp"
+#include "scheduler/core/timers.hpp"
 
 namespace skein::psgi {
 

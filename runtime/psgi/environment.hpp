@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/psgi/job.hpp"
-#include "vm/value/hash.hpp"
+#include "vm/object/hash.hpp"
 
 namespace skein::psgi {
 

@@ -3,7 +3,7 @@
 #include "runtime/psgi/environment.hpp"
 #include "runtime/psgi/instance.hpp"
 #include "runtime/psgi/responder.hpp"
-#include "vm/exec/errors.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/exec/host_call.hpp"
 
 namespace skein::psgi {

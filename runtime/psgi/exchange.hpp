@@ -3,8 +3,8 @@
 #pragma once
 
 #include "runtime/psgi/job.hpp"
-#include "vm/value/code.hpp"
-#include "vm/value/hash.hpp"
+#include "vm/object/code.hpp"
+#include "vm/object/hash.hpp"
 
 namespace skein::psgi {
 

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "runtime/psgi/exchange.hpp"
-#include "scheduler/tenant.hpp"
+#include "scheduler/core/tenant.hpp"
 
 namespace skein::psgi {
 

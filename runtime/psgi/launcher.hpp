@@ -1,7 +1,7 @@
 // How a server gets more runtimes. The command gives one to each program that it runs, since it knows the switches.
 #pragma once
 
-#include "runtime/runtime.hpp"
+#include "runtime/core/runtime.hpp"
 
 namespace skein::psgi {
 

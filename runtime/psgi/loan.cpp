@@ -6,8 +6,8 @@
 #include "runtime/io/builtin_layers.hpp"
 #include "runtime/io/descriptor.hpp"
 #include "runtime/io/handle.hpp"
-#include "vm/exec/call.hpp"
-#include "vm/value/convert.hpp"
+#include "vm/object/call.hpp"
+#include "vm/object/convert.hpp"
 
 namespace skein::psgi {
 

@@ -12,7 +12,7 @@
 #include "runtime/psgi/responder.hpp"
 #include "runtime/psgi/server.hpp"
 #include "vm/exec/host_call.hpp"
-#include "vm/value/containers.hpp"
+#include "vm/object/containers.hpp"
 
 namespace skein {
 namespace {

@@ -7,7 +7,7 @@
 #include <limits>
 #include <optional>
 
-#include "vm/value/ascii.hpp"
+#include "vm/base/ascii.hpp"
 
 namespace skein::psgi {
 namespace {

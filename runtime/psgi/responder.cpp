@@ -4,7 +4,7 @@
 
 #include "runtime/modules/skein/objects.hpp"
 #include "vm/exec/host_call.hpp"
-#include "vm/value/containers.hpp"
+#include "vm/object/containers.hpp"
 
 namespace skein::psgi {
 namespace {

@@ -3,7 +3,7 @@
 #include <array>
 #include <charconv>
 
-#include "vm/exec/errors.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein::psgi {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "runtime/psgi/client.hpp"
 #include "runtime/psgi/response_head.hpp"
-#include "scheduler/thread.hpp"
+#include "scheduler/core/thread.hpp"
 
 namespace skein::psgi {
 

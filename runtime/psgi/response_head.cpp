@@ -6,10 +6,10 @@
 #include <cstdio>
 #include <ctime>
 
-#include "vm/exec/errors.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/value/containers.hpp"
-#include "vm/value/convert.hpp"
+#include "vm/object/containers.hpp"
+#include "vm/object/convert.hpp"
 
 namespace skein::psgi {
 namespace {

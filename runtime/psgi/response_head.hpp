@@ -5,7 +5,7 @@
 #include <string>
 
 #include "runtime/psgi/parser.hpp"
-#include "vm/value/value.hpp"
+#include "vm/object/value.hpp"
 
 namespace skein::psgi {
 

@@ -7,8 +7,8 @@
 
 #include "runtime/io/io.hpp"
 #include "runtime/psgi/connection.hpp"
-#include "scheduler/scheduler.hpp"
-#include "vm/exec/errors.hpp"
+#include "scheduler/core/scheduler.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein::psgi {
 namespace {

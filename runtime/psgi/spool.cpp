@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "runtime/os/environment.hpp"
-#include "scheduler/private_descriptors.hpp"
+#include "scheduler/reactor/private_descriptors.hpp"
 
 namespace skein::psgi {
 namespace {

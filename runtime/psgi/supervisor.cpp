@@ -7,8 +7,9 @@
 #include "runtime/io/io.hpp"
 #include "runtime/psgi/launcher.hpp"
 #include "runtime/psgi/responder.hpp"
-#include "scheduler/scheduler.hpp"
-#include "vm/exec/errors.hpp"
+#include "scheduler/core/scheduler.hpp"
+#include "vm/object/errors.hpp"
+#include "runtime/os/surroundings.hpp"
 
 namespace skein::psgi {
 namespace {

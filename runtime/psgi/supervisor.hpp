@@ -10,7 +10,7 @@
 
 #include "runtime/psgi/instance.hpp"
 #include "runtime/psgi/limits.hpp"
-#include "runtime/runtime.hpp"
+#include "runtime/core/runtime.hpp"
 
 namespace skein::psgi {
 

@@ -3,7 +3,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "scheduler/tenant.hpp"
+#include "scheduler/core/tenant.hpp"
 
 namespace skein {
 

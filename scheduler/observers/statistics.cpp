@@ -3,7 +3,7 @@
 #include <map>
 
 #include "scheduler/observers/observers.hpp"
-#include "scheduler/thread.hpp"
+#include "scheduler/core/thread.hpp"
 
 namespace skein {
 namespace {

@@ -4,9 +4,9 @@
 #include <unordered_map>
 
 #include "scheduler/observers/observers.hpp"
-#include "scheduler/tenant.hpp"
-#include "scheduler/thread.hpp"
-#include "vm/value/utf8.hpp"
+#include "scheduler/core/tenant.hpp"
+#include "scheduler/core/thread.hpp"
+#include "vm/base/utf8.hpp"
 
 namespace skein {
 namespace {

@@ -1,6 +1,6 @@
 // First in, first out.
-#include "scheduler/policy.hpp"
-#include "scheduler/thread.hpp"
+#include "scheduler/core/policy.hpp"
+#include "scheduler/core/thread.hpp"
 
 namespace skein {
 namespace {

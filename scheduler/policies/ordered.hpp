@@ -4,8 +4,8 @@
 #include <map>
 #include <unordered_map>
 
-#include "scheduler/policy.hpp"
-#include "scheduler/thread.hpp"
+#include "scheduler/core/policy.hpp"
+#include "scheduler/core/thread.hpp"
 
 namespace skein {
 

@@ -1,8 +1,8 @@
 // A queue for each priority that is in use.
 #include <map>
 
-#include "scheduler/policy.hpp"
-#include "scheduler/thread.hpp"
+#include "scheduler/core/policy.hpp"
+#include "scheduler/core/thread.hpp"
 
 namespace skein {
 namespace {

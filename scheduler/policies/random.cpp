@@ -2,7 +2,7 @@
 #include <random>
 #include <unordered_map>
 
-#include "scheduler/policy.hpp"
+#include "scheduler/core/policy.hpp"
 
 namespace skein {
 namespace {

@@ -5,8 +5,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "runtime/runtime.hpp"
-#include "scheduler/scheduler.hpp"
+#include "runtime/core/runtime.hpp"
+#include "scheduler/core/scheduler.hpp"
 
 namespace skein {
 

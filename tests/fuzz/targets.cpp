@@ -8,12 +8,12 @@
 #include <fstream>
 #include <sstream>
 
-#include "scheduler/replay.hpp"
+#include "scheduler/replay/replay.hpp"
 #include "tests/fuzz/sandbox.hpp"
 #include "vm/compiler/store/entries.hpp"
 #include "vm/compiler/store/store.hpp"
-#include "vm/exec/call.hpp"
-#include "vm/exec/errors.hpp"
+#include "vm/object/call.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {

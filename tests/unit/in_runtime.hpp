@@ -3,10 +3,10 @@
 
 #include <doctest/doctest.h>
 
-#include "runtime/runtime.hpp"
-#include "scheduler/scheduler.hpp"
-#include "vm/exec/call.hpp"
-#include "vm/value/convert.hpp"
+#include "runtime/core/runtime.hpp"
+#include "scheduler/core/scheduler.hpp"
+#include "vm/object/call.hpp"
+#include "vm/object/convert.hpp"
 
 namespace skein {
 

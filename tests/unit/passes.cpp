@@ -3,10 +3,10 @@
 
 #include "tests/unit/in_runtime.hpp"
 #include "vm/compiler/compiler.hpp"
-#include "vm/compiler/dump.hpp"
-#include "vm/exec/ops/specialize.hpp"
-#include "vm/exec/verifier.hpp"
-#include "vm/syntax/parser.hpp"
+#include "vm/bytecode/dump.hpp"
+#include "vm/ops/specialize.hpp"
+#include "vm/bytecode/verifier.hpp"
+#include "vm/syntax/grammar/parser.hpp"
 
 namespace skein {
 namespace {

@@ -1,6 +1,6 @@
 // Values, strings, arrays and hashes, as C++ sees them.
 #include "tests/unit/in_runtime.hpp"
-#include "vm/value/containers.hpp"
+#include "vm/object/containers.hpp"
 
 namespace skein {
 

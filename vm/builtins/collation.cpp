@@ -2,10 +2,10 @@
 
 #include <cstring>
 
-#include "vm/builtins/character_locale.hpp"
+#include "vm/characters/character_locale.hpp"
 #include "vm/exec/binding.hpp"
-#include "vm/exec/operation_names.hpp"
-#include "vm/exec/overload.hpp"
+#include "vm/bytecode/operation_names.hpp"
+#include "vm/object/overload.hpp"
 
 namespace skein {
 namespace {

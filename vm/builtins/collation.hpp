@@ -1,7 +1,7 @@
 // The order of strings under `use locale`.
 #pragma once
 
-#include "vm/exec/operators.hpp"
+#include "vm/semantics/operators.hpp"
 
 namespace skein {
 

@@ -6,10 +6,10 @@
 #include "vm/builtins/text_builtins.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/exec/operators.hpp"
-#include "vm/value/ascii.hpp"
-#include "vm/value/float_format.hpp"
-#include "vm/value/utf8.hpp"
+#include "vm/semantics/operators.hpp"
+#include "vm/base/ascii.hpp"
+#include "vm/semantics/float_format.hpp"
+#include "vm/base/utf8.hpp"
 
 namespace skein {
 namespace {

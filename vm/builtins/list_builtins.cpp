@@ -4,9 +4,9 @@
 #include "vm/builtins/operators_builtins.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/value/characters.hpp"
-#include "vm/value/containers.hpp"
-#include "vm/value/utf8.hpp"
+#include "vm/characters/characters.hpp"
+#include "vm/object/containers.hpp"
+#include "vm/base/utf8.hpp"
 
 namespace skein {
 namespace {

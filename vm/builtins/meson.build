@@ -1,8 +1,10 @@
 vm_sources += files(
+  'caller.cpp',
   'case_builtins.cpp',
-  'character_locale.cpp',
   'collation.cpp',
+  'format.cpp',
   'formline.cpp',
+  'language_builtins.cpp',
   'list_builtins.cpp',
   'numeric_builtins.cpp',
   'substring_builtins.cpp',

@@ -4,8 +4,8 @@
 #include "vm/builtins/operators_builtins.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/exec/operators.hpp"
-#include "vm/value/ascii.hpp"
+#include "vm/semantics/operators.hpp"
+#include "vm/base/ascii.hpp"
 
 namespace skein {
 namespace {

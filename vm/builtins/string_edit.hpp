@@ -1,8 +1,8 @@
 // Changing part of the string in a variable, in place when nothing else shares it.
 #pragma once
 
-#include "vm/value/edited_string.hpp"
-#include "vm/value/scalar.hpp"
+#include "vm/text/edited_string.hpp"
+#include "vm/object/scalar.hpp"
 
 namespace skein {
 

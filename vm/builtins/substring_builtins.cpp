@@ -6,10 +6,10 @@
 #include "vm/builtins/text_builtins.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/value/characters.hpp"
-#include "vm/value/common_strings.hpp"
-#include "vm/value/position_keeper.hpp"
-#include "vm/value/utf8.hpp"
+#include "vm/characters/characters.hpp"
+#include "vm/characters/common_strings.hpp"
+#include "vm/text/position_keeper.hpp"
+#include "vm/base/utf8.hpp"
 
 namespace skein {
 namespace {

@@ -6,12 +6,12 @@
 #include "vm/builtins/collation.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/value/characters.hpp"
-#include "vm/value/common_strings.hpp"
-#include "vm/value/pack.hpp"
-#include "vm/value/shared_library.hpp"
-#include "vm/value/sprintf.hpp"
-#include "vm/value/utf8.hpp"
+#include "vm/characters/characters.hpp"
+#include "vm/characters/common_strings.hpp"
+#include "vm/semantics/pack.hpp"
+#include "vm/base/shared_library.hpp"
+#include "vm/semantics/sprintf.hpp"
+#include "vm/base/utf8.hpp"
 
 namespace skein {
 namespace {

@@ -5,7 +5,7 @@
 #include "vm/builtins/tied_variables.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/regex/match_variables.hpp"
+#include "vm/matching/match_variables.hpp"
 
 namespace skein {
 namespace {

@@ -4,14 +4,14 @@
 #include <algorithm>
 #include <vector>
 
-#include "vm/exec/call.hpp"
-#include "vm/exec/errors.hpp"
+#include "vm/object/call.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/value/containers.hpp"
-#include "vm/value/convert.hpp"
-#include "vm/value/element_proxy.hpp"
-#include "vm/value/io.hpp"
-#include "vm/value/translated_hash.hpp"
+#include "vm/object/containers.hpp"
+#include "vm/object/convert.hpp"
+#include "vm/object/element_proxy.hpp"
+#include "vm/object/io.hpp"
+#include "vm/object/translated_hash.hpp"
 
 namespace skein {
 namespace {

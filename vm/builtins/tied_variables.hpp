@@ -2,7 +2,7 @@
 // A variable here is a Scalar, an Array, a Hash, or a Glob that stands for its handle. None of these runs Perl.
 #pragma once
 
-#include "vm/value/value.hpp"
+#include "vm/object/value.hpp"
 
 namespace skein {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "vm/exec/body.hpp"
+#include "vm/bytecode/body.hpp"
 #include "vm/exec/machine.hpp"
 
 namespace skein {

@@ -2,15 +2,14 @@
 
 #include <cassert>
 
-#include "vm/compiler/dump.hpp"
+#include "vm/compiler/listing.hpp"
 #include "vm/compiler/operation_mask.hpp"
-#include "vm/compiler/store/store.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/exec/ops/specialize.hpp"
-#include "vm/exec/verifier.hpp"
+#include "vm/ops/specialize.hpp"
+#include "vm/bytecode/verifier.hpp"
 #include "vm/syntax/deep_trees.hpp"
 #include "vm/syntax/keywords.hpp"
-#include "vm/syntax/parser.hpp"
+#include "vm/syntax/grammar/parser.hpp"
 
 namespace skein {
 namespace {

@@ -2,13 +2,19 @@
 // compiler.cpp is the list of passes; each has a file of its own.
 #pragma once
 
-#include "vm/exec/body.hpp"
+#include "vm/bytecode/body.hpp"
 #include "vm/exec/compiler_interface.hpp"
 #include "vm/syntax/tree.hpp"
+#include <functional>
 
 namespace skein {
 
 Compiler& standard_compiler();  // It has no state, so all machines share it.
+
+// A machine's state. If it is set, Compiler::compile hands the next program to this, to be recorded or replayed.
+struct ProgramDetour : Object {
+  std::function<Ref<Code>(SourceUnit)> compile;
+};
 
 // Computes operators whose operands are constants, and drops branches that cannot be taken.
 void fold_constants(SubTree& tree);

@@ -4,7 +4,7 @@
 #include "vm/compiler/compiler.hpp"
 #include "vm/exec/callback.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/value/convert.hpp"
+#include "vm/object/convert.hpp"
 
 namespace skein {
 namespace {

@@ -1,6 +1,5 @@
 // Calls of subs, methods and builtins. In list context they push their results.
 #include "vm/compiler/emitter.hpp"
-#include "vm/exec/builtins.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/native.hpp"
 

@@ -3,7 +3,7 @@
 
 #include "vm/compiler/emitter.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/value/array.hpp"
+#include "vm/object/array.hpp"
 
 namespace skein {
 namespace {

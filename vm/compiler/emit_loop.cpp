@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "vm/compiler/emitter.hpp"
-#include "vm/exec/errors.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/thread_state.hpp"
 

@@ -3,10 +3,10 @@
 
 #include "vm/compiler/emitter.hpp"
 #include "vm/compiler/literals.hpp"
-#include "vm/exec/builtins.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/regex/regex.hpp"
-#include "vm/value/scalar.hpp"
+#include "vm/matching/matching.hpp"
+#include "vm/object/scalar.hpp"
+#include "vm/exec/native.hpp"
 
 namespace skein {
 namespace {

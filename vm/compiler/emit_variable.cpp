@@ -3,7 +3,7 @@
 
 #include "vm/compiler/emitter.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/value/convert.hpp"
+#include "vm/object/convert.hpp"
 
 namespace skein {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "vm/exec/ops/merge_sort.hpp"
+#include "vm/base/merge_sort.hpp"
 
 namespace skein {
 

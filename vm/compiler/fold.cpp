@@ -1,10 +1,10 @@
 // Constant folding. Only what can neither warn nor fail is folded; the rest is left for its own line to report.
 #include <algorithm>
 
-#include "vm/builtins/character_locale.hpp"
+#include "vm/characters/character_locale.hpp"
 #include "vm/compiler/compiler.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/value/convert.hpp"
+#include "vm/object/convert.hpp"
 
 namespace skein {
 namespace {

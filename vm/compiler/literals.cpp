@@ -1,7 +1,7 @@
 // The read-only variables that stand for constants.
 #include "vm/compiler/literals.hpp"
 
-#include "vm/exec/call.hpp"
+#include "vm/object/call.hpp"
 #include "vm/exec/machine.hpp"
 
 namespace skein {

@@ -1,7 +1,7 @@
 // The read-only variables that stand for constants.
 #pragma once
 
-#include "vm/value/glob.hpp"
+#include "vm/object/glob.hpp"
 
 namespace skein {
 

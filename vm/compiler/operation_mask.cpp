@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "vm/compiler/perl_operations.hpp"
-#include "vm/exec/errors.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/exec/operation_names.hpp"
+#include "vm/bytecode/operation_names.hpp"
 #include "vm/syntax/tree.hpp"
-#include "vm/value/code.hpp"
-#include "vm/value/convert.hpp"
+#include "vm/object/code.hpp"
+#include "vm/object/convert.hpp"
 
 namespace skein {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "vm/exec/call.hpp"
-#include "vm/value/containers.hpp"
-#include "vm/value/convert.hpp"
+#include "vm/object/call.hpp"
+#include "vm/object/containers.hpp"
+#include "vm/object/convert.hpp"
 
 namespace skein {
 

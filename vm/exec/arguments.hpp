@@ -7,8 +7,8 @@
 // Other arguments are boxes or plain values. The run stays in the caller's frame until the call returns.
 #pragma once
 
-#include "vm/value/list.hpp"
-#include "vm/value/scalar.hpp"
+#include "vm/object/list.hpp"
+#include "vm/object/scalar.hpp"
 
 namespace skein {
 

@@ -2,7 +2,7 @@
 
 #include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/value/array.hpp"
+#include "vm/object/array.hpp"
 
 namespace skein {
 namespace {
@@ -97,6 +97,12 @@ void Package::constant(std::string_view name, Value value) {
 
 void define_special(std::string_view name, Value (*get)(), void (*set)(const Value&), OnLocal on_local) {
   machine().glob(name).scalar().attach(make<SpecialVariable>(get, set, on_local));
+}
+
+Code& builtin_code(std::string_view name) {
+  if (const Glob* glob = machine().builtins->find_glob(name); glob && glob->code()) return *glob->code();
+  return Package::builtins().define(
+      name, [](Call& call) { fail("The " + call.code.name->to_utf8() + " function is not implemented in Skein"); });
 }
 
 }  // namespace skein

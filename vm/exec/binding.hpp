@@ -18,9 +18,9 @@
 #include <optional>
 #include <tuple>
 
-#include "vm/exec/errors.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/exec/native.hpp"
-#include "vm/value/convert.hpp"
+#include "vm/object/convert.hpp"
 
 namespace skein {
 

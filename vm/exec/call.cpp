@@ -1,15 +1,14 @@
-#include "vm/exec/call.hpp"
+#include "vm/object/call.hpp"
 
 #include "vm/exec/arguments.hpp"
-#include "vm/exec/builtins.hpp"
 #include "vm/exec/callback.hpp"
 #include "vm/exec/compiler_interface.hpp"
-#include "vm/exec/errors.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/host_call.hpp"
 #include "vm/exec/native.hpp"
-#include "vm/value/array.hpp"
+#include "vm/object/array.hpp"
 
 namespace skein {
 namespace {

@@ -4,7 +4,8 @@
 
 #include "vm/exec/continuation.hpp"
 #include "vm/exec/failure.hpp"
-#include "vm/value/array.hpp"
+#include "vm/object/array.hpp"
+#include "vm/object/call.hpp"
 
 namespace skein {
 
@@ -25,8 +26,6 @@ class Callback final : public Continuation {
   void land(const Handler& /*handler*/) override { was_unwound = true; }
   bool is_barrier() const override { return true; }
 
-  // A block of `sort` or of a pattern is not a sub to __SUB__. An InlineBlock is not one to `caller` either.
-  enum class Callee : std::uint8_t { Sub, InlineBlock, QuotedBlock };
   static Callee kind_of(Continuation& called) {
     const auto* callback = dynamic_cast<const Callback*>(called.back());
     return callback ? callback->callee : Callee::Sub;

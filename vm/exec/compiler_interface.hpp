@@ -2,7 +2,7 @@
 // In the other direction, the parser runs BEGIN blocks with call.hpp.
 #pragma once
 
-#include "vm/value/code.hpp"
+#include "vm/object/code.hpp"
 
 namespace skein {
 

@@ -1,7 +1,7 @@
 #include "vm/exec/enclosure.hpp"
 
 #include "vm/exec/callback.hpp"
-#include "vm/exec/errors.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/host_call.hpp"
 #include "vm/exec/machine.hpp"

@@ -1,7 +1,7 @@
-// The parts of `die` and `warn` that the ops and the builtins share.
+// The parts of `die` and `warn` that the ops and the builtins share. vm/semantics implements them.
 #pragma once
 
-#include "vm/exec/errors.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 
@@ -13,5 +13,7 @@ void begin_failure(Value error);
 Attempt attempt_call(Code& code);
 // For a failure that will end a destructor: the warnings here decide whether it is reported.
 void note_failure_for_cleanup();
+
+void install_failure_builtins();
 
 }  // namespace skein

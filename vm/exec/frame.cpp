@@ -3,10 +3,10 @@
 
 #include "vm/exec/arguments.hpp"
 #include "vm/exec/dynamic_variables.hpp"
-#include "vm/exec/errors.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/saved.hpp"
-#include "vm/value/containers.hpp"
+#include "vm/object/containers.hpp"
 
 namespace skein {
 namespace {

@@ -2,7 +2,7 @@
 // C++, and a parked thread is only its frames.
 #pragma once
 
-#include "vm/exec/body.hpp"
+#include "vm/bytecode/body.hpp"
 #include "vm/exec/interpreter.hpp"
 #include "vm/exec/machine.hpp"
 

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "vm/exec/quotas.hpp"
-#include "vm/value/value.hpp"
+#include "vm/object/value.hpp"
 
 namespace skein {
 

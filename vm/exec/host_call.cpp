@@ -1,7 +1,7 @@
 #include "vm/exec/host_call.hpp"
 
 #include "vm/exec/frame.hpp"
-#include "vm/value/array.hpp"
+#include "vm/object/array.hpp"
 
 namespace skein {
 

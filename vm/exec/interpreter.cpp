@@ -2,11 +2,11 @@
 
 #include <stdexcept>
 
-#include "vm/exec/errors.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/run_loop.hpp"
-#include "vm/value/convert.hpp"
+#include "vm/object/convert.hpp"
 
 namespace skein {
 namespace {

@@ -1,66 +1,12 @@
 #include "vm/exec/machine.hpp"
 
-#include <sys/random.h>
-
-#include "vm/exec/builtins.hpp"
-#include "vm/exec/dynamic_variables.hpp"
-#include "vm/exec/errors.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/interpreter.hpp"
-#include "vm/value/array.hpp"
-#include "vm/value/side_tables.hpp"
+#include "vm/exec/operator_state.hpp"
+#include "vm/object/array.hpp"
+#include "vm/object/side_tables.hpp"
 
 namespace skein {
-namespace {
-
-// The old package separator is an apostrophe.
-std::string with_colons(std::string_view name) {
-  std::string spelled;
-  for (std::size_t at = 0; at < name.size(); ++at) {
-    const bool separates = name[at] == '\'' && at + 1 < name.size();
-    spelled += separates ? std::string_view("::") : name.substr(at, 1);
-  }
-  return spelled;
-}
-
-// Where the "::" is that ends the package part of a name, or npos. Colons pair up from the left, and a stash's own
-// glob keeps its colons: "Foo::Bar::" is "Bar::" in Foo, and "Foo:::" is ":" in Foo.
-std::size_t last_separator(std::string_view name) {
-  std::size_t last = std::string_view::npos;
-  for (std::size_t at = name.find("::"); at != std::string_view::npos && at + 2 < name.size();
-       at = name.find("::", at + 2))
-    last = at;
-  return last;
-}
-
-struct SplitName {
-  std::optional<std::string_view> qualifier;
-  std::string_view own;
-};
-SplitName split_name(std::string_view name) {
-  if (const std::size_t separator = last_separator(name); separator != std::string_view::npos)
-    return {name.substr(0, separator), name.substr(separator + 2)};
-  if (name.ends_with("::")) return {"", name == "::" ? "main::" : name};
-  return {std::nullopt, name};
-}
-
-// "::Foo" and "main::Foo" are both called Foo.
-Ref<String> package_name(std::string_view path) {
-  if (path.size() > 2 && path.starts_with("::")) path.remove_prefix(2);
-  while (path.size() > 6 && path.starts_with("main::")) path.remove_prefix(6);
-  return String::from_utf8(path);
-}
-
-// Drops the strings that only the table holds, as its key and its value: those of code that has been freed.
-void prune_interned(SideTables& tables) {
-  Hash& interned = *tables.interned;
-  for (const Hash::Entry& entry : interned.entries())
-    if (entry.exists() && entry.key->refs == 2) interned.remove(*entry.key);
-  tables.interned_to_prune_at = std::max(tables.interned_to_prune_at, 2 * interned.size());
-  machine().methods_changed();  // The caches know names by their addresses.
-}
-
-}  // namespace
 
 struct Machine::Idle {
   Interpreter interpreter;
@@ -68,24 +14,12 @@ struct Machine::Idle {
 };
 
 Machine::Machine(Host& machine_host, Compiler& machine_compiler)
-    : host(machine_host),
-      compiler(machine_compiler),
-      side_tables(std::make_unique<SideTables>()),
-      idle_(std::make_unique<Idle>()) {
+    : host(machine_host), compiler(machine_compiler), idle_(std::make_unique<Idle>()) {
   const Activation active(*this);
   thread = &idle_->state;
-  if (getrandom(&hash_seed, sizeof hash_seed, 0) < 0) hash_seed = reinterpret_cast<std::uintptr_t>(this);
-  side_tables->stashes_by_name = Hash::make();
-  side_tables->interned = Hash::make();
-  main_stash = static_cast<Stash*>(adopt_stash(String::make("main")).leak_counted());
-  main_stash->glob("main::").body->hash = main_stash;
+  make_main_package();
   builtins = static_cast<Stash*>(adopt_stash(String::make("CORE")).leak_counted());
-  topic = main_stash->glob("_");
   for (Ref<Array>* blocks : {&check_blocks, &init_blocks, &end_blocks}) *blocks = Array::make();
-  install_caller();
-  install_dynamic_variables();
-  install_failure_builtins();
-  install_language_builtins();
 }
 
 // The members and the heap are destroyed after this body, and need the machine to be the running one until the end.
@@ -94,91 +28,24 @@ Machine::~Machine() {
   for (Stash* package : side_tables->stashes) delete package;
 }
 
-bool is_always_in_main(std::string_view name) {
-  const auto first = static_cast<unsigned char>(name.empty() ? 'a' : name[0]);
-  if (first >= 0x80) return false;
-  if (!std::isalpha(first)) return first != '_' || name.size() == 1;
-  return name == "ENV" || name == "INC" || name == "ARGV" || name == "ARGVOUT" || name == "SIG" || name == "STDIN" ||
-         name == "STDOUT" || name == "STDERR";
+// The run loop is diverted, so that the method runs before the next op.
+void Machine::queue_destructor(Referent& object) {
+  thread_variables().doomed.push(Value::reference(object));
+  diversion = diverted;
 }
 
-Ref<Stash> Machine::adopt_stash(Ref<String> name) {
-  methods_changed();  // It may be somebody's missing parent.
-  return Ref<Stash>::adopt(side_tables->stashes.emplace_back(new Stash(intern(*name))));
+void Machine::reset_each(Array& array) { reset_each_in_all_threads(array); }
+
+void Machine::pass_safepoint() {
+  if (host.async_check()) host.suspend();
 }
 
-Stash* Machine::walk_to_stash(std::string_view name, bool create) {
-  const std::string path = with_colons(name) + "::";
-  Stash* package = main_stash;
-  for (std::size_t start = path.starts_with("::") ? 2 : 0, end = 0; start < path.size(); start = end) {
-    end = std::min(path.find("::", start), path.size() - 2) + 2;
-    const std::string_view part = std::string_view(path).substr(start, end - start);
-    Glob* entry = create ? &package->glob(part) : package->find_glob(part);
-    if (!entry) return nullptr;
-    Ref<Hash>& table = entry->body->hash;
-    const auto spelling = [&] { return package_name(std::string_view(path).substr(0, end - 2)); };
-    if (!table || !table->has(Referent::IsStash)) {
-      if (!create) return nullptr;
-      table = adopt_stash(spelling());
-    }
-    package = static_cast<Stash*>(table.get());
-    if (package->is_nameless()) package->take_name(spelling());
-  }
-  return package;
-}
+std::size_t Machine::stack_headroom() { return host.stack_headroom(); }
 
-Stash* Machine::find_stash(String& name) {
-  if (const Value* known = side_tables->stashes_by_name->find(name)) return &known->as<Stash>();
-  Stash* found = walk_to_stash(name.to_utf8(), false);
-  if (found) side_tables->stashes_by_name->slot(name) = Value::reference(*found);
-  return found;
+bool Machine::would_pass_limit(std::size_t held, std::size_t wanted) const {
+  return host.quotas.would_exceed_memory(held, wanted);
 }
-
-Stash* Machine::find_stash(std::string_view name) { return find_stash(*String::from_utf8(name)); }
-
-Stash& Machine::stash(std::string_view name) {
-  if (Stash* found = find_stash(name)) return *found;
-  return *walk_to_stash(name, true);
-}
-
-Glob* Machine::find_glob(std::string_view name, Stash* package) {
-  if (name.substr(0, name.size() - 1).find('\'') != std::string_view::npos)
-    return find_glob(with_colons(name), package);
-  const auto [qualifier, own] = split_name(name);
-  Stash* home = qualifier ? find_stash(*qualifier) : package && !is_always_in_main(name) ? package : main_stash;
-  return home ? home->find_glob(own) : nullptr;
-}
-
-Glob& Machine::glob(std::string_view name, Stash* package) {
-  if (name.substr(0, name.size() - 1).find('\'') != std::string_view::npos) return glob(with_colons(name), package);
-  const auto [qualifier, own] = split_name(name);
-  Stash& home = qualifier ? stash(*qualifier) : package && !is_always_in_main(name) ? *package : *main_stash;
-  Glob& found = home.glob(own);
-  if (own.ends_with("::")) found.hash();  // To mention a package's glob is to make the package.
-  return found;
-}
-
-String& Machine::intern(String& text) {
-  if (text.is_utf8()) return text;
-  if (side_tables->interned->size() >= side_tables->interned_to_prune_at) prune_interned(*side_tables);
-  Value& shared = side_tables->interned->slot(text);
-  if (!shared.is_defined()) shared = Ref<String>(text);
-  return shared.as_string();
-}
-
-Object& Machine::find_state(const void* key, Ref<Object> (*make_state)()) {
-  Ref<Object>& held = side_tables->states[key];
-  if (!held) held = make_state();
-  return *held;
-}
-
-void measure_stack_headroom() {
-  Machine& vm = machine();
-  const std::size_t headroom = vm.host.stack_headroom();
-  if (headroom == 0) fail("Nesting is too deep: the limit of the C++ stack has been reached");
-  constexpr std::size_t callers = 4096;  // Frames a little above this one are on the same stack.
-  vm.roomy_stack_start = reinterpret_cast<std::uintptr_t>(&headroom) - headroom;
-  vm.roomy_stack_size = headroom + callers;
-}
+void Machine::before_growing(std::size_t held, std::size_t wanted) { host.quotas.check_memory(held, wanted); }
+void Machine::run_out_of_memory(std::size_t wanted) { host.quotas.run_out_of_memory(wanted); }
 
 }  // namespace skein

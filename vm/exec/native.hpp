@@ -1,7 +1,7 @@
 // Subs and builtins written in C++. Most are defined through the typed layer in binding.hpp.
 #pragma once
 
-#include "vm/exec/call.hpp"
+#include "vm/object/call.hpp"
 
 namespace skein {
 
@@ -21,6 +21,9 @@ class Native : public Routine {
   const Arguments arguments;
   Value data;  // For a function that serves several subs.
 };
+
+// The native behind a named operator. For one that is not implemented, a native that says so.
+Code& builtin_code(std::string_view name);
 
 // One call of a native. It ends in one of three ways: it finishes, it fails (errors.hpp), or it parks its thread.
 class Call {

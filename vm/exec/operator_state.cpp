@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "vm/exec/machine.hpp"
-#include "vm/value/side_tables.hpp"
+#include "vm/object/side_tables.hpp"
 
 namespace skein {
 namespace {

@@ -3,8 +3,8 @@
 // share one, since they take up where another has left off.
 #pragma once
 
-#include "vm/value/array.hpp"
-#include "vm/value/scalar.hpp"
+#include "vm/object/array.hpp"
+#include "vm/object/scalar.hpp"
 
 namespace skein {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <exception>
 
-#include "vm/exec/errors.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/exec/frame.hpp"
 
 namespace skein {

@@ -1,7 +1,7 @@
 // The magic of a special hash that stays special under `local %name`.
 #pragma once
 
-#include "vm/value/containers.hpp"
+#include "vm/object/containers.hpp"
 
 namespace skein {
 

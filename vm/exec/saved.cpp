@@ -1,13 +1,12 @@
 #include "vm/exec/saved.hpp"
 
-#include "vm/exec/dereference.hpp"
-#include "vm/exec/errors.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/renewable_magic.hpp"
-#include "vm/value/containers.hpp"
-#include "vm/value/convert.hpp"
-#include "vm/value/glob_scalar.hpp"
-#include "vm/value/io.hpp"
+#include "vm/object/containers.hpp"
+#include "vm/object/convert.hpp"
+#include "vm/object/glob_scalar.hpp"
+#include "vm/object/io.hpp"
 
 namespace skein {
 namespace {

@@ -2,7 +2,7 @@
 // these.
 #pragma once
 
-#include "vm/value/glob.hpp"
+#include "vm/object/glob.hpp"
 
 namespace skein {
 

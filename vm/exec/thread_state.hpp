@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "vm/exec/unwind_reason.hpp"
-#include "vm/value/list.hpp"
+#include "vm/bytecode/unwind_reason.hpp"
+#include "vm/object/list.hpp"
 
 namespace skein {
 

@@ -4,7 +4,7 @@
 
 #include "vm/exec/machine.hpp"
 #include "vm/syntax/deep_trees.hpp"
-#include "vm/value/convert.hpp"
+#include "vm/object/convert.hpp"
 
 namespace skein {
 namespace {

@@ -1,15 +1,15 @@
 // Installing subs and formats, and running or queueing special blocks.
 #include "vm/syntax/definitions.hpp"
 
-#include "vm/exec/body.hpp"
-#include "vm/exec/call.hpp"
-#include "vm/exec/errors.hpp"
+#include "vm/bytecode/body.hpp"
+#include "vm/object/call.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/exec/failure.hpp"
-#include "vm/exec/loading.hpp"
+#include "vm/loading/loading.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/syntax/scopes.hpp"
-#include "vm/value/array.hpp"
-#include "vm/value/convert.hpp"
+#include "vm/object/array.hpp"
+#include "vm/object/convert.hpp"
 
 namespace skein {
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "vm/exec/journal.hpp"
+#include "vm/semantics/journal.hpp"
 
 namespace skein {
 

@@ -8,11 +8,11 @@
 #include "vm/exec/compiler_interface.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/host_call.hpp"
-#include "vm/exec/operation_names.hpp"
-#include "vm/exec/ops/jumps.hpp"
-#include "vm/syntax/scanner.hpp"
+#include "vm/bytecode/operation_names.hpp"
+#include "vm/ops/jumps.hpp"
+#include "vm/syntax/source/scanner.hpp"
 #include "vm/syntax/tree.hpp"
-#include "vm/value/containers.hpp"
+#include "vm/object/containers.hpp"
 
 namespace skein {
 namespace {

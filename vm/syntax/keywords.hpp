@@ -1,7 +1,7 @@
 // Perl's reserved words, their prototypes, and the subs in package CORE that stand for them.
 #pragma once
 
-#include "vm/value/code.hpp"
+#include "vm/object/code.hpp"
 
 namespace skein {
 

@@ -4,12 +4,12 @@
 #include <array>
 #include <cstdio>
 
-#include "vm/exec/errors.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/syntax/scanner.hpp"
-#include "vm/value/convert.hpp"
+#include "vm/syntax/source/scanner.hpp"
+#include "vm/object/convert.hpp"
 
-#include "vm/value/utf8.hpp"
+#include "vm/base/utf8.hpp"
 
 namespace skein {
 namespace {

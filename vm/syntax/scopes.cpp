@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "vm/exec/frame.hpp"
-#include "vm/value/containers.hpp"
+#include "vm/object/containers.hpp"
 
 namespace skein {
 namespace {

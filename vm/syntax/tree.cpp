@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "vm/exec/machine.hpp"
-#include "vm/exec/operation_names.hpp"
+#include "vm/bytecode/operation_names.hpp"
 
 namespace skein {
 

@@ -4,11 +4,11 @@
 // (parser.hpp) pulls characters from a Scanner (scanner.hpp) and resolves names as it goes (scopes.hpp).
 #pragma once
 
-#include "vm/exec/operators.hpp"
-#include "vm/exec/pragmas.hpp"
-#include "vm/exec/variable.hpp"
-#include "vm/syntax/words.hpp"
-#include "vm/value/pooled.hpp"
+#include "vm/semantics/operators.hpp"
+#include "vm/object/pragmas.hpp"
+#include "vm/bytecode/variable.hpp"
+#include "vm/syntax/source/words.hpp"
+#include "vm/base/pooled.hpp"
 
 namespace skein {
 

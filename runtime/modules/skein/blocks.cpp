@@ -1,8 +1,8 @@
 // The blocks that change how their thread is scheduled: with_timeout, thread_group and atomic.
 #include "runtime/modules/skein/objects.hpp"
-#include "scheduler/scheduler.hpp"
-#include "scheduler/tenant.hpp"
-#include "scheduler/thread_group.hpp"
+#include "scheduler/core/scheduler.hpp"
+#include "scheduler/core/tenant.hpp"
+#include "scheduler/core/thread_group.hpp"
 
 namespace skein {
 namespace {

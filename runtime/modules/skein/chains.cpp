@@ -4,11 +4,11 @@
 
 #include "runtime/modules/skein/objects.hpp"
 #include "runtime/modules/skein/scripted.hpp"
-#include "scheduler/thread.hpp"
+#include "scheduler/core/thread.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/host_call.hpp"
-#include "vm/value/array.hpp"
+#include "vm/object/array.hpp"
 
 namespace skein {
 namespace {

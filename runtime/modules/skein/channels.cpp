@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "runtime/modules/skein/objects.hpp"
-#include "scheduler/channel.hpp"
+#include "scheduler/sync/channel.hpp"
 
 namespace skein {
 namespace {

@@ -1,10 +1,10 @@
 // choose: waiting for the first of several sends, receives and times.
 #include "runtime/modules/skein/objects.hpp"
-#include "scheduler/channel.hpp"
-#include "scheduler/scheduler.hpp"
-#include "scheduler/tenant.hpp"
+#include "scheduler/sync/channel.hpp"
+#include "scheduler/core/scheduler.hpp"
+#include "scheduler/core/tenant.hpp"
 #include "vm/exec/host_call.hpp"
-#include "vm/value/containers.hpp"
+#include "vm/object/containers.hpp"
 
 namespace skein {
 namespace {

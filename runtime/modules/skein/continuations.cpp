@@ -2,7 +2,7 @@
 #include "runtime/modules/skein/chains.hpp"
 #include "runtime/modules/skein/objects.hpp"
 #include "runtime/modules/skein/scripted.hpp"
-#include "scheduler/interruptible.hpp"
+#include "scheduler/core/interruptible.hpp"
 
 namespace skein {
 namespace {

@@ -1,6 +1,6 @@
 // Skein::Event.
 #include "runtime/modules/skein/objects.hpp"
-#include "scheduler/event.hpp"
+#include "scheduler/sync/event.hpp"
 
 namespace skein {
 namespace {

@@ -1,6 +1,6 @@
 // generator, emit and callcc.
 #include "runtime/modules/skein/objects.hpp"
-#include "scheduler/generator.hpp"
+#include "scheduler/core/generator.hpp"
 #include "vm/exec/enclosure.hpp"
 #include "vm/exec/host_call.hpp"
 

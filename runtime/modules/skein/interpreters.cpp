@@ -2,7 +2,7 @@
 #include "runtime/modules/skein/chains.hpp"
 #include "runtime/modules/skein/objects.hpp"
 #include "runtime/modules/skein/scripted.hpp"
-#include "scheduler/thread.hpp"
+#include "scheduler/core/thread.hpp"
 #include "vm/exec/host_call.hpp"
 
 namespace skein {

@@ -1,5 +1,5 @@
 // Skein::Mutex and Skein::Semaphore.
-#include "scheduler/locks.hpp"
+#include "scheduler/sync/locks.hpp"
 
 #include "runtime/modules/skein/objects.hpp"
 #include "vm/exec/enclosure.hpp"

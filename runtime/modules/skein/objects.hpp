@@ -4,7 +4,7 @@
 #include <typeinfo>
 
 #include "vm/exec/binding.hpp"
-#include "vm/value/stash.hpp"
+#include "vm/object/stash.hpp"
 
 namespace skein {
 

@@ -7,8 +7,8 @@
 
 #include "runtime/modules/skein/objects.hpp"
 #include "runtime/modules/skein/scripted.hpp"
-#include "scheduler/scheduler.hpp"
-#include "scheduler/tenant.hpp"
+#include "scheduler/core/scheduler.hpp"
+#include "scheduler/core/tenant.hpp"
 #include "vm/exec/callback.hpp"
 
 namespace skein {

@@ -2,7 +2,7 @@
 
 #include "runtime/modules/skein/objects.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/value/containers.hpp"
+#include "vm/object/containers.hpp"
 
 namespace skein {
 namespace {

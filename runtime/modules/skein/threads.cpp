@@ -3,8 +3,8 @@
 #include <climits>
 
 #include "runtime/modules/skein/objects.hpp"
-#include "scheduler/scheduler.hpp"
-#include "scheduler/tenant.hpp"
+#include "scheduler/core/scheduler.hpp"
+#include "scheduler/core/tenant.hpp"
 #include "vm/exec/host_call.hpp"
 
 namespace skein {

@@ -7,8 +7,8 @@
 #include <variant>
 #include <vector>
 
-#include "vm/exec/body.hpp"
-#include "vm/exec/journal.hpp"
+#include "vm/bytecode/body.hpp"
+#include "vm/semantics/journal.hpp"
 
 namespace skein::skc {
 

@@ -8,9 +8,9 @@
 #include "vm/compiler/literals.hpp"
 #include "vm/compiler/store/catalogue.hpp"
 #include "vm/compiler/store/store.hpp"
-#include "vm/exec/errors.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/value/convert.hpp"
+#include "vm/object/convert.hpp"
 
 namespace skein {
 namespace skc {

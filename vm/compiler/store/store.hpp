@@ -37,11 +37,6 @@ bool starts_like_stored_program(std::string_view bytes);
 StoredProgram read_stored_program(std::string_view bytes);  // Checks all of it. Throws BadStoredFile.
 std::string write_stored_program(const StoredProgram& program);
 
-// A machine's state. If it is set, Compiler::compile hands the next program to this, to be recorded or replayed.
-struct ProgramDetour : Object {
-  std::function<Ref<Code>(SourceUnit)> compile;
-};
-
 // Compiler::compile for a program, which also fills in `journal` or `why_source_alone`.
 Ref<Code> compile_and_record(SourceUnit unit, StoredProgram& program);
 // Does all that compiling the program did, without its parser. It must have a journal.

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 
-#include "vm/exec/verifier.hpp"
+#include "vm/bytecode/verifier.hpp"
 
 namespace skein::skc {
 namespace {

@@ -1,0 +1,4 @@
+runtime_sources += files(
+  'profile.cpp',
+  'trace.cpp',
+)

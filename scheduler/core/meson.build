@@ -1,0 +1,16 @@
+scheduler_sources += files(
+  'alarm.cpp',
+  'fibers.cpp',
+  'generator.cpp',
+  'interruptions.cpp',
+  'once.cpp',
+  'scheduler.cpp',
+  'sharing.cpp',
+  'slices.cpp',
+  'tenant.cpp',
+  'thread.cpp',
+  'thread_group.cpp',
+  'timers.cpp',
+  'turns.cpp',
+  'waiting.cpp',
+)

@@ -1,0 +1,250 @@
+#include "scheduler/core/scheduler.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <ctime>
+#include <thread>
+
+#include "scheduler/core/reactor.hpp"
+#include "scheduler/core/tenant.hpp"
+#include "vm/object/errors.hpp"
+
+namespace skein {
+namespace {
+
+constexpr double longest_sleep = 86'400;
+constexpr double descriptor_poll_interval = 200e-6;  // It takes a system call.
+constexpr double patience_with_world = 0.1;
+
+double real_time() {
+  timespec time;
+  ::clock_gettime(CLOCK_MONOTONIC, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+}
+
+}  // namespace
+
+Scheduler::Scheduler(Standing standing) : standing_(standing), fibers_([this] { loop(); }) {}
+Scheduler::~Scheduler() = default;
+
+void Scheduler::set_policy(std::unique_ptr<Policy> policy) {
+  for (Tenant* tenant : tenants_) {
+    const Machine::Activation active(tenant->machine());
+    for (Thread& thread : tenant->live_threads()) {
+      if (thread.state() != Thread::State::Ready) continue;
+      policy_->remove(thread);
+      policy->add(thread);
+    }
+  }
+  former_policy_ = std::exchange(policy_, std::move(policy));
+  replay_ = nullptr;
+  update_measuring();
+}
+
+void Scheduler::set_replay(std::unique_ptr<RecordedPolicy> replay) {
+  RecordedPolicy& policy = *replay;
+  set_policy(std::move(replay));
+  replay_ = &policy;
+}
+
+void Scheduler::abandon_policy(const std::string& message) {
+  std::fprintf(stderr, "%s%s", message.c_str(), message.ends_with('\n') ? "" : "\n");
+  set_policy(make_fifo_policy());
+  for (Tenant* tenant : tenants_) tenant->exit(255);
+}
+
+bool Scheduler::run() {
+  run_turn({.waits_when_idle = true});
+  bool has_written_all = true;
+  for (const std::unique_ptr<Observer>& observer : std::exchange(observers_, {})) has_written_all &= observer->finish();
+  return has_written_all;
+}
+
+void Scheduler::enqueue(Thread& ready) {
+  requeue(ready);
+  for (const std::unique_ptr<Observer>& observer : observers_)
+    observer->readied(ready, is_polling_ ? nullptr : running_, now());
+}
+
+void Scheduler::requeue(Thread& ready) {
+  ++ready_count_;
+  policy_->add(ready);
+}
+
+void Scheduler::dequeue(Thread& ready) {
+  if (&ready == incumbent_) incumbent_ = nullptr;
+  --ready_count_;
+  policy_->remove(ready);
+}
+
+[[gnu::flatten]] void Scheduler::loop() {
+  while (Thread* thread = next_thread()) {
+    begin_slice(*thread);
+    thread->interpreter->run();
+    if (running_) end_slice();  // Unless this fiber was a spare meanwhile.
+  }
+}
+
+Thread* Scheduler::next_thread() {
+  if (++slices_since_poll_ >= slices_between_polls) [[unlikely]] {
+    if (turn_.only) return take_out_of_turn(*std::exchange(turn_.only, nullptr));
+    if (turn_.is_over) return nullptr;
+    poll();
+    if (incumbent_) return take_out_of_turn(*incumbent_);
+  }
+  if (tenants_.empty()) return nullptr;
+  Thread* thread = policy_->pick();
+  if (!thread && !(thread = wait_for_thread())) return nullptr;
+  --ready_count_;
+  return thread->tenant.holder_ ? &pick_past_held_tenants(*thread) : thread;
+}
+
+[[gnu::noinline]] Thread* Scheduler::wait_for_thread() {
+  for (;;) {
+    if (!turn_.waits_when_idle) return nullptr;
+    if (reactor_) reactor_->poll();
+    expire_timers(now());
+    if (Thread* thread = policy_->pick()) return thread;
+    if (replay_) idle_until(timers_.deadline_of(replay_->awaited_timer()));
+    else if (ready_count_ == 0) idle_until(timers_.earliest() + (virtual_now_ ? 0 : timers_.slack()));
+    if (replay_ && timers_.deadline_of(replay_->awaited_timer()) <= now()) timers_.expire(replay_->awaited_timer());
+  }
+}
+
+// It may come back early. A virtual clock jumps, once the world has had a moment to answer those who wait for it.
+void Scheduler::idle_until(double deadline) {
+  if (!virtual_now_ || deadline == never) return idle_for(deadline - now());
+  const std::size_t were_ready = ready_count_;
+  const double patience_ends = real_time() + std::min(deadline - now(), patience_with_world);
+  for (double left = 0;
+       ready_count_ == were_ready && reactor_ && reactor_->has_waiters() && (left = patience_ends - real_time()) > 0;)
+    reactor_->wait(left);
+  if (ready_count_ == were_ready) virtual_now_ = std::max(deadline, now());
+}
+
+// Without a reactor no descriptor is watched and no signal is caught, so only time can wake a thread.
+void Scheduler::idle_for(double seconds) {
+  if (reactor_) return reactor_->wait(seconds);
+  std::this_thread::sleep_for(std::chrono::duration<double>(std::min(seconds, longest_sleep)));
+}
+
+void Scheduler::expire_timers(double time) {
+  while (!replay_ && timers_.earliest() <= time) {
+    for (const std::unique_ptr<Observer>& observer : observers_)
+      observer->expiring(timers_.earliest_label(), running_, running_ ? ops_in_slice() : 0);
+    is_polling_ = true;
+    timers_.expire_earliest();
+    is_polling_ = false;
+  }
+}
+
+void Scheduler::expire_when_due(std::uint64_t timer_label) {
+  for (double deadline = 0; (deadline = timers_.deadline_of(timer_label)) != never;) {
+    if (deadline <= now()) return timers_.expire(timer_label);
+    idle_until(deadline);
+  }
+}
+
+void Scheduler::begin_slice(Thread& thread) {
+  running_ = &thread;
+  thread.state_ = Thread::State::Running;
+  thread.has_started_ = true;
+  if (&thread.tenant != resident_) [[unlikely]]
+    change_resident(&thread.tenant);
+  Machine& vm = thread.tenant.machine();
+  running_heap = &vm;
+  vm.roomy_stack_size = 0;
+  vm.running_thread = static_cast<std::uint32_t>(thread.id);
+  const Budget ticks_left = std::exchange(thread.ticks_left_, 0);
+  vm.budget = ticks_left ? ticks_left : Tenant::ticks_between_checks;
+  thread.switch_in();
+  if (is_measuring_) begin_measuring();
+  // A native that has waited is retried before anything else can run, and so returns what it was woken for.
+  vm.is_retrying = thread.is_woken();
+  if (vm.is_retrying) vm.diversion = 0;
+  else if (thread.is_interrupted_ && !ticks_left) vm.request_async_check();
+}
+
+void Scheduler::end_slice() {
+  Thread& thread = *running_;
+  thread.switch_out();
+  if (is_measuring_) end_measuring(thread);
+  machine().thread = &thread.tenant.main_thread();
+  if (thread.state_ == Thread::State::Running) {
+    thread.state_ = Thread::State::Ready;
+    enqueue(thread);
+  } else if (!thread.is_live()) {
+    thread.own_interpreter().go_to(nullptr);
+  }
+  running_ = nullptr;
+}
+
+void Scheduler::suspend() {
+  if (!running_) return;  // A policy that is written in Perl has nobody to yield to.
+  Thread& thread = *running_;
+  // A main thread waits in C++ for the others to end.
+  if (!fibers_.can_suspend(&thread == &thread.tenant.main_thread() ? Fibers::Need::Urgent : Fibers::Need::Ordinary)) {
+    is_preempted_ = false;
+    if (&thread == incumbent_) incumbent_ = nullptr;
+    thread.tenant.holder_ = nullptr;
+    if (thread.state_ == Thread::State::Running) return;  // It was only giving way.
+    if (thread.state_ == Thread::State::Ready) dequeue(thread);
+    thread.stop_waiting();
+    thread.state_ = Thread::State::Running;
+    thread.wake_ = Wake::None;
+    fail("Too many threads are waiting inside C++ calls: the limit is " + std::to_string(fibers_.kept()));
+  }
+  fibers_.keep(*thread.interpreter);
+  end_slice();
+  fibers_.leave();
+}
+
+[[gnu::noinline]] void Scheduler::poll() {
+  if (!turn_.is_over) slices_since_poll_ = 0;
+  if (!reactor_ && timers_.earliest() == never && turn_.ends == never) return;
+  const double time = now();
+  if (time >= turn_.ends) end_turn();
+  expire_timers(time);
+  if (!reactor_ || (time < next_descriptor_poll_ && !reactor_->has_signals())) return;
+  next_descriptor_poll_ = time + descriptor_poll_interval;
+  is_polling_ = true;
+  reactor_->poll();
+  is_polling_ = false;
+}
+
+double Scheduler::now() const { return virtual_now_ ? *virtual_now_ : real_time(); }
+
+Reactor& Scheduler::reactor() {
+  if (reactor_) return *reactor_;
+  const Reactor::SignalListener on_signal = [this](int signal) { distribute_signal(signal); };
+  int error = 0;
+  reactor_ = Reactor::open(is_guest() ? nullptr : on_signal, error);
+  if (reactor_) return *reactor_;
+  if (running_) running_->stop_waiting();
+  thread_state().os_error = error;
+  fail(std::string("Can't wait for handles or signals: ") + std::strerror(error));
+}
+
+int Scheduler::fork() {
+  if (is_guest()) fail("Can't fork in a worker or an embedded runtime");
+  const int pid = reactor_ ? reactor_->fork() : ::fork();
+  if (pid != 0) return pid;
+  Tenant& survivor = running_->tenant;
+  const bool was_shared = is_shared();
+  for (Tenant* tenant : tenants_) tenant->forget_threads_but(*running_);
+  for (Tenant* tenant : std::exchange(tenants_, {&survivor})) tenant->on_fork(survivor);
+  admitted_ = 1;
+  survivor.role = Tenant::Role::Program;
+  survivor.own_streams.reset();
+  if (was_shared) heir_ = &survivor;
+  if (was_shared) update_dispositions();
+  observers_.clear();  // Their files are the parent's, and are left unflushed.
+  if (replay_) set_policy(make_fifo_policy());
+  return 0;
+}
+
+}  // namespace skein

@@ -1,0 +1,186 @@
+// The scheduler runs green threads, one at a time, on one OS thread.
+//
+// Start with thread.hpp (what a thread is, and how it waits), then scheduler.cpp (the loop) and slices.cpp (preemption
+// and measuring), sharing.cpp (many programs in one process) and turns.cpp (running inside a host's loop). A Tenant is
+// one Machine's share of a scheduler, a Policy picks the next thread, and the Reactor brings in I/O, time and signals
+// through Asio. This folder knows Interpreter, Continuation and Value, and nothing of Perl's syntax or ops.
+#pragma once
+
+#include "scheduler/core/fibers.hpp"
+#include "scheduler/core/policy.hpp"
+#include "scheduler/core/timers.hpp"
+#include "scheduler/core/waiting.hpp"
+
+namespace skein {
+
+class Reactor;
+class Tenant;
+class Thread;
+
+struct Preemption {
+  enum class Unit : std::uint8_t { None, Seconds, Ops };  // Ops are counted only by a machine that has a RunLoop.
+
+  Unit unit = Unit::None;
+  double quantum = 0;
+  bool includes_library = false;
+};
+
+class Scheduler {
+ public:
+  static constexpr std::uint64_t endless_slice = std::uint64_t{1} << 62;  // In ops.
+
+  // A guest leaves the process to its host: it sets no signal's disposition and no interval timer, and does not fork.
+  enum class Standing : std::uint8_t { Owner, Guest };
+
+  explicit Scheduler(Standing standing = Standing::Owner);
+  ~Scheduler();
+
+  // Settings. The clock must be chosen before any timer starts.
+  void set_policy(std::unique_ptr<Policy> policy);
+  void set_replay(std::unique_ptr<RecordedPolicy> replay);
+  void set_preemption(Preemption preemption);
+  void use_virtual_time() { virtual_now_ = 0; }
+  void add_observer(std::unique_ptr<Observer> observer);
+
+  // Until the program of every tenant has ended. False if an observer could not write its file.
+  bool run();
+
+  // In place of `run`, for a host that has a loop of its own. A turn lasts until no thread is ready or the time is up.
+  void take_turn(double seconds);
+  void end_turn();  // With the slice that is running.
+  // Runs one slice of a ready thread, ahead of all others.
+  void run_slice(Thread& ready);
+  // The thread that the last turn stopped where it may not be preempted, and that the next one begins with. Or null.
+  Thread* incumbent() const { return incumbent_; }
+  bool awaits_events() const;  // Whether a timer or a descriptor may yet wake a thread.
+  void wait_for_events(double most_seconds);
+
+  void enqueue(Thread& ready);
+  // For a ready thread that is about to change, or to vanish.
+  void dequeue(Thread& ready);
+  void requeue(Thread& ready);
+  std::size_t ready_count() const { return ready_count_; }
+  const Thread* running() const { return running_; }  // Null between slices.
+
+  TimerHeap& timers() { return timers_; }
+  Fibers& fibers() { return fibers_; }
+  // Made on first use, so that a script that never waits does not pay for it. Fails if no descriptors are left.
+  Reactor& reactor();
+  Reactor* reactor_if_any() { return reactor_.get(); }
+  double now() const;  // In seconds.
+  bool has_virtual_time() const { return virtual_now_.has_value(); }
+
+  // The rest is for the running thread.
+  void suspend();  // See Host::suspend.
+  std::size_t stack_headroom() const { return fibers_.headroom(); }
+  // Wakes the threads whose time has come, and those whose descriptors are ready if that was not asked just now.
+  void poll();
+  bool async_check();  // See Host::async_check.
+  // The running thread has left code in which it could not be preempted.
+  void reconsider_preemption();
+  int fork();
+  // In a child that was forked from a shared process: the tenant that has it to itself. Otherwise null.
+  const Tenant* heir() const { return heir_; }
+
+  // For a policy. The first prints the message, and ends every program with status 255.
+  void abandon_policy(const std::string& message);
+  void expire_when_due(std::uint64_t timer_label);
+
+  std::uint64_t next_thread_id() { return ++spawned_; }
+  // Whether one program has the process to itself, and so may use the process's timer and die of its signals.
+  bool has_sole_owner() const { return admitted_ == 1 && !is_guest(); }
+  bool is_shared() const { return admitted_ > 1 && !is_guest(); }  // By programs that each take it for their own.
+  bool is_guest() const { return standing_ == Standing::Guest; }
+  // From now on no tenant keeps the others waiting for long. Each still sees its own threads switch only as before.
+  void share_time_among_tenants() { shares_time_ = true; }
+  bool should_give_way_to_tenants();  // If it says so, the running thread must stop.
+
+  const std::vector<Tenant*>& tenants() const { return tenants_; }
+  void admit(Tenant& tenant);
+  void dismiss(Tenant& tenant);
+  // Tenants share the process's signals. Where they differ over one, it is caught, and each acts as it would alone.
+  void update_disposition(int signal);
+  Disposition inherited_disposition(int signal) const;  // The one that the process came with.
+  bool has_changed_disposition(int signal) const;
+
+ private:
+  static constexpr unsigned slices_between_polls = 64;
+
+  struct Turn {
+    double ends = never;
+    Thread* only = nullptr;  // For `run_slice`.
+    bool waits_when_idle = false;
+    bool is_over = false;  // Then `slices_since_poll_` is kept at its limit, so a switch has nothing more to test.
+  };
+
+  // scheduler.cpp
+  void loop();
+  Thread* next_thread();
+  Thread* wait_for_thread();
+  void idle_until(double deadline);
+  void idle_for(double seconds);
+  void expire_timers(double time);
+  void begin_slice(Thread& thread);
+  void end_slice();
+
+  // slices.cpp
+  void update_measuring();
+  void begin_measuring();
+  void end_measuring(Thread& thread);
+  std::uint64_t ops_in_slice() const;
+  void set_op_alarm();
+  bool should_preempt();
+  bool is_holding_up_signal();
+  void spend_virtual_time(Budget ticks);
+
+  // sharing.cpp
+  void change_resident(Tenant* tenant);
+  Thread& pick_past_held_tenants(Thread& first);
+  void update_dispositions();
+  void distribute_signal(int signal);
+
+  // turns.cpp
+  void run_turn(Turn turn);
+  Thread* take_out_of_turn(Thread& ready);
+  bool should_stop_for_host();
+
+  const Standing standing_;
+  std::unique_ptr<Policy> policy_ = make_priority_policy();
+  std::unique_ptr<Policy> former_policy_;  // It may be replaced in one of its own calls.
+  RecordedPolicy* replay_ = nullptr;               // The policy, if it is one.
+  std::size_t ready_count_ = 0;
+  std::vector<std::unique_ptr<Observer>> observers_;
+  Preemption preemption_;
+  std::optional<double> virtual_now_;
+  TimerHeap timers_;
+  std::unique_ptr<Reactor> reactor_;
+  Fibers fibers_;
+  std::vector<Tenant*> tenants_;  // Those whose programs have not ended.
+  Tenant* resident_ = nullptr;    // The one whose directory and the like the process has.
+  std::uint64_t changed_signals_ = 0;
+  std::uint64_t formerly_ignored_signals_ = 0;  // Of those that have changed.
+  const Tenant* heir_ = nullptr;
+  bool shares_time_ = false;
+  double next_handover_ = 0;
+  std::uint64_t spawned_ = 0;
+  unsigned admitted_ = 0;
+  unsigned slices_since_poll_ = 0;
+  double signal_waiting_since_ = never;
+  double next_descriptor_poll_ = 0;
+  bool is_polling_ = false;  // Whoever is woken meanwhile is not woken by the running thread.
+
+  Turn turn_;
+  Thread* incumbent_ = nullptr;
+  double incumbent_since_ = 0;  // When its slice began. Its quantum runs on from one turn to the next.
+  bool is_resuming_ = false;
+
+  // The slice that is running. Only a scheduler that is measuring keeps more than its thread.
+  Thread* running_ = nullptr;
+  bool is_measuring_ = false;
+  bool is_preempted_ = false;
+  bool is_overdue_ = false;  // It would have been preempted, but for where it was.
+  double slice_start_ = 0;
+  std::uint64_t ops_before_slice_ = 0;
+};
+
+}  // namespace skein

@@ -1,0 +1,119 @@
+// One Machine's share of a Scheduler: its threads, its signals, and the rules for the end of its program.
+// It is the part of a Host that has to do with scheduling.
+#pragma once
+
+#include <bitset>
+
+#include "scheduler/core/once.hpp"
+#include "scheduler/core/thread.hpp"
+#include "vm/exec/host.hpp"
+
+namespace skein {
+
+class Scheduler;
+
+// "FILE line N" of where it has stopped, looking past the built-in modules to their caller. Empty if it has no frame.
+std::string place_of(const Thread& thread);
+
+class Tenant : public Host {
+ public:
+  static constexpr Budget ticks_between_checks = 2000;
+
+  enum class Role : std::uint8_t {
+    Program,   // It was asked for by name, and the process's signals are meant for it.
+    Instance,  // It works for a program, and gets only the signals that no program catches.
+  };
+
+  Tenant(Scheduler& shared, Compiler& compiler);
+  ~Tenant() override;
+  static Tenant& current() { return static_cast<Tenant&>(skein::machine().host); }
+
+  // To touch its values from outside its threads, hold a Machine::Activation of it.
+  Machine& machine() { return *machine_; }
+
+  // Queues a thread that runs `body`. The first is the main thread.
+  Ref<Thread> spawn(Ref<Continuation> body);
+  Thread& main_thread() { return *main_; }
+  Chain<Thread, InTenant>& live_threads() { return live_; }
+
+  Disposition disposition(int signal) const;
+  void set_disposition(int signal, Disposition disposition);
+  void pass_signal(int signal, Thread& handler);  // For `route_signal`.
+
+  // These end its program, from any tenant's thread or from a timer: as `exit` would, or with no more Perl run.
+  void exit(Value status);
+  void kill(int status);
+
+  Scheduler& scheduler;
+  Role role = Role::Program;
+  // Those of the descriptors 0 to 2 that are other files while it runs. The reactor knows them only as the process's.
+  std::bitset<3> own_streams;
+
+ protected:
+  // Called in the main thread once its body has returned or has been unwound.
+  virtual void end_program(PendingUnwind ending) = 0;
+  // A signal has come from outside: passes it to the threads that are to handle it. It runs no Perl.
+  virtual void route_signal(int signal) = 0;
+  // Called in the thread that a signal was sent to.
+  virtual void handle_signal(int signal) = 0;
+  // Its threads are about to run, or another tenant's are: the process's directory and the like change hands.
+  virtual void move_in() = 0;
+  virtual void move_out() = 0;
+  // Called in the child of a fork, for each tenant. Only the one that has forked goes on there.
+  virtual void on_fork(const Tenant& survivor) = 0;
+  // Tells of the error of a thread that nobody joined.
+  virtual void report(const Value& error) = 0;
+
+  // Whether the running code is a module's, which is not written for preemption. If it is, the second has
+  // Scheduler::reconsider_preemption called when that returns.
+  virtual bool is_in_library() = 0;
+  virtual void watch_for_leaving_library() = 0;
+
+  // For end_program.
+  void wait_for_threads();  // Until none but daemons can run or be woken.
+  void cancel_threads();    // And waits while they unwind.
+  void report_unjoined_errors();
+
+ private:
+  friend class Scheduler;
+  friend class Thread;
+  static constexpr int signal_limit = 65;
+
+  bool async_check() override;
+  void suspend() override;
+  std::size_t stack_headroom() override;
+  void run_on_further_stack(std::size_t headroom, const std::function<void()>& job) override;
+  void give_way_to_other_machines() override;
+  Ref<Object> begin_once(const Value& subject) override { return once_.begin(subject); }
+  bool await_once(const Value& subject) override { return once_.await(subject); }
+
+  void count_active(const Thread& thread, int change) {
+    active_ += change;
+    if (!thread.is_daemon()) active_foreground_ += change;
+  }
+  void check_for_standstill() {
+    if (active_foreground_ == 0) resolve_standstill();
+  }
+  void resolve_standstill();
+  std::string describe_deadlock();
+  void retire(Thread& thread);
+  void halt_threads();
+  void report_later(Value error);
+  void report_orphaned_errors();
+  void forget_threads_but(Thread& survivor);
+
+  std::unique_ptr<Machine> machine_;
+  Thread* main_ = nullptr;  // Counted, and never released.
+  Chain<Thread, InTenant> live_;
+  Chain<Thread, InTenant> failed_;  // Nobody has asked for their errors yet, but somebody still could.
+  Ref<Array> orphaned_errors_;      // Nobody can.
+  OnceTable once_;
+  Ref<Thread> signalled_;     // The last thread that a signal from outside was passed to. May be null.
+  Thread* holder_ = nullptr;  // It has given way to other tenants, and no other thread of this one runs before it.
+  int active_ = 0;            // Live threads that are not stuck.
+  int active_foreground_ = 0;
+  bool has_halted_threads_ = false;
+  std::array<std::optional<Disposition>, signal_limit> dispositions_{};  // Those that its program has set.
+};
+
+}  // namespace skein

@@ -1,0 +1,6 @@
+scheduler_sources += files(
+  'observers.cpp',
+  'recorder.cpp',
+  'statistics.cpp',
+  'timeline.cpp',
+)

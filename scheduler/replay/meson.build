@@ -1,0 +1,4 @@
+scheduler_sources += files(
+  'replay.cpp',
+  'schedule.cpp',
+)

@@ -1,0 +1,87 @@
+#include "scheduler/replay/schedule.hpp"
+
+#include <algorithm>
+#include <array>
+#include <sstream>
+
+#include "scheduler/core/thread.hpp"
+
+namespace skein {
+namespace {
+
+constexpr std::string_view magic = "skein-schedule";
+constexpr std::array<std::string_view, 7> words{"yields", "preempted", "blocks", "finishes",
+                                                "waits",  "runs",      "expires"};
+
+class LineReader {
+ public:
+  explicit LineReader(std::istream& file) : file_(file) {}
+
+  // Gives the first word.
+  std::string next() {
+    std::string line, word;
+    if (!std::getline(file_, line)) throw std::runtime_error("it is cut short after line " + std::to_string(number_));
+    ++number_;
+    fields_ = std::istringstream(line);
+    fields_ >> word;
+    return word;
+  }
+  template <class... Fields>
+  void read(bool is_expected, Fields&... fields) {
+    if (std::string rest; !is_expected || !(fields_ >> ... >> fields) || fields_ >> rest)
+      throw std::runtime_error("it is damaged at line " + std::to_string(number_));
+  }
+
+ private:
+  std::istream& file_;
+  std::istringstream fields_;
+  std::size_t number_ = 0;
+};
+
+}  // namespace
+
+std::string Schedule::Settings::text() const {
+  return std::string(magic) + " " + std::to_string(format_version) + "\nseed " + std::to_string(seed) +
+         "\nvirtual-time " + std::to_string(has_virtual_time) + "\n";
+}
+
+Schedule::Step Schedule::Step::of(const Slice& slice) {
+  const Awaited* awaited = slice.thread.awaited();
+  const bool waits = awaited && awaited->source == Awaited::Source::World;
+  const std::string where = backtrace(slice.thread.interpreter->continuation(), 1);
+  const auto line = static_cast<std::uint32_t>(where.empty() ? 0 : std::stoul(where.substr(where.rfind(' '))));
+  return {waits ? Action::Waits : static_cast<Action>(slice.why), slice.thread.id, slice.ops, line};
+}
+
+std::string Schedule::Step::text() const {
+  const std::string start = std::string(words[static_cast<std::size_t>(action)]) + " " + std::to_string(subject);
+  return action == Action::Expires ? start + "\n"
+                                   : start + " " + std::to_string(ops) + " " + std::to_string(line) + "\n";
+}
+
+std::string Schedule::Step::description() const {
+  return "thread " + std::to_string(subject) + (action == Action::IsPreempted ? " is " : " ") +
+         std::string(words[static_cast<std::size_t>(action)]) + (line ? " at line " + std::to_string(line) : "");
+}
+
+Schedule Schedule::read(std::istream& file) {
+  LineReader lines(file);
+  if (!lines.next().ends_with(magic)) throw std::runtime_error("it is not a schedule that --record has written");
+  int version = 0;
+  lines.read(true, version);
+  if (version != format_version)
+    throw std::runtime_error("its format is version " + std::to_string(version) + ", and this Skein reads version " +
+                             std::to_string(format_version));
+  Schedule schedule;
+  lines.read(lines.next() == "seed", schedule.settings.seed);
+  lines.read(lines.next() == "virtual-time", schedule.settings.has_virtual_time);
+  for (std::string word; (word = lines.next()) != "end";) {
+    const auto* known = std::ranges::find(words, word);
+    Step& step = schedule.steps.emplace_back(Step{static_cast<Action>(known - words.begin()), 0});
+    if (step.action == Action::Expires) lines.read(true, step.subject);
+    else lines.read(known != words.end(), step.subject, step.ops, step.line);
+  }
+  return schedule;
+}
+
+}  // namespace skein

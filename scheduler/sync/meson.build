@@ -1,0 +1,3 @@
+scheduler_sources += files(
+  'channel.cpp',
+)

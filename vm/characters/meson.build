@@ -1,0 +1,4 @@
+vm_sources += files(
+  'character_locale.cpp',
+  'utf8_diagnosis.cpp',
+)

@@ -1,0 +1,5 @@
+vm_sources += files(
+  'hook_source.cpp',
+  'loading.cpp',
+  'source_stage.cpp',
+)

@@ -1,0 +1,68 @@
+// A growable run of Values on the instance's heap: a frame's scratch area, or the results of a call.
+#pragma once
+
+#include <new>
+
+#include "vm/object/value.hpp"
+
+namespace skein {
+
+class List {
+ public:
+  List() = default;
+  List(std::initializer_list<Value> values);
+  List(List&& other) noexcept { swap(other); }
+  List& operator=(List other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~List() {
+    if (data_) free();
+  }
+
+  std::size_t size() const { return size_; }
+  std::size_t capacity() const { return capacity_; }
+  bool empty() const { return size_ == 0; }
+  Value* begin() const { return data_; }
+  Value* end() const { return data_ + size_; }
+  Value& operator[](std::size_t index) const { return data_[index]; }
+  Value& back() const { return data_[size_ - 1]; }
+  Values from(std::size_t index) const { return {data_ + index, size_ - index}; }
+  operator Values() const { return from(0); }
+
+  [[gnu::always_inline]] void push(Value value) {
+    if (size_ == capacity_) [[unlikely]]
+      grow(1);
+    new (data_ + size_++) Value(std::move(value));
+  }
+  Value pop() { return std::move(data_[--size_]); }
+  void reserve_more(std::size_t count) {
+    if (count > capacity_ - size_) grow(count);
+  }
+  // Moves `values`, which must not be part of this list, to its end.
+  void take(Values values) {
+    reserve_more(values.size());
+    for (Value& value : values) new (data_ + size_++) Value(std::move(value));
+  }
+  void truncate(std::size_t size) {
+    while (size_ > size) data_[--size_].~Value();
+  }
+  void swap(List& other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+    std::swap(capacity_, other.capacity_);
+  }
+
+ private:
+  void grow(std::size_t extra);
+  void free();
+
+  Value* data_ = nullptr;
+  std::uint32_t size_ = 0;
+  std::uint32_t capacity_ = 0;
+};
+
+// The most elements that a list, array or hash can hold. Asking for more fails with a Perl error.
+constexpr std::size_t max_elements = std::size_t{1} << 31;
+
+}  // namespace skein

@@ -1,0 +1,14 @@
+// The characters that have a Unicode property, from ICU, as they were in Perl 5.36's version of Unicode.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "vm/regex/syntax/code_set.hpp"
+
+namespace skein::regex {
+
+// Names are matched loosely. Nothing if there is no such property or value. "Age" counts earlier versions in.
+std::optional<CodeSet> unicode_table(std::string_view property, std::string_view value);
+
+}  // namespace skein::regex

@@ -1,0 +1,108 @@
+// Calling DESTROY: for the objects that a thread has let go of, and for all that are left at the end.
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "vm/object/call.hpp"
+#include "vm/semantics/dereference.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/exec/failure.hpp"
+#include "vm/exec/host.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/object/convert.hpp"
+#include "vm/semantics/holders_first.hpp"
+#include "vm/semantics/destructors.hpp"
+
+namespace skein {
+namespace {
+
+struct CleanupWarning : Object {
+  std::optional<bool> is_enabled;  // At the `die`, if there was one.
+};
+
+void warn_of_failure(const Value& error) {
+  const std::optional<bool> is_enabled = std::exchange(machine().state<CleanupWarning>().is_enabled, std::nullopt);
+  if (is_enabled.value_or(warning_enabled(Warning::Misc))) warn("\t(in cleanup) " + to_utf8(error));
+}
+
+// A failure in a destructor is only a warning.
+void call_destructor(const Value& object) {
+  const Attempt outcome = attempt([&] {
+    // A destructor that blesses its object again hands it on to the new class.
+    for (Stash* package = nullptr; package != object.blessed();) {
+      package = object.blessed();
+      const Ref<Code> destructor = package->destructor();
+      if (!destructor) return;
+      const bool is_native = destructor->routine && destructor->routine->form == Routine::Form::Native;
+      if (!is_native && machine().host.quotas.is_halted()) return;
+      if (destructor->name && destructor->name->view() == "AUTOLOAD")
+        autoload(destructor.get(), package->name->to_utf8(), *String::make("DESTROY"));
+      Value argument = object;
+      call_cleanup(*destructor, {&argument, 1});
+    }
+  });
+  if (outcome.failed) warn_of_failure(outcome.error);
+}
+
+[[gnu::noinline]] void destroy_doomed(ThreadVariables& variables) {
+  // A stack, so that what an object held is destroyed before that object's successors, and without recursion.
+  List waiting;
+  for (;;) {
+    while (!variables.doomed.empty()) waiting.push(variables.doomed.pop());
+    if (waiting.empty()) return;
+    const Value object = waiting.pop();
+    Referent& referent = object.referent();
+    const bool has_returned =
+        referent.blessed_into->is_known_to_lack_destructor() || completes([&] { call_destructor(object); });
+    // If it has been stored somewhere, it lives on, and will be destroyed again.
+    if (referent.refs == 1 || machine().phase == Phase::Destruct) referent.set(Referent::Destroyed);
+    if (!has_returned) throw Unwinding{};
+  }
+}
+
+}  // namespace
+
+void note_failure_for_cleanup() { machine().state<CleanupWarning>().is_enabled = warning_enabled(Warning::Misc); }
+
+void run_destructors() {
+  if (ThreadVariables* variables = thread_state().variables_if_any(); variables && !variables->doomed.empty())
+    destroy_doomed(*variables);
+}
+
+void destroy_all_objects() {
+  // First those that only plain variables keep alive, by undefining the variables, so that holders go before the held.
+  List holders;
+  heap().for_each_referent(
+      [](Referent& referent, void* found) {
+        const auto needs_destructor = [](const Value& slot) {
+          return peek(slot).blessed() && !peek(slot).blessed()->is_known_to_lack_destructor();
+        };
+        const bool holds = referent.kind == Kind::Glob ? needs_destructor(static_cast<Glob&>(referent).body->scalar)
+                                                       : referent.kind == Kind::Scalar &&
+                                                             needs_destructor(static_cast<Scalar&>(referent).value);
+        if (holds) static_cast<List*>(found)->push(Value::reference(referent));
+      },
+      &holders);
+  for (Value& holder : holders) {
+    Scalar& variable = holder.is(Tag::GlobRef) ? holder.as<Glob>().scalar() : holder.as<Scalar>();
+    const Value& object = variable.value;
+    if (!variable.flags && object.blessed() && object.referent().refs == 1 && object.blessed()->destructor())
+      variable.set(Value());
+    holder.clear();
+    run_destructors();
+  }
+  List objects;
+  heap().for_each_referent(
+      [](Referent& referent, void* found) {
+        if (referent.blessed_into && !referent.blessed_into->is_known_to_lack_destructor())
+          static_cast<List*>(found)->push(Value::reference(referent));
+      },
+      &objects);
+  for (const Value& object : holders_first(std::move(objects))) {
+    if (object.referent().has(Referent::Destroyed)) continue;
+    thread_variables().doomed.push(object);
+    run_destructors();
+  }
+}
+
+}  // namespace skein

@@ -1,0 +1,9 @@
+// The end of a program's objects.
+#pragma once
+
+namespace skein {
+
+// Calls DESTROY on every object that is left, as perl does when it exits.
+void destroy_all_objects();
+
+}  // namespace skein

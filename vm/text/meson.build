@@ -1,0 +1,4 @@
+vm_sources += files(
+  'edited_string.cpp',
+  'string.cpp',
+)
