@@ -48,7 +48,7 @@ sub run ($server, $work, $on_ready) {
             next;
         }
         $status ||= $signal ? 1 : $? >> 8;
-        $stop->();
+        $stop->() if !$server->_is_stopping;    # A second TERM would kill a worker that is already on its way out.
     }
     return $status;
 }
