@@ -2,9 +2,10 @@
 #include <algorithm>
 
 #include "build_config.hpp"
-#include "runtime/os/environment.hpp"
 #include "runtime/core/runtime.hpp"
+#include "runtime/os/environment.hpp"
 #include "scheduler/core/scheduler.hpp"
+#include "vm/exec/chain_walk.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/loading/loading.hpp"
 
@@ -29,10 +30,7 @@ struct LibraryFolders : Object {
   bool last_answer = false;
 };
 
-Frame* nearest_frame(Continuation* link) {
-  while (link && !link->is_frame()) link = link->known_back();
-  return static_cast<Frame*>(link);
-}
+Frame* nearest_frame(Continuation* link) { return frames_from(link, Links::Known).first(); }
 
 // An `eval STRING` belongs to whoever runs it.
 bool is_library_frame(Frame* frame) {
@@ -62,7 +60,7 @@ void Runtime::watch_for_leaving_library() {
     if (depth == farthest) return;
     outermost = nearest_frame(outermost->known_back());
   }
-  if (!outermost->known_back() || !outermost->known_back()->is_frame()) return;
+  if (!as_frame(outermost->known_back())) return;
   const Ref<LibraryExit> exit = make<LibraryExit>();
   exit->set_back(outermost->known_back());
   outermost->set_back(exit);

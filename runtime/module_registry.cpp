@@ -9,8 +9,8 @@
 
 #include "build_config.hpp"
 #include "runtime/core/embedded_library.hpp"
-#include "runtime/modules/core/core_packages.hpp"
 #include "runtime/modules/bundled/opcode/compartment.hpp"
+#include "runtime/modules/core/core_packages.hpp"
 #include "runtime/os/environment.hpp"
 #include "vm/object/containers.hpp"
 

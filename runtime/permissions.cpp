@@ -9,11 +9,11 @@
 #include <filesystem>
 #include <vector>
 
-#include "runtime/io/state.hpp"
 #include "runtime/core/runtime.hpp"
-#include "vm/object/errors.hpp"
+#include "runtime/io/state.hpp"
 #include "vm/exec/native.hpp"
 #include "vm/object/array.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {

@@ -13,12 +13,12 @@
 #include "runtime/os/environment.hpp"
 #include "runtime/os/process_variables.hpp"
 #include "scheduler/core/scheduler.hpp"
-#include "vm/compiler/listing.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/base/address_sanitizer.hpp"
+#include "vm/compiler/compiler.hpp"
+#include "vm/compiler/listing.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
-#include "vm/compiler/compiler.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {

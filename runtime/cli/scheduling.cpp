@@ -7,9 +7,10 @@
 #include <fstream>
 #include <random>
 
+#include "scheduler/core/scheduler.hpp"
 #include "scheduler/observers/observers.hpp"
 #include "scheduler/replay/replay.hpp"
-#include "scheduler/core/scheduler.hpp"
+#include "vm/compiler/store/store.hpp"
 
 namespace skein {
 namespace {
@@ -80,7 +81,8 @@ void configure_scheduler(Scheduler& scheduler, Switches& switches) {
     Schedule schedule = read_schedule(wanted.replay_path);
     wanted.seed = schedule.settings.seed;
     wanted.has_virtual_time = schedule.settings.has_virtual_time;
-    scheduler.set_replay(std::make_unique<Replay>(scheduler, std::move(schedule), wanted.replay_path));
+    scheduler.set_replay(
+        std::make_unique<Replay>(scheduler, std::move(schedule), wanted.replay_path, skc::compiler_fingerprint()));
   } else if (wanted.policy != "priority") {
     scheduler.set_policy(policy_from(wanted, wanted.seed ? *wanted.seed : std::random_device()()));
   }
@@ -89,7 +91,9 @@ void configure_scheduler(Scheduler& scheduler, Switches& switches) {
   if (wanted.shows_statistics) scheduler.add_observer(make_statistics());
   if (!wanted.trace_path.empty()) observe(scheduler, make_timeline(wanted.trace_path), wanted.trace_path);
   if (!wanted.record_path.empty())
-    observe(scheduler, make_recorder(wanted.record_path, {*wanted.seed, wanted.has_virtual_time}), wanted.record_path);
+    observe(scheduler,
+            make_recorder(wanted.record_path, {*wanted.seed, wanted.has_virtual_time, skc::compiler_fingerprint()}),
+            wanted.record_path);
 }
 
 }  // namespace skein

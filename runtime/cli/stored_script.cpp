@@ -6,8 +6,8 @@
 #include <cstring>
 #include <filesystem>
 
-#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 

@@ -2,9 +2,7 @@
 //
 // Many runtimes can share one Scheduler; they share nothing else but the process.
 //
-// What a runtime is made of: io/ has handles, os/ processes, files, time and signals, modules/ the modules written in
-// C++, lib/ those in Perl, psgi/ the web server and loops/ the run loops that trace and profile.
-// What makes runtimes: cli/ is the command, and embedding/ is behind the public C++ headers in include/.
+// This folder declares what the rest of the layer may ask of its runtime. runtime/runtime.cpp puts one together.
 #pragma once
 
 #include <functional>

@@ -83,7 +83,7 @@ void Core::close() noexcept {
         return threads.empty() || &threads.front() == &threads.back();
       },
       patience_ends);
-  if (!has_ended() && !exit_status_) main.strike({Reason::Cancel, {}});
+  if (!has_ended() && !exit_status_) main.post_unwind({Reason::Cancel, {}});
   run_out([] { return false; }, patience_ends);
   while (!tasks.empty()) tasks.front().give_up();
 
@@ -107,9 +107,9 @@ void Core::run_out(const std::function<bool()>& is_done, double patience_ends) {
       continue;
     }
     for (Thread& thread : perl_->live_threads())
-      if (thread.awaited() != &the_host && (thread.awaited() || &thread == scheduler_->incumbent()))
+      if (thread.awaited() != &the_host && (thread.awaited() || &thread == scheduler_->carried_over()))
         thread.cancel_at_once();
-    if (patience <= 0) scheduler_->set_preemption({});  // So that a busy thread is the incumbent.
+    if (patience <= 0) scheduler_->set_preemption({});  // So that a busy thread is carried over.
   }
 }
 
@@ -126,7 +126,9 @@ Error Core::reason_for_stopping() const {
       "The program has exited with status " + std::to_string(*exit_status_), *exit_status_, {}, 0, Error::Kind::Exited};
 }
 
-List Core::call(Task::Step step, Context context) { return run(std::move(step), context, Precedence::AfterIncumbent); }
+List Core::call(Task::Step step, Context context) {
+  return run(std::move(step), context, Precedence::AfterCarriedOver);
+}
 
 void Core::perform(const std::function<void()>& action) {
   const auto step = [&](skein::List& /*results*/) -> Ref<Continuation> {
@@ -150,8 +152,8 @@ List Core::run(Task::Step step, Context context, Precedence precedence) {
         error = std::move(failure);
         results = std::move(values);
       }));
-  if (Thread* incumbent = scheduler_->incumbent(); incumbent && precedence == Precedence::AfterIncumbent)
-    scheduler_->run_slice(*incumbent);
+  if (Thread* unfinished = scheduler_->carried_over(); unfinished && precedence == Precedence::AfterCarriedOver)
+    scheduler_->run_slice(*unfinished);
   thread->may_block = !loop_;
   run_unblocked(*thread);
   if (!loop_) run_until_done(*thread);
@@ -178,7 +180,7 @@ void Core::run_until_done(Thread& thread) {
       continue;
     }
     (thread.is_live() ? thread : perl_->main_thread())
-        .strike({Reason::Failure, "Deadlock: every thread is blocked, and nothing can wake one\n"});
+        .post_unwind({Reason::Failure, "Deadlock: every thread is blocked, and nothing can wake one\n"});
   }
 }
 
@@ -234,7 +236,7 @@ void Core::run_destructors_of_host() {
     return nullptr;
   }));
   thread->variables().doomed.swap(main->doomed);
-  if (!scheduler_->incumbent()) scheduler_->run_slice(*thread);
+  if (!scheduler_->carried_over()) scheduler_->run_slice(*thread);
 }
 
 void Core::send_signal(int signal) {

@@ -7,9 +7,9 @@
 
 #include <unordered_map>
 
+#include "runtime/core/runtime.hpp"
 #include "runtime/embedding/lock.hpp"
 #include "runtime/embedding/task.hpp"
-#include "runtime/core/runtime.hpp"
 #include "scheduler/core/scheduler.hpp"
 
 namespace skein::api::detail {
@@ -40,7 +40,7 @@ class Core : public std::enable_shared_from_this<Core> {
   void close() noexcept;
   static Core& current();
 
-  // Both run a step at once, and throw Error if it dies. A call leaves the incumbent thread to reach a point where it
+  // Both run a step at once, and throw Error if it dies. A call leaves a carried-over thread to reach a point where it
   // may be interrupted; the other is for a mere look at a value.
   List call(Task::Step step, Context context);
   void perform(const std::function<void()>& action);
@@ -59,7 +59,7 @@ class Core : public std::enable_shared_from_this<Core> {
   std::unordered_map<std::type_index, std::string> class_names;
 
  private:
-  enum class Precedence : std::uint8_t { AfterIncumbent, Immediate };
+  enum class Precedence : std::uint8_t { AfterCarriedOver, Immediate };
 
   List run(Task::Step step, Context context, Precedence precedence);
   List run_nested(const Task::Step& step);

@@ -1,10 +1,10 @@
 // The public Value. Plain data is converted here, with no runtime; for the rest, its runtime is asked.
 #include "runtime/embedding/core.hpp"
 #include "runtime/embedding/crossing.hpp"
-#include "vm/semantics/dereference.hpp"
+#include "vm/base/utf8.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
-#include "vm/base/utf8.hpp"
+#include "vm/semantics/dereference.hpp"
 
 namespace skein::api {
 namespace {

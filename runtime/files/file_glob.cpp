@@ -1,13 +1,13 @@
 // glob and <*.c>.
 #include "runtime/files/file_glob.hpp"
 
+#include "runtime/files/wildcards.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/system_call.hpp"
-#include "runtime/files/wildcards.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/operator_state.hpp"
-#include "vm/object/overload.hpp"
 #include "vm/object/array.hpp"
+#include "vm/object/overload.hpp"
 
 namespace skein {
 namespace {

@@ -1,11 +1,11 @@
 // stat and lstat.
 #include "runtime/files/file_status.hpp"
 
+#include "runtime/core/permissions.hpp"
+#include "runtime/core/runtime.hpp"
 #include "runtime/io/directories.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/system_call.hpp"
-#include "runtime/core/permissions.hpp"
-#include "runtime/core/runtime.hpp"
 #include "vm/exec/binding.hpp"
 
 namespace skein {

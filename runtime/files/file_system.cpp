@@ -11,13 +11,13 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "runtime/os/environment.hpp"
 #include "runtime/files/file_status.hpp"
+#include "runtime/os/environment.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/surroundings.hpp"
 #include "runtime/os/system_call.hpp"
-#include "vm/exec/binding.hpp"
 #include "vm/base/shared_library.hpp"
+#include "vm/exec/binding.hpp"
 
 namespace skein {
 namespace {

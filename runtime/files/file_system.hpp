@@ -1,3 +1,5 @@
+// This folder is the builtins that take the names of files: tests, `stat`, `glob`, and changing the file system.
+//
 // The builtins that change files by name.
 #pragma once
 

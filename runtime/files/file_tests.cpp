@@ -12,9 +12,9 @@
 #include "runtime/os/os.hpp"
 #include "runtime/os/system_call.hpp"
 #include "scheduler/core/waiting.hpp"
+#include "vm/base/utf8.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/object/overload.hpp"
-#include "vm/base/utf8.hpp"
 
 namespace skein {
 namespace {

@@ -20,10 +20,10 @@
 #include "runtime/os/signals.hpp"
 #include "runtime/os/surroundings.hpp"
 #include "runtime/os/time.hpp"
-#include "scheduler/reactor/private_descriptors.hpp"
 #include "scheduler/core/reactor.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/tenant.hpp"
+#include "scheduler/reactor/private_descriptors.hpp"
 
 namespace skein {
 namespace {

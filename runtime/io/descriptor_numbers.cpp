@@ -10,10 +10,10 @@
 #include "runtime/io/file_locks.hpp"
 #include "runtime/io/state.hpp"
 #include "runtime/os/surroundings.hpp"
-#include "scheduler/reactor/private_descriptors.hpp"
 #include "scheduler/core/reactor.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/tenant.hpp"
+#include "scheduler/reactor/private_descriptors.hpp"
 
 namespace skein {
 namespace {

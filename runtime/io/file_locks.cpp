@@ -16,9 +16,9 @@
 #include "runtime/io/descriptor.hpp"
 #include "runtime/io/state.hpp"
 #include "runtime/os/signal_actions.hpp"
-#include "scheduler/reactor/private_descriptors.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/tenant.hpp"
+#include "scheduler/reactor/private_descriptors.hpp"
 
 namespace skein {
 namespace {

@@ -6,9 +6,9 @@
 #include "runtime/io/descriptor.hpp"
 #include "runtime/io/state.hpp"
 #include "runtime/os/process.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/native.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {

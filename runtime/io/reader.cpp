@@ -5,10 +5,10 @@
 
 #include "runtime/io/descriptor.hpp"
 #include "runtime/io/state.hpp"
-#include "vm/object/errors.hpp"
+#include "vm/base/utf8.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/object/convert.hpp"
-#include "vm/base/utf8.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "runtime/io/builtin_layers.hpp"
 #include "runtime/io/state.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {

@@ -8,9 +8,9 @@
 #include "runtime/io/builtin_layers.hpp"
 #include "runtime/io/partial_character.hpp"
 #include "runtime/io/repeatable_layer.hpp"
-#include "vm/object/errors.hpp"
-#include "vm/exec/machine.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {

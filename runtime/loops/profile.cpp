@@ -7,6 +7,7 @@
 #include <map>
 
 #include "runtime/loops/loops.hpp"
+#include "vm/exec/chain_walk.hpp"
 #include "vm/exec/frame.hpp"
 
 namespace skein {
@@ -26,9 +27,10 @@ std::string name_of(const Frame& frame) {
 // Outermost first. The format gives a meaning to semicolons and newlines.
 std::string folded_stack(Continuation* link) {
   std::string stack;
-  for (std::size_t depth = 0; link && depth < deepest_stack; link = link->known_back(), ++depth) {
-    if (!link->is_frame()) continue;
-    std::string name = name_of(static_cast<Frame&>(*link));
+  std::size_t depth = 0;
+  for (Frame& frame : frames_from(link, Links::Known)) {
+    if (++depth > deepest_stack) break;
+    std::string name = name_of(frame);
     std::ranges::replace_if(name, [](char letter) { return letter == ';' || letter == '\n'; }, '_');
     stack.insert(0, ";" + name);
   }

@@ -11,8 +11,9 @@ namespace {
 class TraceLoop final : public RunLoop {
   void before_op(Frame& frame) override {
     const Site& site = frame.site();
-    std::fprintf(stderr, "thread %u %s:%u %s\n", heap().running_thread, site.file->data(), site.line,
-                 dump_op(frame.body, *frame.pc, [&](Operand operand) -> const Value& { return frame[operand]; }).c_str());
+    std::fprintf(
+        stderr, "thread %u %s:%u %s\n", heap().running_thread, site.file->data(), site.line,
+        dump_op(frame.body, *frame.pc, [&](Operand operand) -> const Value& { return frame[operand]; }).c_str());
   }
 };
 

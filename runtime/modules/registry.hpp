@@ -1,6 +1,7 @@
 // Finds the modules that are written in C++. modules.def lists them.
 //
-// This folder has a file, or a folder, for each module. To add one, write its boot function with the typed layer of
+// core/, bundled/ and skein/ have a file, or a folder, for each module. To add one,
+// write its boot function with the typed layer of
 // vm/exec/binding.hpp, give it a row in modules.def, and list its files in meson.build.
 #pragma once
 

@@ -1,5 +1,7 @@
 // Each blocking job has a detached OS thread, which reports its end through an eventfd. A machine has only so many at
 // once, and no idle ones, so there is nothing to stop at its end or to mend after a fork.
+// An asio::thread_pool starts all its threads at once (800 us for 16, against 30 us for one), has none in a forked
+// child, and makes the program's end wait for a look-up that cannot be cancelled.
 #include "runtime/os/background.hpp"
 
 #include <sys/eventfd.h>
@@ -11,9 +13,9 @@
 #include <vector>
 
 #include "runtime/os/os_threads.hpp"
-#include "scheduler/reactor/private_descriptors.hpp"
 #include "scheduler/core/thread.hpp"
 #include "scheduler/core/waiting.hpp"
+#include "scheduler/reactor/private_descriptors.hpp"
 #include "vm/exec/machine.hpp"
 
 namespace skein {

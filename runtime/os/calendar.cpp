@@ -6,8 +6,8 @@
 #include <string>
 
 #include "runtime/os/locale.hpp"
-#include "vm/object/convert.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/object/convert.hpp"
 
 namespace skein {
 

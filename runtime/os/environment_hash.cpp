@@ -1,8 +1,8 @@
 #include "runtime/os/environment_hash.hpp"
 
-#include "vm/object/errors.hpp"
 #include "vm/exec/saved.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {

@@ -1,6 +1,7 @@
 // The builtins and special variables that touch the operating system, other than those for handles (runtime/io).
 //
-// Each file of this folder installs one family. The process has one environment, one set of signal dispositions and
+// Each file of this folder, of runtime/files and of runtime/processes installs one family.
+// The process has one environment, one set of signal dispositions and
 // one working directory, while it may hold many runtimes; each file says how it shares its part.
 #pragma once
 

@@ -10,11 +10,11 @@
 #include <cstdlib>
 #include <ctime>
 
+#include "runtime/core/permissions.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/surroundings.hpp"
 #include "runtime/os/system_call.hpp"
 #include "runtime/os/time.hpp"
-#include "runtime/core/permissions.hpp"
 #include "vm/exec/binding.hpp"
 
 namespace skein {

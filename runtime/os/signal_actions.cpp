@@ -8,8 +8,8 @@
 #include "runtime/os/signal_names.hpp"
 #include "runtime/os/signals.hpp"
 #include "scheduler/core/waiting.hpp"
-#include "vm/object/call.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/object/call.hpp"
 
 namespace skein {
 namespace {

@@ -76,7 +76,7 @@ class LocalHandler final : public Saved, public Link<LocalHandler> {
     set_signal_action(signal, {});
     apply_disposition(signal);
   }
-  void shelve() override {
+  void swap_with_chain() override {
     thread ? detach() : attach();
     apply_disposition(signal);
   }
@@ -121,7 +121,7 @@ Value handler_seen_by(ThreadState& thread, int signal) {
   if (const LocalHandler* own = LocalHandler::find(thread, signal)) return own->handler();
   Value& handler = signal_table().entries[signal].handler;
   if (handler.is(Tag::Absent))
-    handler = Tenant::current().scheduler.inherited_disposition(signal) == Disposition::Ignore ? "IGNORE" : Value();
+    handler = Tenant::current().scheduler.signals().inherited(signal) == Disposition::Ignore ? "IGNORE" : Value();
   return handler;
 }
 
@@ -281,10 +281,10 @@ TerminalSignalsMuted::~TerminalSignalsMuted() {
 // Ignoring CHLD even for a moment would lose the status of somebody's child.
 SignalsForCommand::SignalsForCommand() {
   ::pthread_sigmask(SIG_BLOCK, nullptr, &mask_);
-  const Scheduler& scheduler = Tenant::current().scheduler;
+  Scheduler& scheduler = Tenant::current().scheduler;
   for (int signal = 1; signal < signal_limit && !is_guest(); ++signal) {
     if (signal == SIGCHLD || !is_settable(signal)) continue;
-    if (!scheduler.has_changed_disposition(signal) && !LocalHandler::find(thread_state(), signal)) continue;
+    if (!scheduler.signals().has_changed(signal) && !LocalHandler::find(thread_state(), signal)) continue;
     struct sigaction found{}, wanted{};
     wanted.sa_handler = ignores_signal(signal) ? SIG_IGN : SIG_DFL;
     ::sigaction(signal, nullptr, &found);

@@ -8,9 +8,9 @@
 #include <future>
 
 #include "runtime/os/os_threads.hpp"
-#include "scheduler/reactor/private_descriptors.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/tenant.hpp"
+#include "scheduler/reactor/private_descriptors.hpp"
 #include "vm/object/errors.hpp"
 
 namespace skein {

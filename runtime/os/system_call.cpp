@@ -2,10 +2,10 @@
 #include "runtime/os/system_call.hpp"
 
 #include "runtime/core/permissions.hpp"
-#include "scheduler/reactor/private_descriptors.hpp"
 #include "scheduler/core/waiting.hpp"
-#include "vm/object/errors.hpp"
+#include "scheduler/reactor/private_descriptors.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 

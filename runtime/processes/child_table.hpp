@@ -1,3 +1,6 @@
+// This folder is the builtins about processes: children, commands, users and System V objects. It implements
+// runtime/os/process.hpp.
+//
 // Which child processes are this program's, and who may reap each.
 //
 // The kernel knows only the process, in which another runtime may have children, and another thread may be inside

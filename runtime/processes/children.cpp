@@ -8,13 +8,13 @@
 #include <mutex>
 
 #include "runtime/io/io.hpp"
-#include "runtime/processes/child_table.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/process.hpp"
 #include "runtime/os/signals.hpp"
 #include "runtime/os/system_call.hpp"
-#include "scheduler/reactor/private_descriptors.hpp"
+#include "runtime/processes/child_table.hpp"
 #include "scheduler/core/thread.hpp"
+#include "scheduler/reactor/private_descriptors.hpp"
 #include "vm/exec/binding.hpp"
 
 namespace skein {

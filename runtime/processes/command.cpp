@@ -17,9 +17,9 @@
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/tenant.hpp"
 #include "scheduler/core/waiting.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/base/ascii.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {

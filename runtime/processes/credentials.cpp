@@ -9,10 +9,10 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "runtime/core/permissions.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/surroundings.hpp"
 #include "runtime/os/system_call.hpp"
-#include "runtime/core/permissions.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/interpreter.hpp"

@@ -8,8 +8,8 @@
 #include "runtime/io/state.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/system_call.hpp"
-#include "vm/exec/binding.hpp"
 #include "vm/base/shared_library.hpp"
+#include "vm/exec/binding.hpp"
 
 namespace skein {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "scheduler/reactor/private_descriptors.hpp"
 #include "scheduler/core/thread.hpp"
+#include "scheduler/reactor/private_descriptors.hpp"
 
 namespace skein::psgi {
 namespace {

@@ -3,8 +3,8 @@
 #include "runtime/psgi/environment.hpp"
 #include "runtime/psgi/instance.hpp"
 #include "runtime/psgi/responder.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/host_call.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein::psgi {
 

@@ -97,7 +97,7 @@ void write(Call& call) {
   }
   call.give(!is_lost);
   if (!response.has_body() || client.bytes_sent() / bytes_between_yields != sent_before / bytes_between_yields)
-    call.outcome = Call::Outcome::Pause;
+    call.pause();
 }
 
 void close(Call& call) {

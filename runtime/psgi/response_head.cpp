@@ -6,10 +6,10 @@
 #include <cstdio>
 #include <ctime>
 
-#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein::psgi {
 namespace {

@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "runtime/io/io.hpp"
+#include "runtime/os/surroundings.hpp"
 #include "runtime/psgi/launcher.hpp"
 #include "runtime/psgi/responder.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "vm/object/errors.hpp"
-#include "runtime/os/surroundings.hpp"
 
 namespace skein::psgi {
 namespace {

@@ -8,9 +8,9 @@
 
 #include <list>
 
+#include "runtime/core/runtime.hpp"
 #include "runtime/psgi/instance.hpp"
 #include "runtime/psgi/limits.hpp"
-#include "runtime/core/runtime.hpp"
 
 namespace skein::psgi {
 

@@ -3,8 +3,8 @@
 #include "scheduler/core/interruptible.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/tenant.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/native.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 
@@ -57,11 +57,11 @@ void Generator::resume() {
   end_->set_back(thread.interpreter->continuation());
   Generator* const outer = std::exchange(thread.details().generator, this);
   trade_places();
-  Shelf::mark();
+  SuspendedSaves::mark();
   locals_.put_back();
   state_ = State::Running;
   stack_.run(fibers, [this] { run_body(); });
-  locals_ = Shelf::take();
+  locals_ = SuspendedSaves::take();
   trade_places();
   thread.details().generator = outer;
   end_->set_back(nullptr);
@@ -93,7 +93,7 @@ void Generator::emit(Call& call) {
   for (const Value& value : call.arguments) running->emitted_.push(value);
   if (call.size() == 0) running->emitted_.push({});
   running->state_ = State::Emitted;
-  call.outcome = Call::Outcome::Pause;
+  call.pause();
 }
 
 bool Generator::suspend_for_consumer() {

@@ -8,7 +8,7 @@
 #include "scheduler/core/fibers.hpp"
 #include "scheduler/core/thread.hpp"
 #include "vm/exec/callback.hpp"
-#include "vm/exec/shelf.hpp"
+#include "vm/exec/suspended_saves.hpp"
 
 namespace skein {
 
@@ -48,7 +48,7 @@ class Generator final : public Object {
   Interpreter* interpreter_ = &own_interpreter_;
   Value interpreter_object_;
   Value topic_;
-  Shelf locals_;
+  SuspendedSaves locals_;
   Ref<Thread> last_thread_;  // C++ frames on the side stack may still point to it.
 };
 

@@ -12,23 +12,23 @@ class Interruptible : public Enclosure {
 
  protected:
   // Unwinds the block as soon as its thread can be interrupted. It does nothing a second time, or once the block is
-  // being unwound anyway, so it never strikes in the cleanup.
+  // being unwound anyway, so it is never delivered in the cleanup.
   void interrupt() {
     if (!std::exchange(can_interrupt_, false)) return;
-    if (thread_) thread_->strike(cancellation());
+    if (thread_) thread_->post_unwind(cancellation());
     else is_due_ = true;
   }
   void forgo_interruption() {
     can_interrupt_ = is_due_ = false;
-    if (thread_) thread_->withdraw_strike(*this);
+    if (thread_) thread_->withdraw_unwind(*this);
   }
 
   void attach() override {
     thread_ = &Thread::current();
     alarms_set_before_ = thread_->details().alarms_set;
-    if (std::exchange(is_due_, false)) thread_->strike(cancellation());
+    if (std::exchange(is_due_, false)) thread_->post_unwind(cancellation());
   }
-  void detach() override { is_due_ = std::exchange(thread_, nullptr)->withdraw_strike(*this); }
+  void detach() override { is_due_ = std::exchange(thread_, nullptr)->withdraw_unwind(*this); }
   void on_doomed() override { forgo_interruption(); }
 
   Thread* thread_ = nullptr;  // The one that is inside the block, if any is.

@@ -1,4 +1,4 @@
-// How a thread is interrupted: by a signal, whose handler it runs, or by a strike, which unwinds it.
+// How a thread is interrupted: by a signal, whose handler it runs, or by an unwind that is posted to it.
 #include <algorithm>
 
 #include "scheduler/core/scheduler.hpp"
@@ -55,12 +55,12 @@ bool Thread::must_wait(const PendingUnwind& unwind) {
 
 bool Thread::can_be_interrupted() {
   return details_->signals ||
-         !std::ranges::all_of(details_->strikes, [&](const PendingUnwind& unwind) { return must_wait(unwind); });
+         !std::ranges::all_of(details_->posted_unwinds, [&](const PendingUnwind& unwind) { return must_wait(unwind); });
 }
 
 void Thread::note_interruptions() {
-  is_interrupted_ = details_->signals || !details_->strikes.empty();
-  if (!details_->strikes.empty()) return;
+  is_interrupted_ = details_->signals || !details_->posted_unwinds.empty();
+  if (!details_->posted_unwinds.empty()) return;
   details_->grace = nullptr;
   details_->is_urgent = false;
 }
@@ -72,7 +72,7 @@ void Thread::interrupt() {
 
 void Thread::cancel() {
   if (!is_live() || std::exchange(was_cancelled_, true)) return;
-  if (has_started_) return strike({Reason::Cancel, {}});
+  if (has_started_) return post_unwind({Reason::Cancel, {}});
   const Machine::Activation active(tenant.machine());
   ending_ = Reason::Cancel;
   own_interpreter_.go_to(*this);
@@ -81,12 +81,12 @@ void Thread::cancel() {
 void Thread::cancel_at_once() {
   const Machine::Activation active(tenant.machine());
   details().is_urgent = true;
-  details_->strikes.empty() ? strike({Reason::Cancel, {}}) : interrupt();
+  details_->posted_unwinds.empty() ? post_unwind({Reason::Cancel, {}}) : interrupt();
 }
 
-void Thread::strike(PendingUnwind unwind) {
+void Thread::post_unwind(PendingUnwind unwind) {
   const Machine::Activation active(tenant.machine());
-  const PendingUnwind& pending = details().strikes.emplace_back(std::move(unwind));
+  const PendingUnwind& pending = details().posted_unwinds.emplace_back(std::move(unwind));
   if (pending.reason == Reason::Cancel && !must_wait(pending))
     cancel_groups_inside(pending.payload.object_if<Enclosure>());
   interrupt();
@@ -99,10 +99,11 @@ void Thread::cancel_groups_inside(const Continuation* end) {
     if (auto* group = dynamic_cast<ThreadGroup*>(link)) group->cancel_members();
 }
 
-bool Thread::withdraw_strike(const Object& target) {
+bool Thread::withdraw_unwind(const Object& target) {
   if (!is_interrupted_) return false;
-  const auto withdrawn = std::erase_if(
-      details_->strikes, [&](const PendingUnwind& strike) { return strike.payload.object_if<Object>() == &target; });
+  const auto withdrawn = std::erase_if(details_->posted_unwinds, [&](const PendingUnwind& posted) {
+    return posted.payload.object_if<Object>() == &target;
+  });
   note_interruptions();
   return withdrawn > 0;
 }
@@ -122,10 +123,11 @@ void Thread::attend_to_interruptions() {
     note_interruptions();
     tenant.handle_signal(signal);
   }
-  const auto due = std::ranges::find_if(pending.strikes, [&](const PendingUnwind& any) { return !must_wait(any); });
-  if (due == pending.strikes.end()) return note_interruptions();
+  const auto due =
+      std::ranges::find_if(pending.posted_unwinds, [&](const PendingUnwind& any) { return !must_wait(any); });
+  if (due == pending.posted_unwinds.end()) return note_interruptions();
   PendingUnwind unwind = std::move(*due);
-  pending.strikes.erase(due);
+  pending.posted_unwinds.erase(due);
   note_interruptions();
   if (unwind.reason == Reason::Failure) raise(std::move(unwind.payload));
 

@@ -1,5 +1,5 @@
 // Who runs next. A policy sees only that a thread is ready, is asked to pick one, and hears how long that one ran.
-// Each is one short file in policies/, and a row in policy.cpp.
+// Each is one short file in policies/, and a row in by_name.cpp there.
 #pragma once
 
 #include <memory>

@@ -1,5 +1,6 @@
 // Where the outside world comes in: Asio's event loop, for descriptors, the earliest timer and signals.
 // Its handlers only mark threads ready. They never run Perl, so no fiber is ever left with Asio's frames on it.
+// scheduler/reactor implements it.
 #pragma once
 
 #include <functional>

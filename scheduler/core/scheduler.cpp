@@ -17,7 +17,6 @@ namespace skein {
 namespace {
 
 constexpr double longest_sleep = 86'400;
-constexpr double descriptor_poll_interval = 200e-6;  // It takes a system call.
 constexpr double patience_with_world = 0.1;
 
 double real_time() {
@@ -32,15 +31,11 @@ Scheduler::Scheduler(Standing standing) : standing_(standing), fibers_([this] { 
 Scheduler::~Scheduler() = default;
 
 void Scheduler::set_policy(std::unique_ptr<Policy> policy) {
-  for (Tenant* tenant : tenants_) {
-    const Machine::Activation active(tenant->machine());
-    for (Thread& thread : tenant->live_threads()) {
-      if (thread.state() != Thread::State::Ready) continue;
-      policy_->remove(thread);
-      policy->add(thread);
-    }
-  }
-  former_policy_ = std::exchange(policy_, std::move(policy));
+  std::vector<Thread*> ready;
+  for (Tenant* tenant : tenants_)
+    for (Thread& thread : tenant->live_threads())
+      if (thread.state() == Thread::State::Ready) ready.push_back(&thread);
+  run_queue_.hand_over_to(std::move(policy), ready);
   replay_ = nullptr;
   update_measuring();
 }
@@ -70,15 +65,9 @@ void Scheduler::enqueue(Thread& ready) {
     observer->readied(ready, is_polling_ ? nullptr : running_, now());
 }
 
-void Scheduler::requeue(Thread& ready) {
-  ++ready_count_;
-  policy_->add(ready);
-}
-
 void Scheduler::dequeue(Thread& ready) {
-  if (&ready == incumbent_) incumbent_ = nullptr;
-  --ready_count_;
-  policy_->remove(ready);
+  if (&ready == carried_over_) carried_over_ = nullptr;
+  run_queue_.remove(ready);
 }
 
 [[gnu::flatten]] void Scheduler::loop() {
@@ -94,12 +83,11 @@ Thread* Scheduler::next_thread() {
     if (turn_.only) return take_out_of_turn(*std::exchange(turn_.only, nullptr));
     if (turn_.is_over) return nullptr;
     poll();
-    if (incumbent_) return take_out_of_turn(*incumbent_);
+    if (carried_over_) return take_out_of_turn(*carried_over_);
   }
   if (tenants_.empty()) return nullptr;
-  Thread* thread = policy_->pick();
+  Thread* thread = run_queue_.take_next();
   if (!thread && !(thread = wait_for_thread())) return nullptr;
-  --ready_count_;
   return thread->tenant.holder_ ? &pick_past_held_tenants(*thread) : thread;
 }
 
@@ -108,9 +96,9 @@ Thread* Scheduler::next_thread() {
     if (!turn_.waits_when_idle) return nullptr;
     if (reactor_) reactor_->poll();
     expire_timers(now());
-    if (Thread* thread = policy_->pick()) return thread;
+    if (Thread* thread = run_queue_.take_next()) return thread;
     if (replay_) idle_until(timers_.deadline_of(replay_->awaited_timer()));
-    else if (ready_count_ == 0) idle_until(timers_.earliest() + (virtual_now_ ? 0 : timers_.slack()));
+    else if (run_queue_.empty()) idle_until(timers_.earliest() + (virtual_now_ ? 0 : timers_.slack()));
     if (replay_ && timers_.deadline_of(replay_->awaited_timer()) <= now()) timers_.expire(replay_->awaited_timer());
   }
 }
@@ -118,12 +106,12 @@ Thread* Scheduler::next_thread() {
 // It may come back early. A virtual clock jumps, once the world has had a moment to answer those who wait for it.
 void Scheduler::idle_until(double deadline) {
   if (!virtual_now_ || deadline == never) return idle_for(deadline - now());
-  const std::size_t were_ready = ready_count_;
+  const std::size_t were_ready = run_queue_.size();
   const double patience_ends = real_time() + std::min(deadline - now(), patience_with_world);
-  for (double left = 0;
-       ready_count_ == were_ready && reactor_ && reactor_->has_waiters() && (left = patience_ends - real_time()) > 0;)
+  for (double left = 0; run_queue_.size() == were_ready && reactor_ && reactor_->has_waiters() &&
+                        (left = patience_ends - real_time()) > 0;)
     reactor_->wait(left);
-  if (ready_count_ == were_ready) virtual_now_ = std::max(deadline, now());
+  if (run_queue_.size() == were_ready) virtual_now_ = std::max(deadline, now());
 }
 
 // Without a reactor no descriptor is watched and no signal is caught, so only time can wake a thread.
@@ -189,7 +177,7 @@ void Scheduler::suspend() {
   // A main thread waits in C++ for the others to end.
   if (!fibers_.can_suspend(&thread == &thread.tenant.main_thread() ? Fibers::Need::Urgent : Fibers::Need::Ordinary)) {
     is_preempted_ = false;
-    if (&thread == incumbent_) incumbent_ = nullptr;
+    if (&thread == carried_over_) carried_over_ = nullptr;
     thread.tenant.holder_ = nullptr;
     if (thread.state_ == Thread::State::Running) return;  // It was only giving way.
     if (thread.state_ == Thread::State::Ready) dequeue(thread);
@@ -203,24 +191,11 @@ void Scheduler::suspend() {
   fibers_.leave();
 }
 
-[[gnu::noinline]] void Scheduler::poll() {
-  if (!turn_.is_over) slices_since_poll_ = 0;
-  if (!reactor_ && timers_.earliest() == never && turn_.ends == never) return;
-  const double time = now();
-  if (time >= turn_.ends) end_turn();
-  expire_timers(time);
-  if (!reactor_ || (time < next_descriptor_poll_ && !reactor_->has_signals())) return;
-  next_descriptor_poll_ = time + descriptor_poll_interval;
-  is_polling_ = true;
-  reactor_->poll();
-  is_polling_ = false;
-}
-
 double Scheduler::now() const { return virtual_now_ ? *virtual_now_ : real_time(); }
 
 Reactor& Scheduler::reactor() {
   if (reactor_) return *reactor_;
-  const Reactor::SignalListener on_signal = [this](int signal) { distribute_signal(signal); };
+  const Reactor::SignalListener on_signal = [this](int signal) { signals_.distribute(signal); };
   int error = 0;
   reactor_ = Reactor::open(is_guest() ? nullptr : on_signal, error);
   if (reactor_) return *reactor_;
@@ -241,7 +216,7 @@ int Scheduler::fork() {
   survivor.role = Tenant::Role::Program;
   survivor.own_streams.reset();
   if (was_shared) heir_ = &survivor;
-  if (was_shared) update_dispositions();
+  if (was_shared) signals_.update_all();
   observers_.clear();  // Their files are the parent's, and are left unflushed.
   if (replay_) set_policy(make_fifo_policy());
   return 0;

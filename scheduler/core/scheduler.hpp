@@ -1,13 +1,14 @@
 // The scheduler runs green threads, one at a time, on one OS thread.
 //
-// Start with thread.hpp (what a thread is, and how it waits), then scheduler.cpp (the loop) and slices.cpp (preemption
-// and measuring), sharing.cpp (many programs in one process) and turns.cpp (running inside a host's loop). A Tenant is
-// one Machine's share of a scheduler, a Policy picks the next thread, and the Reactor brings in I/O, time and signals
-// through Asio. This folder knows Interpreter, Continuation and Value, and nothing of Perl's syntax or ops.
+// Start with thread.hpp (what a thread is, and how it waits), then scheduler.cpp (the loop). The loop draws on a
+// RunQueue, Fibers, a TimerHeap, a SignalRouter and a Reactor. async_check.cpp is what interrupts a thread, sharing.cpp
+// has many programs in one process, and turns.cpp runs inside a host's loop. A Tenant is one Machine's share of a
+// scheduler. This layer knows Interpreter, Continuation and Value, and nothing of Perl's syntax or ops.
 #pragma once
 
 #include "scheduler/core/fibers.hpp"
-#include "scheduler/core/policy.hpp"
+#include "scheduler/core/run_queue.hpp"
+#include "scheduler/core/signal_router.hpp"
 #include "scheduler/core/timers.hpp"
 #include "scheduler/core/waiting.hpp"
 
@@ -51,16 +52,16 @@ class Scheduler {
   // Runs one slice of a ready thread, ahead of all others.
   void run_slice(Thread& ready);
   // The thread that the last turn stopped where it may not be preempted, and that the next one begins with. Or null.
-  Thread* incumbent() const { return incumbent_; }
+  Thread* carried_over() const { return carried_over_; }
   bool awaits_events() const;  // Whether a timer or a descriptor may yet wake a thread.
   void wait_for_events(double most_seconds);
 
   void enqueue(Thread& ready);
   // For a ready thread that is about to change, or to vanish.
   void dequeue(Thread& ready);
-  void requeue(Thread& ready);
-  std::size_t ready_count() const { return ready_count_; }
-  const Thread* running() const { return running_; }  // Null between slices.
+  void requeue(Thread& ready) { run_queue_.add(ready); }
+  std::size_t ready_count() const { return run_queue_.size(); }
+  Thread* running() const { return running_; }  // Null between slices.
 
   TimerHeap& timers() { return timers_; }
   Fibers& fibers() { return fibers_; }
@@ -98,10 +99,7 @@ class Scheduler {
   const std::vector<Tenant*>& tenants() const { return tenants_; }
   void admit(Tenant& tenant);
   void dismiss(Tenant& tenant);
-  // Tenants share the process's signals. Where they differ over one, it is caught, and each acts as it would alone.
-  void update_disposition(int signal);
-  Disposition inherited_disposition(int signal) const;  // The one that the process came with.
-  bool has_changed_disposition(int signal) const;
+  SignalRouter& signals() { return signals_; }
 
  private:
   static constexpr unsigned slices_between_polls = 64;
@@ -129,15 +127,15 @@ class Scheduler {
   void end_measuring(Thread& thread);
   std::uint64_t ops_in_slice() const;
   void set_op_alarm();
+  void spend_virtual_time(Budget ticks);
+
+  // async_check.cpp
   bool should_preempt();
   bool is_holding_up_signal();
-  void spend_virtual_time(Budget ticks);
 
   // sharing.cpp
   void change_resident(Tenant* tenant);
   Thread& pick_past_held_tenants(Thread& first);
-  void update_dispositions();
-  void distribute_signal(int signal);
 
   // turns.cpp
   void run_turn(Turn turn);
@@ -145,10 +143,9 @@ class Scheduler {
   bool should_stop_for_host();
 
   const Standing standing_;
-  std::unique_ptr<Policy> policy_ = make_priority_policy();
-  std::unique_ptr<Policy> former_policy_;  // It may be replaced in one of its own calls.
-  RecordedPolicy* replay_ = nullptr;               // The policy, if it is one.
-  std::size_t ready_count_ = 0;
+  RunQueue run_queue_;
+  SignalRouter signals_{*this};
+  RecordedPolicy* replay_ = nullptr;  // The policy, if it is one.
   std::vector<std::unique_ptr<Observer>> observers_;
   Preemption preemption_;
   std::optional<double> virtual_now_;
@@ -157,8 +154,6 @@ class Scheduler {
   Fibers fibers_;
   std::vector<Tenant*> tenants_;  // Those whose programs have not ended.
   Tenant* resident_ = nullptr;    // The one whose directory and the like the process has.
-  std::uint64_t changed_signals_ = 0;
-  std::uint64_t formerly_ignored_signals_ = 0;  // Of those that have changed.
   const Tenant* heir_ = nullptr;
   bool shares_time_ = false;
   double next_handover_ = 0;
@@ -170,8 +165,8 @@ class Scheduler {
   bool is_polling_ = false;  // Whoever is woken meanwhile is not woken by the running thread.
 
   Turn turn_;
-  Thread* incumbent_ = nullptr;
-  double incumbent_since_ = 0;  // When its slice began. Its quantum runs on from one turn to the next.
+  Thread* carried_over_ = nullptr;
+  double carried_over_since_ = 0;  // When its slice began. Its quantum runs on from one turn to the next.
   bool is_resuming_ = false;
 
   // The slice that is running. Only a scheduler that is measuring keeps more than its thread.

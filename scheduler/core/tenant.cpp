@@ -63,12 +63,12 @@ void Tenant::retire(Thread& thread) {
 }
 
 Disposition Tenant::disposition(int signal) const {
-  return dispositions_[signal] ? *dispositions_[signal] : scheduler.inherited_disposition(signal);
+  return dispositions_[signal] ? *dispositions_[signal] : scheduler.signals().inherited(signal);
 }
 
 void Tenant::set_disposition(int signal, Disposition disposition) {
   dispositions_[signal] = disposition;
-  scheduler.update_disposition(signal);
+  scheduler.signals().update(signal);
 }
 
 void Tenant::pass_signal(int signal, Thread& handler) {
@@ -102,7 +102,7 @@ void Tenant::resolve_standstill() {
   if (awaited == &foreground_threads || (awaited == &cancelled_threads && active_ == 0))
     return main_->wake(Wake::Ready);
   if (active_ == 0 && std::ranges::count(dispositions_, Disposition::Catch) == 0)
-    main_->strike({PendingUnwind::Reason::Failure, String::from_utf8(describe_deadlock())});
+    main_->post_unwind({PendingUnwind::Reason::Failure, String::from_utf8(describe_deadlock())});
 }
 
 std::string Tenant::describe_deadlock() {
@@ -133,12 +133,12 @@ void Tenant::cancel_threads() {
   }
 }
 
-// Unlike a cancellation, this also strikes a thread that is blocked in its cleaning up.
+// Unlike a cancellation, this also reaches a thread that is blocked in its cleaning up.
 void Tenant::halt_threads() {
   if (std::exchange(has_halted_threads_, true)) return;
   for (Thread& thread : live_) {
     if (&thread == scheduler.running()) continue;
-    if (thread.has_started_) thread.strike({PendingUnwind::Reason::Exit, quotas.halted_status()});
+    if (thread.has_started_) thread.post_unwind({PendingUnwind::Reason::Exit, quotas.halted_status()});
     else thread.cancel();
   }
 }
@@ -154,7 +154,7 @@ void Tenant::exit(Value status) {
   if (quotas.is_halted()) return halt_threads();
   for (Thread& thread : live_)
     if (&thread != main_) thread.cancel();
-  main_->strike({PendingUnwind::Reason::Exit, std::move(status)});
+  main_->post_unwind({PendingUnwind::Reason::Exit, std::move(status)});
 }
 
 void Tenant::report_later(Value error) {

@@ -76,6 +76,7 @@ class Tenant : public Host {
 
  private:
   friend class Scheduler;
+  friend class SignalRouter;
   friend class Thread;
   static constexpr int signal_limit = 65;
 

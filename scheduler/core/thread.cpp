@@ -4,8 +4,8 @@
 #include "scheduler/core/tenant.hpp"
 #include "scheduler/core/thread_group.hpp"
 #include "vm/exec/dynamic_variables.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/native.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {
@@ -119,7 +119,7 @@ void Thread::block(const Awaited& awaited) {
 }
 
 void Thread::park(Call& call, const Awaited& awaited) {
-  call.outcome = Call::Outcome::Retry;
+  call.retry();
   block(awaited);
 }
 
@@ -198,7 +198,7 @@ bool Thread::eval(Interpreter& /*interpreter*/) {
   if (!is_live()) return false;
   // What follows is all cleaning up.
   was_cancelled_ = true;
-  if (details_) details_->strikes.clear();
+  if (details_) details_->posted_unwinds.clear();
   const Reason ending = ending_;
   if (this == &tenant.main_thread()) {
     tenant.end_program({ending, ending == Reason::None || outcome_.empty() ? Value() : outcome_.pop()});

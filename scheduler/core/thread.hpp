@@ -7,6 +7,7 @@
 // thread out of all of them. The native is then called again, and asks `take_wake` what happened.
 #pragma once
 
+#include "scheduler/core/awaited.hpp"
 #include "scheduler/core/chain.hpp"
 #include "scheduler/core/timers.hpp"
 #include "scheduler/core/waiting.hpp"
@@ -33,14 +34,6 @@ using WaitQueue = Chain<Waiter>;
 
 void wake_all(WaitQueue& queue, Wake reason);
 
-// What a thread is blocked on. Threads that only other threads could wake are what a deadlock is made of.
-struct Awaited {
-  enum class Source : std::uint8_t { Threads, World };
-
-  const char* description;
-  Source source = Source::Threads;
-};
-
 // A thread's place in the group that it was spawned into.
 struct Membership : Link<Membership> {
   Thread* thread = nullptr;
@@ -53,11 +46,11 @@ struct ThreadDetails : Object {
   Value name;
   double weight = 1;
   double deadline = never;
-  std::uint64_t signals = 0;           // Those whose handlers have yet to run here.
-  std::vector<PendingUnwind> strikes;  // Unwinds that begin as soon as the thread can be interrupted.
-  int timers = 0;                      // How many are set to interrupt it.
-  Ref<Timer> grace;                    // Runs while a cancellation waits for a clean-up or a file. May be null.
-  bool is_urgent = false;              // The cancellations that are pending do not wait.
+  std::uint64_t signals = 0;                  // Those whose handlers have yet to run here.
+  std::vector<PendingUnwind> posted_unwinds;  // Unwinds that begin as soon as the thread can be interrupted.
+  int timers = 0;                             // How many are set to interrupt it.
+  Ref<Timer> grace;                           // Runs while a cancellation waits for a clean-up or a file. May be null.
+  bool is_urgent = false;                     // The cancellations that are pending do not wait.
   Ref<Timer> alarm;
   std::uint64_t alarms_set = 0;
   Ref<ThreadGroup> group;  // Where the threads that it spawns go: outside any block of its own, its own group.
@@ -66,7 +59,7 @@ struct ThreadDetails : Object {
   Generator* generator = nullptr;  // The innermost one that it is running.
   Value interpreter_object;        // What Perl code sees as its interpreter.
   Value stepper;                   // Whatever has borrowed it, to step another interpreter.
-  Value errand;                    // What a native needs for its retry, beside the mail.
+  Value retry_state;               // What a native needs for its retry, beside the mail.
 };
 
 struct InRunQueue;
@@ -115,8 +108,8 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
   // A cancellation first lets a clean-up that is running, or a file that is loading, finish.
   void cancel();
   void cancel_at_once();  // Even a clean-up, and even if it has been cancelled before.
-  void strike(PendingUnwind unwind);
-  bool withdraw_strike(const Object& target);  // False if none that ends there was waiting.
+  void post_unwind(PendingUnwind unwind);
+  bool withdraw_unwind(const Object& target);  // False if none that ends there was waiting.
   void send_signal(int signal);
   // Has SIGALRM sent after `seconds` (never, if that is zero) and then at each `interval`. Gives what was left of the
   // previous alarm.

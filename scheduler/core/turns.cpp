@@ -1,6 +1,6 @@
 // Running inside a host's loop, a turn at a time.
 //
-// A turn ends on time even if its thread may not be preempted. That thread is then the *incumbent*: the host's own
+// A turn ends on time even if its thread may not be preempted. That thread is then *carried over*: the host's own
 // handlers run, but the next turn begins with it, so that other threads see no switch.
 #include "scheduler/core/reactor.hpp"
 #include "scheduler/core/scheduler.hpp"
@@ -29,15 +29,15 @@ void Scheduler::end_turn() {
 }
 
 Thread* Scheduler::take_out_of_turn(Thread& ready) {
-  is_resuming_ = &ready == incumbent_;
+  is_resuming_ = &ready == carried_over_;
   dequeue(ready);
   return &ready;
 }
 
 bool Scheduler::should_stop_for_host() {
   if (!turn_.is_over || turn_.ends == never) return false;
-  incumbent_ = running_;
-  incumbent_since_ = slice_start_;
+  carried_over_ = running_;
+  carried_over_since_ = slice_start_;
   return true;
 }
 

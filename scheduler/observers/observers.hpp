@@ -5,8 +5,8 @@
 #include <memory>
 #include <string>
 
-#include "scheduler/replay/schedule.hpp"
 #include "scheduler/core/slice.hpp"
+#include "scheduler/replay/schedule.hpp"
 
 namespace skein {
 

@@ -1,6 +1,6 @@
 // Writes a schedule as it happens.
-#include "scheduler/observers/observers.hpp"
 #include "scheduler/core/thread.hpp"
+#include "scheduler/observers/observers.hpp"
 
 namespace skein {
 namespace {

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <map>
 
-#include "scheduler/observers/observers.hpp"
 #include "scheduler/core/thread.hpp"
+#include "scheduler/observers/observers.hpp"
 
 namespace skein {
 namespace {

@@ -3,9 +3,9 @@
 #include <array>
 #include <unordered_map>
 
-#include "scheduler/observers/observers.hpp"
 #include "scheduler/core/tenant.hpp"
 #include "scheduler/core/thread.hpp"
+#include "scheduler/observers/observers.hpp"
 #include "vm/base/utf8.hpp"
 
 namespace skein {

@@ -1,5 +1,8 @@
-// Asio would set O_NONBLOCK on a descriptor that it waits for, and the shell and every child share that flag. So the
-// program's descriptors go in an epoll set of our own, and Asio waits for that.
+// This folder implements scheduler/core/reactor.hpp, and keeps its own descriptors out of the program's way.
+//
+// Asio is the one place where the scheduler waits and polls. It would set O_NONBLOCK on a descriptor that it waits for,
+// and the shell and every child share that flag. So the program's descriptors go in an epoll set of our own, which is
+// read only when Asio says that it has something.
 #include "scheduler/core/reactor.hpp"
 
 #include <fcntl.h>
@@ -269,8 +272,10 @@ bool Reactor::has_signals() const {
 }
 
 void Reactor::poll() {
-  if (watches_descriptors()) loop_->collect_events();
-  if (loop_->catches_signals && signal_has_arrived.exchange(false)) loop_->driver->io.poll();
+  const bool has_signal = loop_->catches_signals && signal_has_arrived.exchange(false);
+  if (!has_signal && !watches_descriptors()) return;
+  loop_->await_events();
+  loop_->driver->io.poll();
 }
 
 void Reactor::wait(double seconds) {

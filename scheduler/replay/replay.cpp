@@ -1,5 +1,6 @@
 // Whether a read has to wait is the world's choice, so it is no departure. A thread that waits where its record did
 // not is waited for; one that need not wait where its record did is preempted there instead.
+// If the record counts the ops of another compiler, a wait is known by its line, and has to happen again.
 #include "scheduler/replay/replay.hpp"
 
 #include "scheduler/core/scheduler.hpp"
@@ -29,13 +30,18 @@ Thread* Replay::pick() {
 }
 
 void Replay::ran(const Slice& slice) {
+  while (!has_same_ops_ && is_at(Action::Runs)) {
+    ++next_;
+    expire_timers();
+  }
   if (next_ == steps_.size()) return depart("the program goes on");
   const Schedule::Step &recorded = steps_[next_], actual = Schedule::Step::of(slice);
   if (actual.action == Action::Waits) waiting_[actual.subject] = &slice.thread;
   ops_done_ += static_cast<std::int64_t>(slice.ops);
-  const bool is_short = static_cast<std::uint64_t>(ops_done_) < recorded.ops;
+  const bool is_short =
+      has_same_ops_ ? static_cast<std::uint64_t>(ops_done_) < recorded.ops : actual.line != recorded.line;
   if (actual.action == Action::Waits && (is_short || recorded.action != Action::Waits)) {
-    if (static_cast<std::uint64_t>(ops_done_) > recorded.ops) depart(actual.description());
+    if (has_same_ops_ && static_cast<std::uint64_t>(ops_done_) > recorded.ops) depart(actual.description());
     return;
   }
   const bool was_spared_a_wait = recorded.action == Action::Waits && actual.action == Action::IsPreempted;
@@ -46,7 +52,8 @@ void Replay::ran(const Slice& slice) {
 }
 
 std::uint64_t Replay::next_event() const {
-  if (!is_at(Action::IsPreempted) && !is_at(Action::Waits) && !is_at(Action::Runs)) return Scheduler::endless_slice;
+  if (!is_at(Action::IsPreempted) && !(is_at(Action::Waits) && has_same_ops_) && !is_at(Action::Runs))
+    return Scheduler::endless_slice;
   return std::min(steps_[next_].ops, Scheduler::endless_slice) - ops_done_;
 }
 
@@ -70,8 +77,8 @@ void Replay::expire_timers() {
 
 void Replay::depart(const std::string& what_happened) {
   const std::string recorded = next_ < steps_.size() ? steps_[next_].description() : "the program has ended";
-  scheduler_.abandon_policy("The replay departs from line " + std::to_string(Schedule::header_lines + next_ + 1) +
-                            " of " + path_ + ": there " + recorded + ", but now " + what_happened + ".\n");
+  scheduler_.abandon_policy("The replay departs from line " + std::to_string(header_lines_ + next_ + 1) + " of " +
+                            path_ + ": there " + recorded + ", but now " + what_happened + ".\n");
 }
 
 }  // namespace skein

@@ -1,3 +1,5 @@
+// This folder is recorded schedules, and following one.
+//
 // The policy that follows a recorded schedule.
 #pragma once
 
@@ -12,8 +14,12 @@ class Scheduler;
 
 class Replay final : public RecordedPolicy {
  public:
-  Replay(Scheduler& scheduler, Schedule schedule, std::string path)
-      : scheduler_(scheduler), steps_(std::move(schedule.steps)), path_(std::move(path)) {}
+  Replay(Scheduler& scheduler, Schedule schedule, std::string path, std::uint64_t compiler)
+      : scheduler_(scheduler),
+        steps_(std::move(schedule.steps)),
+        path_(std::move(path)),
+        header_lines_(schedule.header_lines),
+        has_same_ops_(schedule.settings.compiler == compiler) {}
 
   void add(Thread& ready) override;
   void remove(Thread& ready) override;
@@ -33,6 +39,8 @@ class Replay final : public RecordedPolicy {
   Scheduler& scheduler_;
   const std::vector<Schedule::Step> steps_;
   const std::string path_;
+  const std::size_t header_lines_;
+  const bool has_same_ops_;
   std::size_t next_ = 0;
   std::int64_t ops_done_ = 0;  // Of that step, less those that the running slice has had.
   std::unordered_map<std::uint64_t, Thread*> ready_, waiting_;

@@ -42,7 +42,7 @@ class LineReader {
 
 std::string Schedule::Settings::text() const {
   return std::string(magic) + " " + std::to_string(format_version) + "\nseed " + std::to_string(seed) +
-         "\nvirtual-time " + std::to_string(has_virtual_time) + "\n";
+         "\nvirtual-time " + std::to_string(has_virtual_time) + "\ncompiler " + std::to_string(compiler) + "\n";
 }
 
 Schedule::Step Schedule::Step::of(const Slice& slice) {
@@ -69,12 +69,16 @@ Schedule Schedule::read(std::istream& file) {
   if (!lines.next().ends_with(magic)) throw std::runtime_error("it is not a schedule that --record has written");
   int version = 0;
   lines.read(true, version);
-  if (version != format_version)
-    throw std::runtime_error("its format is version " + std::to_string(version) + ", and this Skein reads version " +
+  if (version < 1 || version > format_version)
+    throw std::runtime_error("its format is version " + std::to_string(version) + ", and this Skein reads up to " +
                              std::to_string(format_version));
   Schedule schedule;
   lines.read(lines.next() == "seed", schedule.settings.seed);
   lines.read(lines.next() == "virtual-time", schedule.settings.has_virtual_time);
+  if (version >= 2) {
+    lines.read(lines.next() == "compiler", schedule.settings.compiler);
+    ++schedule.header_lines;
+  }
   for (std::string word; (word = lines.next()) != "end";) {
     const auto* known = std::ranges::find(words, word);
     Step& step = schedule.steps.emplace_back(Step{static_cast<Action>(known - words.begin()), 0});

@@ -1,4 +1,4 @@
-// A recorded schedule, and its file. docs/scheduling.md gives the format; every later Skein must read this version.
+// A recorded schedule, and its file. docs/scheduling.md gives the format; every later Skein must read each version.
 #pragma once
 
 #include <istream>
@@ -10,13 +10,14 @@
 namespace skein {
 
 struct Schedule {
-  static constexpr int format_version = 1;
+  static constexpr int format_version = 2;
 
   struct Settings {
     std::string text() const;
 
     std::uint64_t seed = 0;
     bool has_virtual_time = false;
+    std::uint64_t compiler = 0;  // The fingerprint of the one whose ops were counted. Format 1 does not say.
   };
 
   // All but the last are what a thread does, having run some ops.
@@ -40,12 +41,12 @@ struct Schedule {
     std::uint64_t ops = 0;
     std::uint32_t line = 0;  // Of the program, where the thread then stands.
   };
-  static constexpr std::size_t header_lines = 3;
 
   // Throws std::runtime_error with a message for the user.
   static Schedule read(std::istream& file);
 
   Settings settings;
+  std::size_t header_lines = 3;
   std::vector<Step> steps;
 };
 

@@ -1,3 +1,5 @@
+// This folder is what threads wait on for each other: channels, locks and events.
+//
 // A channel passes values from thread to thread, through a buffer or hand to hand.
 // A value that a waiting thread is woken for is already that thread's, so no interruption can lose it.
 #pragma once

@@ -28,7 +28,7 @@ class Sandbox {
     for (take_turn(); !has_ended(); take_turn()) {
       const Machine::Activation active(runtime.machine());
       for (Thread& thread : runtime.live_threads())
-        if (thread.awaited()) thread.strike({PendingUnwind::Reason::Exit, 0});
+        if (thread.awaited()) thread.post_unwind({PendingUnwind::Reason::Exit, 0});
     }
     for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})  // The program may have closed one.
       if (::fcntl(standard, F_GETFD) < 0) ::open("/dev/null", O_RDWR);

@@ -20,7 +20,12 @@ my @turns = ('-MSkein', '-e', 'spawn { print "b"; yield; print "d\n" } if !@ARGV
 print scalar skein('--replay=version1.schedule', @turns);
 print +(skein('--replay=version1.schedule', @turns, 'differently'))[0] =~ /(The replay.*\n)/;
 
-for my $text (q{}, "skein-schedule 2\n", "skein-schedule 1\nseed 1\nvirtual-time 0\nyields 1 2 3\n", "skein-schedule 1\nseed x\n") {
+# These were recorded by other compilers, whose counts of ops are not today's.
+my $sleepers = 'my $n = 0; spawn { for (1, 2) { ++$n while $n < 9; select undef, undef, undef, 0.01; print "b" } };'
+    . ' select undef, undef, undef, 0.015; ++$n while $n < 30; select undef, undef, undef, 0.03; say "a"';
+print scalar skein("--replay=$_", '-MSkein', '-E', $sleepers) for qw(version1_waits.schedule version2.schedule);
+
+for my $text (q{}, "skein-schedule 3\n", "skein-schedule 1\nseed 1\nvirtual-time 0\nyields 1 2 3\n", "skein-schedule 1\nseed x\n") {
     open my $damaged, '>', $file or die $!;
     print {$damaged} $text;
     close $damaged;

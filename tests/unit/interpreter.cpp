@@ -1,6 +1,7 @@
 // Stepping an Interpreter: what one op, a call and a failure do to its chain of continuations.
 #include "tests/unit/in_runtime.hpp"
 #include "vm/exec/callback.hpp"
+#include "vm/exec/chain_walk.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/host_call.hpp"
 
@@ -18,7 +19,7 @@ struct Stepper {
 
   std::size_t depth() const {
     std::size_t frames = 0;
-    for (Continuation* link = interpreter.continuation(); link; link = link->back()) frames += link->is_frame();
+    for ([[maybe_unused]] const Frame& frame : frames_from(interpreter.continuation())) ++frames;
     return frames;
   }
 

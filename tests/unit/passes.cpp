@@ -2,10 +2,10 @@
 #include <algorithm>
 
 #include "tests/unit/in_runtime.hpp"
-#include "vm/compiler/compiler.hpp"
 #include "vm/bytecode/dump.hpp"
-#include "vm/ops/specialize.hpp"
 #include "vm/bytecode/verifier.hpp"
+#include "vm/compiler/compiler.hpp"
+#include "vm/ops/specialize.hpp"
 #include "vm/syntax/grammar/parser.hpp"
 
 namespace skein {

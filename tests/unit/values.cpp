@@ -1,6 +1,7 @@
 // Values, strings, arrays and hashes, as C++ sees them.
 #include "tests/unit/in_runtime.hpp"
 #include "vm/object/containers.hpp"
+#include "vm/semantics/exclusive_buffer.hpp"
 
 namespace skein {
 
@@ -93,6 +94,71 @@ TEST_CASE("a hash keeps insertion order through deletions and growth") {
     std::string keys;
     for (Value key; (key = next_key(*hash)).is_defined();) keys += to_utf8(key) + " ";
     CHECK(keys == "0 40 80 1 ");
+  });
+}
+
+TEST_CASE("a scalar can be tied, have a position and carry data, and loses each by itself") {
+  struct Data : Magic {
+    int number = 7;
+  };
+  in_runtime([] {
+    const Value reference = evaluate(*String::make("our $text = 'warp'; \\$text"));
+    auto& scalar = reference.as<Scalar>();
+    scalar.attach(make<Data>());
+    CHECK(to_utf8(evaluate(*String::make("our $text .= '!'"))) == "warp!");
+    CHECK(to_int(evaluate(*String::make(R"(sub TIESCALAR { bless [] } sub FETCH { 'weft' }
+                                            tie our $text, 'main'; $text =~ /we/g; pos $text)"))) == 2);
+    CHECK(scalar.find_magic<Data>()->number == 7);
+    scalar.detach(*scalar.find_magic<Data>());
+    CHECK(to_utf8(evaluate(*String::make("ref tied our $text"))) == "main");
+    evaluate(*String::make("untie our $text"));
+    CHECK_FALSE(scalar.magic());
+    CHECK(to_utf8(scalar.value) == "weft");
+  });
+}
+
+TEST_CASE("a pinned box stays in its slot") {
+  in_runtime([] {
+    Value loose = 1, pinned = 2;
+    box(loose);
+    pin(box(pinned));
+    unbox_if_unique(loose);
+    unbox_if_unique(pinned);
+    CHECK((!loose.is_box() && pinned.is_box()));
+  });
+}
+
+TEST_CASE("what is written into an exclusive buffer reaches its scalar and no copy") {
+  in_runtime([] {
+    const Ref<Scalar> scalar = Scalar::make("warp");
+    const Value before = scalar->get();
+    ExclusiveBuffer& buffer = ExclusiveBuffer::of(*scalar);
+    std::string_view("eft!").copy(buffer.reserve(100) + 1, 4);
+    buffer.set_size(5);
+    const Value after = scalar->get();
+    CHECK(std::string_view(buffer.data()) == "weft!");
+    const char* address = buffer.data();
+    scalar->set("loom");
+    CHECK((buffer.data() == address && std::string_view(address) == "loom"));
+    CHECK((to_utf8(before) == "warp" && to_utf8(after) == "weft!"));
+    scalar->set(42);
+    CHECK(scalar->get().is_int());
+    CHECK(std::string_view(ExclusiveBuffer::of(*scalar).data()) == "42");
+  });
+}
+
+TEST_CASE("a stamp holds until a sub that was looked up is changed") {
+  in_runtime([] {
+    const Value globs = evaluate(*String::make("[\\*wanted, \\*other, sub {}]"));
+    const Array& parts = globs.as<Array>();
+    Dependencies& dependencies = machine().dependencies;
+    Dependencies::Stamp stamp;
+    CHECK(dependencies.renew(stamp));
+    dependencies.depend_on_sub(*String::make("wanted"));
+    parts[1].as<Glob>().assign(parts[2]);
+    CHECK(dependencies.holds(stamp));
+    parts[0].as<Glob>().assign(parts[2]);
+    CHECK_FALSE(dependencies.holds(stamp));
   });
 }
 

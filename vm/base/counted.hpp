@@ -10,7 +10,8 @@ namespace skein {
 
 // How to destroy a cell. `Free` marks the unused cells of a pool, so that the heap can be walked.
 enum class Kind : std::uint8_t { Free, String, Scalar, Array, Hash, Code, Glob, Io, GlobBody, Object };
-constexpr Kind last_referent_kind = Kind::Io;  // From Scalar to this, each has pages of its own and a Tag for references.
+constexpr Kind last_referent_kind =
+    Kind::Io;  // From Scalar to this, each has pages of its own and a Tag for references.
 
 struct Counted {
   explicit Counted(Kind cell_kind) : kind(cell_kind) {}
@@ -18,8 +19,8 @@ struct Counted {
   Counted& operator=(const Counted&) = delete;
 
   std::uint32_t refs = 1;  // A new cell belongs to its maker: see Ref::adopt.
-  Kind kind;
-  mutable std::uint16_t flags = 0;  // Their meaning is the derived type's.
+  Kind kind : 8;
+  mutable std::uint32_t flags : 24 = 0;  // Their meaning is the derived type's.
 };
 
 // Frees a cell whose count reached zero. It never runs Perl: an object that needs DESTROY is queued instead.

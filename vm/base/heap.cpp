@@ -12,7 +12,6 @@
 #include <unordered_map>
 #include <vector>
 
-
 #ifdef SKEIN_ADDRESS_SANITIZER
 #include <sanitizer/asan_interface.h>
 #endif

@@ -10,8 +10,8 @@
 
 #include <charconv>
 
-#include "vm/base/heap.hpp"
 #include "vm/base/ascii.hpp"
+#include "vm/base/heap.hpp"
 #include "vm/base/shared_library.hpp"
 
 namespace skein::unicode {

@@ -1,8 +1,9 @@
 // `caller` and $^S: the chain of continuations as Perl code sees it. Each sub, eval and file is one level.
+#include "vm/builtins/language_builtins.hpp"
 #include "vm/exec/arguments.hpp"
 #include "vm/exec/binding.hpp"
-#include "vm/builtins/language_builtins.hpp"
 #include "vm/exec/callback.hpp"
+#include "vm/exec/chain_walk.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/loading/loading.hpp"
 #include "vm/object/containers.hpp"
@@ -19,15 +20,14 @@ struct Level {
 
 // The frame whose `require` or `eval` is being compiled, if it is the parser that made this call. Else null.
 const Frame* loader_behind(Continuation& current) {
-  const auto* callback = current.is_frame() ? nullptr : dynamic_cast<Callback*>(&current);
-  if (!callback || !callback->compiling || !current.back() || !current.back()->is_frame()) return nullptr;
-  const auto& frame = static_cast<Frame&>(*current.back());
-  return frame.pc->code == OpCode::run_unit ? &frame : nullptr;
+  const auto* callback = dynamic_cast<Callback*>(&current);
+  const Frame* frame = callback && callback->compiling ? as_frame(current.back()) : nullptr;
+  return frame && frame->pc->code == OpCode::run_unit ? frame : nullptr;
 }
 
 const Site* site_of(Continuation* current) {
   for (; current; current = current->back()) {
-    if (current->is_frame()) return &static_cast<Frame*>(current)->site();
+    if (const Frame* frame = as_frame(current)) return &frame->site();
     if (const auto* callback = dynamic_cast<Callback*>(current); callback && callback->compiling)
       return callback->compiling;
   }
@@ -37,14 +37,14 @@ const Site* site_of(Continuation* current) {
 // Perl runs these inside an eval of their own, which shows as a level.
 bool is_run_in_eval(const Frame& frame) {
   const std::string_view name = frame.code().name ? frame.code().name->view() : "";
-  return !frame.caller()->is_frame() && (name == "DESTROY" || is_special_block(name));
+  return !as_frame(frame.caller()) && (name == "DESTROY" || is_special_block(name));
 }
 
 // Stops at the first level for which `visit` is true.
 template <class Visit>
 Level find_level(const Visit& visit) {
   for (Continuation* current = thread_state().interpreter->continuation(); current; current = current->back()) {
-    if (!current->is_frame()) {
+    if (!as_frame(current)) {
       const Frame* loader = loader_behind(*current);
       if (!loader) continue;
       if (const Level level{&loader->site(), nullptr, Want::Scalar, loader}; visit(level)) return level;
@@ -111,7 +111,7 @@ void caller(Call& call) {
   const bool is_sub = frame && frame->body.role == Body::Role::Sub, is_unit = frame && !is_sub;
   if (is_sub && current_site().package->name->view() == "DB") set_debugger_arguments(*frame);
   const bool is_sharing =
-      is_sub && frame->caller()->is_frame() && static_cast<Frame*>(frame->caller())->pc->code == OpCode::call_sharing;
+      is_sub && as_frame(frame->caller()) && as_frame(frame->caller())->pc->code == OpCode::call_sharing;
   Value text = is_unit && frame->body.source ? Value(frame->body.source) : Value();
   Value is_require = is_unit ? Value(frame->body.role == Body::Role::File) : Value();
   if (loader) {
@@ -135,8 +135,8 @@ Value exception_state() {
   const ThreadVariables& variables = thread_variables();
   for (Continuation* current = thread_state().interpreter->continuation(); current; current = current->back()) {
     if (variables.compiling && variables.compiling_from == current) return {};
-    if (!current->is_frame()) continue;
-    const auto& frame = static_cast<Frame&>(*current);
+    if (!as_frame(current)) continue;
+    const Frame& frame = *as_frame(current);
     for (std::uint32_t index = frame.site().region; index != Region::none; index = frame.body.regions[index].parent)
       if (const Region::Role role = frame.body.regions[index].role;
           role >= Region::Role::Eval && role <= Region::Role::Try)
@@ -150,10 +150,9 @@ Value exception_state() {
 
 std::string backtrace(Continuation* top, std::size_t most_frames) {
   std::string text;
-  for (; top && most_frames > 0; top = top->known_back()) {
-    if (!top->is_frame()) continue;
-    --most_frames;
-    const Site& site = static_cast<Frame*>(top)->site();
+  for (const Frame& frame : frames_from(top, Links::Known)) {
+    if (most_frames-- == 0) break;
+    const Site& site = frame.site();
     text += "at " + site.file->to_utf8() + " line " + std::to_string(site.line) + "\n";
   }
   return text;

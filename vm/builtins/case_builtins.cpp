@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <cctype>
 
-#include "vm/characters/character_locale.hpp"
+#include "vm/base/utf8.hpp"
 #include "vm/builtins/text_builtins.hpp"
+#include "vm/characters/character_locale.hpp"
+#include "vm/characters/characters.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/characters/characters.hpp"
 #include "vm/text/next_character.hpp"
-#include "vm/base/utf8.hpp"
 
 namespace skein {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <cstring>
 
+#include "vm/bytecode/operation_names.hpp"
 #include "vm/characters/character_locale.hpp"
 #include "vm/exec/binding.hpp"
-#include "vm/bytecode/operation_names.hpp"
 #include "vm/object/overload.hpp"
 
 namespace skein {

@@ -1,7 +1,8 @@
 #include "vm/builtins/format.hpp"
 
-#include "vm/object/errors.hpp"
+#include "vm/exec/chain_walk.hpp"
 #include "vm/exec/frame.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {
@@ -12,8 +13,8 @@ bool has_variable(const Body& body, const Variable& variable) {
 }
 
 Frame* frame_with(const Variable& variable) {
-  for (Continuation* call = current_frame(); call; call = call->back())
-    if (call->is_frame() && has_variable(static_cast<Frame&>(*call).body, variable)) return static_cast<Frame*>(call);
+  for (Frame& frame : frames_from(current_continuation()))
+    if (has_variable(frame.body, variable)) return &frame;
   return nullptr;
 }
 

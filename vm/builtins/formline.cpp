@@ -2,14 +2,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "vm/base/ascii.hpp"
+#include "vm/base/utf8.hpp"
 #include "vm/builtins/string_edit.hpp"
 #include "vm/builtins/text_builtins.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/semantics/operators.hpp"
-#include "vm/base/ascii.hpp"
 #include "vm/semantics/float_format.hpp"
-#include "vm/base/utf8.hpp"
+#include "vm/semantics/operators.hpp"
 
 namespace skein {
 namespace {

@@ -1,14 +1,14 @@
 // `bless`, `prototype` and their kind, and the variables through which pragmas talk to the compiler.
 #include <unordered_map>
 
+#include "vm/builtins/language_builtins.hpp"
 #include "vm/characters/character_locale.hpp"
 #include "vm/exec/binding.hpp"
-#include "vm/builtins/language_builtins.hpp"
 #include "vm/exec/compiler_interface.hpp"
-#include "vm/semantics/dereference.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/object/overload.hpp"
 #include "vm/object/containers.hpp"
+#include "vm/object/overload.hpp"
+#include "vm/semantics/dereference.hpp"
 
 namespace skein {
 namespace {

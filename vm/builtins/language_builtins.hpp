@@ -1,3 +1,5 @@
+// This folder is the named operators that need no op and no system call. vm/syntax/builtins.def has their arguments.
+//
 // The builtins and special variables that look into the machine itself.
 #pragma once
 

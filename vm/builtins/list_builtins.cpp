@@ -1,12 +1,12 @@
 // The builtins that rearrange lists: splice and reverse. The others (push, shift, keys, each, join...) are ops.
 #include <algorithm>
 
+#include "vm/base/utf8.hpp"
 #include "vm/builtins/operators_builtins.hpp"
+#include "vm/characters/characters.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/characters/characters.hpp"
 #include "vm/object/containers.hpp"
-#include "vm/base/utf8.hpp"
 
 namespace skein {
 namespace {

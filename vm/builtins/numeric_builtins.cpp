@@ -1,11 +1,11 @@
 // The builtins that give numbers: the mathematical functions, hex and oct, and rand and srand.
 #include <random>
 
+#include "vm/base/ascii.hpp"
 #include "vm/builtins/operators_builtins.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/semantics/operators.hpp"
-#include "vm/base/ascii.hpp"
 
 namespace skein {
 namespace {

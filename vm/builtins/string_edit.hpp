@@ -1,8 +1,8 @@
 // Changing part of the string in a variable, in place when nothing else shares it.
 #pragma once
 
-#include "vm/text/edited_string.hpp"
 #include "vm/object/scalar.hpp"
+#include "vm/text/edited_string.hpp"
 
 namespace skein {
 

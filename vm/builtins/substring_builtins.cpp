@@ -2,14 +2,14 @@
 #include <algorithm>
 #include <cstring>
 
+#include "vm/base/utf8.hpp"
 #include "vm/builtins/string_edit.hpp"
 #include "vm/builtins/text_builtins.hpp"
-#include "vm/exec/binding.hpp"
-#include "vm/exec/machine.hpp"
 #include "vm/characters/characters.hpp"
 #include "vm/characters/common_strings.hpp"
+#include "vm/exec/binding.hpp"
+#include "vm/exec/machine.hpp"
 #include "vm/text/position_keeper.hpp"
-#include "vm/base/utf8.hpp"
 
 namespace skein {
 namespace {

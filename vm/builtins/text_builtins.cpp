@@ -3,15 +3,15 @@
 
 #include <crypt.h>
 
+#include "vm/base/shared_library.hpp"
+#include "vm/base/utf8.hpp"
 #include "vm/builtins/collation.hpp"
-#include "vm/exec/binding.hpp"
-#include "vm/exec/machine.hpp"
 #include "vm/characters/characters.hpp"
 #include "vm/characters/common_strings.hpp"
+#include "vm/exec/binding.hpp"
+#include "vm/exec/machine.hpp"
 #include "vm/semantics/pack.hpp"
-#include "vm/base/shared_library.hpp"
 #include "vm/semantics/sprintf.hpp"
-#include "vm/base/utf8.hpp"
 
 namespace skein {
 namespace {

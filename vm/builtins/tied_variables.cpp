@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <vector>
 
-#include "vm/object/call.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/object/call.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/element_proxy.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/object/io.hpp"
 #include "vm/object/translated_hash.hpp"
 
@@ -20,11 +20,12 @@ namespace {
 template <class Interface>
 class Tie : public Interface {
  public:
-  Tie(Value object_slot, Interface* hidden_magic) : hidden(hidden_magic), object_(std::move(object_slot)) {}
+  explicit Tie(Value object_slot, Interface* hidden_magic = nullptr)
+      : hidden(hidden_magic), object_(std::move(object_slot)) {}
   Value object() const { return load(object_); }
   Value& object_slot() { return object_; }
 
-  const Ref<Interface> hidden;  // The magic of a special variable that has been tied. Usually null.
+  const Ref<Interface> hidden;  // The magic of a special array or hash that has been tied. Usually null.
 
  protected:
   template <class... Arguments>
@@ -39,18 +40,18 @@ class Tie : public Interface {
 // Inside its own FETCH or STORE, a tied scalar is an ordinary variable. Other threads still go through the methods.
 class TiedScalar : public Tie<Magic> {
  public:
-  TiedScalar(Value object_slot, Scalar& scalar)
-      : Tie(std::move(object_slot), scalar.magic()), own_value(scalar.magic() ? Value() : scalar.value) {}
+  using Tie::Tie;
 
   Value get() override {
-    if (is_inside_method()) return own_value;
+    if (is_inside_method()) return own_value();
     const MethodScope scope(*this);
-    own_value = invoke("FETCH");
-    if (untied_early) std::exchange(untied_early, nullptr)->set(own_value);
-    return own_value;
+    Value fetched = invoke("FETCH");
+    own_value() = fetched;
+    if (untied_early) std::exchange(untied_early, nullptr)->set(fetched);
+    return fetched;
   }
   void set(const Value& value) override {
-    own_value = value;
+    own_value() = value;
     if (is_inside_method()) return;
     const MethodScope scope(*this);
     invoke("STORE", value);
@@ -60,7 +61,6 @@ class TiedScalar : public Tie<Magic> {
 
   bool is_inside_method() const { return std::ranges::find(inside_, &thread_state()) != inside_.end(); }
 
-  Value own_value;           // What was last fetched or stored, which the variable keeps when it is untied.
   Ref<Scalar> untied_early;  // The variable, if a method that is still running has untied it.
 
  private:
@@ -145,7 +145,7 @@ class TiedHash : public Tie<HashMagic>, public FetchesOnce {
   TranslatedHash* translation_;  // `hidden`, if it is one.
 };
 
-TiedScalar* tie_of(Scalar& scalar) { return dynamic_cast<TiedScalar*>(scalar.magic()); }
+TiedScalar* tie_of(Scalar& scalar) { return scalar.find_magic<TiedScalar>(); }
 TiedArray* tie_of(Array& array) { return dynamic_cast<TiedArray*>(magic_of(array)); }
 TiedHash* tie_of(Hash& hash) { return dynamic_cast<TiedHash*>(magic_of(hash)); }
 Io* handle_of(Referent& glob) { return static_cast<Glob&>(glob).body->io.get(); }
@@ -195,7 +195,7 @@ void tie_variable(Referent& variable, const Value& object) {
   if (variable.kind == Kind::Scalar) {
     auto& scalar = static_cast<Scalar&>(variable);
     machine().has_tied_specials |= scalar.has(Referent::Magical);
-    return scalar.attach(make<TiedScalar>(slot_for(variable, object), scalar));
+    return scalar.attach(make<TiedScalar>(slot_for(variable, object)));
   }
   if (is_self_tie(variable, object)) fail("Self-ties of arrays and hashes are not supported");
   if (variable.kind == Kind::Array) {
@@ -217,8 +217,7 @@ void untie_variable(Referent& variable) {
     if (const TiedHash* tie = tie_of(hash)) change_magic(hash, tie->hidden);
   } else if (auto& scalar = static_cast<Scalar&>(variable); TiedScalar* tie = tie_of(scalar)) {
     if (tie->is_inside_method()) tie->untied_early = scalar;
-    if (tie->hidden) scalar.attach(tie->hidden);
-    else scalar.detach(tie->own_value);
+    scalar.detach(*tie);
   }
 }
 

@@ -1,11 +1,14 @@
+// This folder is compiled Perl at rest: the table of ops (op_table.def), the Body that holds them, its verifier and its
+// dump. vm/compiler writes it and vm/ops runs it.
+//
 // Compiled Perl: the ops of one sub, file or eval, and the tables that go with them.
 #pragma once
 
 #include <vector>
 
 #include "vm/bytecode/op.hpp"
-#include "vm/object/pragmas.hpp"
 #include "vm/bytecode/variable.hpp"
+#include "vm/object/pragmas.hpp"
 
 namespace skein {
 

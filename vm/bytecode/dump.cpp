@@ -3,11 +3,11 @@
 #include <array>
 #include <cstdio>
 
+#include "vm/bytecode/operation_names.hpp"
+#include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
 #include "vm/object/glob.hpp"
 #include "vm/object/stash.hpp"
-#include "vm/bytecode/operation_names.hpp"
-#include "vm/object/convert.hpp"
 
 namespace skein {
 namespace {

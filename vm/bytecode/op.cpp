@@ -32,7 +32,7 @@ constexpr std::uint32_t implied_by(const std::array<Role, 4>& roles) {
 }  // namespace
 
 constinit const OpInfo op_table[] = {
-#define OP(name, operands, flags, effects, dispatch, description)                                             \
+#define OP(name, operands, flags, effects, dispatch, description)                                               \
   {#name, roles::name##_roles, Flags::name##_flags | implied_by(roles::name##_roles), effects_of(OpCode::name), \
    description},
 #include "vm/bytecode/op_table.def"

@@ -4,9 +4,9 @@
 
 #include <array>
 
+#include "vm/bytecode/unwind_reason.hpp"
 #include "vm/object/call.hpp"
 #include "vm/object/overload.hpp"
-#include "vm/bytecode/unwind_reason.hpp"
 
 namespace skein {
 

@@ -22,7 +22,8 @@ class Verifier {
   explicit Verifier(const Outline& body) : body_(body) {}
 
   void run() const {
-    require(body_.variable_count < body_.slot_count && body_.slot_count <= most_slots, "a sub has a bad count of slots");
+    require(body_.variable_count < body_.slot_count && body_.slot_count <= most_slots,
+            "a sub has a bad count of slots");
     for (const std::uint32_t region : body_.site_regions)
       require(region < body_.regions.size(), "a statement is in no region");
     for (std::uint32_t index = 0; index < body_.regions.size(); ++index) check_region(index);
@@ -74,7 +75,8 @@ class Verifier {
         return require(target >= 0 && target < std::ssize(body_.ops), "a jump is out of range");
       }
       case Role::Reason:
-        return require(operand >= static_cast<Operand>(UnwindReason::Next) && operand <= static_cast<Operand>(UnwindReason::Continue),
+        return require(operand >= static_cast<Operand>(UnwindReason::Next) &&
+                           operand <= static_cast<Operand>(UnwindReason::Continue),
                        "a jump is of no known kind");
       case Role::Pieces:
         return require(operand >= 0 && op.c > 0 && std::size_t{0} + operand + op.c <= body_.operand_lists.size(),

@@ -2,8 +2,8 @@
 
 #include <cwctype>
 
-#include "vm/object/errors.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {

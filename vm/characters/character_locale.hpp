@@ -5,8 +5,8 @@
 
 #include <clocale>
 
-#include "vm/object/realm.hpp"
 #include "vm/object/pragmas.hpp"
+#include "vm/object/realm.hpp"
 
 namespace skein {
 

@@ -1,9 +1,11 @@
+// This folder is how the running code sees characters: under `use bytes`, in a locale, or malformed.
+//
 // What the string operators share: whether they work on characters or bytes, and which numbers are characters.
 #pragma once
 
-#include "vm/object/errors.hpp"
-#include "vm/object/convert.hpp"
 #include "vm/base/unicode.hpp"
+#include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 

@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
-#include "vm/object/errors.hpp"
 #include "vm/base/ascii.hpp"
 #include "vm/base/unicode.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein::utf8 {
 namespace {

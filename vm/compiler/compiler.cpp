@@ -2,14 +2,14 @@
 
 #include <cassert>
 
+#include "vm/bytecode/verifier.hpp"
 #include "vm/compiler/listing.hpp"
 #include "vm/compiler/operation_mask.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/ops/specialize.hpp"
-#include "vm/bytecode/verifier.hpp"
 #include "vm/syntax/deep_trees.hpp"
-#include "vm/syntax/keywords.hpp"
 #include "vm/syntax/grammar/parser.hpp"
+#include "vm/syntax/keywords.hpp"
 
 namespace skein {
 namespace {
@@ -44,10 +44,10 @@ class StandardCompiler : public Compiler {
   }
   void declare_lexical_sub(std::string_view name, Code& code) override {
     // A stored program runs its BEGIN blocks with no parser, and has its lexical subs already.
-    if (thread_variables().compiling && !thread_variables().parser) return;
-    Parser::current().declare_lexical_sub(name, code);
+    if (thread_variables().compiling && !thread_variables().compilation) return;
+    Compilation::current().declare_lexical_sub(name, code);
   }
-  void filter_source(Code& filter) override { Parser::current().filter_source(filter); }
+  void filter_source(Code& filter) override { Compilation::current().filter_source(filter); }
   Value builtin_prototype(std::string_view name) override { return prototype_of_builtin(name); }
 };
 

@@ -2,10 +2,10 @@
 // compiler.cpp is the list of passes; each has a file of its own.
 #pragma once
 
+#include <functional>
 #include "vm/bytecode/body.hpp"
 #include "vm/exec/compiler_interface.hpp"
 #include "vm/syntax/tree.hpp"
-#include <functional>
 
 namespace skein {
 

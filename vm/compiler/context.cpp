@@ -7,9 +7,9 @@
 
 #include "vm/compiler/aliasing.hpp"
 #include "vm/compiler/compiler.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/matching/matching.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/syntax/lint.hpp"
 
 namespace skein {

@@ -102,9 +102,9 @@ Emitter::Source Emitter::modification(Node& node, Operand into) {
     if (!is_step && may_write(node[1])) key = copied({key}).operand;
     const Operand right = is_step ? constant(1) : value(node[1]).operand;
     const bool is_void = node.context == Context::Void;
-    const Source source =
-        result(gives_old ? OpCode::element_post_step : OpCode::element_modify, is_void ? sink_ : into, is_void ? Holds::NoReference : Holds::Anything,
-               from.operand, key, right, from.flags | want_flags(node.context));
+    const Source source = result(gives_old ? OpCode::element_post_step : OpCode::element_modify, is_void ? sink_ : into,
+                                 is_void ? Holds::NoReference : Holds::Anything, from.operand, key, right,
+                                 from.flags | want_flags(node.context));
     last_op().operation = node.operation;
     last_op().variant = node.variant;
     return source;
@@ -263,7 +263,8 @@ Emitter::Source Emitter::list_assignment(Node& node, Operand into) {
   if (targets.size() == 1 && targets[0]->is_container()) {
     const Run items = run(values);
     const Container to = container(*targets[0]);
-    const Source count = consume_run(node.has(Node::InPlace) ? OpCode::assign_sorted : OpCode::assign_container, into, items, to.operand, to.flags);
+    const Source count = consume_run(node.has(Node::InPlace) ? OpCode::assign_sorted : OpCode::assign_container, into,
+                                     items, to.operand, to.flags);
     if (node.context == Context::List) push_container(node, to, OpCode::push_container, Timing::Late);
     return count;
   }
@@ -307,7 +308,7 @@ Emitter::Source Emitter::list_assignment(Node& node, Operand into) {
   close_list();
   const bool gives_variables = node.context == Context::List && node.access != Access::Read;
   return result(OpCode::assign_list, into, Holds::NoReference, first, end, declared(),
-             want_flags(node.context) | (gives_variables ? Op::Aliases : 0) | (localizes_globs ? Op::Localizes : 0));
+                want_flags(node.context) | (gives_variables ? Op::Aliases : 0) | (localizes_globs ? Op::Localizes : 0));
 }
 
 }  // namespace skein

@@ -58,19 +58,18 @@ std::optional<Emitter::Source> Emitter::container_builtin(Node& node, Operand in
   const Container from = container_before(variable, Nodes(node.children).subspan(1));
   const unsigned flags = from.flags | want_flags(node.context);
   if (name == "shift" || name == "pop") {
-    const Source taken =
-        result(name == "pop" ? OpCode::pop : OpCode::shift, into, Holds::Anything, from.operand, 0, 0,
-               flags | (node.access >= Access::Argument ? Op::Aliases : 0));
+    const Source taken = result(name == "pop" ? OpCode::pop : OpCode::shift, into, Holds::Anything, from.operand, 0, 0,
+                                flags | (node.access >= Access::Argument ? Op::Aliases : 0));
     return Source{taken.operand, taken.is_temporary || is_argument};
   }
   if (name == "each") return result(OpCode::each, into, Holds::NoReference, from.operand, 0, 0, flags);
   if (name == "push" || name == "unshift")
-    return consume_run(name == "push" ? OpCode::append : OpCode::prepend, into, run(Nodes(node.children).subspan(1)), from.operand, flags);
+    return consume_run(name == "push" ? OpCode::append : OpCode::prepend, into, run(Nodes(node.children).subspan(1)),
+                       from.operand, flags);
   // An lvalue sub may return `keys` as a variable: what is assigned to it is only a hint of the size to come.
   if (node.context != Context::List)
-    return Source{
-        result(OpCode::key_count, into, Holds::NoReference, from.operand, 0, 0, flags).operand,
-        node.access != Access::Returned};
+    return Source{result(OpCode::key_count, into, Holds::NoReference, from.operand, 0, 0, flags).operand,
+                  node.access != Access::Returned};
   push_container(node, from, name == "keys" ? OpCode::push_keys : OpCode::push_values, Timing::Late);
   return Source{undef_};
 }
@@ -114,8 +113,9 @@ Emitter::Source Emitter::builtin(Node& node, Operand into) {
   const bool takes_places = !arguments.empty() && arguments.back()->access == Access::Argument;
   for (Operand index = 0; takes_places && index < passed.count; ++index)  // They become boxes.
     set_dirty(passed.start + operand_at(Space::Slot, index), true);
-  return consume_run(OpCode::call_builtin, node.context == Context::Scalar ? into : sink_, passed, native,
-                     want_flags(node.context) | (has_no_handle ? Op::NoHandle : 0) | (wants_boxes ? Op::PassesBoxes : 0));
+  return consume_run(
+      OpCode::call_builtin, node.context == Context::Scalar ? into : sink_, passed, native,
+      want_flags(node.context) | (has_no_handle ? Op::NoHandle : 0) | (wants_boxes ? Op::PassesBoxes : 0));
 }
 
 }  // namespace skein

@@ -126,29 +126,29 @@ bool Emitter::control(Node& node, Target target) {
 }
 
 void Emitter::signature(Node& node) {
-      const Operand count = body_->arguments == Body::Arguments::Array
-                                ? result(OpCode::array_size, anywhere, Holds::NoReference,
-                                         operand_at(Space::Slot, body_->arguments_slot()), 0, 0, Op::Direct)
-                                      .operand
-                                : result(OpCode::argument_count, anywhere, Holds::NoReference).operand;
-      const Array& limits = node.value.as<Array>();
-      const auto most = static_cast<Operand>(limits[2].as_int() == '@' ? INT32_MAX : limits[1].as_int());
-      op(OpCode::check_signature, static_cast<Operand>(limits[0].as_int()), count, constant(node.value), most);
+  const Operand count = body_->arguments == Body::Arguments::Array
+                            ? result(OpCode::array_size, anywhere, Holds::NoReference,
+                                     operand_at(Space::Slot, body_->arguments_slot()), 0, 0, Op::Direct)
+                                  .operand
+                            : result(OpCode::argument_count, anywhere, Holds::NoReference).operand;
+  const Array& limits = node.value.as<Array>();
+  const auto most = static_cast<Operand>(limits[2].as_int() == '@' ? INT32_MAX : limits[1].as_int());
+  op(OpCode::check_signature, static_cast<Operand>(limits[0].as_int()), count, constant(node.value), most);
 }
 
 // Of a `state` variable.
 void Emitter::initialize(Node& node, Target target) {
-      const Label done = new_label();
-      const Operand flag = value(node[0]).operand;
-      op(OpCode::jump_if, 0, flag, 0, static_cast<Operand>(done));
-      const Operand claim = temporary();
-      op(OpCode::begin_once, claim, flag, 0, static_cast<Operand>(done));
-      discard(node[1]);
-      op(OpCode::move, flag, constant(1), 0, 0, Op::Assigns);
-      op(OpCode::clear, claim, 0, 0, 1);
-      set_dirty(claim, false);
-      bind(done);
-      deliver(node[2], target);
+  const Label done = new_label();
+  const Operand flag = value(node[0]).operand;
+  op(OpCode::jump_if, 0, flag, 0, static_cast<Operand>(done));
+  const Operand claim = temporary();
+  op(OpCode::begin_once, claim, flag, 0, static_cast<Operand>(done));
+  discard(node[1]);
+  op(OpCode::move, flag, constant(1), 0, 0, Op::Assigns);
+  op(OpCode::clear, claim, 0, 0, 1);
+  set_dirty(claim, false);
+  bind(done);
+  deliver(node[2], target);
 }
 
 void Emitter::statement(Node& node, Target target) {
@@ -321,7 +321,8 @@ void Emitter::eval(Node& node, Target target) {
 void Emitter::require(Node& node, Target target) {
   const Label done = new_label(), loaded = new_label();
   const Operand name = value(node[0]).operand, unit = temporary(), outcome = temporary();
-  op(node.has(Node::Exclusive) ? OpCode::refuse_version : OpCode::begin_require, unit, name, 0, static_cast<Operand>(loaded));
+  op(node.has(Node::Exclusive) ? OpCode::refuse_version : OpCode::begin_require, unit, name, 0,
+     static_cast<Operand>(loaded));
   guarded(
       Region::Role::Require,
       [&] {

@@ -110,8 +110,8 @@ Emitter::Source Emitter::consume_run(OpCode code, Operand into, Run run, Operand
   const bool takes_all = code == OpCode::anon_array || code == OpCode::append || code == OpCode::prepend;
   for (Operand index = 0; takes_all && index < run.count; ++index)
     set_dirty(run.start + operand_at(Space::Slot, index), false);
-  const bool is_plain =
-      into == sink_ || code == OpCode::append || code == OpCode::prepend || code == OpCode::join || code == OpCode::assign_container || code == OpCode::assign_sorted;
+  const bool is_plain = into == sink_ || code == OpCode::append || code == OpCode::prepend || code == OpCode::join ||
+                        code == OpCode::assign_container || code == OpCode::assign_sorted;
   return result(code, into, is_plain ? Holds::NoReference : Holds::Anything, run.start, run.count, d,
                 flags | run.flags);
 }

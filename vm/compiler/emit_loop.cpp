@@ -3,9 +3,9 @@
 #include <functional>
 
 #include "vm/compiler/emitter.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/thread_state.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {
@@ -118,7 +118,9 @@ Operand Emitter::begin_iteration(Nodes items, Iteration kind) {
     op(OpCode::begin_range, state, from, value((*only)[1]).operand);
   } else if (only && only->is_variable('@') && !is_viewed(*only)) {
     const Container array = container(*only);
-    const OpCode code = is_reversed ? OpCode::begin_reversed : kind == Iteration::MapOrGrep ? OpCode::begin_present_elements : OpCode::begin_array;
+    const OpCode code = is_reversed                    ? OpCode::begin_reversed
+                        : kind == Iteration::MapOrGrep ? OpCode::begin_present_elements
+                                                       : OpCode::begin_array;
     op(code, state, array.operand, 0, 0, array.flags);
   } else {
     const Operand mark = push_resolved(flat);
@@ -138,7 +140,8 @@ void Emitter::localize_for_loop(Operand glob) {
 void Emitter::foreach_loop(Node& node, Target target) {
   Node& variables = node[0];
   Node& first = variables[0];
-  const Operand state = begin_iteration({&node.children[1], 1}, variables.size() > 1 ? Iteration::SeveralAtOnce : Iteration::Foreach);
+  const Operand state =
+      begin_iteration({&node.children[1], 1}, variables.size() > 1 ? Iteration::SeveralAtOnce : Iteration::Foreach);
   const Operand glob = first.is(NodeKind::Lexical) ? anywhere : glob_of(first);
   const bool binds_global = glob != anywhere && !is_topic(first);
   const Operand variable = glob == anywhere ? value(first).operand : binds_global ? temporary() : topic_operand;

@@ -4,9 +4,9 @@
 #include "vm/compiler/emitter.hpp"
 #include "vm/compiler/literals.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/exec/native.hpp"
 #include "vm/matching/matching.hpp"
 #include "vm/object/scalar.hpp"
-#include "vm/exec/native.hpp"
 
 namespace skein {
 namespace {
@@ -96,8 +96,7 @@ Emitter::Source Emitter::computed(Node& node, Operand into, Timing timing) {
     case Method: return call(node, into);
     case Builtin: return builtin(node, into);
     case Defined:
-      if (node[0].is_variable('&'))
-        return result(OpCode::code_defined, into, Holds::NoReference, callee(node[0]));
+      if (node[0].is_variable('&')) return result(OpCode::code_defined, into, Holds::NoReference, callee(node[0]));
       return result(OpCode::defined, into, Holds::NoReference, value(node[0]).operand);
     case Exists:
     case Delete: return exists_or_delete(node, into);
@@ -127,8 +126,8 @@ Emitter::Source Emitter::controlled(Node& node, Operand into) {
   const Operand slot = into == anywhere ? temporary() : into;
   control(node, {Context::Scalar, slot});
   // What these leave for an argument may be a place already, which must be passed on as it is.
-  const bool passes_place = node.access == Access::Argument && (node.is(Conditional) || node.is(List) ||
-                                                                node.is(And) || node.is(Or) || node.is(DefinedOr));
+  const bool passes_place = node.access == Access::Argument && (node.is(Conditional) || node.is(List) || node.is(And) ||
+                                                                node.is(Or) || node.is(DefinedOr));
   return {slot, node.access == Access::Read || passes_place};
 }
 
@@ -312,14 +311,16 @@ Emitter::Source Emitter::match(Node& node, Operand into) {
   const unsigned flags = (node.has(Node::Global) ? Op::Global : 0) |
                          (node.has(Node::KeepsPosition) ? Op::KeepsPosition : 0) | want_flags(node.context);
   set_dirty(subject, true);
-  if (node.has(Node::Once)) return result(OpCode::match_once, into, Holds::NoReference, subject, regex, constant({}), flags);
+  if (node.has(Node::Once))
+    return result(OpCode::match_once, into, Holds::NoReference, subject, regex, constant({}), flags);
   return result(OpCode::match, into, Holds::NoReference, subject, regex, match_slot(), flags);
 }
 
 Emitter::Source Emitter::substitution(Node& node) {
   const Operand subject = value(node[0]).operand, regex = value(node[1]).operand,
                 outcome = temporary(Holds::NoReference);
-  const unsigned flags = (node.has(Node::Global) ? Op::Global : 0) | (node.has(Node::ReturnsCopy) ? Op::ReturnsCopy : 0);
+  const unsigned flags =
+      (node.has(Node::Global) ? Op::Global : 0) | (node.has(Node::ReturnsCopy) ? Op::ReturnsCopy : 0);
   set_dirty(subject, true);
   if (node[2].is(NodeKind::Constant)) {
     op(OpCode::move, outcome, constant(node[2].value));

@@ -17,7 +17,8 @@ Operand Emitter::glob_of(Node& node) {
   if (!node.is(NodeKind::Dereference)) return constant(node.value);
   const Operand name = value(node[0]).operand;
   const bool is_local = node.has(Node::Localized) && node.sigil != '*';
-  const Source glob = result(is_local ? OpCode::glob_to_localize : OpCode::dereference, anywhere, Holds::Anything, name);
+  const Source glob =
+      result(is_local ? OpCode::glob_to_localize : OpCode::dereference, anywhere, Holds::Anything, name);
   last_op().sigil = is_local ? node.sigil : '*';
   return glob.operand;
 }
@@ -177,7 +178,9 @@ Emitter::Source Emitter::element(Node& node, Operand into, Timing timing) {
     return result(OpCode::existing_element, into, Holds::Anything, from.operand, key, 0, from.flags);
   if (node.access >= Access::Alias || timing == Timing::Late) {
     const bool creates = (node.access == Access::Alias || node.access == Access::Modify) && !node.has(Node::Deferred);
-    const OpCode code = creates ? OpCode::element_box : node.access == Access::Read ? OpCode::late_element : OpCode::deferred_element;
+    const OpCode code = creates                       ? OpCode::element_box
+                        : node.access == Access::Read ? OpCode::late_element
+                                                      : OpCode::deferred_element;
     return result(code, anywhere, Holds::Anything, from.operand, key, 0, from.flags);
   }
   if (node.access == Access::Argument) {
@@ -212,10 +215,8 @@ Emitter::Source Emitter::reference(Node& node, Operand into) {
   }
   if (node.is(NodeKind::Element) && node[0].sigil == '%' && !node.has(Node::Localized)) {
     const Container from = container_of(node);
-    return {
-        result(OpCode::element_reference, into, Holds::Anything, from.operand, key_of(node), 0, from.flags)
-            .operand,
-        true};
+    return {result(OpCode::element_reference, into, Holds::Anything, from.operand, key_of(node), 0, from.flags).operand,
+            true};
   }
   const Operand variable = value(node).operand;
   set_dirty(variable, true);

@@ -64,7 +64,8 @@ std::uint32_t Emitter::site_index() {
 }
 
 Op& Emitter::op(OpCode code, Operand a, Operand b, Operand c, Operand d, unsigned flags) {
-  return body_->ops.emplace_back(Op{.code = code, .flags = flags, .a = a, .b = b, .c = c, .d = d, .site = site_index()});
+  return body_->ops.emplace_back(
+      Op{.code = code, .flags = flags, .a = a, .b = b, .c = c, .d = d, .site = site_index()});
 }
 
 Emitter::Source Emitter::result(OpCode code, Operand into, Holds holds, Operand b, Operand c, Operand d,

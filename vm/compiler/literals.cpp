@@ -1,8 +1,8 @@
 // The read-only variables that stand for constants.
 #include "vm/compiler/literals.hpp"
 
-#include "vm/object/call.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/object/call.hpp"
 
 namespace skein {
 namespace {

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <vector>
 
-#include "vm/compiler/perl_operations.hpp"
-#include "vm/object/errors.hpp"
-#include "vm/exec/machine.hpp"
 #include "vm/bytecode/operation_names.hpp"
-#include "vm/syntax/tree.hpp"
+#include "vm/compiler/perl_operations.hpp"
+#include "vm/exec/machine.hpp"
 #include "vm/object/code.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/syntax/tree.hpp"
 
 namespace skein {
 namespace {

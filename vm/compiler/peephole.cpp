@@ -66,8 +66,7 @@ class Peephole {
       return true;
     }
     // `next if ...`: a branch over a jump is the opposite branch.
-    if (second.code == OpCode::jump && (info_of(first.code).flags & Op::Negated) &&
-        &ops_[first.d] == &second + 1) {
+    if (second.code == OpCode::jump && (info_of(first.code).flags & Op::Negated) && &ops_[first.d] == &second + 1) {
       first.flags ^= Op::Negated;
       first.d = second.d;
       return true;

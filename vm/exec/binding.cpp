@@ -85,7 +85,7 @@ Code& Package::define_native(std::string_view name, Native::Function function, N
   code.package = stash_;
   code.name = glob.name;
   machine().host.vet_native(code);
-  machine().methods_changed();
+  realm().dependencies.classes_changed();
   return code;
 }
 

@@ -18,9 +18,9 @@
 #include <optional>
 #include <tuple>
 
-#include "vm/object/errors.hpp"
 #include "vm/exec/native.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 

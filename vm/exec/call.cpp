@@ -3,12 +3,12 @@
 #include "vm/exec/arguments.hpp"
 #include "vm/exec/callback.hpp"
 #include "vm/exec/compiler_interface.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/host_call.hpp"
 #include "vm/exec/native.hpp"
 #include "vm/object/array.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {
@@ -74,15 +74,15 @@ List call_native(Code& code, Values arguments, Want want) {
   for (;;) {
     Call call(code, own, want);
     native->function(call);
-    if (call.outcome == Call::Outcome::Unwind) throw Unwinding{};
+    if (call.outcome() == Call::Outcome::Unwind) throw Unwinding{};
     if (call.has_result) call.results.push(std::move(call.result));
-    if (call.outcome == Call::Outcome::Delegate) {
+    if (call.outcome() == Call::Outcome::Delegate) {
       const Ref<Callback> callback = make<Callback>();
       run_chain(*callback, call.result.as<Continuation>());
       return std::move(callback->results);
     }
-    if (call.outcome != Call::Outcome::Finished) machine().host.suspend();
-    if (call.outcome != Call::Outcome::Retry) return std::move(call.results);
+    if (call.outcome() != Call::Outcome::Finished) machine().host.suspend();
+    if (call.outcome() != Call::Outcome::Retry) return std::move(call.results);
   }
 }
 

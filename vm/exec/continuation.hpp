@@ -1,6 +1,6 @@
 // A Continuation is the rest of a computation. Each knows the one it returns to, and so they form a chain, which is
 // all there is to a thread's call stack. Any mix of kinds can form one chain: `return`, `die` and `caller` reach
-// them all through this interface.
+// them all through this interface, and chain_walk.hpp goes along them.
 #pragma once
 
 #include <vector>
@@ -9,6 +9,7 @@
 
 namespace skein {
 
+class Frame;
 class Interpreter;
 
 // Why `run` came back.
@@ -60,7 +61,6 @@ class Continuation : public Object {
 
   // Nothing but returning leads out of C++ code, so the search for a loop or a label stops at it.
   virtual bool is_barrier() const { return false; }
-  bool is_frame() const { return is_frame_; }
   bool is_last() const { return !back_; }
   Continuation* known_back() const { return back_.get(); }  // Unlike `back`, it never runs Perl.
   void set_back(Ref<Continuation> back) { back_ = std::move(back); }
@@ -69,6 +69,7 @@ class Continuation : public Object {
   // For `eval`: hands the results to the continuation that this one returns to, and makes that current.
   bool return_to_back(Interpreter& interpreter, Values results);
 
+  friend Frame* as_frame(Continuation* link);
   Ref<Continuation> back_;
   bool is_frame_ = false;
 };

@@ -1,11 +1,11 @@
 #include "vm/exec/enclosure.hpp"
 
 #include "vm/exec/callback.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/host_call.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/saved.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 
@@ -13,7 +13,7 @@ class Enclosure::Extent final : public Saved {
  public:
   explicit Extent(Enclosure& whose) : enclosure(&whose) {}
   void restore() override {}
-  void shelve() override {
+  void swap_with_chain() override {
     is_attached = !is_attached;
     if (enclosure) is_attached ? enclosure->attach() : enclosure->detach();
   }
@@ -74,7 +74,7 @@ void begin_unwind(PendingUnwind unwind) {
 
 bool would_cut_short(Continuation* top, const Continuation* end) {
   for (Continuation* link = top; link && link != end; link = link->known_back()) {
-    if (link->is_frame() && static_cast<Frame*>(link)->region().role == Region::Role::Require) return true;
+    if (const Frame* frame = as_frame(link); frame && frame->region().role == Region::Role::Require) return true;
     if (const auto* callback = dynamic_cast<Callback*>(link); callback && callback->is_cleanup) return true;
   }
   return false;

@@ -2,11 +2,12 @@
 #include "vm/exec/frame.hpp"
 
 #include "vm/exec/arguments.hpp"
+#include "vm/exec/chain_walk.hpp"
 #include "vm/exec/dynamic_variables.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/saved.hpp"
 #include "vm/object/containers.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {
@@ -174,7 +175,8 @@ void Frame::restore(const Region& region) {
     const Op& saver = *thread.saves->op;
     if (body.regions[body.sites[saver.site].region].depth < region.depth) return;
     // Variables declared after a `local` are destroyed while it is still in force.
-    const std::uint32_t first = std::max<std::uint32_t>(info_of(saver.code).roles[3] == Role::Declared ? saver.d : 0, region.first_slot);
+    const std::uint32_t first =
+        std::max<std::uint32_t>(info_of(saver.code).roles[3] == Role::Declared ? saver.d : 0, region.first_slot);
     if (first < region.end_slot) clear(slots() + first, slots() + region.end_slot);
     run_destructors();
     const auto record = Ref<Saved>::adopt(std::exchange(thread.saves, thread.saves->older));
@@ -265,10 +267,6 @@ void Frame::abandon() {
   run_destructors();
 }
 
-Frame* current_frame() {
-  Continuation* current = thread_state().interpreter->continuation();
-  while (current && !current->is_frame()) current = current->back();
-  return static_cast<Frame*>(current);
-}
+Frame* current_frame() { return frames_from(current_continuation()).first(); }
 
 }  // namespace skein

@@ -130,6 +130,11 @@ class Frame final : public Continuation {
   Frame* next_spare_ = nullptr;
 };
 
+// Null if the link is, or is of another kind.
+[[gnu::always_inline]] inline Frame* as_frame(Continuation* link) {
+  return link && link->is_frame_ ? static_cast<Frame*>(link) : nullptr;
+}
+
 // The innermost Frame of the running thread, or null.
 Frame* current_frame();
 

@@ -32,9 +32,6 @@ Ref<Continuation> pending_call(Code& code, Want want, Values arguments = {});
 }
 
 // Ends a native by calling: its caller gets whatever the chain that starts at `top` returns.
-inline void delegate(Call& call, Ref<Continuation> top) {
-  call.result = Value::object(std::move(top));
-  call.outcome = Call::Outcome::Delegate;
-}
+inline void delegate(Call& call, Ref<Continuation> top) { call.hand_over_to(Value::object(std::move(top))); }
 
 }  // namespace skein

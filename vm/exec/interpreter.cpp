@@ -2,11 +2,12 @@
 
 #include <stdexcept>
 
-#include "vm/object/errors.hpp"
+#include "vm/exec/frame.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/run_loop.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {
@@ -77,7 +78,7 @@ Stop Interpreter::run() {
   const auto run_on = [&] {
     do {
       if (!current_) stop = Stop::Finished;
-      else if (vm.run_loop && current_->is_frame()) stop = vm.run_loop->run(*this);
+      else if (vm.run_loop && as_frame(current_.get())) stop = vm.run_loop->run(*this);
       else stop = current_->run(*this, vm.budget);
       if (stop != Stop::OutOfBudget) continue;
       vm.give_back_memory();

@@ -12,5 +12,5 @@ vm_sources += files(
   'quotas.cpp',
   'run_loop.cpp',
   'saved.cpp',
-  'shelf.cpp',
+  'suspended_saves.cpp',
 )

@@ -50,16 +50,30 @@ class Call {
     has_result = true;
   }
 
+  // Each of these is the last thing that a native does. Their Outcomes explain them.
+  void pause() { outcome_ = Outcome::Pause; }
+  void hand_over_to(Value chain) {
+    outcome_ = Outcome::Delegate;
+    result = std::move(chain);
+  }
+  void pass_on_unwind() { outcome_ = Outcome::Unwind; }
+  void end_as(const Call& inner) { outcome_ = inner.outcome_; }  // For one that has called another in its place.
+  Outcome outcome() const { return outcome_; }
+
   Code& code;
   const Values arguments;  // The native must leave them as they are.
   const Want want;
-  Outcome outcome = Outcome::Finished;
   bool has_result = false;
   Value result;
   List results;  // Or push any number here. A scalar caller gets the last one, or undef.
 
  private:
+  Outcome outcome_ = Outcome::Finished;
   const Value missing_;
+
+  // Only Thread::park asks for a retry, and that takes an Awaited.
+  friend class Thread;
+  void retry() { outcome_ = Outcome::Retry; }
 };
 
 }  // namespace skein

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <exception>
 
-#include "vm/object/errors.hpp"
+#include "vm/exec/chain_walk.hpp"
 #include "vm/exec/frame.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {
@@ -21,17 +22,16 @@ constexpr std::uint64_t unseen_frames = 128;
 
 // It takes nothing from the heap and runs no Perl, since the heap calls it.
 std::string location() {
-  Continuation* link = thread_state().interpreter->continuation();
-  while (link && !link->is_frame()) link = link->known_back();
-  if (!link) return "";
-  const Site& site = static_cast<Frame*>(link)->site();
+  const Frame* frame = frames_from(current_continuation(), Links::Known).first();
+  if (!frame) return "";
+  const Site& site = frame->site();
   return " at " + site.file->to_utf8() + " line " + std::to_string(site.line);
 }
 
 std::uint64_t calls_in_progress() {
   std::uint64_t count = 0;
-  for (Continuation* link = thread_state().interpreter->continuation(); link; link = link->known_back())
-    count += link->is_frame() && static_cast<Frame*>(link)->body.role != Body::Role::Program;
+  for (const Frame& frame : frames_from(current_continuation(), Links::Known))
+    count += frame.body.role != Body::Role::Program;
   return count;
 }
 

@@ -1,12 +1,12 @@
 // RunLoop's own loop, which takes one op at a time and counts them. The standard loop is in run_loop.cpp.
-#include "vm/exec/frame.hpp"
 #include "vm/exec/run_loop.hpp"
+#include "vm/exec/frame.hpp"
 
 namespace skein {
 
 Stop RunLoop::run(Interpreter& interpreter) {
   Machine& vm = machine();
-  for (Continuation* current = nullptr; (current = interpreter.continuation()) && current->is_frame();) {
+  while (Frame* frame = as_frame(interpreter.continuation())) {
     if (vm.diversion && !vm.is_retrying) {
       vm.diversion = 0;
       run_destructors();
@@ -20,9 +20,8 @@ Stop RunLoop::run(Interpreter& interpreter) {
       }
       ++vm.ops_run;
     }
-    auto& frame = static_cast<Frame&>(*current);
-    before_op(frame);
-    frame.eval(interpreter);
+    before_op(*frame);
+    frame->eval(interpreter);
     if (std::exchange(vm.thread->must_stop, false)) return Stop::Parked;
   }
   return Stop::Transferred;

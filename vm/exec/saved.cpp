@@ -1,10 +1,10 @@
 #include "vm/exec/saved.hpp"
 
-#include "vm/object/errors.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/renewable_magic.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/object/glob_scalar.hpp"
 #include "vm/object/io.hpp"
 
@@ -29,7 +29,7 @@ class SavedScalar : public Saved {
   void swap() override {
     if (&body_->scalar != &topic_slot()) std::swap(body_->scalar, other_);  // Each thread has a $_ of its own anyway.
   }
-  void shelve() override { std::swap(body_->scalar, other_); }
+  void swap_with_chain() override { std::swap(body_->scalar, other_); }
   Target target() const override { return {&body_->scalar, nullptr}; }
 
  private:
@@ -80,7 +80,7 @@ class SavedThreadVariable : public SavedMagic {
     const std::string_view name = glob.name->view();
     return name.size() == 1 && std::string_view("@!?/\\,\"\001").find(name[0]) != name.npos;
   }
-  void shelve() override { scalar_->set(std::exchange(old_, scalar_->get())); }
+  void swap_with_chain() override { scalar_->set(std::exchange(old_, scalar_->get())); }
 };
 
 // The other special variables are the thread's own anyway, or belong to a handle or to the process.
@@ -100,7 +100,7 @@ class SavedMember : public Swappable {
   }
   void swap() override {
     std::swap((*body_).*member_, other_);
-    if (glob_->body != body_ || (other_ && other_->has(Referent::Watched))) machine().methods_changed();
+    if (glob_->body != body_ || (other_ && other_->has(Referent::Watched))) realm().dependencies.classes_changed();
     if constexpr (std::is_same_v<Variable, Code>) note_sub_change(*glob_);
     else glob_->containers_changed();
   }

@@ -15,8 +15,8 @@ class Saved : public Object {
   virtual void restore() = 0;
   // At a thread switch, trades the thread's own value for what everyone else sees. It runs no Perl.
   virtual void swap() {}
-  // The same when its chain is set aside within the thread, or put back: see shelf.hpp.
-  virtual void shelve() { swap(); }
+  // The same when its chain is set aside within the thread, or put back: see suspended_saves.hpp.
+  virtual void swap_with_chain() { swap(); }
   // What `swap` trades, or nothing. Of the records that have one target, a thread switch needs only the oldest.
   using Target = std::pair<const void*, const void*>;
   virtual Target target() const { return {this, nullptr}; }

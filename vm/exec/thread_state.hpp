@@ -9,8 +9,8 @@
 
 namespace skein {
 
+class Compilation;
 class Interpreter;
-class Parser;
 class Saved;
 struct Site;
 
@@ -47,7 +47,7 @@ struct ThreadVariables : Object {
   List doomed;                           // References to objects that await DESTROY.
   Site* compiling = nullptr;             // What the innermost compilation has reached: $^H and %^H are its pragmas.
   const void* compiling_from = nullptr;  // The continuation that began it. While that is current, no Perl is running.
-  Parser* parser = nullptr;
+  Compilation* compilation = nullptr;
 };
 
 class ThreadState {

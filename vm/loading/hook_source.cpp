@@ -1,8 +1,8 @@
 #include "vm/loading/hook_source.hpp"
 
-#include "vm/object/call.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/io.hpp"
 

@@ -5,15 +5,15 @@
 #include <cstring>
 #include <limits>
 
-#include "vm/object/call.hpp"
-#include "vm/object/errors.hpp"
-#include "vm/loading/hook_source.hpp"
-#include "vm/exec/host.hpp"
-#include "vm/exec/machine.hpp"
-#include "vm/object/containers.hpp"
-#include "vm/object/convert.hpp"
 #include "vm/base/unicode.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/exec/host.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/loading/hook_source.hpp"
+#include "vm/object/call.hpp"
+#include "vm/object/containers.hpp"
+#include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {

@@ -1,11 +1,13 @@
+// This folder finds source text: through @INC, its hooks, and source filters.
+//
 // Finding the text that `require` and `do` compile.
 #pragma once
 
 #include <functional>
 
+#include "vm/bytecode/variable.hpp"
 #include "vm/exec/compiler_interface.hpp"
 #include "vm/object/pragmas.hpp"
-#include "vm/bytecode/variable.hpp"
 
 namespace skein {
 

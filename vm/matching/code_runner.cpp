@@ -5,13 +5,14 @@
 // records itself, and if a block dies, that frame's unwinding does.
 #include "vm/regex/engines/code_runner.hpp"
 
-#include "vm/object/errors.hpp"
+#include "vm/exec/callback.hpp"
+#include "vm/exec/chain_walk.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/native.hpp"
 #include "vm/exec/saved.hpp"
 #include "vm/matching/match.hpp"
 #include "vm/matching/position.hpp"
-#include "vm/exec/callback.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 
@@ -21,9 +22,7 @@ constexpr unsigned position_flags = Referent::HasPos | Referent::MatchedEmpty;
 
 void hand_locals_to_matcher(Call& call) {
   const Frame* block = current_frame();
-  Continuation* below = block->caller();
-  while (!below->is_frame()) below = below->back();
-  const auto* matcher = static_cast<Frame*>(below);
+  const Frame* matcher = frames_from(block->caller()).first();
   call.give(call[0]);
   // `local @_` is of the block's own frame, and cannot outlast it.
   for (Saved* record = thread_state().saves; record && record->owner == block; record = record->older)

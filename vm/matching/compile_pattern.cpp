@@ -3,14 +3,14 @@
 #include <map>
 #include <unordered_map>
 
-#include "vm/object/call.hpp"
 #include "vm/exec/compiler_interface.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/frame.hpp"
-#include "vm/object/overload.hpp"
 #include "vm/matching/match.hpp"
+#include "vm/object/call.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/object/overload.hpp"
 
 namespace skein {
 

@@ -24,7 +24,8 @@ struct SubjectPolicy : Object {
 };
 
 bool has_string_eval(const Body& body) {
-  return std::ranges::any_of(body.ops, [](const Op& op) { return op.code == OpCode::prepare_string || op.code == OpCode::prepare_bytes; });
+  return std::ranges::any_of(
+      body.ops, [](const Op& op) { return op.code == OpCode::prepare_string || op.code == OpCode::prepare_bytes; });
 }
 
 }  // namespace

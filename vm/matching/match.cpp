@@ -3,13 +3,13 @@
 
 #include <algorithm>
 
-#include "vm/object/errors.hpp"
-#include "vm/exec/machine.hpp"
-#include "vm/regex/engines/code_runner.hpp"
-#include "vm/matching/kept_subjects.hpp"
-#include "vm/matching/position.hpp"
 #include "vm/base/utf8.hpp"
 #include "vm/characters/utf8_diagnosis.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/matching/kept_subjects.hpp"
+#include "vm/matching/position.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/regex/engines/code_runner.hpp"
 
 namespace skein {
 
@@ -127,7 +127,8 @@ void Searcher::examine_utf8() {
   if (subject_->is_ascii() && !pattern_->program->tells_encodings_apart) return;
   if (current_site().pragmas.has(hint::bytes)) {
     subject_ = String::make(subject_->view());
-  } else if (subject_->knows(String::Fact::ValidUnicode) || utf8::valid_unicode_size(subject_->view()) == subject_->size()) {
+  } else if (subject_->knows(String::Fact::ValidUnicode) ||
+             utf8::valid_unicode_size(subject_->view()) == subject_->size()) {
     subject_->remember(String::Fact::ValidUnicode);
     form_ = SubjectForm::Unicode;
   } else {

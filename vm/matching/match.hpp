@@ -1,10 +1,10 @@
 // A successful match, as a match slot holds it, and the steps that m//, s/// and split have in common.
 #pragma once
 
-#include "vm/regex/engines/program.hpp"
 #include "vm/characters/common_strings.hpp"
-#include "vm/object/convert.hpp"
 #include "vm/matching/matching.hpp"
+#include "vm/object/convert.hpp"
+#include "vm/regex/engines/program.hpp"
 
 namespace skein::regex {
 

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <charconv>
 
-#include "vm/object/errors.hpp"
 #include "vm/matching/kept_subjects.hpp"
 #include "vm/matching/match.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein::regex {
 

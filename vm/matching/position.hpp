@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "vm/object/scalar.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/object/scalar.hpp"
 
 namespace skein::regex {
 

@@ -3,9 +3,9 @@
 
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/regex/engines/engine_choice.hpp"
 #include "vm/matching/match_variables.hpp"
 #include "vm/matching/position.hpp"
+#include "vm/regex/engines/engine_choice.hpp"
 #include "vm/regex/engines/program.hpp"
 
 namespace skein {

@@ -3,13 +3,13 @@
 
 #include <algorithm>
 
-#include "vm/object/call.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/semantics/operators.hpp"
 #include "vm/matching/matching.hpp"
+#include "vm/object/call.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/semantics/operators.hpp"
 
 namespace skein {
 namespace {

@@ -1,10 +1,10 @@
 // split. Whitespace, literal text and the empty pattern are found without an engine.
 #include <cstring>
 
-#include "vm/object/errors.hpp"
-#include "vm/matching/match.hpp"
 #include "vm/base/ascii.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/matching/match.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 

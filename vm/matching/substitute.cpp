@@ -1,7 +1,7 @@
 // s///. The result is built beside the subject, which stays as it is until the end, whatever a replacement does.
-#include "vm/object/errors.hpp"
 #include "vm/matching/match.hpp"
 #include "vm/matching/position.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/text/position_keeper.hpp"
 
 namespace skein {

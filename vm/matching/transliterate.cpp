@@ -2,12 +2,12 @@
 #include <algorithm>
 #include <array>
 
-#include "vm/object/errors.hpp"
-#include "vm/regex/syntax/code_set.hpp"
+#include "vm/base/utf8.hpp"
 #include "vm/matching/matching.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/regex/syntax/code_set.hpp"
 #include "vm/text/next_character.hpp"
-#include "vm/base/utf8.hpp"
 
 namespace skein {
 

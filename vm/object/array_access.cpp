@@ -1,7 +1,7 @@
 // The array half of containers.hpp.
-#include "vm/object/errors.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/element_proxy.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/object/stash.hpp"
 
 namespace skein {
@@ -26,8 +26,10 @@ std::int64_t creatable(Array& array, std::int64_t index) {
 class Hole final : public Magic {
  public:
   explicit Hole(Scalar& owner) : owner_(owner) {}
-  Value get() override { return {}; }
-  void set(const Value& value) override { owner_.detach(value); }
+  void set(const Value& value) override {
+    Magic::set(value);
+    owner_.detach(*this);
+  }
 
  private:
   Scalar& owner_;
@@ -97,7 +99,7 @@ Ref<Scalar> element(Array& array, std::int64_t index) {
   index = creatable(array, index);
   if (array.has(Referent::Magical)) return ElementProxy::scalar(array, index);
   Value& slot = writable_slot(array, index);
-  if (is_hole(slot)) slot.as<Scalar>().detach({});
+  if (is_hole(slot)) slot.as<Scalar>().set(Value());
   return box(slot);
 }
 

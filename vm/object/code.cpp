@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "vm/object/errors.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/object/stash.hpp"
 
 namespace skein {

@@ -8,8 +8,8 @@ namespace skein {
 class Routine : public Object {
  public:
   enum class Form : std::uint8_t {
-    Compiled,  // A Body: exec/body.hpp.
-    Native,    // exec/native.hpp.
+    Compiled,  // A Body: vm/bytecode/body.hpp.
+    Native,    // vm/exec/native.hpp.
     Constant,  // A ConstantRoutine.
   };
   explicit Routine(Form routine_form) : form(routine_form) {}

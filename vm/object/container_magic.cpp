@@ -1,7 +1,7 @@
 // Attaching magic to containers, and the defaults that a special array or hash need not write for itself.
+#include "vm/object/containers.hpp"
 #include "vm/object/errors.hpp"
 #include "vm/object/realm.hpp"
-#include "vm/object/containers.hpp"
 #include "vm/object/side_tables.hpp"
 
 namespace skein {
@@ -29,7 +29,7 @@ void set_magic(Hash& hash, Ref<HashMagic> magic) { attach(hash, std::move(magic)
 
 void prepare_to_change(Referent& container) {
   if (container.has(Referent::ReadOnly)) fail_read_only();
-  if (container.has(Referent::Watched)) realm().methods_changed();
+  if (container.has(Referent::Watched)) realm().dependencies.classes_changed();
 }
 
 bool ArrayMagic::exists(std::int64_t index) { return index < size() && fetch(index).is_defined(); }

@@ -1,11 +1,10 @@
 #include "vm/object/convert.hpp"
 
-
-#include "vm/object/errors.hpp"
-#include "vm/object/realm.hpp"
 #include "vm/base/ascii.hpp"
 #include "vm/object/element_proxy.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/object/overload.hpp"
+#include "vm/object/realm.hpp"
 
 namespace skein {
 

@@ -1,9 +1,9 @@
 // What happens when a count reaches zero. An object that may have a DESTROY method is kept whole and queued for its
 // thread, and the run loop is diverted so that the method runs before the next op. Anything else is freed here.
-#include "vm/object/realm.hpp"
 #include "vm/object/array.hpp"
 #include "vm/object/code.hpp"
 #include "vm/object/io.hpp"
+#include "vm/object/realm.hpp"
 #include "vm/object/side_tables.hpp"
 
 namespace skein {

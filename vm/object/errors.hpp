@@ -7,8 +7,8 @@
 
 #include <functional>
 
-#include "vm/object/pragmas.hpp"
 #include "vm/base/failure.hpp"
+#include "vm/object/pragmas.hpp"
 
 namespace skein {
 

@@ -1,11 +1,11 @@
 #include "vm/object/glob.hpp"
 
-#include "vm/object/errors.hpp"
-#include "vm/object/realm.hpp"
 #include "vm/object/array.hpp"
 #include "vm/object/code.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/object/io.hpp"
+#include "vm/object/realm.hpp"
 #include "vm/object/side_tables.hpp"
 
 namespace skein {
@@ -16,7 +16,7 @@ bool names_package(const Glob& glob) { return glob.name->view().ends_with("::");
 // A handle hides a class of the same name from method calls. Those that `open my $fh` makes are named with a sigil.
 void note_handle_change(const Glob& glob) {
   if (glob.name->view().starts_with('$')) return;
-  if (realm().find_stash(*glob.name) || realm().find_stash(glob.full_name())) realm().methods_changed();
+  if (realm().find_stash(*glob.name) || realm().find_stash(glob.full_name())) realm().dependencies.classes_changed();
 }
 
 std::string qualified(const Stash* home, const String& name) {
@@ -45,7 +45,7 @@ Ref<Glob> Glob::make(Stash* home, Ref<String> name) {
 Glob::~Glob() {
   Code* own = body->code.get();
   if (!own || has(IsGlobCopy)) return;
-  realm().methods_changed();
+  realm().dependencies.classes_changed();
   if (own->package == home && own->name == name) own->name = nullptr;
 }
 
@@ -89,7 +89,7 @@ void Glob::set_code(Ref<Code> code) {
 void Glob::containers_changed() {
   if (name->view() == "ISA" || (body->array && body->array->has(Watched))) {
     if (body->array && home) watch_parents(*body->array, *home);
-    realm().methods_changed();
+    realm().dependencies.classes_changed();
   }
   if (name->view().ends_with(':') || (body->hash && body->hash->has(IsStash))) packages_changed();
 }

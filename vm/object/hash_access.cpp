@@ -1,10 +1,10 @@
 // The hash half of containers.hpp.
-#include "vm/object/errors.hpp"
-#include "vm/object/realm.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/element_proxy.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/object/glob_scalar.hpp"
+#include "vm/object/realm.hpp"
 #include "vm/object/side_tables.hpp"
 #include "vm/object/translated_hash.hpp"
 

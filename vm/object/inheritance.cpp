@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "vm/object/errors.hpp"
-#include "vm/object/realm.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/object/realm.hpp"
 
 namespace skein {
 namespace {
@@ -118,7 +118,7 @@ void watch_parents(Array& parents, Stash& heir) {
 }
 
 void parents_changed(Array& parents) {
-  realm().methods_changed();
+  realm().dependencies.classes_changed();
   for (Stash* heir : std::vector(realm().state<Heirs>().by_parents[&parents])) {
     if (parents_of(*heir) != &parents) continue;
     ++heir->revision;

@@ -1,7 +1,7 @@
 #include "vm/object/list.hpp"
 
-#include "vm/object/errors.hpp"
 #include "vm/base/heap.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 

@@ -1,9 +1,9 @@
 // Reads and changes the lexically scoped settings.
 #include "vm/object/pragmas.hpp"
 
+#include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
 #include "vm/object/features.hpp"
-#include "vm/object/convert.hpp"
 #include "vm/object/hash.hpp"
 
 namespace skein {

@@ -2,10 +2,10 @@
 
 #include "vm/object/array.hpp"
 #include "vm/object/code.hpp"
+#include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
 #include "vm/object/io.hpp"
 #include "vm/object/side_tables.hpp"
-#include "vm/object/convert.hpp"
 
 namespace skein {
 namespace {
@@ -54,7 +54,7 @@ void prune_interned(SideTables& tables) {
   for (const Hash::Entry& entry : interned.entries())
     if (entry.exists() && entry.key->refs == 2) interned.remove(*entry.key);
   tables.interned_to_prune_at = std::max(tables.interned_to_prune_at, 2 * interned.size());
-  realm().methods_changed();  // The caches know names by their addresses.
+  realm().dependencies.classes_changed();  // The caches know names by their addresses.
 }
 
 }  // namespace
@@ -87,7 +87,7 @@ bool is_always_in_main(std::string_view name) {
 }
 
 Ref<Stash> Realm::adopt_stash(Ref<String> name) {
-  methods_changed();  // It may be somebody's missing parent.
+  dependencies.classes_changed();  // It may be somebody's missing parent.
   return Ref<Stash>::adopt(side_tables->stashes.emplace_back(new Stash(intern(*name))));
 }
 

@@ -25,8 +25,6 @@ class Realm : public Heap {
   // One shared string for each constant key and name, so that look-ups mostly compare pointers.
   String& intern(String& text);
 
-  void methods_changed() { ++method_generation; }
-
   // The last reference to an object that may have a DESTROY method has gone. This must not run Perl.
   virtual void queue_destructor(Referent& object) = 0;
   virtual void reset_each(Array& array) = 0;  // In every thread.
@@ -35,12 +33,12 @@ class Realm : public Heap {
   void measure_stack_headroom();
 
   std::int32_t budget = 1;  // Work until the next async check: see `safepoint`.
-  std::uint32_t method_generation = 1;
+  Dependencies dependencies;
   // The part of the C++ stack that is known to have room below it. Whoever switches stacks empties it.
   std::uintptr_t roomy_stack_start = 0, roomy_stack_size = 0;
 
   Stash* main_stash = nullptr;
-  Ref<Glob> topic;            // *_, whose body never changes.
+  Ref<Glob> topic;  // *_, whose body never changes.
   // Called for each new glob in main whose name does not start like an identifier, to make $1, %! and the like.
   std::vector<void (*)(Glob&)> special_glob_hooks;
 

@@ -25,6 +25,13 @@ void leave_watchers(Scalar& scalar) {
 
 }  // namespace
 
+Value Magic::get() { return load(rest_); }
+
+void Magic::set(const Value& value) {
+  if (const Ref<Magic> link = next()) link->set(value);
+  else rest_ = value;
+}
+
 Ref<Scalar> Scalar::make_magical(Ref<Magic> magic) {
   Ref<Scalar> scalar = make();
   scalar->attach(std::move(magic));
@@ -53,12 +60,16 @@ void Scalar::set_guarded(Value plain) {
 void Scalar::attach(Ref<Magic> magic) {
   if (has(Weak)) drop_weak_reference(*this);
   set(Magical);
+  magic->rest_ = std::move(value);
   value = Value::owning(Tag::Magic, std::move(magic));
 }
 
-void Scalar::detach(Value plain) {
-  unset(Magical);
-  value = std::move(plain);
+// The link keeps its hold on the rest, since one of its methods may still be running.
+void Scalar::detach(Magic& link) {
+  Value* holder = &value;
+  while (holder->counted() != &link) holder = &holder->as<Magic>().rest_;
+  *holder = link.rest_;
+  if (!magic()) unset(Magical);
 }
 
 void Scalar::weaken() {

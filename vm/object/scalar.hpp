@@ -10,14 +10,26 @@
 namespace skein {
 
 // Intercepts a scalar's reads and writes: a tie, a special variable, an lvalue like substr(). Both may run Perl.
+//
+// A scalar's magic is a chain, newest first, and its own value is at the end. So the box holds one tag, Magic, however
+// much there is. A link that only carries data leaves `get` and `set` as they are here, to be passed along.
 class Magic : public Object {
  public:
-  virtual Value get() = 0;  // A plain value.
-  virtual void set(const Value& value) = 0;
+  virtual Value get();  // A plain value.
+  virtual void set(const Value& value);
   // `local` keeps the magic, and later sets the value that it got. In between it calls this.
   virtual void localize() {}
   // False if the value must not be read and set again by `local`, as with $1.
   virtual bool is_restorable() const { return true; }
+
+  Magic* next() const { return rest_.is(Tag::Magic) ? &rest_.as<Magic>() : nullptr; }
+
+ protected:
+  Value& own_value() { return next() ? next()->own_value() : rest_; }  // The scalar's, which outlasts its magic.
+
+ private:
+  friend class Scalar;
+  Value rest_;  // The next link, or the plain value.
 };
 
 class Scalar : public Referent {
@@ -40,8 +52,14 @@ class Scalar : public Referent {
   }
 
   Magic* magic() const { return value.is(Tag::Magic) ? &value.as<Magic>() : nullptr; }
-  void attach(Ref<Magic> magic);  // Drops the value.
-  void detach(Value plain);
+  template <class Wanted>
+  Wanted* find_magic() const {
+    Magic* link = magic();
+    while (link && !dynamic_cast<Wanted*>(link)) link = link->next();
+    return static_cast<Wanted*>(link);
+  }
+  void attach(Ref<Magic> magic);  // In front of any that it has.
+  void detach(Magic& link);
 
   // Both do nothing unless the scalar holds a reference.
   void weaken();
@@ -98,9 +116,14 @@ inline Scalar& box(Value& slot) {
 // A Value that makes the slot it is put into another name for `scalar`.
 inline Value alias(Scalar& scalar) { return Value::sharing(Tag::Box, scalar); }
 
+// From now on a box is never dissolved into its slot, so its address stays good for as long as the variable lives.
+inline void pin(Referent& referent) {
+  if (referent.kind == Kind::Scalar) referent.set(Referent::Pinned);
+}
+
 // A referent's address, for Perl code.
 inline std::uintptr_t visible_address(Referent& referent) {
-  if (referent.kind == Kind::Scalar) referent.set(Referent::AddressSeen);
+  pin(referent);
   return reinterpret_cast<std::uintptr_t>(&referent);
 }
 

@@ -3,29 +3,16 @@
 
 #include <unordered_set>
 
-#include "vm/object/errors.hpp"
-#include "vm/object/realm.hpp"
-#include "vm/object/overload.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/object/overload.hpp"
+#include "vm/object/realm.hpp"
 #include "vm/object/side_tables.hpp"
 #include "vm/object/single_uses.hpp"
 
 namespace skein {
 namespace {
-
-// The names that methods have been looked up by since the caches were last made void.
-class SearchedNames : public Object {
- public:
-  Hash& current() {
-    if (std::exchange(generation_, realm().method_generation) != realm().method_generation) names_->clear();
-    return *names_;
-  }
-
- private:
-  std::uint32_t generation_ = 0;
-  const Ref<Hash> names_ = Hash::make();
-};
 
 // The sub that an entry which is not a glob stands for.
 Ref<Code> code_for_entry(const Value& entry) {
@@ -85,7 +72,7 @@ Stash::Stash(Ref<String> package_name) : name(std::move(package_name)) {
 Stash::~Stash() = default;
 
 void Stash::discard_contents() {
-  realm().methods_changed();
+  realm().dependencies.classes_changed();
   unset(HasWeakRefs | Magical | Destroyed);
   if (Stash* own_class = std::exchange(blessed_into, nullptr)) release(own_class);
   lineages_ = {};
@@ -130,7 +117,7 @@ Glob& Stash::glob(String& key) {
 void Stash::entry_changed(const String& key) {
   ++revision;
   if (key.view().ends_with(':')) packages_changed();
-  else realm().methods_changed();
+  else realm().dependencies.classes_changed();
 }
 
 void Stash::forget_name() {
@@ -152,8 +139,7 @@ Ref<String> Stash::effective_name() {
 }
 
 void Stash::refresh() {
-  if (generation_ == realm().method_generation) return;
-  generation_ = realm().method_generation;
+  if (!realm().dependencies.renew(stamp_)) return;
   for (Lineage& stale : lineages_) stale.clear();
   if (methods_) methods_->clear();
   else methods_ = Hash::make();
@@ -177,7 +163,7 @@ Code* Stash::find_method(String& method) {
   if (const Value* known = methods_->find(method)) return std::bit_cast<Code*>(known->as_uint());
   const Ref<String> held = method;
   Code* found = search(method, 0);
-  note_method_search(method);  // Not before: a warning's handler may have made the caches void.
+  realm().dependencies.depend_on_sub(method);  // Not before: a warning's handler may have made the caches void.
   methods_->slot(method) = std::bit_cast<std::uint64_t>(found);
   return found;
 }
@@ -185,7 +171,7 @@ Code* Stash::find_method(String& method) {
 Code* Stash::find_method(std::string_view utf8_name) { return find_method(*String::from_utf8(utf8_name)); }
 Code* Stash::find_super_method(String& method) {
   Code* found = search(method, 1);
-  note_method_search(method);
+  realm().dependencies.depend_on_sub(method);
   return found;
 }
 
@@ -202,7 +188,7 @@ Code* Stash::destructor() {
 }
 
 bool Stash::is_known_to_lack_destructor() const {
-  return generation_ == realm().method_generation && knows_destructor_ && !destructor_;
+  return realm().dependencies.holds(stamp_) && knows_destructor_ && !destructor_;
 }
 
 const OverloadTable* Stash::overloads() {
@@ -224,16 +210,14 @@ void Stash::update_objects() {
       this);
 }
 
-void note_method_search(String& method) { realm().state<SearchedNames>().current().slot(method); }
-
 void note_sub_change(const Glob& glob) {
   if (glob.home) ++glob.home->revision;
-  if (glob.body->is_shared() || realm().state<SearchedNames>().current().find(*glob.name))
-    realm().methods_changed();
+  if (glob.body->is_shared()) realm().dependencies.classes_changed();
+  else realm().dependencies.sub_changed(*glob.name);
 }
 
 void packages_changed() {
-  realm().methods_changed();
+  realm().dependencies.classes_changed();
   realm().side_tables->stashes_by_name->clear();
 }
 

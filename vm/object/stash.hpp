@@ -1,5 +1,5 @@
 // A package: a hash from names to globs, and what method calls have learnt about it as a class.
-// Whatever is cached is good for one Realm::method_generation, which a change to a method or an @ISA advances.
+// Whatever is cached is good while its stamp holds: see dependencies.hpp.
 //
 // Its globs in other packages and its objects count it. Compiled code and names point to it without, so when the count
 // reaches zero it is emptied, and the shell stays until its Machine goes.
@@ -9,6 +9,7 @@
 #include <memory>
 #include <vector>
 
+#include "vm/object/dependencies.hpp"
 #include "vm/object/glob.hpp"
 #include "vm/object/hash.hpp"
 
@@ -60,16 +61,16 @@ class Stash : public Hash {
   // DESTROY, or the AUTOLOAD that stands in for it; null if objects of this class need no destruction.
   Code* destructor();
   bool is_known_to_lack_destructor() const;  // Searches nothing, so it cannot fail.
-  // Null if the class overloads nothing. See exec/overload.hpp.
+  // Null if the class overloads nothing. See overload.hpp.
   const OverloadTable* overloads();
-  bool is_known_to_lack_overloads(std::uint32_t generation) const {
-    return generation_ == generation && knows_overloads_ && !overloads_;
+  bool is_known_to_lack_overloads(const Dependencies& dependencies) const {
+    return dependencies.holds(stamp_) && knows_overloads_ && !overloads_;
   }
   // Sets OverloadsDeref on the objects that were blessed before the class had such a method.
   void update_objects();
 
   Ref<String> name;                             // What `ref` and __PACKAGE__ give. Never null.
-  MethodOrder order = MethodOrder::DepthFirst;  // After changing it, call Realm::methods_changed.
+  MethodOrder order = MethodOrder::DepthFirst;  // After changing it, call Dependencies::classes_changed.
   std::uint32_t revision = 1;                   // Counts the changes to its own subs and @ISA.
   bool has_plain_objects = false;               // Some may lack OverloadsDeref.
 
@@ -77,7 +78,7 @@ class Stash : public Hash {
   void refresh();
   Code* search(String& method, std::size_t skipped_classes);
 
-  std::uint32_t generation_ = 0;
+  Dependencies::Stamp stamp_;
   std::array<Lineage, 2> lineages_;  // By MethodOrder. Empty until asked for.
   Ref<Hash> methods_;                // The address of a Code, or zero for a known miss. The globs own them.
   Code* destructor_ = nullptr;
@@ -87,9 +88,7 @@ class Stash : public Hash {
   bool is_nameless_ = false;
 };
 
-// A new sub voids the caches only if one of them could hold its name, so that `local *name = sub {...}` is cheap.
-// Whoever caches a method look-up calls the first; whoever changes a glob's sub calls the second.
-void note_method_search(String& method);
+// Call it after changing a glob's sub.
 void note_sub_change(const Glob& glob);
 
 // A package has been moved or deleted.

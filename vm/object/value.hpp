@@ -5,8 +5,8 @@
 // left with the tag Box. So a slot is read through `load` or `peek`, and written through `assign` (scalar.hpp).
 // A *plain* value is one that is not a Box, Magic, Absent or an argument place; all that natives see is plain.
 //
-// This folder is Perl's data. After this file read counted.hpp and heap.hpp (who owns memory), scalar.hpp and
-// string.hpp, then containers.hpp and convert.hpp (what natives call), then glob.hpp, code.hpp and stash.hpp (names).
+// This folder is Perl's data. After this file read scalar.hpp, then containers.hpp and convert.hpp (what natives call),
+// then glob.hpp, code.hpp and stash.hpp (names), and realm.hpp.
 #pragma once
 
 #include <bit>
@@ -33,7 +33,7 @@ enum class Tag : std::uint8_t {
   Int,
   UInt,  // Only for numbers above the largest Int.
   Num,
-  Place,         // An argument that is a variable of the caller: points to its slot. See exec/arguments.hpp.
+  Place,         // An argument that is a variable of the caller: points to its slot. See vm/exec/arguments.hpp.
   ElementPlace,  // An argument that is an element: points to two slots, its container and its key.
   // The rest are counted.
   Str,
@@ -53,10 +53,10 @@ enum class Tag : std::uint8_t {
   IoRef,
 };
 
-// Whatever a reference can point to. Its Kind says which of the six classes it is.
+// Whatever a reference can point to. Its Kind says which class it is.
 class Referent : public Counted {
  public:
-  enum Flag : std::uint16_t {
+  enum Flag : std::uint32_t {
     ReadOnly = 1 << 0,        // For a hash: its set of keys is locked.
     Magical = 1 << 1,         // Tied, or a special variable.
     Watched = 1 << 2,         // @ISA or a stash: a change invalidates method caches.
@@ -70,14 +70,14 @@ class Referent : public Counted {
     IsLvalue = 1 << 10,       // A scalar whose reference type is LVALUE.
     IsFormat = 1 << 11,       // Code that is a format.
     IsGlobCopy = 1 << 12,     // A glob that is a scalar's value rather than a stash entry.
-    AddressSeen = 1 << 13,    // A scalar whose address Perl code may remember, so that its slot must keep this box.
+    Pinned = 1 << 13,         // A scalar whose address Perl or C may remember, so that its slot must keep this box.
     GrewInEach = 1 << 14,     // A hash that has had keys added while `each` was under way.
   };
   using Counted::Counted;
 
   bool has(unsigned any_of) const { return flags & any_of; }
   void set(Flag flag) { flags |= flag; }
-  void unset(unsigned all_of) { flags &= static_cast<std::uint16_t>(~all_of); }
+  void unset(unsigned all_of) { flags &= ~all_of; }
 
   Stash* blessed_into = nullptr;  // Null unless it is an object, which holds a count on its class.
 };

@@ -2,8 +2,8 @@
 
 #include "vm/semantics/arithmetic.hpp"
 #include "vm/semantics/comparison.hpp"
-#include "vm/semantics/overload_operand.hpp"
 #include "vm/semantics/digits.hpp"
+#include "vm/semantics/overload_operand.hpp"
 
 namespace skein::op {
 

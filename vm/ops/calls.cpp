@@ -1,11 +1,12 @@
 #include "vm/ops/calls.hpp"
 
-#include "vm/semantics/dereference.hpp"
+#include "vm/exec/chain_walk.hpp"
 #include "vm/exec/host_call.hpp"
-#include "vm/semantics/methods.hpp"
 #include "vm/exec/native.hpp"
-#include "vm/ops/lvalues.hpp"
 #include "vm/exec/saved.hpp"
+#include "vm/ops/lvalues.hpp"
+#include "vm/semantics/dereference.hpp"
+#include "vm/semantics/methods.hpp"
 
 namespace skein {
 
@@ -25,13 +26,13 @@ Next stop_at(const Op* next, Frame& frame) {
 }
 
 [[gnu::noinline]] Next deliver_results(Call& call, const Op* op, Frame& frame) {
-  if (call.outcome == Call::Outcome::Delegate) {
+  if (call.outcome() == Call::Outcome::Delegate) {
     enter_chain(*thread_state().interpreter, call.result.as<Continuation>());
     return resume();
   }
   const bool gives_one = call.has_result || !op->has(Op::WantMask);
   const Op* next = gives_one ? receive(frame, std::move(call.result)) : receive(frame, Values(call.results));
-  return call.outcome == Call::Outcome::Finished ? Next(next, frame) : stop_at(next, frame);
+  return call.outcome() == Call::Outcome::Finished ? Next(next, frame) : stop_at(next, frame);
 }
 
 // For call sites that see several classes: what any of them has found lately, by the addresses of the two names.
@@ -39,7 +40,7 @@ struct RecentMethods : Object {
   struct Entry {
     const String* name;
     MethodCache::Found found;
-    std::uint32_t generation;
+    Dependencies::Stamp stamp;
   };
   // Calls by a class's name are kept apart from those on its objects, since a handle of that name would come first.
   Entry& entry_for(const String& package, const String& name, bool is_on_object) {
@@ -59,8 +60,9 @@ bool is_plain_name(const Op* op, const Value& method) {
 }
 
 Code* find_cacheable(const Op* op, Frame& frame, Stash& package, String& name) {
-  Code* found = op->code == OpCode::call_super_method ? frame.site().package->find_super_method((&frame[op->d])[2].as_string())
-                                       : package.find_method(name);
+  Code* found = op->code == OpCode::call_super_method
+                    ? frame.site().package->find_super_method((&frame[op->d])[2].as_string())
+                    : package.find_method(name);
   return found && found->is_defined() ? found : nullptr;
 }
 
@@ -77,8 +79,7 @@ void check_recursion(Code& code) {
   constexpr std::uint32_t deep = 100;
   if (static_cast<Body&>(*code.routine).frames_made != deep - 1 || !warning_enabled(Warning::Recursion)) return;
   std::uint32_t depth = 1;
-  for (Continuation* current = thread_state().interpreter->continuation(); current; current = current->back())
-    depth += current->is_frame() && &static_cast<Frame*>(current)->code() == &code;
+  for (const Frame& frame : frames_from(current_continuation())) depth += &frame.code() == &code;
   if (depth < deep) return;
   warn(Warning::Recursion, code.name ? "Deep recursion on subroutine \"" + code.full_name() + "\""
                                      : "Deep recursion on anonymous subroutine");
@@ -116,9 +117,9 @@ Code* recent_method(const Op* op, Frame& frame, const Value& invocant) {
   const String& class_name = package ? *package->name : invocant.as_string();
   const RecentMethods::Entry& recent =
       machine().state<RecentMethods>().entry_for(class_name, method.as_string(), package);
-  const bool is_same = recent.name == &method.as_string() && recent.generation == machine().method_generation &&
+  const bool is_same = recent.name == &method.as_string() && machine().dependencies.holds(recent.stamp) &&
                        (package ? recent.found.package == package : recent.found.package->name.get() == &class_name);
-  return is_same ? frame.cell_after(op->d).as<MethodCache>().remember(recent.found, recent.generation) : nullptr;
+  return is_same ? frame.cell_after(op->d).as<MethodCache>().remember(recent.found) : nullptr;
 }
 
 const Op* call_method_slow(const Op* op, Frame& frame) {
@@ -131,16 +132,16 @@ const Op* call_method_slow(const Op* op, Frame& frame) {
     Value& cell = frame.cell_after(op->d);
     if (!cell.is_defined()) cell = Value::object(make<MethodCache>());
     auto& cache = cell.as<MethodCache>();
-    const bool is_cached =
-        (cache.latest.package == package || op->code == OpCode::call_super_method) && cache.generation == machine().method_generation;
+    const bool is_cached = (cache.latest.package == package || op->code == OpCode::call_super_method) &&
+                           machine().dependencies.holds(cache.stamp);
     Code* found = is_cached ? cache.latest.code : nullptr;
     if (!found && (invocant.is_reference() || (invocant.as_string().size() > 0 && !handle_invocant(invocant))))
       found = find_cacheable(op, frame, *package, *name);
     if (found) {
-      cache.remember({package, found}, machine().method_generation);
+      cache.remember({package, found});
       if (is_plain_name(op, method) && (invocant.is_reference() || &invocant.as_string() == package->name.get()))
         machine().state<RecentMethods>().entry_for(*package->name, *name, invocant.is_reference()) = {
-            &machine().intern(*name), cache.latest, cache.generation};
+            &machine().intern(*name), cache.latest, cache.stamp};
       return invoke(*found, op, frame);
     }
   }
@@ -191,9 +192,9 @@ Next call_native(Code& code, const Op* op, Frame& frame) {
 }
 
 Next conclude(Call& call, const Op* op, Frame& frame) {
-  if (call.outcome == Call::Outcome::Unwind) return go_on_unwinding();
-  if (call.outcome == Call::Outcome::Retry) return stop_at(op, frame);
-  if (call.outcome == Call::Outcome::Pause && !op->has(Op::WantMask | Op::InScratch)) return stop_at(op + 1, frame);
+  if (call.outcome() == Call::Outcome::Unwind) return go_on_unwinding();
+  if (call.outcome() == Call::Outcome::Retry) return stop_at(op, frame);
+  if (call.outcome() == Call::Outcome::Pause && !op->has(Op::WantMask | Op::InScratch)) return stop_at(op + 1, frame);
   return deliver_results(call, op, frame);
 }
 
@@ -224,8 +225,8 @@ const Op* return_values(Frame& frame, std::size_t mark) {
   if (frame.body.is_lvalue) prepare_lvalue_results(frame, mark);
   if (frame.want == Want::Scalar && results.size() == mark) results.push({});
   frame.finish();
-  if (Continuation* waiting = frame.caller(); waiting && waiting->is_frame() && mark == 0) [[likely]] {
-    auto& caller = static_cast<Frame&>(*waiting);
+  if (Frame* waiting = as_frame(frame.caller()); waiting && mark == 0) [[likely]] {
+    Frame& caller = *waiting;
     if (want_of(caller.pc, caller) == Want::List) {
       drop_run(caller.pc, caller);
       caller.scratch.take(results);

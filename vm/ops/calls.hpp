@@ -28,10 +28,10 @@ struct MethodCache : Object {
     const Stash* package = nullptr;
     Code* code = nullptr;
   } latest, earlier, earliest;
-  std::uint32_t generation = 0;
+  Dependencies::Stamp stamp;
 
-  Code* remember(Found found, std::uint32_t now) {
-    if (std::exchange(generation, now) != now) latest = earlier = found;
+  Code* remember(Found found) {
+    if (machine().dependencies.renew(stamp)) latest = earlier = found;
     earliest = std::exchange(earlier, latest);
     return (latest = found).code;
   }
@@ -94,11 +94,11 @@ const Op* receive(Frame& frame, Values results);
     return invocant.is_reference() ? invocant.referent().blessed_into == package
                                    : invocant.is_string() && &invocant.as_string() == package->name.get();
   };
-  Code* code = cache.generation != machine().method_generation ? nullptr
-               : is_of(cache.latest.package)                   ? cache.latest.code
-               : is_of(cache.earlier.package)                  ? cache.earlier.code
-               : is_of(cache.earliest.package)                 ? cache.earliest.code
-                                                               : nullptr;
+  Code* code = !machine().dependencies.holds(cache.stamp) ? nullptr
+               : is_of(cache.latest.package)              ? cache.latest.code
+               : is_of(cache.earlier.package)             ? cache.earlier.code
+               : is_of(cache.earliest.package)            ? cache.earliest.code
+                                                          : nullptr;
   if (!code && !(code = recent_method(op, frame, invocant))) [[unlikely]]
     return call_method_slow(op, frame);
   return invoke(*code, op, frame);
@@ -108,7 +108,7 @@ const Op* receive(Frame& frame, Values results);
 [[gnu::always_inline]] inline Next run_native(Code& code, const Op* op, Frame& frame, Values run) {
   Call call(code, run, want_of(op, frame));
   static_cast<const Native&>(*code.routine).function(call);
-  if (call.outcome != Call::Outcome::Finished || !call.has_result) [[unlikely]]
+  if (call.outcome() != Call::Outcome::Finished || !call.has_result) [[unlikely]]
     return conclude(call, op, frame);
   return {receive(frame, std::move(call.result)), frame};
 }
@@ -123,11 +123,11 @@ const Op* receive(Frame& frame, Values results);
 [[gnu::always_inline]] inline Next return_one(Frame& frame, Value result) {
   frame.finish();
   frame.scratch.truncate(0);
-  Continuation* caller = frame.caller();
-  if (!caller || !caller->is_frame()) [[unlikely]]
+  Frame* caller = as_frame(frame.caller());
+  if (!caller) [[unlikely]]
     return return_to_other(frame, Value(std::move(result)));
   frame.leave();
-  return {receive(static_cast<Frame&>(*caller), std::move(result)), static_cast<Frame&>(*caller)};
+  return {receive(*caller, std::move(result)), *caller};
 }
 
 [[gnu::always_inline]] inline Next return_value(const Op* op, Frame& frame) {

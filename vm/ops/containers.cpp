@@ -57,7 +57,9 @@ const Op* last_index_target(const Op* op, Frame& frame) {
   return put_last_index(op, frame, Scalar::make(Value::reference(*array_operand(op, frame[op->b]))));
 }
 
-const Op* hash_size(const Op* op, Frame& frame) { return put(op, frame, scalar_value(*hash_operand(op, frame[op->b]))); }
+const Op* hash_size(const Op* op, Frame& frame) {
+  return put(op, frame, scalar_value(*hash_operand(op, frame[op->b])));
+}
 
 const Op* key_count(const Op* op, Frame& frame) {
   if (!op->has(Op::OfHash)) {

@@ -1,9 +1,9 @@
 // `delete` and `delete local`, for an element by itself and for each of a slice's.
 #pragma once
 
-#include "vm/ops/handler.hpp"
 #include "vm/exec/saved.hpp"
 #include "vm/object/containers.hpp"
+#include "vm/ops/handler.hpp"
 
 namespace skein::op {
 

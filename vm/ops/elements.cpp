@@ -1,10 +1,10 @@
 #include "vm/ops/elements.hpp"
 
-#include "vm/semantics/dereference.hpp"
-#include "vm/ops/arithmetic.hpp"
-#include "vm/ops/deletion.hpp"
 #include "vm/exec/saved.hpp"
 #include "vm/object/glob_scalar.hpp"
+#include "vm/ops/arithmetic.hpp"
+#include "vm/ops/deletion.hpp"
+#include "vm/semantics/dereference.hpp"
 
 namespace skein::op {
 namespace {
@@ -50,7 +50,8 @@ Value* existing_slot(const Op* op, Frame& frame) {
   const Hash* hash = plain_hash(frame[op->b], unwritable);
   const Value& key = peek(frame[op->c]);
   if (!hash || !key.is_string()) return nullptr;
-  return space_of(op->c) == Space::Constant ? hash->find(key.as_string(), frame.cell_after(op->c)) : hash->find(key.as_string());
+  return space_of(op->c) == Space::Constant ? hash->find(key.as_string(), frame.cell_after(op->c))
+                                            : hash->find(key.as_string());
 }
 
 Ref<Scalar> created_element(const Op* op, Frame& frame) {
@@ -159,14 +160,14 @@ const Op* modify_slow(const Op* op, Frame& frame, Value* slot) {
   Value old = gives_old ? load(target) : Value();
   if (is_step) skein::step(op->operation, target);
   else modify(op->operation, target, frame[op->d], op->variant);
-  if (gives_old) return put(op, frame, old.is_defined() || op->operation == Overload::Decrement ? std::move(old) : Value(0));
+  if (gives_old)
+    return put(op, frame, old.is_defined() || op->operation == Overload::Decrement ? std::move(old) : Value(0));
   return wants_result ? put(op, frame, load(target)) : op + 1;
 }
 
 const Op* element_box(const Op* op, Frame& frame) {
-  return bind_element(op, frame, [](auto& container, const auto& key) {
-    return Value::owning(Tag::Box, element(container, key));
-  });
+  return bind_element(
+      op, frame, [](auto& container, const auto& key) { return Value::owning(Tag::Box, element(container, key)); });
 }
 
 const Op* deferred_element(const Op* op, Frame& frame) {

@@ -1,11 +1,13 @@
+// This folder has a handler for each row of op_table.def, by family, and the standard loop that runs them.
+//
 // What handlers share. A handler runs one op and returns the next. Hot ones are inline in this folder's headers, each
 // a fast path that names its slow one; the rest are in the .cpp files beside them.
 #pragma once
 
-#include "vm/object/errors.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/semantics/operators.hpp"
 
 namespace skein::op {

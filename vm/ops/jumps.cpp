@@ -6,11 +6,11 @@
 #include <utility>
 
 #include "vm/exec/arguments.hpp"
-#include "vm/semantics/dereference.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/failure.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/ops/calls.hpp"
 #include "vm/ops/handler.hpp"
+#include "vm/semantics/dereference.hpp"
 
 namespace skein::op {
 namespace {
@@ -31,10 +31,10 @@ std::string name_of(Reason reason) { return std::string(jump_name(reason)); }
 
 // Whether it is the C++ of `sort`, waiting for a comparison.
 bool is_sorting(Continuation* continuation) {
-  Continuation* below = continuation && continuation->is_barrier() ? continuation->back() : nullptr;
-  const Op* op = below && below->is_frame() ? static_cast<Frame*>(below)->pc : nullptr;
+  const Frame* below = continuation && continuation->is_barrier() ? as_frame(continuation->back()) : nullptr;
+  const Op* op = below ? below->pc : nullptr;
   return op && (op->code == OpCode::sort_by_sub || op->code == OpCode::sort_by_block ||
- op->code == OpCode::sort_with_arguments);
+                op->code == OpCode::sort_with_arguments);
 }
 
 bool is_open(const Frame& frame, std::uint32_t region) {
@@ -73,13 +73,12 @@ void begin_jump(Continuation* from, PendingUnwind jump, std::string_view ended =
     if (jump.reason == Reason::Goto && is_sorting(current)) fail("Can't \"goto\" out of a pseudo block");
     if (!current || current->is_barrier()) fail_jump(jump, ended);
     const Handler handler = current->control(jump);
-    if (current->is_frame() && jump.reason < Reason::Goto)
-      warn_of_exits(static_cast<Frame&>(*current), handler, jump.reason);
+    Frame* frame = as_frame(current);
+    if (frame && jump.reason < Reason::Goto) warn_of_exits(*frame, handler, jump.reason);
     if (!handler) continue;
-    if (current->is_frame() && jump.reason == Reason::Goto)
-      prepare_to_enter(static_cast<Frame&>(*current), handler.region);
-    if (current->is_frame() && jump.reason == Reason::Break && ended.empty() &&
-        static_cast<Frame*>(current)->body.regions[handler.region].role == Region::Role::Loop)
+    if (frame && jump.reason == Reason::Goto) prepare_to_enter(*frame, handler.region);
+    if (frame && jump.reason == Reason::Break && ended.empty() &&
+        frame->body.regions[handler.region].role == Region::Role::Loop)
       fail("Can't \"break\" in a loop topicalizer");
     break;
   }

@@ -4,11 +4,11 @@
 #include <ranges>
 
 #include "vm/exec/arguments.hpp"
-#include "vm/semantics/arithmetic.hpp"
 #include "vm/exec/operator_state.hpp"
+#include "vm/exec/saved.hpp"
 #include "vm/ops/containers.hpp"
 #include "vm/ops/lvalues.hpp"
-#include "vm/exec/saved.hpp"
+#include "vm/semantics/arithmetic.hpp"
 
 namespace skein::op {
 namespace {

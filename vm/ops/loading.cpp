@@ -4,16 +4,15 @@
 #include <algorithm>
 #include <ranges>
 
+#include "vm/exec/chain_walk.hpp"
 #include "vm/ops/handler.hpp"
 
 namespace skein::op {
 namespace {
 
 bool is_in_sub(Frame& frame) {
-  Continuation* current = &frame;
-  while (current && current->is_frame() && static_cast<Frame*>(current)->body.role == Body::Role::Eval)
-    current = current->back();
-  const auto* sub = current && current->is_frame() ? static_cast<Frame*>(current) : nullptr;
+  Frame* sub = &frame;
+  while (sub && sub->body.role == Body::Role::Eval) sub = as_frame(sub->back());
   return sub && sub->body.role == Body::Role::Sub && !(sub->code().name && is_special_block(sub->code().name->view()));
 }
 
@@ -26,12 +25,11 @@ bool is_debugger_sub(const Frame& frame) {
 Ref<Variable> debugged_variables(Frame& debugger) {
   Scope scope;
   const String* file = nullptr;
-  for (Continuation* current = &debugger; current; current = current->back()) {
-    auto* frame = current->is_frame() ? static_cast<Frame*>(current) : nullptr;
-    if (!frame || is_debugger_sub(*frame)) continue;
-    if (file && (frame->body.role == Body::Role::Sub || frame->site().file->view() != file->view())) continue;
-    file = frame->site().file.get();
-    std::ranges::move(frame->lexical(), std::back_inserter(scope));
+  for (Frame& frame : frames_from(&debugger)) {
+    if (is_debugger_sub(frame)) continue;
+    if (file && (frame.body.role == Body::Role::Sub || frame.site().file->view() != file->view())) continue;
+    file = frame.site().file.get();
+    std::ranges::move(frame.lexical(), std::back_inserter(scope));
   }
   Ref<Variable> newest;
   for (const auto& [name, reference] : scope | std::views::reverse) {

@@ -70,7 +70,9 @@ const Op* begin_temporaries(const Op* op, Frame& frame) {
   return begin(op, frame, take_items(op, frame), temporary_items);
 }
 
-const Op* begin_array(const Op* op, Frame& frame) { return begin(op, frame, array_operand(op, frame[op->b]), no_limit); }
+const Op* begin_array(const Op* op, Frame& frame) {
+  return begin(op, frame, array_operand(op, frame[op->b]), no_limit);
+}
 
 const Op* begin_present_elements(const Op* op, Frame& frame) {
   const Ref<Array> array = array_operand(op, frame[op->b]);

@@ -9,11 +9,8 @@ namespace skein::op {
 namespace {
 
 bool is_result_assigned_to(const Frame& frame) {
-  for (const Continuation* caller = frame.caller(); caller && caller->is_frame();) {
-    const auto& waiting = static_cast<const Frame&>(*caller);
-    if (!waiting.pc->has(Op::Returned)) return waiting.pc->has(Op::AssignedTo);
-    caller = waiting.caller();
-  }
+  for (const Frame* waiting = as_frame(frame.caller()); waiting; waiting = as_frame(waiting->caller()))
+    if (!waiting->pc->has(Op::Returned)) return waiting->pc->has(Op::AssignedTo);
   return false;
 }
 

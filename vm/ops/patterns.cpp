@@ -1,17 +1,16 @@
 // The ops of m//, s///, split and tr///, which hand their work to vm/regex.
 #include "vm/builtins/language_builtins.hpp"
-#include "vm/ops/handler.hpp"
-#include "vm/matching/position.hpp"
-#include "vm/regex/engines/program.hpp"
+#include "vm/exec/chain_walk.hpp"
 #include "vm/matching/matching.hpp"
+#include "vm/matching/position.hpp"
+#include "vm/ops/handler.hpp"
+#include "vm/regex/engines/program.hpp"
 
 namespace skein {
 
 const Value& current_match() {
   static const Value none;
-  for (Continuation* current = thread_state().interpreter->continuation(); current; current = current->back()) {
-    if (!current->is_frame()) continue;
-    auto& frame = static_cast<Frame&>(*current);
+  for (Frame& frame : frames_from(current_continuation())) {
     for (std::uint32_t index = frame.site().region; index != Region::none; index = frame.body.regions[index].parent) {
       const std::uint32_t slot = frame.body.regions[index].match_slot;
       if (slot != Region::none && frame.slots()[slot].is_defined()) return frame.slots()[slot];

@@ -1,6 +1,6 @@
 // `local` and `defer`, and undoing them.
-#include "vm/ops/handler.hpp"
 #include "vm/exec/saved.hpp"
+#include "vm/ops/handler.hpp"
 
 namespace skein::op {
 namespace {
@@ -12,9 +12,7 @@ Localizing purpose_of(const Op* op) { return op->has(Op::AssignedTo) ? Localizin
 const Op* local_variable(const Op* op, Frame& frame) {
   Glob& glob = frame[op->b].as<Glob>();
   switch (op->sigil) {
-    case '$':
-      local_scalar(frame, glob, purpose_of(op));
-      return put(op, frame, alias(glob.scalar()));
+    case '$': local_scalar(frame, glob, purpose_of(op)); return put(op, frame, alias(glob.scalar()));
     case '@': local_array(frame, glob); return put(op, frame, Value::reference(glob.array()));
     case '%': local_hash(frame, glob); return put(op, frame, Value::reference(glob.hash()));
     default: local_glob(frame, glob); return put(op, frame, Value::reference(glob));

@@ -1,13 +1,13 @@
 // `sort`: a stable merge sort of a private copy, which stays in bounds whatever the comparator answers.
 #include <algorithm>
 
-#include "vm/characters/character_locale.hpp"
-#include "vm/builtins/collation.hpp"
-#include "vm/exec/callback.hpp"
-#include "vm/semantics/dereference.hpp"
-#include "vm/ops/handler.hpp"
 #include "vm/base/merge_sort.hpp"
+#include "vm/builtins/collation.hpp"
+#include "vm/characters/character_locale.hpp"
+#include "vm/exec/callback.hpp"
+#include "vm/ops/handler.hpp"
 #include "vm/ops/sort_keys.hpp"
+#include "vm/semantics/dereference.hpp"
 
 namespace skein::op {
 namespace {

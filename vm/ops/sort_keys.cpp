@@ -4,8 +4,8 @@
 #include <deque>
 #include <unordered_map>
 
-#include "vm/ops/handler.hpp"
 #include "vm/base/merge_sort.hpp"
+#include "vm/ops/handler.hpp"
 
 namespace skein::op {
 namespace {

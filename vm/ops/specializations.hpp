@@ -6,13 +6,13 @@
 // anything that could fail. specializations.def lists them.
 #pragma once
 
+#include "vm/characters/common_strings.hpp"
+#include "vm/matching/position.hpp"
 #include "vm/ops/calls.hpp"
 #include "vm/ops/control.hpp"
 #include "vm/ops/elements.hpp"
 #include "vm/ops/loops.hpp"
-#include "vm/matching/position.hpp"
 #include "vm/regex/engines/program.hpp"
-#include "vm/characters/common_strings.hpp"
 
 namespace skein::op::specialized {
 
@@ -67,7 +67,7 @@ struct IsTrue {
     if (value.is_string()) return decide(op, string_truth(value.as_string()));
     if (!value.is_reference()) return nullptr;
     const Stash* package = value.referent().blessed_into;
-    return !package || package->is_known_to_lack_overloads(machine().method_generation) ? decide(op, true) : nullptr;
+    return !package || package->is_known_to_lack_overloads(machine().dependencies) ? decide(op, true) : nullptr;
   }
 };
 
@@ -120,7 +120,8 @@ template <class Question>
 struct OfField : OfResult<Question> {
   static const Op* take(const Op* op, Frame& frame) {
     const Hash* hash = plain_hash(frame[op->b], unreadable | Referent::ReadOnly);
-    return hash ? OfField::ask_unless_missing(op, hash->find(frame[op->c].as_string(), frame.cell_after(op->c))) : nullptr;
+    return hash ? OfField::ask_unless_missing(op, hash->find(frame[op->c].as_string(), frame.cell_after(op->c)))
+                : nullptr;
   }
 };
 
@@ -344,9 +345,7 @@ struct ElementOfElement {
 };
 
 struct FollowScalarReference {
-  static bool suits(const Op* op, const Body& /*body*/) {
-    return op->sigil == '$' && !op->has(Op::Direct);
-  }
+  static bool suits(const Op* op, const Body& /*body*/) { return op->sigil == '$' && !op->has(Op::Direct); }
   static const Op* take(const Op* op, Frame& frame) {
     const Value& reference = peek(frame[op->b]);
     if (!reference.is(Tag::ScalarRef) || reference.referent().has(Referent::OverloadsDeref)) return nullptr;

@@ -6,8 +6,8 @@
 #include "vm/ops/elements.hpp"
 #include "vm/ops/lists.hpp"
 #include "vm/ops/loops.hpp"
-#include "vm/ops/specialize.hpp"
 #include "vm/ops/specializations.hpp"
+#include "vm/ops/specialize.hpp"
 #include "vm/ops/variables.hpp"
 
 namespace skein {
@@ -16,8 +16,7 @@ namespace {
 using OpHandler = const Op* (*)(const Op*, Frame&);
 
 constexpr OpHandler handlers[] = {
-#define OP(name, ...) \
-  [](const Op* op, Frame& frame) -> const Op* { return op::name(op, frame); },
+#define OP(name, ...) [](const Op* op, Frame& frame) -> const Op* { return op::name(op, frame); },
 #include "vm/bytecode/op_table.def"
 #undef OP
 };
@@ -30,7 +29,7 @@ enum class Specialization : std::uint8_t {
 
 // The standard loop's labels are those of the ops, and then those of the specializations.
 std::size_t label_for(const Op& op, const Body& body) {
-#define SPECIALIZATION(name, first_op)                                           \
+#define SPECIALIZATION(name, first_op)                                        \
   if (op.code == OpCode::first_op && op::specialized::name::suits(&op, body)) \
     return std::size(handlers) + static_cast<std::size_t>(Specialization::name);
 #include "vm/ops/specializations.def"
@@ -74,26 +73,26 @@ bool Frame::eval(Interpreter& interpreter) {
 #define DISPATCH() goto* labels[op->entry + vm.diversion]
 
   DISPATCH();
-#define OP(name, ...)                                          \
-  do_##name : frame->pc = op;                                  \
+#define OP(name, ...)                                        \
+  do_##name : frame->pc = op;                                \
   if constexpr (effects_of(OpCode::name) & Effect::Leaves) { \
-    next = op::name(op, *frame);                               \
-    if (!next.op) [[unlikely]]                                 \
-      goto stopped;                                            \
-    op = next.op;                                              \
-    frame = next.frame;                                        \
-  } else {                                                     \
-    op = op::name(op, *frame);                                 \
-  }                                                            \
+    next = op::name(op, *frame);                             \
+    if (!next.op) [[unlikely]]                               \
+      goto stopped;                                          \
+    op = next.op;                                            \
+    frame = next.frame;                                      \
+  } else {                                                   \
+    op = op::name(op, *frame);                               \
+  }                                                          \
   DISPATCH();
 #include "vm/bytecode/op_table.def"
 #undef OP
 
-#define SPECIALIZATION(name, first_op)                                                        \
+#define SPECIALIZATION(name, first_op)                                                     \
   try_##name : if (const Op* after = op::specialized::name::take(op, *frame)) [[likely]] { \
-    op = after;                                                                         \
-    DISPATCH();                                                                         \
-  }                                                                                     \
+    op = after;                                                                            \
+    DISPATCH();                                                                            \
+  }                                                                                        \
   goto do_##first_op;
 #include "vm/ops/specializations.def"
 #undef SPECIALIZATION

@@ -2,12 +2,12 @@
 #include <algorithm>
 #include <charconv>
 
-#include "vm/ops/handler.hpp"
 #include "vm/characters/common_strings.hpp"
+#include "vm/exec/native.hpp"
+#include "vm/ops/handler.hpp"
 #include "vm/semantics/digits.hpp"
 #include "vm/text/edited_string.hpp"
 #include "vm/text/position_keeper.hpp"
-#include "vm/exec/native.hpp"
 
 namespace skein::op {
 namespace {

@@ -2,11 +2,12 @@
 #include <algorithm>
 
 #include "vm/exec/callback.hpp"
-#include "vm/semantics/dereference.hpp"
-#include "vm/ops/handler.hpp"
+#include "vm/exec/chain_walk.hpp"
 #include "vm/exec/saved.hpp"
 #include "vm/object/glob_scalar.hpp"
 #include "vm/object/io.hpp"
+#include "vm/ops/handler.hpp"
+#include "vm/semantics/dereference.hpp"
 
 namespace skein::op {
 namespace {
@@ -16,8 +17,8 @@ Missing missing_of(const Op* op, const Value& operand) {
   if (!op->has(Op::OnlyBoxes) || operand.is_box()) return Missing::Create;
   // What is only listed or passed on can stand for an empty variable, if `strict refs` allows.
   using enum OpCode;
-  constexpr std::array listing{push_container, push_keys,      push_values,        begin_array,
-                               begin_reversed, begin_present_elements, OpCode::dereference};
+  constexpr std::array listing{push_container,         push_keys,          push_values, begin_array, begin_reversed,
+                               begin_present_elements, OpCode::dereference};
   const bool is_listed = std::ranges::count(listing, op->code) > 0;
   return is_listed ? Missing::Fail : Missing::Refuse;
 }
@@ -47,7 +48,7 @@ void undefine_code(Code& code) {
     warn(Warning::Misc, "Constant subroutine " + (code.name ? code.name->to_utf8() : "(anonymous)") + " undefined");
   code.swap_definition(*Code::make());
   code.prototype = nullptr;
-  machine().methods_changed();
+  realm().dependencies.classes_changed();
 }
 
 // A sub that captures nothing is shared, and so `undef &$code` may have emptied it.
@@ -79,8 +80,8 @@ Ref<Hash> hash_operand(const Op* op, Value& operand) {
 }
 
 const Op* resume() {
-  Continuation* current = thread_state().interpreter->continuation();
-  return current && current->is_frame() ? static_cast<Frame*>(current)->pc : nullptr;
+  const Frame* frame = as_frame(current_continuation());
+  return frame ? frame->pc : nullptr;
 }
 
 const Op* dereference(const Op* op, Frame& frame) {
@@ -97,7 +98,8 @@ const Op* probe(const Op* op, Frame& frame) {
   const bool creates = op->has(Op::Vivifies) && !peek(operand).is_defined();
   const Ref<Referent> variable = skein::dereference(operand, op->sigil, creates ? Missing::Create : Missing::Probe);
   if (!variable) return put(op, frame, {});
-  return put(op, frame, op->sigil == '$' ? static_cast<Scalar&>(*variable).get() : static_cast<Glob&>(*variable).copy());
+  return put(op, frame,
+             op->sigil == '$' ? static_cast<Scalar&>(*variable).get() : static_cast<Glob&>(*variable).copy());
 }
 
 // For `local @$name`: a name or a glob will do, but a variable that has no name cannot be given a new value.
@@ -236,13 +238,9 @@ const Op* closure(const Op* op, Frame& frame) {
 }
 
 const Op* current_sub(const Op* op, Frame& frame) {
-  Continuation* current = &frame;
-  while (current && current->is_frame()) {
-    if (Callback::kind_of(*current) != Callee::Sub) current = current->back();
-    else if (static_cast<Frame*>(current)->body.role != Body::Role::Eval) break;
-    current = current->back();
-  }
-  const auto* sub = current && current->is_frame() ? static_cast<Frame*>(current) : nullptr;
+  Frame* sub = &frame;
+  while (sub && (Callback::kind_of(*sub) != Callee::Sub || sub->body.role == Body::Role::Eval))
+    sub = as_frame(Callback::kind_of(*sub) != Callee::Sub ? sub->back()->back() : sub->back());
   return put(op, frame, sub && sub->body.role == Body::Role::Sub ? Value::reference(sub->code()) : Value());
 }
 

@@ -7,9 +7,9 @@
 #include <cmath>
 #include <limits>
 
-#include "vm/object/errors.hpp"
 #include "vm/bytecode/operation_names.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {

@@ -1,14 +1,14 @@
 #include "vm/semantics/dereference.hpp"
 
-#include "vm/object/call.hpp"
-#include "vm/object/errors.hpp"
-#include "vm/exec/machine.hpp"
-#include "vm/semantics/overload_operand.hpp"
 #include "vm/bytecode/variable.hpp"
+#include "vm/exec/machine.hpp"
 #include "vm/object/array.hpp"
+#include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/object/glob_scalar.hpp"
 #include "vm/object/io.hpp"
+#include "vm/semantics/overload_operand.hpp"
 
 namespace skein {
 namespace {

@@ -3,15 +3,15 @@
 #include <optional>
 #include <utility>
 
-#include "vm/object/call.hpp"
-#include "vm/semantics/dereference.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/failure.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
-#include "vm/semantics/holders_first.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/semantics/dereference.hpp"
 #include "vm/semantics/destructors.hpp"
+#include "vm/semantics/holders_first.hpp"
 
 namespace skein {
 namespace {

@@ -1,14 +1,14 @@
 #include "vm/object/errors.hpp"
 
+#include "vm/bytecode/operation_names.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/callback.hpp"
-#include "vm/semantics/dereference.hpp"
 #include "vm/exec/failure.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/host.hpp"
-#include "vm/semantics/journal.hpp"
-#include "vm/bytecode/operation_names.hpp"
 #include "vm/object/io.hpp"
+#include "vm/semantics/dereference.hpp"
+#include "vm/semantics/journal.hpp"
 
 namespace skein {
 namespace {
@@ -114,7 +114,7 @@ const Site& current_site() {
   for (;; current = current->back()) {
     if (variables && variables->compiling && variables->compiling_from == current) return *variables->compiling;
     if (!current) return machine().state<NoSite>().site;
-    if (current->is_frame()) return static_cast<Frame*>(current)->site();
+    if (const Frame* frame = as_frame(current)) return frame->site();
   }
 }
 

@@ -2,12 +2,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "vm/object/errors.hpp"
-#include "vm/semantics/operators.hpp"
-#include "vm/semantics/overload_operand.hpp"
 #include "vm/base/ascii.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/object/glob_scalar.hpp"
+#include "vm/semantics/operators.hpp"
+#include "vm/semantics/overload_operand.hpp"
 
 namespace skein {
 namespace {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "vm/exec/compiler_interface.hpp"
-#include "vm/object/regex.hpp"
 #include "vm/object/glob.hpp"
+#include "vm/object/regex.hpp"
 
 namespace skein {
 

@@ -1,13 +1,13 @@
 // Finding the sub that a method call runs, when the call site's cache does not know.
 #include "vm/semantics/methods.hpp"
 
-#include "vm/object/call.hpp"
-#include "vm/semantics/dereference.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/native.hpp"
+#include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/object/io.hpp"
+#include "vm/semantics/dereference.hpp"
 
 namespace skein {
 namespace {

@@ -7,13 +7,13 @@
 #include <cstring>
 #include <functional>
 
+#include "vm/bytecode/operation_names.hpp"
+#include "vm/characters/characters.hpp"
 #include "vm/semantics/arithmetic.hpp"
 #include "vm/semantics/bitwise.hpp"
 #include "vm/semantics/comparison.hpp"
-#include "vm/bytecode/operation_names.hpp"
 #include "vm/semantics/overload_operand.hpp"
 #include "vm/semantics/smartmatch.hpp"
-#include "vm/characters/characters.hpp"
 #include "vm/text/position_keeper.hpp"
 
 namespace skein {

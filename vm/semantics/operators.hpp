@@ -1,3 +1,6 @@
+// This folder is what Perl's operators mean, whoever runs them: arithmetic, conversion, overloading, methods,
+// dereferencing, warnings, destructors, sprintf and pack.
+//
 // Perl's scalar operators in full: magic, overloading, warnings and all. Handlers come here when their fast paths do
 // not apply, and so do the constant folder and native modules. Operands are slots or plain values.
 #pragma once

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "vm/exec/chain_walk.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
@@ -57,9 +58,9 @@ Value* slot_read_by(const Op* op, Frame& frame) {
 }  // namespace
 
 Value* origin_of(const Value* operand) {
-  Continuation* running = thread_state().interpreter->continuation();
-  if (!running || !running->is_frame()) return nullptr;
-  auto& frame = static_cast<Frame&>(*running);
+  Frame* running = as_frame(current_continuation());
+  if (!running) return nullptr;
+  Frame& frame = *running;
   if (std::less()(operand, frame.slots()) || !std::less()(operand, frame.slots() + frame.body.slot_count))
     return nullptr;
   const auto index = static_cast<std::size_t>(operand - frame.slots());

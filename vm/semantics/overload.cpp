@@ -4,16 +4,16 @@
 
 #include <algorithm>
 
-#include "vm/object/call.hpp"
 #include "vm/exec/callback.hpp"
-#include "vm/semantics/comparison.hpp"
-#include "vm/semantics/dereference.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/object/call.hpp"
+#include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/semantics/comparison.hpp"
+#include "vm/semantics/dereference.hpp"
 #include "vm/semantics/origin.hpp"
 #include "vm/semantics/overload_operand.hpp"
-#include "vm/object/convert.hpp"
 
 namespace skein {
 namespace {

@@ -7,11 +7,11 @@
 #include <cstdio>
 #include <cstring>
 
+#include "vm/base/utf8.hpp"
 #include "vm/characters/characters.hpp"
+#include "vm/characters/utf8_diagnosis.hpp"
 #include "vm/semantics/pack_template.hpp"
 #include "vm/semantics/packed_pointers.hpp"
-#include "vm/base/utf8.hpp"
-#include "vm/characters/utf8_diagnosis.hpp"
 
 namespace skein {
 namespace {

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "vm/object/errors.hpp"
 #include "vm/base/ascii.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein::packing {
 namespace {

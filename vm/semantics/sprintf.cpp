@@ -10,11 +10,11 @@
 #include <cstring>
 
 #include "vm/base/ascii.hpp"
+#include "vm/base/utf8.hpp"
 #include "vm/characters/characters.hpp"
 #include "vm/object/containers.hpp"
-#include "vm/semantics/float_format.hpp"
 #include "vm/object/stash.hpp"
-#include "vm/base/utf8.hpp"
+#include "vm/semantics/float_format.hpp"
 
 namespace skein {
 namespace {

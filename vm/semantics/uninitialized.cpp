@@ -10,16 +10,16 @@
 #include <string>
 #include <vector>
 
-#include "vm/object/errors.hpp"
+#include "vm/base/ascii.hpp"
+#include "vm/base/utf8.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/object/array.hpp"
-#include "vm/base/ascii.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/object/glob.hpp"
 #include "vm/object/hash.hpp"
-#include "vm/text/next_character.hpp"
 #include "vm/object/stash.hpp"
-#include "vm/base/utf8.hpp"
+#include "vm/text/next_character.hpp"
 
 namespace skein {
 namespace {
@@ -105,7 +105,8 @@ class Blame {
     } else if (!is_run(roles[1])) {
       const std::array operands{op_.a, op_.b, op_.c, op_.d};
       for (std::size_t position = reads_element(op_) ? 2 : 1; position < operands.size(); ++position)
-        if (is_read(roles[position]) && !(position == 3 && roles[3] == Role::Temporary)) inputs_.push_back(operands[position]);
+        if (is_read(roles[position]) && !(position == 3 && roles[3] == Role::Temporary))
+          inputs_.push_back(operands[position]);
     } else if (!op_.has(Op::InScratch)) {
       for (Operand index = 0; index < op_.c; ++index) inputs_.push_back(op_.b + operand_at(Space::Slot, index));
     }

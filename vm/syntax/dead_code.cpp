@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "vm/exec/machine.hpp"
-#include "vm/syntax/deep_trees.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/syntax/deep_trees.hpp"
 
 namespace skein {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "vm/object/errors.hpp"
+#include "vm/base/address_sanitizer.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/base/address_sanitizer.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {

@@ -2,14 +2,14 @@
 #include "vm/syntax/definitions.hpp"
 
 #include "vm/bytecode/body.hpp"
-#include "vm/object/call.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/failure.hpp"
-#include "vm/loading/loading.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/syntax/scopes.hpp"
+#include "vm/loading/loading.hpp"
 #include "vm/object/array.hpp"
+#include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/syntax/scopes.hpp"
 
 namespace skein {
 
@@ -22,7 +22,7 @@ void install_sub(Glob& glob, Code& code) {
   old->swap_definition(code);
   old->prototype = code.prototype;
   old->is_lvalue |= code.is_lvalue;
-  machine().methods_changed();
+  realm().dependencies.classes_changed();
 }
 
 // The variables of a sub exist only while it runs, so those are left for `write` to find.

@@ -4,15 +4,15 @@
 
 #include <algorithm>
 
+#include "vm/bytecode/operation_names.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/compiler_interface.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/host_call.hpp"
-#include "vm/bytecode/operation_names.hpp"
+#include "vm/object/containers.hpp"
 #include "vm/ops/jumps.hpp"
 #include "vm/syntax/source/scanner.hpp"
 #include "vm/syntax/tree.hpp"
-#include "vm/object/containers.hpp"
 
 namespace skein {
 namespace {

@@ -4,10 +4,10 @@
 #include <array>
 #include <cstdio>
 
-#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/syntax/source/scanner.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/syntax/source/scanner.hpp"
 
 #include "vm/base/utf8.hpp"
 

@@ -8,6 +8,7 @@ vm_sources += files(
   'scopes.cpp',
   'tree.cpp',
   'grammar/advice.cpp',
+  'grammar/compilation.cpp',
   'grammar/parse_additions.cpp',
   'grammar/parse_alias.cpp',
   'grammar/parse_assignment.cpp',

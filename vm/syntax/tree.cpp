@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "vm/exec/machine.hpp"
 #include "vm/bytecode/operation_names.hpp"
+#include "vm/exec/machine.hpp"
 
 namespace skein {
 

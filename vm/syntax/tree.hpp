@@ -1,14 +1,13 @@
 // The optree: what the parser builds and the compiler's passes rewrite.
 //
-// This folder turns source text into these trees. Perl cannot be tokenised ahead of parsing, so the Parser
-// (parser.hpp) pulls characters from a Scanner (scanner.hpp) and resolves names as it goes (scopes.hpp).
+// This folder has the tree, the names in scope and the checks on both. grammar/ builds it from what source/ reads.
 #pragma once
 
-#include "vm/semantics/operators.hpp"
-#include "vm/object/pragmas.hpp"
-#include "vm/bytecode/variable.hpp"
-#include "vm/syntax/source/words.hpp"
 #include "vm/base/pooled.hpp"
+#include "vm/bytecode/variable.hpp"
+#include "vm/object/pragmas.hpp"
+#include "vm/semantics/operators.hpp"
+#include "vm/syntax/source/words.hpp"
 
 namespace skein {
 

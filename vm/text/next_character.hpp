@@ -1,8 +1,8 @@
 // Walking over the characters of a string, whichever way it is encoded.
 #pragma once
 
-#include "vm/text/string.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/text/string.hpp"
 
 namespace skein {
 

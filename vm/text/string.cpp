@@ -5,8 +5,8 @@
 
 #include "vm/base/failure.hpp"
 #include "vm/base/heap.hpp"
-#include "vm/text/position_keeper.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/text/position_keeper.hpp"
 
 namespace skein {
 namespace {

@@ -1,3 +1,5 @@
+// This folder is the storage of text: String, and editing one in place.
+//
 // Perl strings: counted, shared on copy, and changed in place only while unshared.
 // As in perl, a string is a sequence of characters stored either one to a byte or as (extended) UTF-8.
 #pragma once

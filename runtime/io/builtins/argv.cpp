@@ -8,9 +8,9 @@
 #include <cstring>
 
 #include "runtime/io/builtins/builtins.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {

@@ -1,3 +1,5 @@
+// This folder is the named operators on handles, a file for each family.
+//
 // What the files that define the I/O builtins share.
 #pragma once
 

@@ -6,9 +6,9 @@
 #include <cstring>
 
 #include "runtime/io/builtins/builtins.hpp"
+#include "runtime/io/directories.hpp"
 #include "runtime/io/file_locks.hpp"
 #include "runtime/io/scripted_layer.hpp"
-#include "runtime/io/directories.hpp"
 #include "vm/exec/binding.hpp"
 
 namespace skein {

@@ -1,9 +1,9 @@
 // From a builtin's argument to its handle, and the warnings for a handle that will not do.
 #include "runtime/io/builtins/builtins.hpp"
-#include "vm/semantics/dereference.hpp"
+#include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
 #include "vm/object/overload.hpp"
-#include "vm/object/convert.hpp"
+#include "vm/semantics/dereference.hpp"
 
 namespace skein {
 namespace {

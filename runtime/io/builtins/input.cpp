@@ -2,12 +2,12 @@
 #include <cstdio>
 
 #include "runtime/io/builtins/builtins.hpp"
-#include "runtime/io/descriptor.hpp"
 #include "runtime/io/builtins/read_target.hpp"
+#include "runtime/io/descriptor.hpp"
 #include "runtime/io/reader.hpp"
+#include "vm/base/utf8.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/object/overload.hpp"
-#include "vm/base/utf8.hpp"
 
 namespace skein {
 namespace {

@@ -7,11 +7,11 @@
 
 #include <cstring>
 
+#include "runtime/core/permissions.hpp"
 #include "runtime/io/builtin_layers.hpp"
 #include "runtime/io/builtins/builtins.hpp"
 #include "runtime/io/file_locks.hpp"
 #include "runtime/os/whole_file.hpp"
-#include "runtime/core/permissions.hpp"
 #include "vm/object/errors.hpp"
 
 namespace skein {

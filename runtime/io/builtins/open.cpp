@@ -8,19 +8,19 @@
 #include <charconv>
 #include <cstdlib>
 
+#include "runtime/core/permissions.hpp"
 #include "runtime/io/builtin_layers.hpp"
 #include "runtime/io/builtins/builtins.hpp"
-#include "runtime/io/descriptor_numbers.hpp"
 #include "runtime/io/builtins/layer_stack.hpp"
 #include "runtime/io/builtins/named_pipe.hpp"
 #include "runtime/io/builtins/open_mode.hpp"
+#include "runtime/io/descriptor_numbers.hpp"
 #include "runtime/io/scripted_layer.hpp"
 #include "runtime/os/process.hpp"
-#include "runtime/core/permissions.hpp"
 #include "vm/exec/binding.hpp"
-#include "vm/object/overload.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/element_proxy.hpp"
+#include "vm/object/overload.hpp"
 
 namespace skein {
 namespace {

@@ -1,8 +1,8 @@
 // Parsing the mode of `open`.
 #include "runtime/io/builtins/open_mode.hpp"
 
-#include "vm/object/errors.hpp"
 #include "vm/base/ascii.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {

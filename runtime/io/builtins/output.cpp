@@ -4,9 +4,9 @@
 
 #include "runtime/io/builtins/builtins.hpp"
 #include "scheduler/core/tenant.hpp"
+#include "vm/base/utf8.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/semantics/sprintf.hpp"
-#include "vm/base/utf8.hpp"
 
 namespace skein {
 namespace {

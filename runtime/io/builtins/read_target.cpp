@@ -1,8 +1,8 @@
 // Storing input at an offset in a scalar.
 #include "runtime/io/builtins/read_target.hpp"
 
-#include "vm/object/errors.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/text/position_keeper.hpp"
 
 namespace skein {

@@ -7,8 +7,8 @@
 
 #include "runtime/io/broken_pipe.hpp"
 #include "runtime/io/builtins/builtins.hpp"
-#include "runtime/io/descriptor.hpp"
 #include "runtime/io/builtins/read_target.hpp"
+#include "runtime/io/descriptor.hpp"
 #include "vm/exec/binding.hpp"
 
 namespace skein {
@@ -69,7 +69,7 @@ Value send_all(std::string_view bytes, Descriptor& descriptor, Send send) {
 }
 
 void give_unless_parked(Call& call, Value result) {
-  if (call.outcome == Call::Outcome::Finished) call.give(std::move(result));
+  if (call.outcome() == Call::Outcome::Finished) call.give(std::move(result));
 }
 
 // Programs mix `readline` and `sysread` on a TLS socket, which has no buffer of its own in perl.

@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "runtime/io/builtins/builtins.hpp"
+#include "vm/builtins/format.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/callback.hpp"
-#include "vm/builtins/format.hpp"
 #include "vm/exec/frame.hpp"
 
 namespace skein {

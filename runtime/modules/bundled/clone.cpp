@@ -4,8 +4,8 @@
 
 #include "runtime/modules/registry.hpp"
 #include "vm/builtins/tied_variables.hpp"
-#include "vm/exec/binding.hpp"
 #include "vm/bytecode/variable.hpp"
+#include "vm/exec/binding.hpp"
 #include "vm/object/containers.hpp"
 
 namespace skein {

@@ -6,8 +6,8 @@
 #include "runtime/modules/bundled/compression_buffer.hpp"
 #include "runtime/modules/constants.hpp"
 #include "runtime/modules/registry.hpp"
-#include "vm/exec/machine.hpp"
 #include "vm/base/shared_library.hpp"
+#include "vm/exec/machine.hpp"
 
 namespace skein {
 namespace {

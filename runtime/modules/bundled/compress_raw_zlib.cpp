@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "runtime/modules/bundled/compression_buffer.hpp"
-#include "runtime/modules/registry.hpp"
 #include "runtime/modules/bundled/zlib_stream.hpp"
+#include "runtime/modules/registry.hpp"
 #include "vm/builtins/string_edit.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"

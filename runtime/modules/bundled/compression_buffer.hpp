@@ -4,8 +4,8 @@
 #include <string>
 
 #include "vm/builtins/string_edit.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 

@@ -5,8 +5,8 @@
 #include <array>
 #include <climits>
 
-#include "runtime/modules/registry.hpp"
 #include "runtime/files/file_system.hpp"
+#include "runtime/modules/registry.hpp"
 #include "runtime/os/system_call.hpp"
 #include "vm/exec/binding.hpp"
 

@@ -3,13 +3,13 @@
 #include <cstdio>
 
 #include "runtime/modules/registry.hpp"
+#include "vm/base/utf8.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/matching/matching.hpp"
 #include "vm/object/array.hpp"
 #include "vm/object/io.hpp"
-#include "vm/base/utf8.hpp"
 
 namespace skein {
 namespace {

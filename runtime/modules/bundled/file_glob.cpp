@@ -1,9 +1,9 @@
 // The compiled half of File::Glob.
 #include "runtime/files/file_glob.hpp"
 
+#include "runtime/files/wildcards.hpp"
 #include "runtime/modules/constants.hpp"
 #include "runtime/modules/registry.hpp"
-#include "runtime/files/wildcards.hpp"
 #include "vm/exec/machine.hpp"
 
 namespace skein {

@@ -58,7 +58,7 @@ class Filter final : public SourceStage {
 
 // `function` is given the newest stage of the source that is being compiled, and gives the one to read from.
 void change_stages(Native::Function function, Value data = {}) {
-  if (!thread_variables().parser) return;
+  if (!thread_variables().compilation) return;
   const Ref<Native> native = make<Native>(function, Native::Arguments::Copied);
   native->data = std::move(data);
   machine().compiler.filter_source(*Code::make(native));

@@ -64,12 +64,12 @@ Value synchronize(const Value& handle) {
 void read_with(Call& call, Want want) {
   if (call.size() != 1) fail("usage: $io->" + call.code.name->to_utf8() + "()");
   if (want == Want::List && !call.wants_list()) fail("Can't call $io->getlines in a scalar context, use $io->getline");
+  if (want == call.want) return readline(call);
   Call reading(call.code, call.arguments, want);
   readline(reading);
-  call.outcome = reading.outcome;
-  if (call.outcome != Call::Outcome::Finished) return;
-  if (want == Want::List) call.results = std::move(reading.results);
-  else call.give(reading.results.empty() ? std::move(reading.result) : reading.results.pop());
+  call.end_as(reading);
+  if (call.outcome() == Call::Outcome::Finished)
+    call.give(reading.results.empty() ? std::move(reading.result) : reading.results.pop());
 }
 
 void define_handle() {

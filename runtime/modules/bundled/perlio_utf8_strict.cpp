@@ -3,8 +3,8 @@
 
 #include "runtime/io/layer.hpp"
 #include "runtime/modules/registry.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <cstdio>
 
-#include "runtime/modules/registry.hpp"
 #include "runtime/files/file_status.hpp"
 #include "runtime/files/file_system.hpp"
+#include "runtime/modules/registry.hpp"
 #include "runtime/os/surroundings.hpp"
 #include "runtime/os/system_call.hpp"
 #include "runtime/os/time.hpp"

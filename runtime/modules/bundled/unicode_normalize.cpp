@@ -8,13 +8,13 @@
 #include <algorithm>
 
 #include "runtime/modules/registry.hpp"
-#include "vm/exec/binding.hpp"
-#include "vm/exec/machine.hpp"
 #include "vm/base/merge_sort.hpp"
-#include "vm/text/next_character.hpp"
 #include "vm/base/shared_library.hpp"
 #include "vm/base/unicode.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/exec/binding.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/text/next_character.hpp"
 
 namespace skein {
 namespace {

@@ -4,9 +4,9 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include "vm/base/shared_library.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/base/shared_library.hpp"
 
 namespace skein::raw_zlib {
 

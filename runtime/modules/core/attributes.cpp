@@ -1,7 +1,7 @@
 // The compiled half of `attributes`, which knows the attributes that perl itself defines.
 #include "runtime/modules/core/core_packages.hpp"
-#include "runtime/modules/registry.hpp"
 #include "runtime/modules/core/scalar_util.hpp"
+#include "runtime/modules/registry.hpp"
 
 namespace skein {
 namespace {

@@ -1,11 +1,11 @@
 // What lib/B.pm cannot find out in Perl. Flags are given as perl numbers them.
 #include "runtime/io/handle.hpp"
 #include "runtime/modules/registry.hpp"
-#include "vm/exec/binding.hpp"
 #include "vm/bytecode/body.hpp"
-#include "vm/object/features.hpp"
+#include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/object/array.hpp"
+#include "vm/object/features.hpp"
 
 namespace skein {
 namespace {
@@ -166,7 +166,7 @@ void define_constants(Package& package) {
 void boot_b() {
   Package package("B");
   define_constants(package);
-  package.define("sub_generation", [] { return machine().method_generation; });
+  package.define("sub_generation", [] { return machine().dependencies.generation(); });
   package.define("_flags", [](const Value& reference) { return referent_flags(reference); });
   package.define("_reference_count", [](const Value& object) {
     if (!object.is(Tag::ScalarRef) || !object.as<Scalar>().value.is_reference()) fail("Not a B object");

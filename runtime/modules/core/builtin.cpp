@@ -2,13 +2,13 @@
 #include <cmath>
 
 #include "runtime/modules/core/core_packages.hpp"
-#include "runtime/modules/registry.hpp"
 #include "runtime/modules/core/scalar_util.hpp"
+#include "runtime/modules/registry.hpp"
+#include "vm/base/unicode.hpp"
+#include "vm/base/utf8.hpp"
 #include "vm/exec/compiler_interface.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/text/next_character.hpp"
-#include "vm/base/unicode.hpp"
-#include "vm/base/utf8.hpp"
 
 namespace skein {
 namespace {

@@ -1,3 +1,6 @@
+// This folder is the packages and pragmas that are part of the language. bundled/ has the compiled halves of other
+// modules, and skein/ has Skein's own.
+//
 // The packages that perl has without any `require`, and what the built-in pragmas share.
 #pragma once
 

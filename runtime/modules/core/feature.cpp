@@ -3,8 +3,8 @@
 
 #include "runtime/modules/core/core_packages.hpp"
 #include "runtime/modules/registry.hpp"
-#include "vm/object/features.hpp"
 #include "vm/object/array.hpp"
+#include "vm/object/features.hpp"
 
 namespace skein {
 namespace {

@@ -56,7 +56,7 @@ void install_internals() {
     Stash* package = machine().find_stash(*to_string(call[0]));
     if (!package) fail("No such class: '" + to_utf8(call[0]) + "'!");
     ++package->revision;
-    machine().methods_changed();
+    realm().dependencies.classes_changed();
   });
 }
 

@@ -59,7 +59,7 @@ Code& enclosing_method() {
 Code* search_after(Stash& object_class, const Code& method) {
   bool has_passed = false;
   const Ref<String> wanted = method.name;
-  note_method_search(*wanted);
+  realm().dependencies.depend_on_sub(*wanted);
   for (const auto& [name, package] : Lineage(object_class.lineage(MethodOrder::C3))) {
     if (!has_passed) {
       has_passed = package && package == method.package;
@@ -76,7 +76,7 @@ Code* search_after(Stash& object_class, const Code& method) {
 class NextMethodCache : public Object {
  public:
   Code* find(Stash& object_class, const Code& method) {
-    if (std::exchange(generation_, machine().method_generation) != machine().method_generation) answers_.clear();
+    if (machine().dependencies.renew(stamp_)) answers_.clear();
     const Question question{&object_class, method.package, method.name.get()};
     if (const auto known = answers_.find(question); known != answers_.end()) return known->second.next.get();
     Code* next = search_after(object_class, method);
@@ -91,7 +91,7 @@ class NextMethodCache : public Object {
     Ref<Code> next;
   };
 
-  std::uint32_t generation_ = 0;
+  Dependencies::Stamp stamp_;
   std::map<Question, Answer> answers_;
 };
 
@@ -112,7 +112,7 @@ void boot_mro() {
     expect_arguments(call, 2, "classname, type");
     const MethodOrder order = order_named(call[1]);
     machine().stash(to_utf8(call[0])).order = order;
-    machine().methods_changed();
+    realm().dependencies.classes_changed();
   });
   mro.define("get_mro", "$", [](Call& call) {
     expect_arguments(call, 1, "classname");
@@ -125,7 +125,7 @@ void boot_mro() {
     const Stash* package = existing_class(name);
     return package ? package->revision : 0;
   });
-  mro.define("invalidate_all_method_caches", "", [] { machine().methods_changed(); });
+  mro.define("invalidate_all_method_caches", "", [] { realm().dependencies.classes_changed(); });
   mro.define("_nextcan", [](const Value& invocant, bool is_required) { return next_method(invocant, is_required); });
 }
 

@@ -1,6 +1,6 @@
 // Sub::Util, and its forerunner Sub::Name.
-#include "runtime/modules/registry.hpp"
 #include "runtime/modules/core/scalar_util.hpp"
+#include "runtime/modules/registry.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
 

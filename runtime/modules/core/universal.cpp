@@ -1,8 +1,8 @@
 // The methods that every class has: isa, can and DOES. VERSION is in version.cpp.
 #include "runtime/modules/core/core_packages.hpp"
-#include "vm/semantics/methods.hpp"
 #include "vm/object/array.hpp"
 #include "vm/object/io.hpp"
+#include "vm/semantics/methods.hpp"
 
 namespace skein {
 namespace {

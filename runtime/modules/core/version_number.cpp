@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "vm/object/errors.hpp"
 #include "vm/base/ascii.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {

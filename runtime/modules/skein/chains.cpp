@@ -97,13 +97,13 @@ void add_arguments(View& view, Values values) {
 
 // A failure that has landed is still the thread's pending unwind, until the next op has taken it.
 bool has_loose_end(Continuation* top) {
-  return top && (top->is_frame() ? catches_error(*static_cast<Frame*>(top)->pc)
-                                 : dynamic_cast<Outcome*>(top) != nullptr);
+  const Frame* frame = as_frame(top);
+  return frame ? catches_error(*frame->pc) : dynamic_cast<Outcome*>(top) != nullptr;
 }
 
 void claim_with(View& view, Values values) {
   if (view.code) add_arguments(view, values);
-  const bool takes_values = !view.code && (!view.is_ready || !view.target->is_frame());
+  const bool takes_values = !view.code && (!view.is_ready || !as_frame(view.target.get()));
   if (claim(view) || takes_values) view.target->setr(values);
 }
 
@@ -188,7 +188,7 @@ template <class Action>
 Value Stepping::perform(const Action& action) {
   const Value outer_stepper = std::exchange(Thread::current().details().stepper, Value::object(*this));
   Interpreter* const outer = thread_state().interpreter;
-  Shelf::mark();
+  SuspendedSaves::mark();
   const bool has_completed = completes([&] {
     check_stack_headroom();
     action();
@@ -201,7 +201,7 @@ Value Stepping::perform(const Action& action) {
   Thread::current().details().stepper = outer_stepper;
   if (outcome) outcome->is_running = false;
 
-  Shelf locals = Shelf::take();
+  SuspendedSaves locals = SuspendedSaves::take();
   Value top = continuation_object(interpreter.go_to(nullptr).get());
   if (View* view = unwrap<View>(top)) {
     view->is_ready = true;
@@ -257,7 +257,7 @@ Value Stepping::unwind_from(const Value& continuation) {
 
 void deliver(View& view, Values values) {
   if (view.code) return add_arguments(view, values);
-  if (view.is_ready && view.target->is_frame()) fail("This continuation is not waiting for any values");
+  if (view.is_ready && as_frame(view.target.get())) fail("This continuation is not waiting for any values");
   List copies;
   for (const Value& value : values) copies.push(value);
   const Ref<Stepping> stepping = make<Stepping>(Value());

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "vm/exec/interpreter.hpp"
-#include "vm/exec/shelf.hpp"
+#include "vm/exec/suspended_saves.hpp"
 
 namespace skein {
 
@@ -36,7 +36,7 @@ struct View final : Object {
   Ref<Array> arguments;   // and with what.
   bool is_call = false;   // Skein::Continuation->new made it, so `outcome` is its own.
   bool is_ready = false;  // It is the top of a chain that has been set aside.
-  Shelf locals;           // Of that chain.
+  SuspendedSaves locals;  // Of that chain.
 };
 
 Value new_call(Code& code, Values arguments, Stash& package);

@@ -1,8 +1,8 @@
 // choose: waiting for the first of several sends, receives and times.
 #include "runtime/modules/skein/objects.hpp"
-#include "scheduler/sync/channel.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/tenant.hpp"
+#include "scheduler/sync/channel.hpp"
 #include "vm/exec/host_call.hpp"
 #include "vm/object/containers.hpp"
 
@@ -38,7 +38,7 @@ Case parse_case(const Value& written) {
   return parsed;
 }
 
-// The cases are read once, and kept as the thread's errand between a wait and its retry.
+// The cases are read once, and kept as the thread's retry_state between a wait and its retry.
 struct Choice : Object {
   std::vector<Case> cases;
   double start = Tenant::current().scheduler.now();
@@ -64,8 +64,8 @@ bool perform_if_ready(Call& call, const Case& candidate) {
 
 void choose(Call& call) {
   Thread& thread = Thread::current();
-  const Value errand = thread.is_woken() ? std::move(thread.details().errand) : Value();
-  Ref<Choice> choice = errand.object_if<Choice>();
+  const Value retry_state = thread.is_woken() ? std::move(thread.details().retry_state) : Value();
+  Ref<Choice> choice = retry_state.object_if<Choice>();
   const Wake wake = thread.take_wake();
   if (!choice) {
     if (call.size() == 0) fail("choose needs at least one case");
@@ -96,7 +96,7 @@ void choose(Call& call) {
     if (waiting.kind == Case::Kind::Receive) waiting.channel->wait_to_receive(thread).choice = index;
   }
   if (soonest && soonest->seconds != never) thread.wake_at(choice->start + soonest->seconds);
-  thread.details().errand = Value::object(std::move(choice));
+  thread.details().retry_state = Value::object(std::move(choice));
   thread.park(call, a_case);
 }
 

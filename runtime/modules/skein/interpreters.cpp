@@ -75,7 +75,7 @@ void go_to(Call& call) {
   }
   if (state.running.get() != Stepping::current()) fail("Can't replace the continuation of a running interpreter");
   state.running->redirection = call[1];
-  call.outcome = Call::Outcome::Pause;
+  call.pause();
 }
 
 Value interpreter_of(Thread& thread) {

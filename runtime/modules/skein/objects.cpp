@@ -4,9 +4,9 @@
 #include "runtime/io/conversation.hpp"
 
 #include "runtime/modules/registry.hpp"
-#include "vm/semantics/dereference.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/object/overload.hpp"
+#include "vm/semantics/dereference.hpp"
 
 namespace skein {
 

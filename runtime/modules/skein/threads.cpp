@@ -105,7 +105,7 @@ Value thread_object(Thread& thread) {
 void define_threads() {
   Package skein("Skein");
   skein.define_native("spawn", spawn).prototype = String::make("&@");
-  skein.define("yield", "", [](Call& call) { call.outcome = Call::Outcome::Pause; });
+  skein.define("yield", "", [](Call& call) { call.pause(); });
 
   Package threads("Skein::Thread");
   threads.define_native("join", join);

@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <typeinfo>
 
-#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/native.hpp"
-#include "vm/object/array.hpp"
-#include "vm/object/side_tables.hpp"
 #include "vm/matching/matching.hpp"
+#include "vm/object/array.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/object/side_tables.hpp"
 
 namespace skein::skc {
 namespace {

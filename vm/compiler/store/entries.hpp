@@ -218,7 +218,4 @@ std::string encode(const Entries& entries);
 
 [[noreturn]] void reject_as_damaged(std::string_view fault);
 
-// A digest of the op table and of the source of the compiler and the executor. scripts/fingerprint.py defines it.
-std::uint64_t compiler_fingerprint();
-
 }  // namespace skein::skc

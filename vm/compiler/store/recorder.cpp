@@ -8,9 +8,9 @@
 #include "vm/compiler/literals.hpp"
 #include "vm/compiler/store/catalogue.hpp"
 #include "vm/compiler/store/store.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace skc {

@@ -5,16 +5,16 @@
 #include "vm/compiler/literals.hpp"
 #include "vm/compiler/store/entries.hpp"
 #include "vm/compiler/store/store.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/interpreter.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/native.hpp"
+#include "vm/matching/matching.hpp"
+#include "vm/object/array.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/ops/specialize.hpp"
 #include "vm/syntax/definitions.hpp"
 #include "vm/syntax/scopes.hpp"
-#include "vm/object/array.hpp"
-#include "vm/matching/matching.hpp"
 
 namespace skein {
 namespace skc {

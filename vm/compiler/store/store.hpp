@@ -17,7 +17,11 @@ namespace skein {
 
 namespace skc {
 struct Entries;
-}
+
+// A digest of the source of the VM, which decides what ops there are. scripts/fingerprint.py defines it.
+std::uint64_t compiler_fingerprint();
+
+}  // namespace skc
 
 // It belongs to no machine.
 struct StoredProgram {

@@ -3,8 +3,8 @@
 
 #include <unordered_map>
 
-#include "vm/object/realm.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/object/realm.hpp"
 
 namespace skein::regex {
 

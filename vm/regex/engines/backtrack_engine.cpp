@@ -4,16 +4,16 @@
 #include <algorithm>
 #include <cstring>
 
+#include "vm/base/utf8.hpp"
+#include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
 #include "vm/object/realm.hpp"
 #include "vm/regex/engines/backtrack_code.hpp"
 #include "vm/regex/engines/boundaries.hpp"
-#include "vm/regex/syntax/case_folding.hpp"
 #include "vm/regex/engines/code_runner.hpp"
 #include "vm/regex/engines/start_finder.hpp"
 #include "vm/regex/engines/text_units.hpp"
-#include "vm/object/convert.hpp"
-#include "vm/base/utf8.hpp"
+#include "vm/regex/syntax/case_folding.hpp"
 
 namespace skein::regex {
 

@@ -2,8 +2,8 @@
 // \b{lb}, the places where a line may be broken (UAX #14).
 #pragma once
 
-#include "vm/text/string.hpp"
 #include "vm/regex/syntax/tree.hpp"
+#include "vm/text/string.hpp"
 
 namespace skein::regex {
 

@@ -2,9 +2,9 @@
 // vm/matching implements it.
 #pragma once
 
+#include "vm/object/array.hpp"
 #include "vm/object/call.hpp"
 #include "vm/regex/engines/program.hpp"
-#include "vm/object/array.hpp"
 
 namespace skein::regex {
 

@@ -2,8 +2,8 @@
 #include <array>
 #include <cstring>
 
-#include "vm/regex/engines/engine.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/regex/engines/engine.hpp"
 
 namespace skein::regex {
 

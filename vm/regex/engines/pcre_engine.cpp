@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
+#include "vm/base/utf8.hpp"
 #include "vm/object/errors.hpp"
 #include "vm/object/realm.hpp"
 #include "vm/regex/engines/engine.hpp"
 #include "vm/regex/engines/pcre_syntax.hpp"
 #include "vm/regex/engines/required_text.hpp"
-#include "vm/base/utf8.hpp"
 
 namespace skein::regex {
 

@@ -2,11 +2,11 @@
 // a new parse: only the newest pattern keeps its tree, and not the many patterns of a library that never run.
 #include "vm/regex/engines/program.hpp"
 
+#include "vm/base/utf8.hpp"
 #include "vm/characters/character_locale.hpp"
 #include "vm/object/errors.hpp"
 #include "vm/regex/engines/backtrack_code.hpp"
 #include "vm/regex/engines/engine_choice.hpp"
-#include "vm/base/utf8.hpp"
 
 namespace skein::regex {
 

@@ -1,7 +1,8 @@
 // vm/regex/syntax parses a pattern's text into a Tree. This folder makes an Engine (engine.hpp) from that tree when a
 // subject needs one, and vm/matching runs the code blocks.
 //
-// A Program is a pattern's text and flags, with what is known about it and the engines that have been made for it so far.
+// A Program is a pattern's text and flags, with what is known about it and the engines that have been made for it so
+// far.
 #pragma once
 
 #include <array>

@@ -3,8 +3,8 @@
 #include <array>
 #include <span>
 
-#include "vm/regex/syntax/byte_set.hpp"
 #include "vm/regex/engines/engine.hpp"
+#include "vm/regex/syntax/byte_set.hpp"
 
 namespace skein::regex {
 

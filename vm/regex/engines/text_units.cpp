@@ -1,9 +1,9 @@
 // PCRE2 has these rules, so each question is a search with a small pattern.
 #include "vm/regex/engines/text_units.hpp"
 
+#include "vm/base/utf8.hpp"
 #include "vm/object/realm.hpp"
 #include "vm/regex/engines/engine.hpp"
-#include "vm/base/utf8.hpp"
 
 namespace skein::regex {
 

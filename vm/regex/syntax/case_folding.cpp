@@ -7,10 +7,10 @@
 #include <map>
 #include <tuple>
 
+#include "vm/base/unicode.hpp"
 #include "vm/characters/character_locale.hpp"
 #include "vm/object/realm.hpp"
 #include "vm/regex/syntax/unicode_tables.hpp"
-#include "vm/base/unicode.hpp"
 
 namespace skein::regex {
 

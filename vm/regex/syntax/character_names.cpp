@@ -2,12 +2,12 @@
 // sequences, short and loose names, and aliases. A module can also put a translator of its own in %^H.
 #include "vm/regex/syntax/character_names.hpp"
 
-#include "vm/object/call.hpp"
-#include "vm/object/errors.hpp"
-#include "vm/object/realm.hpp"
-#include "vm/object/convert.hpp"
 #include "vm/base/unicode.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/object/call.hpp"
+#include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/object/realm.hpp"
 
 namespace skein {
 namespace {

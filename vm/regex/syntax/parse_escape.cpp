@@ -1,9 +1,9 @@
 // The parts of a pattern that start with a backslash. Each method starts just after what selected it.
+#include "vm/base/utf8.hpp"
 #include "vm/object/errors.hpp"
 #include "vm/regex/syntax/character_names.hpp"
 #include "vm/regex/syntax/pattern_parser.hpp"
 #include "vm/regex/syntax/user_properties.hpp"
-#include "vm/base/utf8.hpp"
 
 namespace skein::regex {
 

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <array>
 
+#include "vm/base/unicode.hpp"
 #include "vm/object/errors.hpp"
 #include "vm/object/realm.hpp"
 #include "vm/regex/syntax/pattern_parser.hpp"
-#include "vm/base/unicode.hpp"
 
 namespace skein::regex {
 

@@ -1,12 +1,12 @@
 // The top of the pattern grammar: alternatives, sequences and quantifiers; and what is checked once all is read.
 #include <algorithm>
 
+#include "vm/base/ascii.hpp"
+#include "vm/base/utf8.hpp"
 #include "vm/characters/character_locale.hpp"
 #include "vm/object/errors.hpp"
 #include "vm/regex/syntax/case_folding.hpp"
 #include "vm/regex/syntax/pattern_parser.hpp"
-#include "vm/base/ascii.hpp"
-#include "vm/base/utf8.hpp"
 
 namespace skein::regex {
 

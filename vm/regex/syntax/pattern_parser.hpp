@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "vm/regex/syntax/pattern_syntax.hpp"
 #include "vm/base/ascii.hpp"
+#include "vm/regex/syntax/pattern_syntax.hpp"
 
 namespace skein::regex {
 

@@ -1,3 +1,5 @@
+// This folder reads a pattern's text into a Tree (tree.hpp), with the classes and cases of Unicode that it names.
+//
 // Reading a pattern: from Perl's syntax to a Tree.
 #pragma once
 

@@ -5,9 +5,9 @@
 #include <charconv>
 #include <string>
 
+#include "vm/base/unicode.hpp"
 #include "vm/regex/syntax/named_classes.hpp"
 #include "vm/regex/syntax/unicode_tables.hpp"
-#include "vm/base/unicode.hpp"
 
 namespace skein::regex {
 

@@ -5,8 +5,8 @@
 
 #include <map>
 
-#include "vm/object/realm.hpp"
 #include "vm/base/shared_library.hpp"
+#include "vm/object/realm.hpp"
 
 namespace skein::regex {
 

@@ -6,9 +6,9 @@
 #include <map>
 
 #include "vm/object/call.hpp"
+#include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
 #include "vm/object/realm.hpp"
-#include "vm/object/convert.hpp"
 
 namespace skein::regex {
 

@@ -1,18 +1,19 @@
 // Checks that guess at what the programmer meant: a missing import, or a name that is misspelt or misread.
 #include <algorithm>
 
-#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/syntax/dead_code.hpp"
-#include "vm/syntax/lint.hpp"
-#include "vm/syntax/grammar/parser.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/object/single_uses.hpp"
+#include "vm/syntax/dead_code.hpp"
+#include "vm/syntax/grammar/adviser.hpp"
+#include "vm/syntax/grammar/builtin_parser.hpp"
+#include "vm/syntax/lint.hpp"
 
 namespace skein {
 
 // The glob of a variable or a handle that the program names here.
-Glob& Parser::mentioned_glob(const std::string& name) {
+Glob& Adviser::mentioned_glob(const std::string& name) {
   const bool is_new = unit_.origin == SourceUnit::Origin::Program && !machine().find_glob(name, site_.package);
   Glob& glob = machine().glob(name, site_.package);
   here();
@@ -21,7 +22,7 @@ Glob& Parser::mentioned_glob(const std::string& name) {
 }
 
 // After `my Class $object`, the constant keys of $object->{...} must be among the class's `fields`, if it has any.
-void Parser::check_fields(const Node& container, Node& keys) {
+void Adviser::check_fields(const Node& container, Node& keys) {
   if (declared_classes_.empty() || !container.is(NodeKind::Dereference) || !container[0].is(NodeKind::Lexical)) return;
   const Variable& variable = *container[0].variable;
   const auto declared = declared_classes_.find(variable.declaration ? &*variable.declaration : &variable);
@@ -36,7 +37,7 @@ void Parser::check_fields(const Node& container, Node& keys) {
   }
 }
 
-void Parser::warn_if_not_imported(char sigil, const std::string& name) {
+void Adviser::warn_if_not_imported(char sigil, const std::string& name) {
   const Glob* glob = machine().find_glob(name, site_.package);
   if (!glob || (glob->code() && !glob->imported)) return;
   here();
@@ -45,7 +46,7 @@ void Parser::warn_if_not_imported(char sigil, const std::string& name) {
 }
 
 // Checks the entries of barewords_ from `first` on, which are those of `tree`, and drops them.
-void Parser::check_barewords(SubTree& tree, std::size_t first) {
+void Adviser::check_barewords(SubTree& tree, std::size_t first) {
   const std::span own = std::span(barewords_).subspan(first);
   if (std::ranges::any_of(own, [](const auto& entry) { return entry.first->has(Node::Forbidden); })) {
     allow_barewords_in_dead_code(tree);
@@ -59,7 +60,7 @@ void Parser::check_barewords(SubTree& tree, std::size_t first) {
 }
 
 // Checks the entries of early_calls_ from `first` on, and drops them.
-void Parser::check_early_calls(std::size_t first) {
+void Adviser::check_early_calls(std::size_t first) {
   for (std::size_t index = first; index < early_calls_.size() && !error_count_; ++index)
     if (const auto& [glob, site] = early_calls_[index]; glob->code() && glob->code()->prototype)
       warn_at(site, Warning::Prototype, glob->effective_name() + "() called too early to check prototype");
@@ -67,7 +68,7 @@ void Parser::check_early_calls(std::size_t first) {
 }
 
 // For a word that has just been read, and is taken as a string.
-void Parser::warn_if_reserved(const std::string& word) {
+void Adviser::warn_if_reserved(const std::string& word) {
   if (!std::all_of(word.begin(), word.end(), [](char letter) { return letter >= 'a' && letter <= 'z'; })) return;
   if (site_.pragmas.has(hint::strict_subs)) return;
   if (!warning_enabled(Warning::Reserved) || machine().find_stash(word) || in_->sees("->")) return;
@@ -79,7 +80,7 @@ void Parser::warn_if_reserved(const std::string& word) {
 }
 
 // For a word at `start` that is taken as a string: in `3 &name` the ampersand was an operator.
-void Parser::warn_if_after_sigil(const std::string& word, std::size_t start) {
+void Adviser::warn_if_after_sigil(const std::string& word, std::size_t start) {
   const std::string_view before = std::string_view(in_->text()).substr(0, start);
   if (before.empty() || !is_one_of(before.back(), "*%&") || before.ends_with("&&") || before.ends_with("**")) return;
   here();
@@ -89,10 +90,10 @@ void Parser::warn_if_after_sigil(const std::string& word, std::size_t start) {
 }
 
 // For ${name} or, with a bracket, ${name[...]}, which could have been a call.
-void Parser::warn_if_ambiguous(char sigil, const std::string& name, char bracket) {
+void Adviser::warn_if_ambiguous(char sigil, const std::string& name, char bracket) {
   if (!warning_enabled(Warning::Ambiguous) || (!is_letter(name[0]) && !(name[0] & 0x80))) return;
   const Glob* glob = bracket ? nullptr : machine().find_glob(name, site_.package);
-  if (!is_keyword(name) && !(glob && glob->code())) return;
+  if (!builtins_->is_keyword(name) && !(glob && glob->code())) return;
   const std::string meant = name + (bracket == '[' ? "[...]" : bracket ? "{...}" : "");
   here();
   warn(Warning::Ambiguous, std::string("Ambiguous use of ") + sigil + "{" + meant + "} resolved to " + sigil + meant);

@@ -4,8 +4,8 @@
 
 #include "vm/exec/dynamic_variables.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/syntax/grammar/parser.hpp"
 #include "vm/exec/native.hpp"
+#include "vm/syntax/grammar/variable_parser.hpp"
 
 namespace skein {
 namespace {
@@ -26,7 +26,7 @@ bool is_infix_word(std::string_view word) {
 }  // namespace
 
 // Straight after a sigil: "*name", if that is what comes next and it could mean nothing in Perl.
-std::optional<std::string> Parser::parse_dynamic_name(Naming naming) {
+std::optional<std::string> VariableParser::parse_dynamic_name(Naming naming) {
   const std::size_t start = in_->position();
   const char sigil = start > 0 ? in_->text()[start - 1] : '\0';
   if (in_->at() != '*' || !in_->starts_word(1) || !is_one_of(sigil, "$@%#")) return std::nullopt;
@@ -44,18 +44,18 @@ std::optional<std::string> Parser::parse_dynamic_name(Naming naming) {
   return name;
 }
 
-Node* Parser::call_of_builtin_native(std::string_view native, const std::string& argument) {
+Node* VariableParser::call_of_builtin_native(std::string_view native, const std::string& argument) {
   return make(NodeKind::Call, {dereference('&', constant(Value::reference(builtin_code(native)))),
                                constant(String::from_utf8(argument))});
 }
 
 // A use never captures: it is looked up each time, among the callers.
-Node* Parser::dynamic_variable(char sigil, const std::string& name) {
+Node* VariableParser::dynamic_variable(char sigil, const std::string& name) {
   return dereference(sigil, call_of_builtin_native("$*", sigil + name));
 }
 
 // An ordinary `my` that is referenced at once. That fills its slot, which is how a look-up knows that it has run.
-Node* Parser::declare_dynamic_variable(std::string_view declarator, const std::string& name) {
+Node* VariableParser::declare_dynamic_variable(std::string_view declarator, const std::string& name) {
   if (declarator != "my") error_near("A dynamic variable can only be declared with \"my\"");
   Node* variable = lexical(scopes_.declare(name, Variable::Storage::Slot));
   variable->flags |= Node::Declares;
@@ -65,7 +65,7 @@ Node* Parser::declare_dynamic_variable(std::string_view declarator, const std::s
 }
 
 // `*{ my $holder = a new glob }`, and from then on `*name` is `*$holder`.
-Node* Parser::parse_lexical_glob(std::string_view declarator) {
+Node* VariableParser::parse_lexical_glob(std::string_view declarator) {
   in_->advance();
   const std::string name = in_->starts_word() ? in_->read_name() : "";
   if (declarator != "my" || name.empty() || name.find("::") != std::string::npos) syntax_error();
@@ -76,7 +76,7 @@ Node* Parser::parse_lexical_glob(std::string_view declarator) {
   return declared;
 }
 
-Node* Parser::lexical_glob(const std::string& name) {
+Node* VariableParser::lexical_glob(const std::string& name) {
   Variable* holder = scopes_.find(std::string(glob_holder_prefix) + name);
   return holder ? dereference('*', lexical(*holder)) : nullptr;
 }

@@ -1,6 +1,6 @@
 // Assigning to a reference, which makes a variable another name for what is assigned: `\$x = \$y`.
 #include "vm/exec/machine.hpp"
-#include "vm/syntax/grammar/parser.hpp"
+#include "vm/syntax/grammar/assignment_parser.hpp"
 
 namespace skein {
 namespace {
@@ -26,7 +26,7 @@ std::string obstacle(const Node& target) {
 
 }  // namespace
 
-Node* Parser::alias_one(Node* target, Node* value, std::string_view by) {
+Node* AssignmentParser::alias_one(Node* target, Node* value, std::string_view by) {
   check_stack_headroom();
   if (target->is(NodeKind::Conditional))
     return make(NodeKind::Conditional, {target->children[0], alias_one(target->children[1], value, by),
@@ -45,7 +45,7 @@ Node* Parser::alias_one(Node* target, Node* value, std::string_view by) {
 }
 
 // Adds the steps by which `target` takes its share of the references in `queue`.
-void Parser::alias_from_queue(Node* target, Variable& queue, Nodes& steps) {
+void AssignmentParser::alias_from_queue(Node* target, Variable& queue, Nodes& steps) {
   check_stack_headroom();
   const auto next = [&] { return builtin("shift", {reference_to(lexical(queue))}); };
   const auto bind_element = [&](Node* container, Node* key) {
@@ -85,7 +85,7 @@ void Parser::alias_from_queue(Node* target, Variable& queue, Nodes& steps) {
   }
 }
 
-Node* Parser::alias_assignment(Node* targets, Node* value) {
+Node* AssignmentParser::alias_assignment(Node* targets, Node* value) {
   if (!has(Feature::Refaliasing)) reject("Experimental aliasing via reference not enabled");
   caution(Warning::ExperimentalRefaliasing, "Aliasing via reference is experimental");
   if (!takes_references(*targets)) return alias_one(targets, value, "scalar assignment");

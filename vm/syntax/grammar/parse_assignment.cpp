@@ -1,11 +1,14 @@
 // What can be assigned to, and the declarations: `my`, `our`, `state` and `local`.
 #include <algorithm>
 
-#include "vm/object/call.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/syntax/grammar/parser.hpp"
+#include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/syntax/grammar/assignment_parser.hpp"
+#include "vm/syntax/grammar/expression_parser.hpp"
+#include "vm/syntax/grammar/sub_parser.hpp"
+#include "vm/syntax/grammar/variable_parser.hpp"
 
 namespace skein {
 namespace {
@@ -41,7 +44,7 @@ bool has_reference(const Node& target) {
 
 }  // namespace
 
-Node* Parser::assignment(Node* target, Node* value) {
+Node* AssignmentParser::assignment(Node* target, Node* value) {
   // `my $x :attribute` is the call that applies the attribute, and then the variable.
   if (target->is(NodeKind::List) && target->has(Node::Declares) && target->has(Node::Optional)) {
     target->children.back() = assignment(target->children.back(), value);
@@ -68,7 +71,7 @@ Node* Parser::assignment(Node* target, Node* value) {
   return node;
 }
 
-Node* Parser::reference_to(Node* operand) {
+Node* AssignmentParser::reference_to(Node* operand) {
   if (operand->is(NodeKind::Call) && operand->has(Node::SharesArguments)) {
     (*operand)[0].flags |= operand->flags & Node::Parenthesized;
     operand = operand->children[0];
@@ -79,7 +82,7 @@ Node* Parser::reference_to(Node* operand) {
   return make(NodeKind::Reference, {operand});
 }
 
-void Parser::check_modifiable(Node& target, std::string_view by) {
+void AssignmentParser::check_modifiable(Node& target, std::string_view by) {
   using enum NodeKind;
   check_stack_headroom();
   switch (target.kind) {
@@ -124,7 +127,7 @@ void Parser::check_modifiable(Node& target, std::string_view by) {
   error_near("Can't modify " + describe(target) + " in " + std::string(by));
 }
 
-Node* Parser::declare(std::string_view declarator, const std::string& name) {
+Node* AssignmentParser::declare(std::string_view declarator, const std::string& name) {
   const std::string quoted = "\"" + std::string(declarator) + "\"";
   here();
   const std::string kind = name[0] == '&' ? " subroutine " : " variable ";
@@ -158,13 +161,13 @@ Node* Parser::declare(std::string_view declarator, const std::string& name) {
   return node;
 }
 
-void Parser::allow_declared_reference() {
+void AssignmentParser::allow_declared_reference() {
   if (!has(Feature::DeclaredRefs)) reject("The experimental declared_refs feature is not enabled");
   caution(Warning::ExperimentalDeclaredRefs, "Declaring references is experimental");
 }
 
 // After the opening parenthesis.
-Node* Parser::parse_declared_list(std::string_view declarator) {
+Node* AssignmentParser::parse_declared_list(std::string_view declarator) {
   const std::string in_declarator = " in \"" + std::string(declarator) + "\"";
   Node* list = make(NodeKind::List);
   const Node* wrong = nullptr;
@@ -179,7 +182,7 @@ Node* Parser::parse_declared_list(std::string_view declarator) {
       list->children.push_back(parse_declared_variable(declarator));
     if (in_->position() == start || (!is_one_of(in_->peek(), ",);$@%") && !in_->sees("=>") && !in_->at_end())) {
       in_->rewind(start);
-      wrong = parse_item();
+      wrong = expressions_->parse_item();
     }
     if (!in_->sees(")") && !in_->accept("=>")) expect(",");
     while (in_->accept(",")) {}
@@ -190,7 +193,7 @@ Node* Parser::parse_declared_list(std::string_view declarator) {
   return list;
 }
 
-Node* Parser::parse_declared_variable(std::string_view declarator) {
+Node* AssignmentParser::parse_declared_variable(std::string_view declarator) {
   check_stack_headroom();
   if (in_->accept_word("undef")) return make(NodeKind::Undefine);
   if (in_->accept("\\")) {
@@ -201,20 +204,20 @@ Node* Parser::parse_declared_variable(std::string_view declarator) {
   }
   if (in_->accept("(")) return parse_declared_list(declarator);
   const char sigil = in_->peek();
-  if (sigil == '*') return parse_lexical_glob(declarator);
+  if (sigil == '*') return variables_->parse_lexical_glob(declarator);
   if (!is_one_of(sigil, "$@%")) syntax_error();
   in_->advance();
-  if (const std::optional<std::string> dynamic = parse_dynamic_name(Naming::Declaration))
-    return declare_dynamic_variable(declarator, sigil + *dynamic);
-  const std::optional<std::string> name = parse_variable_name(Quoting::Code);
+  if (const std::optional<std::string> dynamic = variables_->parse_dynamic_name(Naming::Declaration))
+    return variables_->declare_dynamic_variable(declarator, sigil + *dynamic);
+  const std::optional<std::string> name = variables_->parse_variable_name(Quoting::Code);
   if (name) return declare(declarator, sigil + *name);
-  Node* wrong = dereference(sigil, parse_reference_operand(Quoting::Code));
+  Node* wrong = dereference(sigil, variables_->parse_reference_operand(Quoting::Code));
   error_near("Can't declare " + describe(*wrong) + " in \"" + std::string(declarator) + "\"");
   return wrong;
 }
 
 // The Class of `my Class $object`, which may be a constant. Null if there is none.
-Stash* Parser::parse_declared_class() {
+Stash* AssignmentParser::parse_declared_class() {
   if (in_->peek_word().empty()) return nullptr;
   const std::string type = in_->read_name();
   if (type == "__PACKAGE__") return site_.package;
@@ -229,7 +232,7 @@ Stash* Parser::parse_declared_class() {
 }
 
 // `my $x, $y = ...` declares only $x.
-void Parser::check_parenthesized(std::string_view declarator, const Node& declared) {
+void AssignmentParser::check_parenthesized(std::string_view declarator, const Node& declared) {
   if (declared.has(Node::Parenthesized) || in_->peek() != ',') return;
   const std::string_view sigils = declarator == "local" ? "$@%*" : "$@%";
   std::size_t at = 0, variables = 0;
@@ -242,7 +245,7 @@ void Parser::check_parenthesized(std::string_view declarator, const Node& declar
     caution(Warning::Parenthesis, "Parentheses missing around \"" + std::string(declarator) + "\" list");
 }
 
-Node* Parser::parse_declaration(std::string_view declarator) {
+Node* AssignmentParser::parse_declaration(std::string_view declarator) {
   Stash* type = parse_declared_class();
   Stash* owner = type ? type : site_.package;  // Whose handlers are given the attributes.
   Node* declared = parse_declared_variable(declarator);
@@ -250,7 +253,7 @@ Node* Parser::parse_declaration(std::string_view declarator) {
     for (const Node* item : declared->is(NodeKind::List) ? declared->children : Nodes{declared})
       if (item->is(NodeKind::Lexical)) declared_classes_[item->variable] = type;
   check_parenthesized(declarator, *declared);
-  std::vector<std::string> attributes = parse_attributes();
+  std::vector<std::string> attributes = subs_->parse_attributes();
   std::erase(attributes, "shared");  // Without ithreads it means nothing, as in perl.
   if (attributes.empty() || retreat_) return declared;
   Node* steps = make(NodeKind::List);
@@ -260,11 +263,11 @@ Node* Parser::parse_declaration(std::string_view declarator) {
     const auto make_call = [&] {
       Node* plain = scopes_.sub().clone(*variable);
       plain->flags = 0;
-      return attribute_call(reference_to(plain), attributes, *owner);
+      return subs_->attribute_call(reference_to(plain), attributes, *owner);
     };
     if (declarator == "our") {
-      run_special_block("BEGIN",
-                        *compile_sub(SubTree::Role::Named, [&] { return Nodes{statement(make_call(), here())}; }));
+      subs_->run_special_block(
+          "BEGIN", *subs_->compile_sub(SubTree::Role::Named, [&] { return Nodes{statement(make_call(), here())}; }));
       continue;
     }
     Node* call = make_call();
@@ -276,8 +279,8 @@ Node* Parser::parse_declaration(std::string_view declarator) {
   return steps;
 }
 
-Node* Parser::parse_local() {
-  Node* operand = parse_operators(Level::Power);
+Node* AssignmentParser::parse_local() {
+  Node* operand = expressions_->parse_operators(Level::Power);
   scopes_.block().has_local = true;
   check_parenthesized("local", *operand);
   const auto localize = [this](const auto& self, Node& target) -> void {

@@ -2,13 +2,22 @@
 #include <algorithm>
 
 #include "vm/bytecode/body.hpp"
-#include "vm/object/errors.hpp"
-#include "vm/exec/machine.hpp"
 #include "vm/bytecode/operation_names.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/syntax/grammar/adviser.hpp"
+#include "vm/syntax/grammar/assignment_parser.hpp"
+#include "vm/syntax/grammar/builtin_parser.hpp"
+#include "vm/syntax/grammar/call_parser.hpp"
+#include "vm/syntax/grammar/expression_parser.hpp"
+#include "vm/syntax/grammar/match_parser.hpp"
+#include "vm/syntax/grammar/statement_parser.hpp"
+#include "vm/syntax/grammar/string_parser.hpp"
+#include "vm/syntax/grammar/sub_parser.hpp"
+#include "vm/syntax/grammar/variable_parser.hpp"
 #include "vm/syntax/keywords.hpp"
 #include "vm/syntax/lint.hpp"
-#include "vm/syntax/grammar/parser.hpp"
-#include "vm/object/convert.hpp"
 
 namespace skein {
 namespace {
@@ -36,9 +45,9 @@ bool is_duplicating_mode(const Node& mode) {
 
 }  // namespace
 
-bool Parser::is_keyword(std::string_view word) const { return is_reserved(word) && !lacks_feature_for(word); }
+bool BuiltinParser::is_keyword(std::string_view word) const { return is_reserved(word) && !lacks_feature_for(word); }
 
-bool Parser::lacks_feature_for(std::string_view word) const {
+bool BuiltinParser::lacks_feature_for(std::string_view word) const {
   static constexpr std::pair<std::string_view, Feature> optional[] = {
       {"say", Feature::Say},
       {"state", Feature::State},
@@ -59,7 +68,7 @@ bool Parser::lacks_feature_for(std::string_view word) const {
 }
 
 // `shift + 1` is shift(+1).
-void Parser::check_unary_operand(std::string_view name) {
+void BuiltinParser::check_unary_operand(std::string_view name) {
   const bool follows_space = is_space(in_->at());
   if (!is_one_of(in_->peek(), "+-") || is_one_of(in_->at(1), "+->=")) return;
   if (follows_space ? !is_space(in_->at(1)) : in_->starts_word(1) && name[0] == '-') return;
@@ -68,18 +77,19 @@ void Parser::check_unary_operand(std::string_view name) {
 }
 
 // `print (1 + 2) * 3` prints 3.
-void Parser::check_after_parentheses(std::string_view name) {
+void BuiltinParser::check_after_parentheses(std::string_view name) {
   if (in_->peek() && !is_one_of(in_->at(), ";&/|})]oaiuwef!="))
     caution(Warning::Syntax, std::string(name) + " (...) interpreted as function");
 }
 
 // The word has been read. Null if it cannot start a term.
-Node* Parser::parse_keyword(std::string_view word) {
+Node* BuiltinParser::parse_keyword(std::string_view word) {
   if (const Builtin* entry = find_builtin(word)) return parse_builtin(*entry);
-  if (word == "my" || word == "our" || word == "state") return parse_declaration(word);
-  if (word == "return") return make(NodeKind::Return, {starts_term() ? parse_list() : make(NodeKind::List)});
-  if (word == "sub") return parse_anonymous_sub();
-  if (word == "local") return parse_local();
+  if (word == "my" || word == "our" || word == "state") return assignments_->parse_declaration(word);
+  if (word == "return")
+    return make(NodeKind::Return, {expressions_->starts_term() ? expressions_->parse_list() : make(NodeKind::List)});
+  if (word == "sub") return subs_->parse_anonymous_sub();
+  if (word == "local") return assignments_->parse_local();
   if (word == "defined" || word == "exists" || word == "delete" || word == "undef" || word == "scalar")
     return parse_inspection(word);
   if (word == "next" || word == "last" || word == "redo" || word == "goto" || word == "break" || word == "continue")
@@ -89,12 +99,14 @@ Node* Parser::parse_keyword(std::string_view word) {
   if (word == "split") return parse_split();
   if (word == "do") return parse_do();
   if (word == "eval" || word == "evalbytes") return parse_eval(word);
-  if (word == "require") return parse_require();
+  if (word == "require") return statements_->parse_require();
   if (word == "not") {
-    Node* operand = in_->sees("(") ? parse_parenthesized() : starts_term() ? parse_list() : make(NodeKind::List);
+    Node* operand = in_->sees("(")                ? expressions_->parse_parenthesized()
+                    : expressions_->starts_term() ? expressions_->parse_list()
+                                                  : make(NodeKind::List);
     return operation(NodeKind::Unary, Overload::Not, {operand});
   }
-  if (!word.starts_with("__")) return parse_quote(word);
+  if (!word.starts_with("__")) return strings_->parse_quote(word);
   const std::uint32_t line = in_->line();
   if (in_->accept("(")) expect(")");
   if (word == "__SUB__") return make(NodeKind::CurrentSub);
@@ -103,28 +115,29 @@ Node* Parser::parse_keyword(std::string_view word) {
 }
 
 // Reads `$name`, `${name}` or `$ name`. Nothing, and no progress, if something else comes next.
-std::optional<std::string> Parser::parse_scalar_name() {
+std::optional<std::string> BuiltinParser::parse_scalar_name() {
   const std::size_t start = in_->position();
   if (in_->peek() != '$' || !(in_->starts_word(1) || is_digit(in_->at(1)) || is_one_of(in_->at(1), ":{ ")))
     return std::nullopt;
   in_->advance();
-  std::optional<std::string> name = parse_variable_name(Quoting::Code);
+  std::optional<std::string> name = variables_->parse_variable_name(Quoting::Code);
   if (!name) in_->rewind(start);
   return name;
 }
 
 // The handle in `print FH ...`, `print $fh ...` or `print {...} ...`, or the program in `exec {...} ...`.
-Node* Parser::parse_indirect_object(std::string_view name) {
+Node* BuiltinParser::parse_indirect_object(std::string_view name) {
   const std::size_t start = in_->position();
-  if (in_->peek() == '{') return parse_reference_operand(Quoting::Code);
+  if (in_->peek() == '{') return variables_->parse_reference_operand(Quoting::Code);
   if (const std::optional<std::string> variable = parse_scalar_name()) {
     const bool has_space = is_space(in_->at());
     const char next = in_->peek(), after = in_->at(1);
     const bool is_ambiguous = is_one_of(next, "+-/%&*<");
-    const bool is_operand =
-        is_ambiguous ? has_space && !is_space(after) && after != '=' && (after != next || next == '<') && starts_term()
-                     : !is_one_of(next, "[{~") && (has_space || next != '(') && starts_term();
-    if (is_operand && !is_repetition(in_->peek_word())) return named_variable('$', *variable);
+    const bool is_operand = is_ambiguous
+                                ? has_space && !is_space(after) && after != '=' && (after != next || next == '<') &&
+                                      expressions_->starts_term()
+                                : !is_one_of(next, "[{~") && (has_space || next != '(') && expressions_->starts_term();
+    if (is_operand && !is_repetition(in_->peek_word())) return variables_->named_variable('$', *variable);
   } else if (const std::string_view word = in_->peek_word(); !word.empty() && name != "exec" && name != "system") {
     const bool is_operator = (is_keyword(word) && in_->at(word.size()) != ':') || in_->read_version_string();
     const std::string handle = is_operator ? "" : in_->read_name();
@@ -134,14 +147,14 @@ Node* Parser::parse_indirect_object(std::string_view name) {
     if (!is_operator && !is_call && !handle.ends_with("::") && !in_->sees("->") && !in_->sees("=>") &&
         !in_->sees(".")) {
       if (in_->sees(",")) fail("No comma allowed after filehandle");
-      return handle_argument(bareword(handle));
+      return handle_argument(calls_->bareword(handle));
     }
   }
   in_->rewind(start);
   return constant(Value::absent());
 }
 
-Node* Parser::parse_builtin(const Builtin& entry) {
+Node* BuiltinParser::parse_builtin(const Builtin& entry) {
   const std::string_view codes = entry.arguments;
   Nodes arguments;
   if (codes.starts_with('B')) {
@@ -149,9 +162,10 @@ Node* Parser::parse_builtin(const Builtin& entry) {
     const bool has_parentheses = in_->accept("(");
     arguments.push_back(parse_indirect_object(entry.name));
     const auto parse_items = [&] {
-      for (Node* item : items_of(has_parentheses ? parse_expression() : parse_list())) arguments.push_back(item);
+      for (Node* item : items_of(has_parentheses ? expressions_->parse_expression() : expressions_->parse_list()))
+        arguments.push_back(item);
     };
-    if (starts_term()) parse_items();
+    if (expressions_->starts_term()) parse_items();
     // In `print $$reference "text"`, only the missing operator shows that there is a handle.
     if (arguments.size() == 2 && arguments[0]->value.is(Tag::Absent) && arguments[1]->is_variable('$') &&
         !arguments[1]->has(Node::Parenthesized | Node::Declares) && is_one_of(in_->peek(), "$@\"'")) {
@@ -174,10 +188,10 @@ Node* Parser::parse_builtin(const Builtin& entry) {
       const std::string name = in_->read_name();
       const Glob* glob = machine().find_glob(name, site_.package);
       if (is_unary && !has_parentheses && !(glob && glob->code()) && is_one_of(in_->peek(), "{$"))
-        return checked_builtin(entry, {bareword(name)});
+        return checked_builtin(entry, {calls_->bareword(name)});
     }
     in_->rewind(start);
-    arguments = is_unary ? parse_unary_argument() : parse_arguments();
+    arguments = is_unary ? calls_->parse_unary_argument() : calls_->parse_arguments();
     // A lone list supplies all the arguments, as in `pipe my ($reader, $writer)`.
     if (arguments.size() == 1 && arguments[0]->is(NodeKind::List) && arguments[0]->size() > 1 &&
         (!is_unary || has_parentheses) && codes.find_first_of("@MT") != 0)
@@ -188,19 +202,19 @@ Node* Parser::parse_builtin(const Builtin& entry) {
   return checked_builtin(form, std::move(arguments));
 }
 
-Node* Parser::handle_argument(Node* argument) {
-  if (argument->is_variable('*')) return reference_to(argument);
+Node* BuiltinParser::handle_argument(Node* argument) {
+  if (argument->is_variable('*')) return assignments_->reference_to(argument);
   if (!argument->has(Node::Bareword)) return argument;
   argument->flags &= ~Node::Forbidden;
   const std::string name = to_utf8(argument->value);
   if (!has(Feature::BarewordFilehandles) && !is_always_in_main(name) && name != "DATA")
     error("Bareword filehandle \"" + name + "\" not allowed under 'no feature \"bareword_filehandles\"'");
-  Node* glob = global('*', mentioned_glob(name));
+  Node* glob = global('*', adviser_->mentioned_glob(name));
   if (name != "_") glob->value.as<Glob>().io();
-  return reference_to(glob);
+  return assignments_->reference_to(glob);
 }
 
-Node* Parser::builtin_argument(const Builtin& entry, char code, Node* argument) {
+Node* BuiltinParser::builtin_argument(const Builtin& entry, char code, Node* argument) {
   const std::string name = builtin_description(entry.name);
   if (is_one_of(code, "ACV")) argument->flags &= ~Node::Parenthesized;
   switch (code) {
@@ -209,11 +223,11 @@ Node* Parser::builtin_argument(const Builtin& entry, char code, Node* argument) 
         Node* glob = dereference('*', argument);
         glob->flags |= Node::Optional;
         glob->value = String::from_utf8(name_for_handle_in(*argument));
-        return reference_to(glob);
+        return assignments_->reference_to(glob);
       }
       if (argument->is(NodeKind::Constant) && !argument->has(Node::Bareword) &&
           (argument->value.is_string() || argument->value.is_int()))
-        return reference_to(global('*', to_utf8(argument->value)));
+        return assignments_->reference_to(global('*', to_utf8(argument->value)));
       [[fallthrough]];
     case '*': argument = handle_argument(argument); break;
     case 'L':
@@ -221,11 +235,12 @@ Node* Parser::builtin_argument(const Builtin& entry, char code, Node* argument) 
         error_near("Can't modify " + describe(*argument) + " in match position");
       if (entry.name == "pos" && argument->is_variable('*')) argument = dereference('$', argument);
       if (entry.name != "sselect" && entry.name != "fcntl" && !entry.name.ends_with("ctl"))
-        check_modifiable(*argument, name);
-      return reference_to(yields_one(*argument) ? argument : make(NodeKind::Scalar, {argument}));
+        assignments_->check_modifiable(*argument, name);
+      return assignments_->reference_to(yields_one(*argument) ? argument : make(NodeKind::Scalar, {argument}));
     case 'A':
     case 'C':
-      if (argument->is_variable('@') || (code == 'C' && argument->is_variable('%'))) return reference_to(argument);
+      if (argument->is_variable('@') || (code == 'C' && argument->is_variable('%')))
+        return assignments_->reference_to(argument);
       if (!argument->is(NodeKind::Constant) && !argument->is_variable('%') && !argument->is_variable('*')) {
         const std::string message = "Experimental " + name + " on scalar is now forbidden";
         code == 'A' ? error_near(message) : error(message);
@@ -240,14 +255,14 @@ Node* Parser::builtin_argument(const Builtin& entry, char code, Node* argument) 
         for (Node*& branch : std::span(argument->children).subspan(1)) branch = builtin_argument(entry, code, branch);
         return argument;
       }
-      if (argument->is(NodeKind::Constant)) check_modifiable(*argument, name);
-      return reference_to(argument);
+      if (argument->is(NodeKind::Constant)) assignments_->check_modifiable(*argument, name);
+      return assignments_->reference_to(argument);
     default: break;
   }
   return yields_one(*argument) ? argument : make(NodeKind::Scalar, {argument});
 }
 
-Node* Parser::checked_builtin(const Builtin& entry, Nodes arguments) {
+Node* BuiltinParser::checked_builtin(const Builtin& entry, Nodes arguments) {
   const std::string_view name = entry.name;
   if (arguments.empty() && (name == "shift" || name == "pop")) {
     const bool is_in_sub = scopes_.sub().role != SubTree::Role::TopLevel || (scopes_.sub().is_eval && unit_.is_in_sub);
@@ -276,7 +291,7 @@ Node* Parser::checked_builtin(const Builtin& entry, Nodes arguments) {
     if (code == 'M') {
       // An array stands for its elements, and a hash for its values.
       for (Node*& argument : arguments) {
-        check_modifiable(*argument, name);
+        assignments_->check_modifiable(*argument, name);
         for (Node*& item : argument->is(NodeKind::List) ? std::span(argument->children) : std::span(&argument, 1)) {
           if (item->is_variable('%')) item = checked_builtin(*find_builtin("values"), {item});
           item->flags |= Node::Parenthesized;
@@ -290,11 +305,11 @@ Node* Parser::checked_builtin(const Builtin& entry, Nodes arguments) {
   }
 
   if (error_count_) return nothing();
-  if (name == "glob") arguments.push_back(reference_to(lexical(scopes_.hidden_state())));
+  if (name == "glob") arguments.push_back(assignments_->reference_to(lexical(scopes_.hidden_state())));
   if (name == "substr" && arguments.size() == 4) {
     // It may also be given a value that is no variable, such as what `delete` returns.
-    arguments[0] =
-        arguments[0]->is(NodeKind::Delete) ? reference_to(arguments[0]) : builtin_argument(entry, 'L', arguments[0]);
+    arguments[0] = arguments[0]->is(NodeKind::Delete) ? assignments_->reference_to(arguments[0])
+                                                      : builtin_argument(entry, 'L', arguments[0]);
     return builtin("substr=", std::move(arguments));
   }
   for (const Overload function : {Overload::Abs, Overload::Int, Overload::Sqrt})
@@ -302,9 +317,9 @@ Node* Parser::checked_builtin(const Builtin& entry, Nodes arguments) {
   return builtin(name, std::move(arguments));
 }
 
-Node* Parser::parse_inspection(std::string_view word) {
+Node* BuiltinParser::parse_inspection(std::string_view word) {
   const bool is_local = word == "delete" && in_->accept_word("local");
-  Nodes arguments = parse_unary_argument();
+  Nodes arguments = calls_->parse_unary_argument();
   if (word == "scalar") {
     if (arguments.empty()) error_near("Not enough arguments for scalar");
     return make(NodeKind::Scalar, {arguments.size() == 1 ? arguments[0] : make(NodeKind::List, arguments)});
@@ -317,7 +332,7 @@ Node* Parser::parse_inspection(std::string_view word) {
   if (is_sub_itself(*operand)) operand = operand->children[0];
   here();
   if (word == "undef") {
-    if (arguments.size() == 1) check_modifiable(*operand, "undef operator");
+    if (arguments.size() == 1) assignments_->check_modifiable(*operand, "undef operator");
     return make(NodeKind::Undefine, {operand});
   }
   if (word == "defined") {
@@ -341,21 +356,21 @@ Node* Parser::parse_inspection(std::string_view word) {
   return make(NodeKind::Delete, {operand});
 }
 
-Node* Parser::parse_jump(std::string_view word) {
+Node* BuiltinParser::parse_jump(std::string_view word) {
   using enum PendingUnwind::Reason;
   Node* target = nothing();
   if (word == "break" || word == "continue") {
     if (in_->accept("(")) expect(")");
-  } else if (starts_term()) {
+  } else if (expressions_->starts_term()) {
     const std::size_t start = in_->position();
     const std::string label(in_->peek_word());
     in_->advance(label.size());
     const bool is_label = !label.empty() && !in_->sees("(") && !in_->sees("::") && !in_->sees("->") &&
                           (!is_keyword(label) || (is_one_of(in_->peek(), ";}") && label != "__SUB__"));
     if (!is_label) in_->rewind(start);
-    target = is_label ? constant(in_->make_string(label)) : parse_item();
+    target = is_label ? constant(in_->make_string(label)) : expressions_->parse_item();
     target->flags &= ~Node::Forbidden;  // next(LABEL)
-    if (is_sub_itself(*target)) target = reference_to(target);
+    if (is_sub_itself(*target)) target = assignments_->reference_to(target);
     if (target->is(NodeKind::List) && target->size() == 0) target = nothing();
   }
   Node* node = make(NodeKind::Jump, {target});
@@ -368,21 +383,22 @@ Node* Parser::parse_jump(std::string_view word) {
   return node;
 }
 
-Node* Parser::parse_map(NodeKind kind) {
+Node* BuiltinParser::parse_map(NodeKind kind) {
   const bool has_parentheses = in_->accept("(");
   Nodes children;
-  if (in_->sees("{") && !brace_starts_hash()) {
-    children.push_back(parse_block());
+  if (in_->sees("{") && !statements_->brace_starts_hash()) {
+    children.push_back(statements_->parse_block());
     in_->accept(",");
   }
-  if (starts_term())
-    for (Node* item : items_of(has_parentheses ? parse_expression() : parse_list())) children.push_back(item);
+  if (expressions_->starts_term())
+    for (Node* item : items_of(has_parentheses ? expressions_->parse_expression() : expressions_->parse_list()))
+      children.push_back(item);
   if (has_parentheses) expect(")");
   if (children.empty()) error_near(std::string("Not enough arguments for ") + (kind == NodeKind::Map ? "map" : "grep"));
   return make(kind, std::move(children));
 }
 
-Node* Parser::parse_sort() {
+Node* BuiltinParser::parse_sort() {
   const bool looks_like_grouping = in_->rest().starts_with(" (");
   const bool has_parentheses = in_->accept("(");
   const std::size_t start = in_->position();
@@ -391,8 +407,8 @@ Node* Parser::parse_sort() {
   if (in_->sees("{")) {
     // The four plain comparisons of $a with $b are kept as a Binary with no operands; sort does them itself.
     std::optional<Node> plain;
-    comparator = closure([&] {
-      Node* block = parse_block();
+    comparator = subs_->closure([&] {
+      Node* block = statements_->parse_block();
       const Node& test = block->size() == 1 ? (*block)[0][0] : *block;
       const auto name = [&](std::size_t side) {
         return test[side].is(NodeKind::Global) && test[side].sigil == '$' &&
@@ -420,20 +436,23 @@ Node* Parser::parse_sort() {
     if (plain) *(comparator = nothing()) = *plain;
     in_->accept(",");
   } else if (const std::optional<std::string> variable = parse_scalar_name()) {
-    const bool is_comparator = starts_term() && !is_repetition(in_->peek_word()) && !is_one_of(in_->peek(), "[{-+");
-    if (is_comparator) comparator = named_variable('$', *variable);
+    const bool is_comparator =
+        expressions_->starts_term() && !is_repetition(in_->peek_word()) && !is_one_of(in_->peek(), "[{-+");
+    if (is_comparator) comparator = variables_->named_variable('$', *variable);
     else in_->rewind(start);
   } else if (const std::string_view word = in_->peek_word();
              (!word.empty() && (!is_keyword(word) || in_->at(word.size()) == ':')) || in_->sees("::")) {
     const std::string name = in_->read_name();
     const bool is_call =
         (in_->at() == '(' && has_parentheses) || (name.starts_with("CORE::") && is_reserved(name.substr(6)));
-    if (!is_call && starts_term()) comparator = reference_to(named_variable('&', name));
+    if (!is_call && expressions_->starts_term())
+      comparator = assignments_->reference_to(variables_->named_variable('&', name));
     else in_->rewind(start);
   }
   Nodes children{comparator};
-  if (starts_term())
-    for (Node* item : items_of(has_parentheses ? parse_expression() : parse_list())) children.push_back(item);
+  if (expressions_->starts_term())
+    for (Node* item : items_of(has_parentheses ? expressions_->parse_expression() : expressions_->parse_list()))
+      children.push_back(item);
   else if (!has_parentheses && comparator->is(NodeKind::Nothing)) error_near("Not enough arguments for sort");
   if (has_parentheses) expect(")");
   if (looks_like_grouping) check_after_parentheses("sort");
@@ -442,8 +461,8 @@ Node* Parser::parse_sort() {
   return sort;
 }
 
-Node* Parser::parse_split() {
-  Nodes arguments = parse_arguments();
+Node* BuiltinParser::parse_split() {
+  Nodes arguments = calls_->parse_arguments();
   if (arguments.size() > 3) error_near("Too many arguments for split");
   if (arguments.empty()) arguments.push_back(constant(" "));
   if (arguments.size() < 2) arguments.push_back(topic());
@@ -453,20 +472,20 @@ Node* Parser::parse_split() {
     if (separator->has(Node::Global)) caution(Warning::Regexp, "Use of /g modifier is meaningless in split");
     separator = separator->children[1];
   } else {
-    separator = runtime_pattern(separator);
+    separator = matches_->runtime_pattern(separator);
     separator->flags |= Node::Optional;  // A single space is not a pattern.
   }
   return make(NodeKind::Split, std::move(arguments));
 }
 
-Node* Parser::parse_do() {
-  if (in_->sees("{")) return parse_block();
-  return make(NodeKind::DoFile, {parse_operators(Level::Shift)});
+Node* BuiltinParser::parse_do() {
+  if (in_->sees("{")) return statements_->parse_block();
+  return make(NodeKind::DoFile, {expressions_->parse_operators(Level::Shift)});
 }
 
-Node* Parser::parse_eval(std::string_view word) {
-  if (word == "eval" && in_->sees("{")) return make(NodeKind::Eval, {parse_block()});
-  const Nodes arguments = parse_unary_argument();
+Node* BuiltinParser::parse_eval(std::string_view word) {
+  if (word == "eval" && in_->sees("{")) return make(NodeKind::Eval, {statements_->parse_block()});
+  const Nodes arguments = calls_->parse_unary_argument();
   Node* node = make(NodeKind::EvalString, {arguments.empty() ? topic() : arguments[0]});
   if (Variable* newest = scopes_.capture_all()) node->value = Value::object(*newest);
   if (word == "evalbytes") node->flags |= Node::Bytes;

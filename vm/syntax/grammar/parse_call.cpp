@@ -1,13 +1,20 @@
 // Words that are not keywords: calls of named subs, with their prototypes, class names and barewords.
 #include <algorithm>
 
-#include "vm/object/errors.hpp"
+#include "vm/builtins/scoped_native.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/native.hpp"
-#include "vm/builtins/scoped_native.hpp"
-#include "vm/syntax/keywords.hpp"
-#include "vm/syntax/grammar/parser.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/syntax/grammar/adviser.hpp"
+#include "vm/syntax/grammar/assignment_parser.hpp"
+#include "vm/syntax/grammar/builtin_parser.hpp"
+#include "vm/syntax/grammar/call_parser.hpp"
+#include "vm/syntax/grammar/expression_parser.hpp"
+#include "vm/syntax/grammar/statement_parser.hpp"
+#include "vm/syntax/grammar/sub_parser.hpp"
+#include "vm/syntax/grammar/variable_parser.hpp"
+#include "vm/syntax/keywords.hpp"
 
 namespace skein {
 namespace {
@@ -53,7 +60,7 @@ Value warn_if_experimental(const Code& code) {
 }  // namespace
 
 // A sub that has been imported, or put in CORE::GLOBAL, in place of a builtin.
-Code* Parser::override_of(std::string_view name) {
+Code* CallParser::override_of(std::string_view name) {
   const Ref<String> key = String::make(name);
   if (const Glob* own = site_.package->find_glob(*key); own && own->code() && (own->imported & Glob::ImportedCode))
     return own->code();
@@ -61,7 +68,7 @@ Code* Parser::override_of(std::string_view name) {
   return shared && (shared->imported & Glob::ImportedCode) ? shared->code() : nullptr;
 }
 
-Node* Parser::bareword(const std::string& name) {
+Node* CallParser::bareword(const std::string& name) {
   Node* node = constant(String::from_utf8(name));
   node->flags |= Node::Bareword;
   if (!site_.pragmas.has(hint::strict_subs)) return node;
@@ -70,13 +77,13 @@ Node* Parser::bareword(const std::string& name) {
   return node;
 }
 
-Node* Parser::method_call(Node* invocant, Node* method, Nodes arguments) {
+Node* CallParser::method_call(Node* invocant, Node* method, Nodes arguments) {
   invocant->flags &= ~Node::Forbidden;
   arguments.insert(arguments.begin(), {method, invocant});
   return make(NodeKind::Method, std::move(arguments));
 }
 
-Node* Parser::parse_word() {
+Node* CallParser::parse_word() {
   const std::size_t start = in_->position();
   std::string word(in_->peek_word());
   in_->advance(word.size());
@@ -96,7 +103,7 @@ Node* Parser::parse_word() {
     in_->advance(word.size());
     if (is_quoting_word(word) || (!in_->rest().starts_with("::") && (in_->at() != '\'' || is_reserved(word)))) {
       if (!is_reserved(word)) reject("CORE::" + word + " is not a keyword");
-      if (Node* node = parse_keyword(word)) return node;
+      if (Node* node = builtins_->parse_keyword(word)) return node;
       in_->rewind(start);
       syntax_error();
     }
@@ -104,7 +111,7 @@ Node* Parser::parse_word() {
     const Variable& declaration = variable->declaration ? *variable->declaration : *variable;
     return parse_named_call(word, lexical(*variable),
                             declaration.glob ? declaration.glob->code() : declaration.code.get());
-  } else if (!is_qualified && is_keyword(word)) {
+  } else if (!is_qualified && builtins_->is_keyword(word)) {
     const Builtin* entry = find_builtin(word);
     const bool is_fixed = word == "pos" || word == "prototype" || word == "study";
     const bool can_override = (entry && !entry->arguments.starts_with("BT") && !is_fixed) || word == "require" ||
@@ -118,7 +125,7 @@ Node* Parser::parse_word() {
         return parse_named_call(word, global('&', word), namesake->code());
       if (namesake && namesake->code() && !namesake->code()->is_method)
         caution(Warning::Ambiguous, "Ambiguous call resolved as CORE::" + word + "(), qualify as such or use &");
-      Node* node = parse_keyword(word);
+      Node* node = builtins_->parse_keyword(word);
       if (node) return node;
       in_->rewind(start);
       give_up_on_syntax();
@@ -126,7 +133,7 @@ Node* Parser::parse_word() {
     }
     const Glob* own = site_.package->find_glob(word);
     Node* callee = global('&', own && own->code() == custom ? word : "CORE::GLOBAL::" + word);
-    if (word == "require") return make(NodeKind::Call, {callee, parse_require()->children[0]});
+    if (word == "require") return make(NodeKind::Call, {callee, statements_->parse_require()->children[0]});
     Node* node = parse_named_call(word, callee, custom);
     if (node->is(NodeKind::Call)) node->value = word;
     return node;
@@ -153,21 +160,21 @@ Node* Parser::parse_word() {
   }
   if (Node* call = parse_indirect_call(name, known)) return call;
   if (known) return parse_named_call(name, global('&', *glob), known);
-  warn_if_reserved(name);
-  warn_if_after_sigil(name, start);
+  adviser_->warn_if_reserved(name);
+  adviser_->warn_if_after_sigil(name, start);
   return bareword(name);
 }
 
 // `new Class(...)`, `method $object ...` or `method {$object} ...`; null if that is not what comes next.
-Node* Parser::parse_indirect_call(const std::string& method, const Code* known) {
+Node* CallParser::parse_indirect_call(const std::string& method, const Code* known) {
   if ((known && takes_handle_first(*known)) || !has(Feature::Indirect)) return nullptr;
   const std::size_t start = in_->position();
   Node* invocant = nullptr;
   if (!known && (in_->peek() == '$' || in_->at() == '{')) {
     const Glob* handle = machine().find_glob(method, site_.package);
-    if (!handle || !handle->body->io) invocant = parse_reference_operand(Quoting::Code);
+    if (!handle || !handle->body->io) invocant = variables_->parse_reference_operand(Quoting::Code);
   } else if (const std::string_view word = in_->peek_word();
-             !word.empty() && (!is_keyword(word) || in_->at(word.size()) == ':')) {
+             !word.empty() && (!builtins_->is_keyword(word) || in_->at(word.size()) == ':')) {
     std::string name = in_->read_name();
     const bool is_marked = name.ends_with("::");
     if (is_marked) name.resize(name.size() - 2);
@@ -190,26 +197,26 @@ Node* Parser::parse_indirect_call(const std::string& method, const Code* known) 
   return nullptr;
 }
 
-Parser::Nodes Parser::parse_arguments() {
-  if (!in_->accept("(")) return starts_term() ? items_of(parse_list()) : Nodes();
-  Nodes arguments = in_->sees(")") ? Nodes() : items_of(parse_expression());
+NodeList CallParser::parse_arguments() {
+  if (!in_->accept("(")) return expressions_->starts_term() ? items_of(expressions_->parse_list()) : Nodes();
+  Nodes arguments = in_->sees(")") ? Nodes() : items_of(expressions_->parse_expression());
   expect(")");
   return arguments;
 }
 
-Parser::Nodes Parser::parse_unary_argument() {
+NodeList CallParser::parse_unary_argument() {
   if (in_->sees("(")) return parse_arguments();
   // After `shift` or the like, // and < are more often operators than the start of an operand.
   const bool is_operator =
       in_->sees("//") || (in_->sees("~~") && is_space(in_->at(2))) || (in_->at() == '/' && is_space(in_->at(1))) ||
       (in_->at() == '<' && in_->at(1) != '<' && in_->rest().find('>') > in_->rest().find_first_of(" ;\n"));
-  return starts_term() && !is_operator ? Nodes{parse_operators(Level::Shift)} : Nodes();
+  return expressions_->starts_term() && !is_operator ? Nodes{expressions_->parse_operators(Level::Shift)} : Nodes();
 }
 
-Node* Parser::parse_named_call(const std::string& name, Node* callee, Code* known) {
+Node* CallParser::parse_named_call(const std::string& name, Node* callee, Code* known) {
   const Ref<Code> code = known;
   if (const std::string_view keyword = code ? keyword_behind(*code) : ""; !keyword.empty())
-    return parse_keyword(keyword);
+    return builtins_->parse_keyword(keyword);
   if (code && saves_in_callers_block(*code)) scopes_.block().has_local = true;
   std::string prototype = code && code->prototype ? std::string(code->prototype->view()) : "@";
   std::erase_if(prototype, is_space);
@@ -219,10 +226,10 @@ Node* Parser::parse_named_call(const std::string& name, Node* callee, Code* know
                         (shape.starts_with("\\[") && shape.find(']') == shape.size() - 1);
   Nodes arguments;
   if (shape.starts_with('&') && in_->sees("{")) {
-    arguments.push_back(closure([this] { return Nodes{parse_block()}; }));
-    note_end_of_anonymous_sub();
-    if (starts_term()) {
-      const Nodes rest = items_of(parse_list());
+    arguments.push_back(subs_->closure([this] { return Nodes{statements_->parse_block()}; }));
+    subs_->note_end_of_anonymous_sub();
+    if (expressions_->starts_term()) {
+      const Nodes rest = items_of(expressions_->parse_list());
       arguments.insert(arguments.end(), rest.begin(), rest.end());
     }
   } else if (!prototype.empty() || in_->sees("(")) {
@@ -247,7 +254,7 @@ Node* Parser::parse_named_call(const std::string& name, Node* callee, Code* know
   return make(NodeKind::Call, std::move(arguments));
 }
 
-void Parser::apply_prototype(const std::string& name, std::string_view prototype, Nodes& arguments) {
+void CallParser::apply_prototype(const std::string& name, std::string_view prototype, Nodes& arguments) {
   const std::string_view whole = prototype;
   bool is_optional = false;
   for (std::size_t index = 0;; ++index) {
@@ -266,7 +273,8 @@ void Parser::apply_prototype(const std::string& name, std::string_view prototype
     };
     const auto pass_reference = [&] {
       argument->flags &= ~Node::Parenthesized;
-      argument = argument->has(Node::Bareword) ? handle_argument(argument) : reference_to(argument);
+      argument =
+          argument->has(Node::Bareword) ? builtins_->handle_argument(argument) : assignments_->reference_to(argument);
     };
     const char code = prototype[0];
     prototype.remove_prefix(1);

@@ -1,7 +1,8 @@
 // Reporting what is wrong with a unit. Most errors are collected and reported together; a syntax error is the last.
 #include "vm/object/errors.hpp"
+#include "vm/syntax/grammar/builtin_parser.hpp"
+#include "vm/syntax/grammar/compilation.hpp"
 #include "vm/syntax/lint.hpp"
-#include "vm/syntax/grammar/parser.hpp"
 
 namespace skein {
 namespace {
@@ -25,31 +26,33 @@ std::string_view kind_of_term(std::string_view token) {
 
 }  // namespace
 
-std::string Parser::location() { return " at " + site_.file->to_utf8() + " line " + std::to_string(here().line); }
+std::string Compilation::location() { return " at " + site_.file->to_utf8() + " line " + std::to_string(here().line); }
 
-void Parser::error(const std::string& message) {
+void Compilation::error(const std::string& message) {
   errors_ += message.ends_with('\n') ? message : message + location() + ".\n";
   ++error_count_;
 }
 
-void Parser::error_near(const std::string& message, Scanner::Blame blame) { error_in(message, in_->context(blame)); }
+void Compilation::error_near(const std::string& message, Scanner::Blame blame) {
+  error_in(message, in_->context(blame));
+}
 
-void Parser::error_in(const std::string& message, const std::string& context) {
+void Compilation::error_in(const std::string& message, const std::string& context) {
   error(message + location() + ", " + context + "\n" + source_->runaway_hint());
   if (error_count_ >= most_errors) abort_compilation(site_.file->to_utf8() + " has too many errors.\n");
 }
 
-void Parser::reject(const std::string& message) { in_->reject(message); }
+void Compilation::reject(const std::string& message) { in_->reject(message); }
 
-void Parser::caution(Warning category, const std::string& message) { warn_at(here(), category, message); }
+void Compilation::caution(Warning category, const std::string& message) { warn_at(here(), category, message); }
 
-void Parser::syntax_error() {
+void Compilation::syntax_error() {
   in_->check_character();
   error_near("syntax error", Scanner::Blame::NextToken);
   abort_compilation();
 }
 
-std::string Parser::error_report(std::string_view last_words) {
+std::string Compilation::error_report(std::string_view last_words) {
   std::string message = std::exchange(errors_, {}) + std::string(last_words);
   if (last_words.empty() && unit_.origin == SourceUnit::Origin::Program) {
     const std::string name = unit_.name->to_utf8();
@@ -59,21 +62,21 @@ std::string Parser::error_report(std::string_view last_words) {
   return message;
 }
 
-void Parser::abort_compilation(std::string_view last_words) { fail(error_report(last_words)); }
+void Compilation::abort_compilation(std::string_view last_words) { fail(error_report(last_words)); }
 
 // Only the op that runs `eval STRING` looks for a failure that has not been thrown.
-bool Parser::can_retreat() const { return unit_.frame && !unit_.code_block_size; }
+bool Compilation::can_retreat() const { return unit_.frame && !unit_.code_block_size; }
 
-void Parser::give_up(Value error) {
+void Compilation::give_up(Value error) {
   if (!can_retreat() || in_ != &*source_) raise(std::move(error));
   if (!retreat_) retreat_.emplace(std::move(error));
   ++error_count_;
   in_->advance(in_->rest().size());
 }
 
-void Parser::give_up_with(std::string_view message) { give_up(with_location(String::from_utf8(message)->text())); }
+void Compilation::give_up_with(std::string_view message) { give_up(with_location(String::from_utf8(message)->text())); }
 
-void Parser::give_up_on_syntax() {
+void Compilation::give_up_on_syntax() {
   if (retreat_) return give_up({});
   in_->check_character();
   error_near("syntax error", Scanner::Blame::NextToken);
@@ -81,9 +84,9 @@ void Parser::give_up_on_syntax() {
 }
 
 // An expression has ended where a term starts.
-void Parser::explain_missing_operator() {
+void Compilation::explain_missing_operator() {
   const std::string token(in_->next_token());
-  const bool is_bareword = in_->starts_word() && !is_keyword(token) && token != "format";
+  const bool is_bareword = in_->starts_word() && !builtins_->is_keyword(token) && token != "format";
   const std::string_view kind = is_bareword ? "Bareword" : kind_of_term(token);
   const std::string_view before = in_->previous_token();
   const Ref<String>& bits = site_.pragmas.warnings;
@@ -109,7 +112,7 @@ void Parser::explain_missing_operator() {
   }
 }
 
-void Parser::expect(std::string_view token) {
+void Compilation::expect(std::string_view token) {
   if (in_->accept(token)) return;
   if (retreat_) return give_up({});
   if (!in_->at_end() && is_one_of(token[0], ";:)]}")) explain_missing_operator();

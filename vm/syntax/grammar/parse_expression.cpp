@@ -1,16 +1,22 @@
 // Operators, by precedence climbing, and the terms that start with punctuation.
 #include <algorithm>
 
+#include "vm/base/address_sanitizer.hpp"
+#include "vm/bytecode/operation_names.hpp"
 #include "vm/characters/character_locale.hpp"
-#include "vm/object/call.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/bytecode/operation_names.hpp"
-#include "vm/syntax/lint.hpp"
-#include "vm/syntax/grammar/parser.hpp"
-#include "vm/base/address_sanitizer.hpp"
+#include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/syntax/grammar/assignment_parser.hpp"
+#include "vm/syntax/grammar/builtin_parser.hpp"
+#include "vm/syntax/grammar/call_parser.hpp"
+#include "vm/syntax/grammar/expression_parser.hpp"
+#include "vm/syntax/grammar/match_parser.hpp"
+#include "vm/syntax/grammar/string_parser.hpp"
+#include "vm/syntax/grammar/variable_parser.hpp"
+#include "vm/syntax/lint.hpp"
 
 namespace skein {
 namespace {
@@ -40,7 +46,7 @@ NodeKind logical_kind(std::string_view token) {
 }  // namespace
 
 // Whether an operand comes next, where one may be left out.
-bool Parser::starts_term() {
+bool ExpressionParser::starts_term() {
   const char next = in_->peek();
   if (const std::string_view word = in_->peek_word(); !word.empty()) {
     if (word == "__END__" || word == "__DATA__") return in_->rest().substr(word.size()).starts_with(" =>");
@@ -69,7 +75,7 @@ bool Parser::starts_term() {
   }
 }
 
-Node* Parser::parse_expression() {
+Node* ExpressionParser::parse_expression() {
   Node* left = parse_low_and();
   for (;;) {
     if (in_->accept_word("or")) left = logical(NodeKind::Or, left, parse_low_and());
@@ -78,13 +84,13 @@ Node* Parser::parse_expression() {
   }
 }
 
-Node* Parser::parse_low_and() {
+Node* ExpressionParser::parse_low_and() {
   Node* left = parse_list();
   while (in_->accept_word("and")) left = logical(NodeKind::And, left, parse_list());
   return left;
 }
 
-Node* Parser::parse_list() {
+Node* ExpressionParser::parse_list() {
   Node* first = parse_item();
   if (!in_->sees(",") && !in_->sees("=>")) return first;
   constexpr std::size_t usual_items = 7;
@@ -98,7 +104,7 @@ Node* Parser::parse_list() {
   }
 }
 
-Node* Parser::parse_operators(Level lowest) {
+Node* ExpressionParser::parse_operators(Level lowest) {
   using enum Overload;
   struct Infix {
     std::string_view token;
@@ -191,7 +197,7 @@ Node* Parser::parse_operators(Level lowest) {
                                   : level == Level::Power    ? Level::Unary
                                                              : static_cast<Level>(static_cast<int>(level) + 1));
     if (token == "=") {
-      left = assignment(left, right);
+      left = assignments_->assignment(left, right);
     } else if (assigns) {
       left = modification(infix->which, logical_kind(token), left, right);
     } else if (chains) {
@@ -212,7 +218,7 @@ Node* Parser::parse_operators(Level lowest) {
 }
 
 // After the question mark. It reads the whole of a chain: `a ? b : c ? d : e`.
-Node* Parser::parse_conditional(Node* condition) {
+Node* ExpressionParser::parse_conditional(Node* condition) {
   Nodes links;
   for (;;) {
     check_condition(here(), *condition);
@@ -234,7 +240,7 @@ Node* Parser::parse_conditional(Node* condition) {
 }
 
 // `+=` and its kind; or, with a test, `||=` and its kind.
-Node* Parser::modification(Overload which, NodeKind test, Node* target, Node* value) {
+Node* ExpressionParser::modification(Overload which, NodeKind test, Node* target, Node* value) {
   if (which == Overload::Repeat && target->is_variable('@'))
     return make(NodeKind::ListAssign, {target, make(NodeKind::RepeatList, {scopes_.sub().clone(*target), value})});
   Node* node =
@@ -242,26 +248,26 @@ Node* Parser::modification(Overload which, NodeKind test, Node* target, Node* va
   node->value = static_cast<int>(test);
   Node& last = target->is(NodeKind::List) && target->size() > 0 ? *target->children.back() : *target;
   if (last.is_container()) error_near("Can't modify " + describe(last) + " in " + describe(*node));
-  check_modifiable(last, describe(*node));
+  assignments_->check_modifiable(last, describe(*node));
   return node;
 }
 
-Node* Parser::logical(NodeKind kind, Node* left, Node* right) {
+Node* ExpressionParser::logical(NodeKind kind, Node* left, Node* right) {
   check_short_circuit(here(), kind, *left);
   if (kind == NodeKind::And && left->is(NodeKind::Constant) && only_declares(*right) && !truth(left->value))
     reject("This use of my() in false conditional is no longer allowed");
   return make(kind, {left, right});
 }
 
-Node* Parser::combine(std::string_view token, Overload which, Node* left, Node* right) {
+Node* ExpressionParser::combine(std::string_view token, Overload which, Node* left, Node* right) {
   if (logical_kind(token) != NodeKind::Nothing) return logical(logical_kind(token), left, right);
   if (is_one_of(token[0], "&|^")) check_bitwise_operands(here(), token, *left, *right);
-  if (token == "=~") return bind(left, right);
+  if (token == "=~") return matches_->bind(left, right);
   if (token == "!~") {
     if (right->has(Node::ReturnsCopy))
       error_near(std::string("Using !~ with ") + (right->is(NodeKind::Substitute) ? "s" : "tr") +
                  "///r doesn't make sense");
-    return operation(NodeKind::Unary, Overload::Not, {bind(left, right)});
+    return operation(NodeKind::Unary, Overload::Not, {matches_->bind(left, right)});
   }
   if (token == "isa") {
     right->flags &= ~Node::Forbidden;
@@ -300,12 +306,12 @@ Node* Parser::combine(std::string_view token, Overload which, Node* left, Node* 
   return operation(NodeKind::Binary, which, {left, right});
 }
 
-Node* Parser::parse_prefix() {
+Node* ExpressionParser::parse_prefix() {
   const auto step = [this](Overload which, Node* target, std::uint32_t flags) {
     Node* node = operation(NodeKind::Step, which, {target});
     node->flags |= flags;
     if (target->is_container()) error_near("Can't modify " + describe(*target) + " in " + describe(*node));
-    check_modifiable(*target, describe(*node));
+    assignments_->check_modifiable(*target, describe(*node));
     return node;
   };
   const auto operand = [this] { return parse_operators(Level::Unary); };
@@ -322,16 +328,16 @@ Node* Parser::parse_prefix() {
         return operation(NodeKind::Unary, Overload::StringComplement, {operand()});
       in_->advance();
       return operation(NodeKind::Unary, Overload::Complement, {operand()});
-    case '\\': in_->advance(); return reference_to(operand());
+    case '\\': in_->advance(); return assignments_->reference_to(operand());
     default: break;
   }
-  Node* term = parse_postfix(parse_term(), Quoting::Code);
+  Node* term = variables_->parse_postfix(parse_term(), Quoting::Code);
   if (in_->accept("++")) return step(Overload::Increment, term, Node::Postfix);
   if (in_->accept("--")) return step(Overload::Decrement, term, Node::Postfix);
   return term;
 }
 
-Node* Parser::parse_negation() {
+Node* ExpressionParser::parse_negation() {
   const std::size_t start = in_->position();
   if (is_one_of(in_->at(1), file_tests) && !is_word(in_->at(2)) && !(in_->at(2) == ':' && in_->at(3) == ':')) {
     in_->advance(2);
@@ -345,18 +351,20 @@ Node* Parser::parse_negation() {
   return operation(NodeKind::Unary, Overload::Negate, {operand});
 }
 
-Node* Parser::parse_file_test() {
+Node* ExpressionParser::parse_file_test() {
   const std::string letter(1, in_->at(1));
   in_->advance(2);
   const bool has_gap = in_->at() != '(';  // After one, a parenthesis only starts the operand: -x (split)[0].
   const bool is_last_status = in_->peek_word() == "_" && !is_one_of(in_->at(1), ":(");  // Even if there is a sub `_`.
   if (is_last_status) in_->advance();
-  const Nodes arguments = is_last_status              ? Nodes{bareword("_")}
+  const Nodes arguments = is_last_status              ? Nodes{calls_->bareword("_")}
                           : has_gap && in_->sees("(") ? Nodes{parse_operators(Level::Shift)}
-                                                      : parse_unary_argument();
-  Node* operand = !arguments.empty() ? arguments[0] : letter == "t" ? reference_to(global('*', "STDIN")) : topic();
+                                                      : calls_->parse_unary_argument();
+  Node* operand = !arguments.empty() ? arguments[0]
+                  : letter == "t"    ? assignments_->reference_to(global('*', "STDIN"))
+                                     : topic();
   if (!operand->has(Node::Exclusive) || operand->has(Node::Parenthesized)) {
-    Node* test = builtin("-X", {constant(letter), handle_argument(operand)});
+    Node* test = builtin("-X", {constant(letter), builtins_->handle_argument(operand)});
     test->flags |= Node::Exclusive;
     return test;
   }
@@ -365,11 +373,11 @@ Node* Parser::parse_file_test() {
   return stacked;
 }
 
-Node* Parser::parse_term() {
+Node* ExpressionParser::parse_term() {
   const char next = in_->peek();
-  if (is_one_of(next, "$@%&*")) return parse_variable(Quoting::Code);
+  if (is_one_of(next, "$@%&*")) return variables_->parse_variable(Quoting::Code);
   if (is_digit(next) || (next == '.' && is_digit(in_->at(1)))) return parse_number();
-  if (in_->starts_word() || in_->sees("::")) return parse_word();
+  if (in_->starts_word() || in_->sees("::")) return calls_->parse_word();
   switch (next) {
     case '(': return parse_parenthesized();
     case '[':
@@ -381,10 +389,10 @@ Node* Parser::parse_term() {
       expect(closer);
       return node;
     }
-    case '"': return double_quoted(in_->read_delimited());
-    case '\'': return parse_quote("'");
-    case '`': return command(double_quoted(in_->read_delimited()));
-    case '/': return parse_match(NodeKind::Match);
+    case '"': return strings_->double_quoted(in_->read_delimited());
+    case '\'': return strings_->parse_quote("'");
+    case '`': return strings_->command(strings_->double_quoted(in_->read_delimited()));
+    case '/': return matches_->parse_match(NodeKind::Match);
     case '<': return parse_angle_brackets();
     default: break;
   }
@@ -394,7 +402,7 @@ Node* Parser::parse_term() {
 
 // Generators put parentheses round every link of a chain, so these may go on beyond the thread's stack. Only one
 // further stack is allowed, even to a compilation within this one, so that endless nesting still ends.
-Node* Parser::parse_parenthesized() {
+Node* ExpressionParser::parse_parenthesized() {
   constexpr std::size_t little_headroom = 64 << 10, further_headroom = (has_address_sanitizer ? 256 : 32) << 20;
   if (!is_on_further_stack_ && machine().host.stack_headroom() < little_headroom) {
     Node* node = nullptr;
@@ -407,10 +415,10 @@ Node* Parser::parse_parenthesized() {
   Node* node = in_->sees(")") ? make(NodeKind::List) : parse_expression();
   expect(")");
   node->flags |= Node::Parenthesized;
-  return in_->sees("[") ? parse_subscript('(', node) : node;
+  return in_->sees("[") ? variables_->parse_subscript('(', node) : node;
 }
 
-Node* Parser::parse_number() {
+Node* ExpressionParser::parse_number() {
   here();
   if (std::optional<Value> version = in_->read_version_string()) return constant(*version);
   const std::string_view before = in_->rest();
@@ -422,7 +430,7 @@ Node* Parser::parse_number() {
 }
 
 // overload::constant has handlers in %^H.
-Node* Parser::overloaded_constant(std::string_view kind, Value source, Node* literal, std::string_view use) {
+Node* ExpressionParser::overloaded_constant(std::string_view kind, Value source, Node* literal, std::string_view use) {
   constexpr std::uint32_t any_handler = 0x1F000, first_handler = 0x1000;
   if (!site_.pragmas.has(any_handler) || retreat_) return literal;
   constexpr std::string_view kinds[] = {"integer", "float", "binary", "q", "qr"};
@@ -443,9 +451,9 @@ Node* Parser::overloaded_constant(std::string_view kind, Value source, Node* lit
 }
 
 // <FH>, <$fh>, <>, <<>>, <*.c> or a here-document.
-Node* Parser::parse_angle_brackets() {
+Node* ExpressionParser::parse_angle_brackets() {
   if (in_->accept("<<>>")) return builtin("<<>>", {});
-  if (in_->at(1) == '<') return parse_here_document();
+  if (in_->at(1) == '<') return strings_->parse_here_document();
   const std::size_t start = in_->position();
   in_->advance();
   const bool is_scalar = in_->at() == '$';
@@ -458,16 +466,17 @@ Node* Parser::parse_angle_brackets() {
   Node* operand = nullptr;
   if (in_->at() == '>' && (!is_scalar || !name.empty())) {
     in_->advance();
-    operand = is_scalar ? named_variable('$', name) : handle_argument(bareword(name.empty() ? "ARGV" : name));
+    operand = is_scalar ? variables_->named_variable('$', name)
+                        : builtins_->handle_argument(calls_->bareword(name.empty() ? "ARGV" : name));
   } else {
     in_->rewind(start);
     function = "glob";
-    operand = double_quoted(in_->read_delimited("Unterminated <> operator"));
+    operand = strings_->double_quoted(in_->read_delimited("Unterminated <> operator"));
     // A lone variable is not made a string, since it may overload <>.
     if (operand->is(NodeKind::Interpolation) && operand->size() == 1) operand = operand->children[0];
   }
-  Code* custom = override_of(function);
-  if (!custom) return checked_builtin(*find_builtin(function), {operand});
+  Code* custom = calls_->override_of(function);
+  if (!custom) return builtins_->checked_builtin(*find_builtin(function), {operand});
   Node* node = make(NodeKind::Call, {dereference('&', constant(Value::reference(*custom))), operand});
   node->value = function;
   return node;

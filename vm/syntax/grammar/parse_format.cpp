@@ -1,9 +1,11 @@
 // Formats. One is compiled to a sub that calls formline for each picture line, and that gives true unless it returns
 // early.
 #include "vm/bytecode/body.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/syntax/grammar/parser.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/syntax/grammar/adviser.hpp"
+#include "vm/syntax/grammar/statement_parser.hpp"
+#include "vm/syntax/grammar/sub_parser.hpp"
 
 namespace skein {
 namespace {
@@ -38,7 +40,7 @@ Quoted read_arguments(Scanner& in) {
 }  // namespace
 
 // The line after a picture with fields is code, perhaps in braces, whose last statement gives the values.
-Parser::Nodes Parser::parse_format_line(std::string_view picture) {
+NodeList StatementParser::parse_format_line(std::string_view picture) {
   const Site site = here();
   Nodes arguments{constant(in_->make_string(picture))}, statements;
   if (picture.find_first_of("@^") != std::string_view::npos) {
@@ -65,13 +67,13 @@ Parser::Nodes Parser::parse_format_line(std::string_view picture) {
   return statements;
 }
 
-void Parser::parse_format() {
+void StatementParser::parse_format() {
   const std::string name = in_->peek() == '=' ? "STDOUT" : in_->read_name();
   const std::uint32_t first_line = in_->line();
   expect("=");
   in_->read_line();
   const std::size_t outer_calls = early_calls_.size();
-  const Ref<Code> code = compile_sub(SubTree::Role::Named, [this] {
+  const Ref<Code> code = subs_->compile_sub(SubTree::Role::Named, [this] {
     // It has an @_ as a named sub has, but finds its variables afresh each time that it runs.
     scopes_.note_named_sub();
     auto on_doubtful_capture = std::exchange(scopes_.on_doubtful_capture, [](const std::string& /*message*/) {});
@@ -89,7 +91,7 @@ void Parser::parse_format() {
     statements.push_back(statement(constant(true), site_));
     return statements;
   });
-  check_early_calls(outer_calls);
+  adviser_->check_early_calls(outer_calls);
   if (!code->is_defined()) return;
   Glob& glob = machine().glob(name, site_.package);
   site_.line = first_line;

@@ -1,10 +1,15 @@
 // `package`, `use`, `no` and `require`.
-#include "vm/object/call.hpp"
-#include "vm/object/errors.hpp"
-#include "vm/loading/loading.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/syntax/grammar/parser.hpp"
+#include "vm/loading/loading.hpp"
+#include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/syntax/grammar/adviser.hpp"
+#include "vm/syntax/grammar/builtin_parser.hpp"
+#include "vm/syntax/grammar/call_parser.hpp"
+#include "vm/syntax/grammar/expression_parser.hpp"
+#include "vm/syntax/grammar/statement_parser.hpp"
+#include "vm/syntax/grammar/sub_parser.hpp"
 
 namespace skein {
 namespace {
@@ -38,7 +43,7 @@ std::string_view fault_in_version(std::string_view text, std::size_t& size) {
 }  // namespace
 
 // The text of the package's version, or undef if it is given none.
-Value Parser::parse_package_version() {
+Value StatementParser::parse_package_version() {
   if (!in_->peek() || is_one_of(in_->at(), ";{}")) return {};
   std::size_t size = 0;
   if (const std::string_view fault = fault_in_version(in_->rest(), size); !fault.empty()) {
@@ -54,7 +59,7 @@ Value Parser::parse_package_version() {
 }
 
 // A number keeps its spelling as well, since 1.10 is not the version 1.1. Undef if no version comes next.
-Value Parser::parse_version() {
+Value StatementParser::parse_version() {
   in_->peek();
   if (std::optional<Value> dotted = in_->read_version_string()) return *dotted;
   if (!is_digit(in_->at())) return {};
@@ -63,7 +68,7 @@ Value Parser::parse_version() {
   return dualvar(std::move(number), String::make(text.substr(0, text.size() - in_->rest().size())));
 }
 
-Node* Parser::parse_package() {
+Node* StatementParser::parse_package() {
   in_->peek();
   const std::string name = in_->read_name();
   if (name.empty()) syntax_error();
@@ -84,13 +89,13 @@ Node* Parser::parse_package() {
 }
 
 // `use Module VERSION LIST` is compiled as the BEGIN block that perlfunc says it is.
-void Parser::parse_use(bool is_no) {
+void StatementParser::parse_use(bool is_no) {
   const Value perl_version = parse_version();
   const std::string module = perl_version.is_defined() ? "" : in_->read_name();
   if (!perl_version.is_defined() && module.empty()) syntax_error();
   const std::size_t outer_calls = early_calls_.size();
-  const Ref<Code> block = compile_sub(SubTree::Role::Named, [&] {
-    Code* custom = override_of("require");
+  const Ref<Code> block = subs_->compile_sub(SubTree::Role::Named, [&] {
+    Code* custom = calls_->override_of("require");
     const auto load = [&](Node* file) {
       return custom && !(is_no && module.empty())
                  ? make(NodeKind::Call, {dereference('&', constant(Value::reference(*custom))), file})
@@ -107,27 +112,28 @@ void Parser::parse_use(bool is_no) {
       in_->rewind(before_version);
       version.clear();
     }
-    Node* list = starts_term() ? parse_expression() : nullptr;
+    Node* list = expressions_->starts_term() ? expressions_->parse_expression() : nullptr;
     const Value name = String::from_utf8(module);
     Nodes steps{load(constant(String::make(module_file(module))))};
-    if (version.is_defined()) steps.push_back(method_call(constant(name), constant("VERSION"), {constant(version)}));
+    if (version.is_defined())
+      steps.push_back(calls_->method_call(constant(name), constant("VERSION"), {constant(version)}));
     if (!list || !list->is(NodeKind::List) || list->size() > 0)
-      steps.push_back(
-          method_call(constant(name), constant(is_no ? "unimport" : "import"), list ? items_of(list) : Nodes()));
+      steps.push_back(calls_->method_call(constant(name), constant(is_no ? "unimport" : "import"),
+                                          list ? items_of(list) : Nodes()));
     for (Node*& step : steps) step = statement(step, here());
     return steps;
   });
   if (!in_->sees("}") && !in_->at_end()) expect(";");
   block->name = site_.package->glob("BEGIN").name;  // `base` takes a package with no entries for one not yet loaded.
   if (block->is_defined()) bind_captures_now(*block);
-  check_early_calls(outer_calls);
-  run_special_block("BEGIN", *block);
+  adviser_->check_early_calls(outer_calls);
+  subs_->run_special_block("BEGIN", *block);
   if (!module.empty() || is_no) return;
   const PerlVersion wanted = PerlVersion::of(perl_version);
   site_.pragmas.use_version(wanted.minor == 9 && wanted.patch >= 5 ? 10 : wanted.minor);  // 5.9.5 had 5.10's features.
 }
 
-Node* Parser::parse_require() {
+Node* StatementParser::parse_require() {
   const std::size_t start = in_->position();
   if (in_->peek() == '<' && in_->at(1) != '<') error("<> at require-statement should be quotes");
   const bool has_parentheses = in_->accept("(");
@@ -136,8 +142,9 @@ Node* Parser::parse_require() {
     operand = constant(version);
   } else if (const std::string_view word = in_->peek_word(); !word.empty() || in_->sees("::")) {
     const std::string name = in_->read_name();
-    const bool is_operator = (name == word ? is_keyword(word) : word == "CORE" && is_keyword(name.substr(6))) &&
-                             !is_one_of(in_->at(), ";)") && !in_->at_end();
+    const bool is_operator =
+        (name == word ? builtins_->is_keyword(word) : word == "CORE" && builtins_->is_keyword(name.substr(6))) &&
+        !is_one_of(in_->at(), ";)") && !in_->at_end();
     if (name.starts_with("::")) fail("Bareword in require must not start with a double-colon: \"" + name + "\"");
     if (!is_operator && !in_->sees("(") && !in_->sees("->") && !in_->sees(".")) {
       operand = constant(String::make(module_file(name)));
@@ -146,7 +153,7 @@ Node* Parser::parse_require() {
   }
   if (!operand || (has_parentheses && !in_->accept(")"))) {
     in_->rewind(start);
-    const Nodes arguments = parse_unary_argument();
+    const Nodes arguments = calls_->parse_unary_argument();
     operand = arguments.empty() ? topic() : arguments[0];
   }
   return make(NodeKind::Require, {operand});

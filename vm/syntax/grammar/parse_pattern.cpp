@@ -1,13 +1,19 @@
 // m//, qr// and s///. What is inside a pattern is vm/regex's business, but for variables, code blocks and \N{NAME}.
 #include <algorithm>
 
-#include "vm/characters/character_locale.hpp"
-#include "vm/object/errors.hpp"
-#include "vm/syntax/grammar/parser.hpp"
-#include "vm/object/convert.hpp"
-#include "vm/object/glob.hpp"
 #include "vm/base/unicode.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/characters/character_locale.hpp"
+#include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/object/glob.hpp"
+#include "vm/syntax/grammar/assignment_parser.hpp"
+#include "vm/syntax/grammar/expression_parser.hpp"
+#include "vm/syntax/grammar/match_parser.hpp"
+#include "vm/syntax/grammar/statement_parser.hpp"
+#include "vm/syntax/grammar/string_parser.hpp"
+#include "vm/syntax/grammar/sub_parser.hpp"
+#include "vm/syntax/grammar/variable_parser.hpp"
 
 namespace skein {
 namespace {
@@ -47,12 +53,12 @@ std::string as_numbered_characters(const String& characters) {
 
 }  // namespace
 
-struct Parser::Modifiers {
+struct MatchParser::Modifiers {
   PatternFlags pattern;
   std::uint32_t flags = 0;  // Node::Flag
 };
 
-PatternFlags Parser::default_pattern_flags() const {
+PatternFlags MatchParser::default_pattern_flags() const {
   using enum PatternFlags::Charset;
   PatternFlags flags;
   if (follows_locale(site_.pragmas, LC_CTYPE)) flags.charset = Locale;
@@ -73,7 +79,7 @@ PatternFlags Parser::default_pattern_flags() const {
   return flags;
 }
 
-Parser::Modifiers Parser::parse_modifiers(std::string_view also_allowed, std::size_t& evaluations) {
+MatchParser::Modifiers MatchParser::parse_modifiers(std::string_view also_allowed, std::size_t& evaluations) {
   using enum PatternFlags::Charset;
   Modifiers modifiers{default_pattern_flags()};
   PatternFlags& flags = modifiers.pattern;
@@ -116,18 +122,18 @@ Parser::Modifiers Parser::parse_modifiers(std::string_view also_allowed, std::si
 }
 
 // Up to the next thing that is not the pattern's own text. Null if that comes at once.
-Node* Parser::read_pattern_text(char delimiter, const PatternFlags& flags, bool& is_in_class) {
+Node* MatchParser::read_pattern_text(char delimiter, const PatternFlags& flags, bool& is_in_class) {
   const bool interpolates = delimiter != '\'';
   const std::string_view whole = in_->rest();
   std::string text;
   while (!in_->at_end()) {
     const std::string_view rest = in_->rest();
-    if (interpolates && (starts_case_change(rest) || starts_interpolation(Quoting::Pattern))) break;
+    if (interpolates && (starts_case_change(rest) || strings_->starts_interpolation(Quoting::Pattern))) break;
     if (!is_in_class && starts_code_block(rest)) break;
     if (interpolates && starts_character_name(rest)) {
       StringBuilder characters(0, Encoding::Utf8);
       in_->advance(2);
-      read_named_character(characters);
+      strings_->read_named_character(characters);
       text += as_numbered_characters(characters.string());
       continue;
     }
@@ -141,11 +147,11 @@ Node* Parser::read_pattern_text(char delimiter, const PatternFlags& flags, bool&
   }
   if (text.empty()) return nullptr;
   const Value source = in_->make_string(whole.substr(0, whole.size() - in_->rest().size()));
-  return overloaded_constant("qr", source, constant(in_->make_string(text)), interpolates ? "qq" : "q");
+  return expressions_->overloaded_constant("qr", source, constant(in_->make_string(text)), interpolates ? "qq" : "q");
 }
 
 // As compile_pattern takes them.
-Parser::Nodes Parser::parse_pattern_pieces(char delimiter, const PatternFlags& flags) {
+NodeList MatchParser::parse_pattern_pieces(char delimiter, const PatternFlags& flags) {
   Nodes pieces;
   bool is_in_class = false;
   while (!in_->at_end()) {
@@ -158,8 +164,8 @@ Parser::Nodes Parser::parse_pattern_pieces(char delimiter, const PatternFlags& f
     } else if (rest.starts_with("\\E")) {
       in_->advance(2);
     } else if (rest[0] == '\\') {
-      pieces.push_back(parse_case_change(Quoting::Pattern));
-    } else if (Node* variable = parse_variable(Quoting::Pattern); variable->sigil == '@') {
+      pieces.push_back(strings_->parse_case_change(Quoting::Pattern));
+    } else if (Node* variable = variables_->parse_variable(Quoting::Pattern); variable->sigil == '@') {
       pieces.insert(pieces.end(), {constant(list_marker()), global('$', "\""), make(NodeKind::AnonArray, {variable})});
     } else {
       pieces.push_back(variable);
@@ -168,7 +174,7 @@ Parser::Nodes Parser::parse_pattern_pieces(char delimiter, const PatternFlags& f
   return pieces;
 }
 
-Node* Parser::pattern_of_pieces(Nodes pieces, const PatternFlags& flags) {
+Node* MatchParser::pattern_of_pieces(Nodes pieces, const PatternFlags& flags) {
   // The text may turn out to have code blocks, which can name any variable.
   if (Variable* newest = site_.pragmas.has(hint::re_eval) ? scopes_.capture_all() : nullptr)
     pieces.push_back(constant(Value::object(*newest)));
@@ -177,7 +183,7 @@ Node* Parser::pattern_of_pieces(Nodes pieces, const PatternFlags& flags) {
   return node;
 }
 
-Node* Parser::pattern(const Quoted& quoted, const Modifiers& modifiers) {
+Node* MatchParser::pattern(const Quoted& quoted, const Modifiers& modifiers) {
   Nodes pieces;
   parse_text(with_bare_delimiters(quoted), [&] {
     in_->is_pattern = true;
@@ -197,13 +203,13 @@ Node* Parser::pattern(const Quoted& quoted, const Modifiers& modifiers) {
   return node;
 }
 
-Node* Parser::runtime_pattern(Node* expression) {
+Node* MatchParser::runtime_pattern(Node* expression) {
   return pattern_of_pieces({yields_one(*expression) ? expression : make(NodeKind::Scalar, {expression})},
                            default_pattern_flags());
 }
 
 // (?{ ... }) or (??{ ... })
-Node* Parser::parse_code_block() {
+Node* MatchParser::parse_code_block() {
   in_->advance(in_->rest().find('{') + 1);
   // Say first what is most likely wrong, before the rest of the pattern is taken for Perl.
   if (const std::string_view rest = in_->rest();
@@ -211,8 +217,8 @@ Node* Parser::parse_code_block() {
     in_->advance(rest.size());
     expect("}");
   }
-  Node* code = closure([this] {
-    Nodes statements = parse_statements();
+  Node* code = subs_->closure([this] {
+    Nodes statements = statements_->parse_statements();
     expect("}");
     if (scopes_.block().has_local && !statements.empty()) {
       Node*& result = statements.back()->children[0];
@@ -228,8 +234,8 @@ Node* Parser::parse_code_block() {
   return code;
 }
 
-Node* Parser::parse_match(NodeKind kind) {
-  const Quoted quoted = read_quote_body("Search pattern not terminated");
+Node* MatchParser::parse_match(NodeKind kind) {
+  const Quoted quoted = strings_->read_quote_body("Search pattern not terminated");
   std::size_t evaluations = 0;
   const Modifiers modifiers = parse_modifiers(kind == NodeKind::Match ? "gc" : "", evaluations);
   if (kind == NodeKind::QuoteRegex) return make(kind, {pattern(quoted, modifiers)});
@@ -242,7 +248,7 @@ Node* Parser::parse_match(NodeKind kind) {
   return node;
 }
 
-Quoted Parser::read_second_part(const Quoted& first, std::string_view unterminated_message) {
+Quoted MatchParser::read_second_part(const Quoted& first, std::string_view unterminated_message) {
   if (first.open != first.close) in_->peek();
   else do
       in_->rewind(in_->position() - 1);
@@ -250,8 +256,8 @@ Quoted Parser::read_second_part(const Quoted& first, std::string_view unterminat
   return in_->read_delimited(unterminated_message);
 }
 
-Node* Parser::parse_substitution() {
-  const Quoted search = read_quote_body("Substitution pattern not terminated");
+Node* MatchParser::parse_substitution() {
+  const Quoted search = strings_->read_quote_body("Substitution pattern not terminated");
   Quoted text = read_second_part(search, "Substitution replacement not terminated");
   std::size_t evaluations = 0;
   const Modifiers modifiers = parse_modifiers("gcre", evaluations);
@@ -262,10 +268,10 @@ Node* Parser::parse_substitution() {
   Node* replacement = nullptr;
   if (evaluations > 0) {
     replacement = parse_text(with_bare_delimiters(text), [this] {
-      OpenBlock block = open_block();
-      Nodes statements = parse_statements();
+      OpenBlock block = statements_->open_block();
+      Nodes statements = statements_->parse_statements();
       if (!in_->at_end()) fail("Bad evalled substitution pattern");
-      return close_block(block, std::move(statements));
+      return statements_->close_block(block, std::move(statements));
     });
     while (--evaluations > 0) {
       replacement = make(NodeKind::EvalString, {replacement});
@@ -280,13 +286,13 @@ Node* Parser::parse_substitution() {
         warn(Warning::Syntax, std::string("\\") + digit + " better written as $" + digit);
         text.text.replace(at, 2, std::string("${") + digit + "}");
       }
-    replacement = text.open == '\'' ? single_quoted(text) : double_quoted(text);
+    replacement = text.open == '\'' ? strings_->single_quoted(text) : strings_->double_quoted(text);
   }
   node->children.push_back(replacement);
   return node;
 }
 
-Node* Parser::bind(Node* subject, Node* operation) {
+Node* MatchParser::bind(Node* subject, Node* operation) {
   const bool is_operator =
       operation->is(NodeKind::Match) || operation->is(NodeKind::Substitute) || operation->is(NodeKind::Transliterate);
   if (!is_operator || operation->has(Node::Ampersand | Node::Parenthesized)) {
@@ -304,7 +310,7 @@ Node* Parser::bind(Node* subject, Node* operation) {
   }
   if (!operation->is(NodeKind::Match) && !operation->has(Node::ReturnsCopy | Node::Optional)) {
     if (subject->is_container()) error_near("Can't modify " + describe(*subject) + " in " + describe(*operation));
-    check_modifiable(*subject, describe(*operation));
+    assignments_->check_modifiable(*subject, describe(*operation));
   }
   operation->children[0] = subject;
   operation->flags |= Node::Ampersand;

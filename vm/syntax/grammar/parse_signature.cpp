@@ -1,14 +1,16 @@
 // Signatures. One becomes a check of the count, one list assignment from @_, and a statement for each default.
 #include <algorithm>
 
-#include "vm/syntax/lint.hpp"
-#include "vm/syntax/grammar/parser.hpp"
 #include "vm/object/array.hpp"
+#include "vm/syntax/grammar/assignment_parser.hpp"
+#include "vm/syntax/grammar/expression_parser.hpp"
+#include "vm/syntax/grammar/sub_parser.hpp"
+#include "vm/syntax/lint.hpp"
 
 namespace skein {
 
 // Reads a sigil and the name, if there is one, and checks what comes after them.
-std::string Parser::parse_parameter_name() {
+std::string SubParser::parse_parameter_name() {
   const char sigil = in_->peek();
   const std::size_t before = in_->token_start(1), after_sigil = in_->position() + 1;
   const auto refuse = [&](const std::string& message, std::size_t end) {
@@ -38,7 +40,7 @@ std::string Parser::parse_parameter_name() {
   abort_compilation();
 }
 
-Parser::Nodes Parser::parse_signature() {
+NodeList SubParser::parse_signature() {
   const Site site = here();
   Node* check = make(NodeKind::Signature);
   Node* targets = make(NodeKind::List);
@@ -56,12 +58,12 @@ Parser::Nodes Parser::parse_signature() {
     if (!in_->sees("=")) check_place();
     const bool is_global = name.substr(1) == "_";
     if (is_global) refuse("Can't use global " + name + " in subroutine signature");
-    Node* variable = name.size() == 1 || is_global ? nullptr : declare("my", name);
+    Node* variable = name.size() == 1 || is_global ? nullptr : assignments_->declare("my", name);
     if (variable || sigil == '$') targets->children.push_back(variable ? variable : make(NodeKind::Undefine));
     if (sigil != '$') slurpy = sigil;
     if (in_->accept("=")) {
       const Site default_site = here();
-      Node* fallback = in_->sees(",") || in_->sees(")") ? nullptr : parse_item();
+      Node* fallback = in_->sees(",") || in_->sees(")") ? nullptr : expressions_->parse_item();
       check_place();
       if (sigil != '$') refuse("A slurpy parameter may not have a default value");
       else if (!fallback && variable) refuse("Optional parameter lacks default expression");

@@ -1,13 +1,18 @@
 // Blocks, statements and control structures.
 #include <algorithm>
 
-#include "vm/object/call.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/object/call.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/syntax/confinement.hpp"
+#include "vm/syntax/grammar/assignment_parser.hpp"
+#include "vm/syntax/grammar/builtin_parser.hpp"
+#include "vm/syntax/grammar/expression_parser.hpp"
+#include "vm/syntax/grammar/statement_parser.hpp"
+#include "vm/syntax/grammar/sub_parser.hpp"
+#include "vm/syntax/grammar/variable_parser.hpp"
 #include "vm/syntax/lint.hpp"
-#include "vm/syntax/grammar/parser.hpp"
 
 namespace skein {
 namespace {
@@ -65,11 +70,11 @@ bool expects_term(std::string_view before) {
 
 }  // namespace
 
-Parser::OpenBlock Parser::open_block(Scopes::Matches matches) {
+Compilation::OpenBlock StatementParser::open_block(Scopes::Matches matches) {
   return {&scopes_.open(matches), site_.pragmas, site_.package};
 }
 
-Node* Parser::close_block(OpenBlock& block, Nodes statements) {
+Node* StatementParser::close_block(OpenBlock& block, Nodes statements) {
   if (!error_count_) check_sequence(statements);
   statements.insert(statements.begin(), block.scope->prologue.begin(), block.scope->prologue.end());
   Node* node = make(NodeKind::Block, std::move(statements));
@@ -81,7 +86,7 @@ Node* Parser::close_block(OpenBlock& block, Nodes statements) {
   return node;
 }
 
-Node* Parser::parse_block(Scopes::Matches matches) {
+Node* StatementParser::parse_block(Scopes::Matches matches) {
   expect("{");
   OpenBlock block = open_block(matches);
   Nodes statements = parse_statements();
@@ -89,7 +94,7 @@ Node* Parser::parse_block(Scopes::Matches matches) {
   return close_block(block, std::move(statements));
 }
 
-Parser::Nodes Parser::parse_statements() {
+NodeList StatementParser::parse_statements() {
   check_stack_headroom();
   Nodes statements;
   while (in_->peek() != '}' && !in_->at_end()) {
@@ -101,7 +106,7 @@ Parser::Nodes Parser::parse_statements() {
 }
 
 // Null for what is only a declaration.
-Node* Parser::parse_statement() {
+Node* StatementParser::parse_statement() {
   if (in_->accept(";")) return nullptr;
   if (in_->at() == '\x04' || in_->at() == '\x1A') {
     finish_at_data_marker("");
@@ -142,8 +147,8 @@ Node* Parser::parse_statement() {
     labelled->value = label;
     return labelled;
   }
-  const bool is_plain_word =
-      !word.empty() && (is_quote || is_qualified || in_->sees("=>") || (!is_core && lacks_feature_for(word)));
+  const bool is_plain_word = !word.empty() && (is_quote || is_qualified || in_->sees("=>") ||
+                                               (!is_core && builtins_->lacks_feature_for(word)));
   Node* body = is_plain_word ? nullptr : parse_compound(word, label);
   if (body) return body->is(NodeKind::Nothing) ? nullptr : statement(body, site);
   in_->rewind(start);
@@ -155,7 +160,7 @@ Node* Parser::parse_statement() {
 }
 
 // The word has been read. Null if it starts an ordinary expression; Nothing if it starts a declaration.
-Node* Parser::parse_compound(std::string_view word, const Value& label) {
+Node* StatementParser::parse_compound(std::string_view word, const Value& label) {
   if (word.empty()) {
     if (in_->peek() != '{' || brace_starts_hash()) return nullptr;
     Node* loop = make(NodeKind::Loop, {nothing(), parse_block(), parse_continue()});
@@ -178,12 +183,13 @@ Node* Parser::parse_compound(std::string_view word, const Value& label) {
     parse_use(word == "no");
     return nothing();
   }
-  if (word == "sub" && (!in_->peek_word().empty() || in_->sees("::") || in_->sees("'"))) return parse_named_sub("");
-  if (is_among(word, "my", "our", "state") && in_->accept_word("sub")) return parse_named_sub(word);
+  if (word == "sub" && (!in_->peek_word().empty() || in_->sees("::") || in_->sees("'")))
+    return subs_->parse_named_sub("");
+  if (is_among(word, "my", "our", "state") && in_->accept_word("sub")) return subs_->parse_named_sub(word);
   if (is_among(word, "BEGIN", "END", "INIT", "CHECK", "UNITCHECK", "AUTOLOAD", "DESTROY")) {
     // The `sub` is implied even with no block: `END;` is a declaration.
     in_->rewind(in_->text().rfind(word, in_->position() - word.size()));
-    return parse_named_sub("");
+    return subs_->parse_named_sub("");
   }
   if (word == "__END__" || word == "__DATA__") {
     in_->rewind(in_->text().rfind(word, in_->position() - word.size()));
@@ -203,7 +209,8 @@ Node* Parser::parse_compound(std::string_view word, const Value& label) {
   if (word == "defer") {
     warn_by_default(Warning::ExperimentalDefer, "defer is experimental");
     scopes_.block().has_local = true;
-    return make(NodeKind::Defer, {closure([this] { return Nodes{confine(scopes_.sub(), parse_block(), "defer")}; })});
+    return make(NodeKind::Defer,
+                {subs_->closure([this] { return Nodes{confine(scopes_.sub(), parse_block(), "defer")}; })});
   }
   if (!is_among(word, "given", "when", "default")) return nullptr;
   if (word != "default") warn_by_default(Warning::ExperimentalSmartmatch, std::string(word) + " is experimental");
@@ -215,18 +222,19 @@ Node* Parser::parse_compound(std::string_view word, const Value& label) {
   return close_block(block, {statement(node, site)});
 }
 
-Node* Parser::parse_simple_statement() {
+Node* StatementParser::parse_simple_statement() {
   if (in_->accept("...")) return builtin("die", {constant("Unimplemented")});
-  return parse_modifier(parse_expression());
+  return parse_modifier(expressions_->parse_expression());
 }
 
 // The `if`, `while` or the like that may follow an expression.
-Node* Parser::parse_modifier(Node* body) {
+Node* StatementParser::parse_modifier(Node* body) {
   const std::string word(in_->peek_word());
   if (!is_among(word, "if", "unless", "while", "until", "for", "foreach", "when")) return body;
   in_->advance(word.size());
-  Node* operand = parse_expression();
-  if (word == "if" || word == "unless") return logical(word == "if" ? NodeKind::And : NodeKind::Or, operand, body);
+  Node* operand = expressions_->parse_expression();
+  if (word == "if" || word == "unless")
+    return expressions_->logical(word == "if" ? NodeKind::And : NodeKind::Or, operand, body);
   if (word == "when") return make(NodeKind::When, {when_condition(operand), body});
   if (word[0] == 'f')
     return make(NodeKind::Foreach, {make(NodeKind::List, {topic()}), operand, statement(body, here()), nothing()});
@@ -237,22 +245,22 @@ Node* Parser::parse_modifier(Node* body) {
   return loop;
 }
 
-Node* Parser::parse_condition() {
+Node* StatementParser::parse_condition() {
   expect("(");
-  Node* condition = parse_expression();
+  Node* condition = expressions_->parse_expression();
   expect(")");
   scopes_.introduce();
   return condition;
 }
 
 // The `if` or `unless` and its block, with no `elsif` or `else`.
-Node* Parser::parse_branch(NodeKind kind) {
+Node* StatementParser::parse_branch(NodeKind kind) {
   Node* condition = parse_condition();
   check_condition(here(), *condition);
   return make(kind, {condition, parse_block()});
 }
 
-Node* Parser::parse_if(NodeKind kind) {
+Node* StatementParser::parse_if(NodeKind kind) {
   Node* const first = parse_branch(kind);
   const auto add_alternative = [](Node& branch, Node* otherwise) {
     branch.children.insert(branch.children.end() - branch.is(NodeKind::Or), otherwise);
@@ -268,23 +276,23 @@ Node* Parser::parse_if(NodeKind kind) {
   return first;
 }
 
-Node* Parser::parse_continue() { return in_->accept_word("continue") ? parse_block() : nothing(); }
+Node* StatementParser::parse_continue() { return in_->accept_word("continue") ? parse_block() : nothing(); }
 
-Node* Parser::loop_condition(Node* condition) {
+Node* StatementParser::loop_condition(Node* condition) {
   if (is_iterator(*condition)) condition = make(NodeKind::Assign, {topic(), condition});
   const bool assigns_next = condition->is(NodeKind::Assign) && is_iterator((*condition)[1]);
   return assigns_next ? make(NodeKind::Defined, {condition}) : condition;
 }
 
-Node* Parser::when_condition(Node* condition) {
-  return is_boolean(*condition) ? condition : combine("when", Overload::SmartMatch, topic(), condition);
+Node* StatementParser::when_condition(Node* condition) {
+  return is_boolean(*condition) ? condition : expressions_->combine("when", Overload::SmartMatch, topic(), condition);
 }
 
-Node* Parser::parse_while(bool is_until, const Value& label) {
+Node* StatementParser::parse_while(bool is_until, const Value& label) {
   OpenBlock block = open_block();
   const Site site = here();
   expect("(");
-  Node* condition = in_->sees(")") ? constant(true) : parse_expression();
+  Node* condition = in_->sees(")") ? constant(true) : expressions_->parse_expression();
   expect(")");
   scopes_.introduce();
   check_condition(here(), *condition);
@@ -295,7 +303,7 @@ Node* Parser::parse_while(bool is_until, const Value& label) {
   return close_block(block, {statement(loop, site)});
 }
 
-Node* Parser::parse_foreach_variables() {
+Node* StatementParser::parse_foreach_variables() {
   Node* variables = make(NodeKind::List);
   if (in_->sees("(")) return variables;
   const bool is_alias = in_->accept("\\");
@@ -306,7 +314,7 @@ Node* Parser::parse_foreach_variables() {
     do {
       while (in_->accept(",")) {}
       if (in_->peek() != '$') syntax_error();
-      variables->children.push_back(parse_declared_variable("my"));
+      variables->children.push_back(assignments_->parse_declared_variable("my"));
       while (in_->accept(",")) {}
     } while (!in_->accept(")"));
     return variables;
@@ -315,9 +323,9 @@ Node* Parser::parse_foreach_variables() {
   if (!declarator.empty()) {
     if (!is_among(declarator, "my", "our", "state")) reject("Missing $ on loop variable");
     in_->accept_word(declarator);
-    parse_declared_class();
+    assignments_->parse_declared_class();
     if (!is_alias && !is_one_of(in_->peek(), "$\\")) reject("Missing $ on loop variable");
-    variable = parse_declared_variable(declarator == "our" ? "our" : "my");
+    variable = assignments_->parse_declared_variable(declarator == "our" ? "our" : "my");
     if (variable->is(NodeKind::Dereference) && variable->has(Node::Declares)) {  // The loop fills a dynamic's slot.
       if (variable->sigil != '$') syntax_error();
       variable = (*variable)[0].children[0];
@@ -326,21 +334,22 @@ Node* Parser::parse_foreach_variables() {
     const char sigil = in_->peek();
     if (sigil != '$' && !is_alias) syntax_error();
     in_->advance();
-    const std::optional<std::string> name = parse_variable_name(Quoting::Code);
-    variable = name ? named_variable(sigil, *name) : dereference(sigil, parse_reference_operand(Quoting::Code));
+    const std::optional<std::string> name = variables_->parse_variable_name(Quoting::Code);
+    variable = name ? variables_->named_variable(sigil, *name)
+                    : dereference(sigil, variables_->parse_reference_operand(Quoting::Code));
     // An existing lexical keeps its value: the loop has one of its own by that name.
     if (variable->is(NodeKind::Lexical)) variable = lexical(scopes_.declare(sigil + *name, Variable::Storage::Slot));
   }
-  variables->children.push_back(is_alias ? reference_to(variable) : variable);
+  variables->children.push_back(is_alias ? assignments_->reference_to(variable) : variable);
   return variables;
 }
 
-Node* Parser::parse_for(const Value& label) {
+Node* StatementParser::parse_for(const Value& label) {
   OpenBlock block = open_block();
   const Site site = here();
   Node* variables = parse_foreach_variables();
   expect("(");
-  Node* first = in_->sees(";") || in_->sees(")") ? make(NodeKind::List) : parse_expression();
+  Node* first = in_->sees(";") || in_->sees(")") ? make(NodeKind::List) : expressions_->parse_expression();
   Nodes statements;
   Node* loop = nullptr;
   Node* start = variables->size() == 0 ? parse_modifier(first) : first;
@@ -348,10 +357,10 @@ Node* Parser::parse_for(const Value& label) {
     expect(";");
     scopes_.introduce();
     statements.push_back(statement(start, site));
-    Node* condition = in_->sees(";") ? constant(true) : loop_condition(parse_expression());
+    Node* condition = in_->sees(";") ? constant(true) : loop_condition(expressions_->parse_expression());
     expect(";");
     scopes_.introduce();
-    Node* step = in_->sees(")") ? nothing() : statement(parse_modifier(parse_expression()), site);
+    Node* step = in_->sees(")") ? nothing() : statement(parse_modifier(expressions_->parse_expression()), site);
     expect(")");
     loop = make(NodeKind::Loop, {condition, parse_block(Scopes::Matches::Enclosing), step});
   } else {
@@ -361,7 +370,7 @@ Node* Parser::parse_for(const Value& label) {
     Node* body = parse_block(Scopes::Matches::Enclosing);
     if (Node& variable = (*variables)[0]; variable.is(NodeKind::Reference)) {  // foreach \my %hash (...)
       Node* item = lexical(scopes_.declare("$", Variable::Storage::Slot));
-      body->children.insert(body->children.begin(), statement(alias_assignment(&variable, item), site));
+      body->children.insert(body->children.begin(), statement(assignments_->alias_assignment(&variable, item), site));
       variables->children[0] = scopes_.sub().clone(*item);
     }
     loop = make(NodeKind::Foreach, {variables, first, body, parse_continue()});
@@ -371,7 +380,7 @@ Node* Parser::parse_for(const Value& label) {
   return close_block(block, std::move(statements));
 }
 
-Node* Parser::parse_try() {
+Node* StatementParser::parse_try() {
   warn_by_default(Warning::ExperimentalTry, "try/catch is experimental");
   OpenBlock block = open_block();
   const Site site = here();
@@ -379,15 +388,15 @@ Node* Parser::parse_try() {
   in_->accept("CORE::");
   if (!in_->accept_word("catch")) syntax_error();
   expect("(");
-  Node* variable = parse_declared_variable("my");
+  Node* variable = assignments_->parse_declared_variable("my");
   expect(")");
   scopes_.introduce();
   Nodes statements{statement(make(NodeKind::Try, {body, variable, parse_block()}), site)};
   if (in_->accept_word("finally")) {
     warn_by_default(Warning::ExperimentalTry, "try/catch/finally is experimental");
     block.scope->has_local = true;
-    Node* deferred =
-        make(NodeKind::Defer, {closure([this] { return Nodes{confine(scopes_.sub(), parse_block(), "finally")}; })});
+    Node* deferred = make(NodeKind::Defer,
+                          {subs_->closure([this] { return Nodes{confine(scopes_.sub(), parse_block(), "finally")}; })});
     statements.insert(statements.begin(), statement(deferred, site));
   }
   return close_block(block, std::move(statements));
@@ -395,7 +404,7 @@ Node* Parser::parse_try() {
 
 // Perl's guess at whether a `{` that could start a block starts a hash: it is empty, or its first word, string or
 // scalar is followed by a comma or an arrow.
-bool Parser::brace_starts_hash() {
+bool StatementParser::brace_starts_hash() {
   const std::size_t start = in_->position();
   if (expects_term(std::string_view(in_->text()).substr(0, start))) return true;
   in_->advance();
@@ -413,7 +422,7 @@ bool Parser::brace_starts_hash() {
   return is_hash;
 }
 
-void Parser::finish_at_data_marker(std::string_view marker) {
+void StatementParser::finish_at_data_marker(std::string_view marker) {
   if (marker == "__DATA__") open_data(site_.package->glob("DATA"));
   else if (marker == "__END__" && unit_.origin == SourceUnit::Origin::Program)
     open_data(machine().main_stash->glob("DATA"));

@@ -1,14 +1,18 @@
 // Quoted strings and here-documents: their escapes, and what they interpolate.
 #include <algorithm>
 
-#include "vm/object/call.hpp"
-#include "vm/object/errors.hpp"
-#include "vm/exec/machine.hpp"
-#include "vm/regex/syntax/character_names.hpp"
-#include "vm/syntax/grammar/parser.hpp"
-#include "vm/object/convert.hpp"
 #include "vm/base/unicode.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/object/call.hpp"
+#include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/regex/syntax/character_names.hpp"
+#include "vm/syntax/grammar/call_parser.hpp"
+#include "vm/syntax/grammar/expression_parser.hpp"
+#include "vm/syntax/grammar/match_parser.hpp"
+#include "vm/syntax/grammar/string_parser.hpp"
+#include "vm/syntax/grammar/variable_parser.hpp"
 
 namespace skein {
 namespace {
@@ -43,15 +47,15 @@ std::uint64_t read_code(std::string_view text, unsigned base, std::size_t& at, s
 }  // namespace
 
 // After a quoting word: `#` is a delimiter only if it comes at once.
-Quoted Parser::read_quote_body(std::string_view unterminated_message) {
+Quoted StringParser::read_quote_body(std::string_view unterminated_message) {
   if (is_space(in_->at())) in_->peek();
   return in_->read_delimited(unterminated_message);
 }
 
-Node* Parser::parse_quote(std::string_view word) {
-  if (word == "m" || word == "qr") return parse_match(word == "m" ? NodeKind::Match : NodeKind::QuoteRegex);
-  if (word == "s") return parse_substitution();
-  if (word == "tr" || word == "y") return parse_transliteration();
+Node* StringParser::parse_quote(std::string_view word) {
+  if (word == "m" || word == "qr") return matches_->parse_match(word == "m" ? NodeKind::Match : NodeKind::QuoteRegex);
+  if (word == "s") return matches_->parse_substitution();
+  if (word == "tr" || word == "y") return matches_->parse_transliteration();
   if (word[0] != 'q' && word != "'") return nullptr;
   const std::size_t start = in_->position();
   const Quoted quoted = read_quote_body();
@@ -80,16 +84,16 @@ Node* Parser::parse_quote(std::string_view word) {
     end = text.find_first_of(spaces, start);
     list->children.push_back(constant(in_->make_string(std::string_view(text).substr(start, end - start))));
   }
-  return in_->sees("[") ? parse_subscript('(', list) : list;
+  return in_->sees("[") ? variables_->parse_subscript('(', list) : list;
 }
 
-Node* Parser::command(Node* line) {
-  Code* custom = override_of("readpipe");
+Node* StringParser::command(Node* line) {
+  Code* custom = calls_->override_of("readpipe");
   return custom ? make(NodeKind::Call, {dereference('&', constant(Value::reference(*custom))), line})
                 : builtin("readpipe", {line});
 }
 
-Node* Parser::parse_here_document() {
+Node* StringParser::parse_here_document() {
   const std::size_t start = in_->position();
   in_->advance(2);
   const bool is_indented = in_->at() == '~';
@@ -112,26 +116,28 @@ Node* Parser::parse_here_document() {
   in_->respelling.replace(start, body.start, quote == '`' ? " qx" : " qq");
   if (quote == '\'' || quote == '\\') {
     in_->respelling.replace(body.start, body.end, double_quoted_literal(body.text));
-    return overloaded_constant("q", body.text, constant(in_->make_string(body.text)), "q");
+    return expressions_->overloaded_constant("q", body.text, constant(in_->make_string(body.text)), "q");
   }
   return quote == '`' ? command(double_quoted(body)) : double_quoted(body);
 }
 
-Node* Parser::single_quoted(const Quoted& quoted) {
+Node* StringParser::single_quoted(const Quoted& quoted) {
   if (quoted.text.find('\\') == std::string::npos) {
     const Ref<String> text = in_->make_string(quoted.text);
-    return overloaded_constant("q", text->is_utf8() ? Value(quoted.text) : Value(text), constant(text), "q");
+    return expressions_->overloaded_constant("q", text->is_utf8() ? Value(quoted.text) : Value(text), constant(text),
+                                             "q");
   }
   Node* literal = constant(in_->make_string(unescape(quoted.text, std::string{'\\', quoted.open, quoted.close})));
-  return overloaded_constant("q", unescape(quoted.text, std::string{quoted.open, quoted.close}), literal, "q");
+  return expressions_->overloaded_constant("q", unescape(quoted.text, std::string{quoted.open, quoted.close}), literal,
+                                           "q");
 }
 
-Node* Parser::double_quoted(Quoted quoted) {
+Node* StringParser::double_quoted(Quoted quoted) {
   // If it has code in it, `parse_text` will know better.
   if (!quoted.open || quoted.text.find('\n') != std::string::npos)
     in_->respelling.replace_contents(quoted, on_one_line(quoted.text));
   if (quoted.text.find_first_of("\\$@") == std::string::npos)
-    return overloaded_constant("q", quoted.text, constant(in_->make_string(quoted.text)), "qq");
+    return expressions_->overloaded_constant("q", quoted.text, constant(in_->make_string(quoted.text)), "qq");
   if (quoted.open && !is_one_of(quoted.open, "$@"))
     quoted.text = unescape(quoted.text, std::string{quoted.open, quoted.close});
   return parse_text(quoted, [&] {
@@ -151,7 +157,7 @@ Node* Parser::double_quoted(Quoted quoted) {
   });
 }
 
-bool Parser::starts_interpolation(Quoting quoting) {
+bool StringParser::starts_interpolation(Quoting quoting) {
   const char next = in_->at(1);
   if (in_->at() == '@')
     return in_->starts_word(1) || is_digit(next) || is_one_of(next, "{$") || in_->rest().starts_with("@::") ||
@@ -164,7 +170,7 @@ bool Parser::starts_interpolation(Quoting quoting) {
 }
 
 // Reads to the end of the text, or to a \E. In a pattern, escapes are left for the pattern's own parser.
-Parser::Nodes Parser::parse_pieces(Quoting quoting) {
+NodeList StringParser::parse_pieces(Quoting quoting) {
   check_stack_headroom();
   Nodes pieces;
   StringBuilder literal;
@@ -176,7 +182,7 @@ Parser::Nodes Parser::parse_pieces(Quoting quoting) {
         in_->respelling.replace(literal_start, in_->position(), on_one_line(written), Respelling::Lines::Dropped);
       const Value source = in_->make_string(written);
       Node* text = constant(std::exchange(literal, StringBuilder()).finish());
-      pieces.push_back(overloaded_constant(quoting == Quoting::Pattern ? "qr" : "q", source, text, "qq"));
+      pieces.push_back(expressions_->overloaded_constant(quoting == Quoting::Pattern ? "qr" : "q", source, text, "qq"));
     }
     if (parse) pieces.push_back(parse());
     literal_start = in_->position();
@@ -198,7 +204,7 @@ Parser::Nodes Parser::parse_pieces(Quoting quoting) {
       else copy(in_->at(1) == 'c' ? 3 : 2);
     } else if (starts_interpolation(quoting)) {
       add([&] {
-        Node* variable = parse_variable(quoting);
+        Node* variable = variables_->parse_variable(quoting);
         return variable->sigil == '@' ? builtin("join", {global('$', "\""), variable}) : variable;
       });
     } else if (rest[0] == '\n') {
@@ -212,7 +218,7 @@ Parser::Nodes Parser::parse_pieces(Quoting quoting) {
 }
 
 // \Q, \U, \L and \F apply up to their \E; \u and \l to whatever comes next.
-Node* Parser::parse_case_change(Quoting quoting) {
+Node* StringParser::parse_case_change(Quoting quoting) {
   const std::string_view rest = in_->rest();
   char letter = rest[1];
   const bool is_swapped = rest.starts_with("\\L\\u") || rest.starts_with("\\U\\l");
@@ -249,7 +255,7 @@ Node* Parser::parse_case_change(Quoting quoting) {
   return is_swapped ? builtin(names[letters.find(rest[3])], {node}) : node;
 }
 
-void Parser::read_named_character(StringBuilder& out) {
+void StringParser::read_named_character(StringBuilder& out) {
   const std::size_t end = in_->rest().find('}');
   if (in_->at() != '{') return error_near("Missing braces on \\N{}", Scanner::Blame::Literal);
   if (end == std::string_view::npos) return error_near("Missing right brace on \\N{}", Scanner::Blame::Literal);
@@ -268,7 +274,7 @@ void Parser::read_named_character(StringBuilder& out) {
   else error_near(named.error, Scanner::Blame::Literal);
 }
 
-void Parser::read_escape(StringBuilder& out) {
+void StringParser::read_escape(StringBuilder& out) {
   const char letter = in_->at(1);
   constexpr std::string_view letters = "ntrfbae", controls = "\n\t\r\f\b\a\x1B";
   const std::string_view rest = in_->rest();

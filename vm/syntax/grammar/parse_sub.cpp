@@ -2,18 +2,22 @@
 #include <algorithm>
 
 #include "vm/bytecode/body.hpp"
-#include "vm/object/call.hpp"
-#include "vm/object/errors.hpp"
-#include "vm/loading/loading.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/syntax/lint.hpp"
-#include "vm/syntax/grammar/parser.hpp"
+#include "vm/loading/loading.hpp"
 #include "vm/object/array.hpp"
+#include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/syntax/grammar/adviser.hpp"
+#include "vm/syntax/grammar/assignment_parser.hpp"
+#include "vm/syntax/grammar/call_parser.hpp"
+#include "vm/syntax/grammar/statement_parser.hpp"
+#include "vm/syntax/grammar/sub_parser.hpp"
+#include "vm/syntax/lint.hpp"
 
 namespace skein {
 
-struct Parser::SubHeader {
+struct SubParser::SubHeader {
   Ref<String> prototype;
   bool is_lvalue = false, is_method = false, is_const = false;
   bool runs_once = false;               // BEGIN and its kind.
@@ -69,18 +73,18 @@ void check_prototype(const std::string& name, const std::string& text) {
 
 }  // namespace
 
-Ref<Code> Parser::compile_sub(SubTree::Role role, const std::function<Nodes()>& parse_body) {
+Ref<Code> SubParser::compile_sub(SubTree::Role role, const std::function<Nodes()>& parse_body) {
   SubTree tree;
   tree.role = role;
   const std::size_t start = in_->position();
   const std::size_t outer_barewords = barewords_.size(), outer_calls = early_calls_.size();
   scopes_.enter_sub(tree);
   tree.start = *statement(nothing(), here())->site;  // Like a statement's, it must not hold the guards in %^H.
-  OpenBlock block = open_block();
-  tree.root = close_block(block, parse_body());
+  OpenBlock block = statements_->open_block();
+  tree.root = statements_->close_block(block, parse_body());
   scopes_.leave_sub();
-  check_barewords(tree, outer_barewords);
-  if (role != SubTree::Role::Named) check_early_calls(outer_calls);  // A named sub may call itself.
+  adviser_->check_barewords(tree, outer_barewords);
+  if (role != SubTree::Role::Named) adviser_->check_early_calls(outer_calls);  // A named sub may call itself.
   Ref<Code> code = Code::make(error_count_ ? nullptr : backend_(tree));
   code->package = site_.package;
   journal().compiled(*code);
@@ -90,13 +94,13 @@ Ref<Code> Parser::compile_sub(SubTree::Role role, const std::function<Nodes()>& 
   return code;
 }
 
-Node* Parser::closure(Code& code) {
+Node* SubParser::closure(Code& code) {
   Node* node = make(NodeKind::Closure);
   node->value = Value::reference(code);
   return node;
 }
 
-void Parser::note_end_of_anonymous_sub() {
+void SubParser::note_end_of_anonymous_sub() {
   const std::size_t end = in_->position();
   in_->accept(",");
   in_->peek();
@@ -104,11 +108,11 @@ void Parser::note_end_of_anonymous_sub() {
   in_->rewind(end);
 }
 
-Node* Parser::closure(const std::function<Nodes()>& parse_body) {
+Node* SubParser::closure(const std::function<Nodes()>& parse_body) {
   return closure(*compile_sub(SubTree::Role::Anonymous, parse_body));
 }
 
-std::vector<std::string> Parser::parse_attributes() {
+std::vector<std::string> SubParser::parse_attributes() {
   std::vector<std::string> attributes;
   if (in_->peek() != ':' || in_->at(1) == ':') return attributes;
   const std::size_t start = in_->position();
@@ -134,7 +138,7 @@ std::vector<std::string> Parser::parse_attributes() {
   abort_compilation();
 }
 
-Parser::SubHeader Parser::parse_sub_header(const std::string& name) {
+SubParser::SubHeader SubParser::parse_sub_header(const std::string& name) {
   SubHeader header;
   if (in_->peek() == '(' && !has(Feature::Signatures))
     header.prototype = in_->make_string(in_->read_delimited("Prototype not terminated").text);
@@ -161,7 +165,7 @@ Parser::SubHeader Parser::parse_sub_header(const std::string& name) {
   return header;
 }
 
-Ref<Code> Parser::parse_sub_body(SubTree::Role role, const SubHeader& header) {
+Ref<Code> SubParser::parse_sub_body(SubTree::Role role, const SubHeader& header) {
   std::optional<Value> constant_value;
   Ref<Code> code = compile_sub(role, [&] {
     scopes_.sub().is_lvalue = header.is_lvalue;
@@ -169,7 +173,7 @@ Ref<Code> Parser::parse_sub_body(SubTree::Role role, const SubHeader& header) {
     Nodes statements = has(Feature::Signatures) && in_->accept("(") ? parse_signature() : Nodes();
     if (!statements.empty() && in_->sees(":")) reject("Subroutine attributes must come before the signature");
     expect("{");
-    const Nodes body = parse_statements();
+    const Nodes body = statements_->parse_statements();
     expect("}");
     if (!statements.empty())
       for (const Node* part : body) check_use_of_arguments(site_, *part);
@@ -186,14 +190,14 @@ Ref<Code> Parser::parse_sub_body(SubTree::Role role, const SubHeader& header) {
 }
 
 // attributes->import(owner, reference, attributes...)
-Node* Parser::attribute_call(Node* reference, const std::vector<std::string>& attributes, Stash& owner) {
+Node* SubParser::attribute_call(Node* reference, const std::vector<std::string>& attributes, Stash& owner) {
   require_module("attributes");
   Nodes arguments{constant(owner.name), reference};
   for (const std::string& attribute : attributes) arguments.push_back(constant(in_->make_string(attribute)));
-  return method_call(constant("attributes"), constant("import"), std::move(arguments));
+  return calls_->method_call(constant("attributes"), constant("import"), std::move(arguments));
 }
 
-void Parser::apply_attributes(Code& code, const SubHeader& header) {
+void SubParser::apply_attributes(Code& code, const SubHeader& header) {
   if (header.attributes.empty() || error_count_) return;
   run_special_block("BEGIN", *compile_sub(SubTree::Role::Named, [&] {
                       Node* call = attribute_call(constant(Value::reference(code)), header.attributes, *code.package);
@@ -201,7 +205,7 @@ void Parser::apply_attributes(Code& code, const SubHeader& header) {
                     }));
 }
 
-Node* Parser::parse_anonymous_sub() {
+Node* SubParser::parse_anonymous_sub() {
   const SubHeader header = parse_sub_header("?");
   if (!in_->sees("{") && !in_->sees("(")) reject("Illegal declaration of anonymous subroutine");
   const Ref<Code> code = parse_sub_body(SubTree::Role::Anonymous, header);
@@ -219,7 +223,7 @@ Node* Parser::parse_anonymous_sub() {
   return make(NodeKind::Call, {global('&', "Internals::constant_sub"), value});
 }
 
-void Parser::define_sub(Glob& glob, Code& code) {
+void SubParser::define_sub(Glob& glob, Code& code) {
   if (const Ref<Code> old = glob.code()) {
     if (old->is_defined() || old->prototype) warn_if_prototypes_differ(*old, code.prototype.get(), glob.full_name());
     if (old->is_defined() && code.is_defined()) warn_redefined(*old, &code, glob.name->to_utf8());
@@ -230,8 +234,8 @@ void Parser::define_sub(Glob& glob, Code& code) {
 
 // A lexical sub is made on entry to its block: each time for `my`, and the first time for `state`. `variable` is the
 // earlier declaration that a plain `sub name {...}` defines.
-void Parser::parse_lexical_sub(std::string_view declarator, const std::string& name, Variable* variable,
-                               const SubHeader& header) {
+void SubParser::parse_lexical_sub(std::string_view declarator, const std::string& name, Variable* variable,
+                                  const SubHeader& header) {
   const Site start = here();
   Variable* declaration = variable && variable->declaration ? variable->declaration.get() : variable;
   const Ref<Code> old = declaration ? declaration->code : nullptr;
@@ -253,7 +257,7 @@ void Parser::parse_lexical_sub(std::string_view declarator, const std::string& n
     old->prototype = code->prototype;
     return;
   }
-  if (!variable) declaration = variable = declare(declarator, "&" + name)->variable;
+  if (!variable) declaration = variable = assignments_->declare(declarator, "&" + name)->variable;
   declaration->code = code;
   Node* instance = has_body ? closure(*code) : constant(Value::reference(*code));
   Node* creation = make(NodeKind::AliasAssign, {lexical(*variable), instance});
@@ -263,7 +267,7 @@ void Parser::parse_lexical_sub(std::string_view declarator, const std::string& n
   if (has_body) apply_attributes(*code, header);
 }
 
-Node* Parser::parse_named_sub(std::string_view declarator) {
+Node* SubParser::parse_named_sub(std::string_view declarator) {
   in_->peek();
   here();
   const std::string name = in_->read_name();
@@ -301,19 +305,19 @@ Node* Parser::parse_named_sub(std::string_view declarator) {
   const std::size_t outer_calls = early_calls_.size();
   const Ref<Code> code = has_body ? parse_sub_body(SubTree::Role::Named, header) : Code::make();
   header.describe(*code);
-  if (declarator == "our") declare(declarator, "&" + name);
+  if (declarator == "our") assignments_->declare(declarator, "&" + name);
   const bool is_alias = static_cast<bool>(glob->body->origin_name);
   code->package = is_alias ? glob->body->origin_home : glob->home;
   code->name = is_alias ? glob->body->origin_name : glob->name;
   if (code->is_defined()) bind_captures_now(*code);
   if (has_body && is_special_block(glob->name->view())) {
-    check_early_calls(outer_calls);
+    adviser_->check_early_calls(outer_calls);
     run_special_block(glob->name->view(), *code);
     return nothing();
   }
   site_.line = first_line;
   if (code->is_defined() || !has_body) define_sub(*glob, *code);
-  check_early_calls(outer_calls);
+  adviser_->check_early_calls(outer_calls);
   if (!glob->code()) return nothing();
   const Ref<Code> installed = glob->code();
   if (header.is_lvalue && !installed->is_lvalue)
@@ -322,7 +326,7 @@ Node* Parser::parse_named_sub(std::string_view declarator) {
   return nothing();
 }
 
-void Parser::run_special_block(std::string_view name, Code& code) {
+void SubParser::run_special_block(std::string_view name, Code& code) {
   if (error_count_ && name == "BEGIN" && !retreat_)
     abort_compilation(with_location({"BEGIN not safe after errors--compilation aborted"})->view());
   if (error_count_) return;

@@ -1,10 +1,11 @@
 // tr/// and y///: their lists, as ranges of characters.
 #include <algorithm>
 
-#include "vm/object/errors.hpp"
-#include "vm/syntax/grammar/parser.hpp"
 #include "vm/base/unicode.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/syntax/grammar/match_parser.hpp"
+#include "vm/syntax/grammar/string_parser.hpp"
 
 namespace skein {
 namespace {
@@ -33,13 +34,13 @@ void check_lengths(std::uint64_t search, std::uint64_t replacement, Transliterat
 
 }  // namespace
 
-std::vector<Range> Parser::read_ranges(const Quoted& quoted) {
+std::vector<Range> MatchParser::read_ranges(const Quoted& quoted) {
   std::vector<Range> ranges;
   const auto next_character = [&] {
     const std::string_view rest = in_->rest();
     StringBuilder one;
     if (in_->at() == '\\' && (quoted.open != '\'' || is_one_of(in_->at(1), "\\'"))) {
-      read_escape(one);
+      strings_->read_escape(one);
     } else {
       const std::size_t size = in_->is_utf8() ? utf8::sequence_size(in_->at()) : 1;
       one.append(in_->make_string(rest.substr(0, size))->text());
@@ -70,8 +71,8 @@ std::vector<Range> Parser::read_ranges(const Quoted& quoted) {
   return ranges;
 }
 
-Node* Parser::parse_transliteration() {
-  const Quoted search = read_quote_body("Transliteration pattern not terminated");
+Node* MatchParser::parse_transliteration() {
+  const Quoted search = strings_->read_quote_body("Transliteration pattern not terminated");
   const Quoted replacement = read_second_part(search, "Transliteration replacement not terminated");
   Transliteration::Mode mode;
   for (; is_one_of(in_->at(), "cdsr"); in_->advance()) {

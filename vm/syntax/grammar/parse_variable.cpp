@@ -1,12 +1,18 @@
 // Variables, subscripts and arrows, in code and inside strings.
 
-#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/syntax/grammar/variable_parser.hpp"
 #include "vm/syntax/lint.hpp"
-#include "vm/syntax/grammar/parser.hpp"
 
-#include "vm/object/convert.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/object/convert.hpp"
+#include "vm/syntax/grammar/adviser.hpp"
+#include "vm/syntax/grammar/builtin_parser.hpp"
+#include "vm/syntax/grammar/call_parser.hpp"
+#include "vm/syntax/grammar/expression_parser.hpp"
+#include "vm/syntax/grammar/statement_parser.hpp"
+#include "vm/syntax/grammar/sub_parser.hpp"
 
 namespace skein {
 namespace {
@@ -46,14 +52,14 @@ bool is_exempt_from_strict(char sigil, const std::string& name, Stash& package) 
 }  // namespace
 
 // The ^NAME of ${^NAME}.
-std::string Parser::read_control_name() {
+std::string VariableParser::read_control_name() {
   std::string name(1, control_character(in_->at(1)));
   for (in_->advance(2); is_word(in_->at()); in_->advance()) name += in_->at();
   return name;
 }
 
 // After a sigil. Nothing, and no progress, if an expression follows instead of a name.
-std::optional<std::string> Parser::parse_variable_name(Quoting quoting) {
+std::optional<std::string> VariableParser::parse_variable_name(Quoting quoting) {
   if (std::optional<std::string> dynamic = parse_dynamic_name(Naming::Use)) return dynamic;
   if (quoting == Quoting::Code && (is_space(in_->at()) || in_->at() == '\0')) in_->peek();
   while (quoting == Quoting::String && is_space(in_->at())) in_->advance();
@@ -102,21 +108,21 @@ std::optional<std::string> Parser::parse_variable_name(Quoting quoting) {
 }
 
 // What a sigil dereferences: `$name`, `$$name` or a block.
-Node* Parser::parse_reference_operand(Quoting quoting) {
+Node* VariableParser::parse_reference_operand(Quoting quoting) {
   check_stack_headroom();
   if (in_->at() == '$') {
     in_->advance();
     const std::optional<std::string> name = parse_variable_name(quoting);
     return name ? named_variable('$', *name) : dereference('$', parse_reference_operand(quoting));
   }
-  Node* block = parse_block();
+  Node* block = statements_->parse_block();
   const BlockScope& scope = *block->scope;
   const bool is_expression =
       block->size() == 1 && scope.first_slot == scope.end_slot && scope.match < 0 && !scope.has_local;
   return is_expression && !(*block)[0].value.is_defined() ? (*block)[0].children[0] : block;
 }
 
-Node* Parser::named_variable(char sigil, const std::string& name) {
+Node* VariableParser::named_variable(char sigil, const std::string& name) {
   if (name.size() > 1 && name[0] == '*') return dynamic_variable(sigil, name);
   if (Node* glob = sigil == '*' ? lexical_glob(name) : nullptr) return glob;
   if (Variable* variable = scopes_.find(sigil + name)) return lexical(*variable);
@@ -128,27 +134,27 @@ Node* Parser::named_variable(char sigil, const std::string& name) {
   if (sigil == '$' && (name == "#" || name == "*")) reject("$" + name + " is no longer supported as of Perl 5.30");
   const bool is_latin1 = static_cast<unsigned char>(name[0]) >= 0x80 && !in_->is_utf8();
   if (site_.pragmas.has(hint::strict_vars) && !is_latin1 && !is_exempt_from_strict(sigil, name, *site_.package)) {
-    warn_if_not_imported(sigil, name);
+    adviser_->warn_if_not_imported(sigil, name);
     error("Global symbol \"" + (sigil + name) + "\" requires explicit package name (did you forget to declare \"my " +
           sigil + name + "\"?)");
     return global(sigil, *Glob::make(site_.package, String::from_utf8(name)));  // The package is left as it was.
   }
-  Glob& glob = sigil == '&' ? machine().glob(name, site_.package) : mentioned_glob(name);
+  Glob& glob = sigil == '&' ? machine().glob(name, site_.package) : adviser_->mentioned_glob(name);
   if (sigil == '@') glob.array();
   if (sigil == '%') glob.hash();
   // As in perl, mentioning %! defines Errno's constants.
   if (sigil == '%' && name == "!" && !error_count_ && !machine().glob("INC").hash().find("Errno.pm")) {
     const int os_error = thread_state().os_error;
-    run_special_block("BEGIN", *compile_sub(SubTree::Role::Named, [&] {
-                        return Nodes{statement(make(NodeKind::Require, {constant("Errno.pm")}), here())};
-                      }));
+    subs_->run_special_block("BEGIN", *subs_->compile_sub(SubTree::Role::Named, [&] {
+      return Nodes{statement(make(NodeKind::Require, {constant("Errno.pm")}), here())};
+    }));
     thread_state().os_error = os_error;
   }
   return global(sigil, glob);
 }
 
 // "${name[0]}" is "$name[0]". Null, and no progress, if the braces hold a block instead.
-Node* Parser::parse_braced_element(char sigil) {
+Node* VariableParser::parse_braced_element(char sigil) {
   const std::size_t start = in_->position();
   in_->advance();
   const bool is_control = in_->peek() == '^' && in_->starts_word(1);
@@ -156,12 +162,12 @@ Node* Parser::parse_braced_element(char sigil) {
   const char bracket = name.empty() ? '\0' : subscript_ahead(Quoting::Code);
   const Glob* glob = bracket == '{' ? machine().find_glob(name, site_.package) : nullptr;
   const bool is_code = name == "q" || name == "qw" || name == "qq" || (glob && glob->code()) ||
-                       (bracket == '{' && is_keyword(name) && !find_builtin(name));
+                       (bracket == '{' && builtins_->is_keyword(name) && !find_builtin(name));
   if (!bracket || is_code) {
     in_->rewind(start);
     return nullptr;
   }
-  warn_if_ambiguous(sigil, name, bracket);
+  adviser_->warn_if_ambiguous(sigil, name, bracket);
   Node* element =
       parse_postfix(parse_subscript(sigil, named_variable(bracket == '[' ? '@' : '%', name)), Quoting::Code);
   expect("}");
@@ -169,7 +175,7 @@ Node* Parser::parse_braced_element(char sigil) {
 }
 
 // '[' or '{' if a subscript comes next, else NUL.
-char Parser::subscript_ahead(Quoting quoting) {
+char VariableParser::subscript_ahead(Quoting quoting) {
   const char next = quoting == Quoting::Code ? in_->peek() : in_->at();
   if (next != '[' && next != '{') return 0;
   if (quoting == Quoting::Code) return next;
@@ -183,7 +189,7 @@ char Parser::subscript_ahead(Quoting quoting) {
   return is_quantifier ? '\0' : next;
 }
 
-Node* Parser::parse_variable(Quoting quoting) {
+Node* VariableParser::parse_variable(Quoting quoting) {
   char sigil = in_->at();
   in_->advance();
   const bool is_last_index =
@@ -195,7 +201,8 @@ Node* Parser::parse_variable(Quoting quoting) {
 
   if (!name && has_braces && !is_last_index && is_one_of(sigil, "$@"))
     if (Node* element = parse_braced_element(sigil)) return element;
-  if (name && has_braces && quoting == Quoting::Code) warn_if_ambiguous(is_last_index ? '@' : sigil, *name, 0);
+  if (name && has_braces && quoting == Quoting::Code)
+    adviser_->warn_if_ambiguous(is_last_index ? '@' : sigil, *name, 0);
   if (name && sigil == '@' && quoting != Quoting::Code && in_->at() != '{' && !is_always_in_main(*name) &&
       *name != "DB::args" && !scopes_.find("@" + *name))
     if (const Glob* glob = machine().find_glob(*name, site_.package); !glob || !glob->body->array)
@@ -213,7 +220,7 @@ Node* Parser::parse_variable(Quoting quoting) {
   if (is_last_index) return make(NodeKind::LastIndex, {variable('@')});
   if (sigil == '&') {
     const bool has_arguments = in_->sees("(");
-    Nodes children = has_arguments ? parse_arguments() : Nodes();
+    Nodes children = has_arguments ? calls_->parse_arguments() : Nodes();
     children.insert(children.begin(), variable('&'));
     Node* node = make(NodeKind::Call, std::move(children));
     node->flags |= Node::Ampersand | (has_arguments ? Node::Ampersand : Node::SharesArguments);
@@ -227,7 +234,7 @@ Node* Parser::parse_variable(Quoting quoting) {
 }
 
 // The sigil says what to make: $ an element, @ or % a slice, * a glob's slot, ( a slice of a list.
-Node* Parser::parse_subscript(char sigil, Node* container) {
+Node* VariableParser::parse_subscript(char sigil, Node* container) {
   const bool is_hash = in_->peek() == '{';
   in_->advance();
   Node* key = nullptr;
@@ -242,8 +249,8 @@ Node* Parser::parse_subscript(char sigil, Node* container) {
     if (word && in_->at() == '}') key = constant(in_->make_string(text));
     else in_->rewind(start);
   }
-  if (!key) key = !is_hash && sigil == '(' && in_->sees("]") ? make(NodeKind::List) : parse_expression();
-  if (is_hash) check_fields(*container, *key);
+  if (!key) key = !is_hash && sigil == '(' && in_->sees("]") ? make(NodeKind::List) : expressions_->parse_expression();
+  if (is_hash) adviser_->check_fields(*container, *key);
   if (is_hash) in_->accept(";");
   expect(is_hash ? "}" : "]");
   if (sigil == '$' && is_hash && key->is(NodeKind::List) && key->size() > 1) {
@@ -266,7 +273,7 @@ Node* Parser::parse_subscript(char sigil, Node* container) {
   return node;
 }
 
-Node* Parser::parse_postfix(Node* term, Quoting quoting) {
+Node* VariableParser::parse_postfix(Node* term, Quoting quoting) {
   for (;;) {
     // Between subscripts the arrow is optional.
     const bool is_subscripted =
@@ -295,7 +302,7 @@ Node* Parser::parse_postfix(Node* term, Quoting quoting) {
   }
 }
 
-Node* Parser::parse_postfix_dereference(Node* term) {
+Node* VariableParser::parse_postfix_dereference(Node* term) {
   term->flags &= ~Node::Forbidden;
   if (in_->accept("$#*")) return make(NodeKind::LastIndex, {dereference('@', term)});
   const char sigil = in_->at();
@@ -311,14 +318,14 @@ Node* Parser::parse_postfix_dereference(Node* term) {
   return parse_subscript(sigil, dereference(sigil == '*' ? '*' : bracket == '[' ? '@' : '%', term));
 }
 
-Node* Parser::parse_arrow(Node* term) {
+Node* VariableParser::parse_arrow(Node* term) {
   const char next = in_->peek();
   if (!term->has(Node::Parenthesized) && is_one_of(next, "[{") && term->is_variable(next == '[' ? '@' : '%'))
     reject(next == '[' ? "Can't use an array as a reference" : "Can't use a hash as a reference");
   if (next == '[' || next == '{') return parse_subscript('$', dereference(next == '[' ? '@' : '%', term));
   if (next == '(') {
     term->flags &= ~Node::Forbidden;
-    Nodes children = parse_arguments();
+    Nodes children = calls_->parse_arguments();
     const bool is_name = term->is(NodeKind::Constant) && term->value.is_string();  // Which `strict refs` allows.
     children.insert(children.begin(), is_name ? global('&', to_utf8(term->value)) : dereference('&', term));
     Node* node = make(NodeKind::Call, std::move(children));
@@ -334,7 +341,7 @@ Node* Parser::parse_arrow(Node* term) {
     if (name.empty()) syntax_error();
     method = constant(String::from_utf8(name));
   }
-  return method_call(term, method, in_->sees("(") ? parse_arguments() : Nodes());
+  return calls_->method_call(term, method, in_->sees("(") ? calls_->parse_arguments() : Nodes());
 }
 
 }  // namespace skein

@@ -1,11 +1,11 @@
 // How a message shows a place in the source. Perl quotes from the token before the one that it last read.
 #include <algorithm>
 
-#include "vm/object/errors.hpp"
-#include "vm/syntax/source/scanner.hpp"
 #include "vm/base/unicode.hpp"
 #include "vm/base/utf8.hpp"
 #include "vm/characters/utf8_diagnosis.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/syntax/source/scanner.hpp"
 
 namespace skein {
 namespace {

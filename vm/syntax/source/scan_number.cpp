@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "vm/object/errors.hpp"
-#include "vm/syntax/source/scanner.hpp"
 #include "vm/object/number.hpp"
+#include "vm/syntax/source/scanner.hpp"
 
 namespace skein {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "vm/object/errors.hpp"
-#include "vm/syntax/source/paired_delimiters.hpp"
 #include "vm/base/unicode.hpp"
 #include "vm/base/utf8.hpp"
 #include "vm/characters/utf8_diagnosis.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/syntax/source/paired_delimiters.hpp"
 
 namespace skein {
 namespace {

@@ -1,3 +1,5 @@
+// This folder reads source text as characters, words, numbers and quoted runs. It knows no grammar.
+//
 // The lexer: a position in source text, and the ways of reading Perl's tokens from it. What comes next depends on
 // what the parser expects (a slash may divide or start a pattern), so the parser says which reader to use.
 #pragma once
@@ -8,10 +10,10 @@
 #include <string>
 #include <vector>
 
+#include "vm/base/ascii.hpp"
 #include "vm/object/pragmas.hpp"
 #include "vm/syntax/source/respelling.hpp"
 #include "vm/syntax/source/words.hpp"
-#include "vm/base/ascii.hpp"
 
 namespace skein {
 

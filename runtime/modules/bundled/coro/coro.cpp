@@ -5,9 +5,9 @@
 #include "runtime/modules/registry.hpp"
 #include "runtime/modules/skein/objects.hpp"
 #include "scheduler/core/tenant.hpp"
+#include "vm/builtins/scoped_native.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/saved.hpp"
-#include "vm/builtins/scoped_native.hpp"
 
 namespace skein {
 namespace {

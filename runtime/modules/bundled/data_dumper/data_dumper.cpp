@@ -7,10 +7,10 @@
 
 #include "runtime/modules/bundled/data_dumper/literals.hpp"
 #include "runtime/modules/registry.hpp"
+#include "vm/base/utf8.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/object/containers.hpp"
-#include "vm/base/utf8.hpp"
 
 namespace skein {
 namespace dumper {

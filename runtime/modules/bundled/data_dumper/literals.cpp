@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <charconv>
 
-#include "vm/object/call.hpp"
 #include "vm/base/ascii.hpp"
+#include "vm/base/utf8.hpp"
+#include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/text/next_character.hpp"
-#include "vm/base/utf8.hpp"
 
 namespace skein::dumper {
 namespace {

@@ -3,8 +3,8 @@
 #include <fcntl.h>
 
 #include "runtime/os/system_call.hpp"
-#include "vm/object/containers.hpp"
 #include "vm/base/shared_library.hpp"
+#include "vm/object/containers.hpp"
 
 namespace skein::dbm {
 

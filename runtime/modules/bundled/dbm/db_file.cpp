@@ -8,8 +8,8 @@
 #include "runtime/modules/bundled/dbm/berkeley.hpp"
 #include "runtime/modules/registry.hpp"
 #include "runtime/os/system_call.hpp"
-#include "vm/object/containers.hpp"
 #include "vm/base/shared_library.hpp"
+#include "vm/object/containers.hpp"
 
 namespace skein {
 namespace dbm {

@@ -9,10 +9,10 @@
 #include <algorithm>
 
 #include "runtime/modules/bundled/mime_base64.hpp"
-#include "vm/object/call.hpp"
-#include "vm/exec/machine.hpp"
-#include "vm/object/convert.hpp"
 #include "vm/base/shared_library.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/object/call.hpp"
+#include "vm/object/convert.hpp"
 
 namespace skein::digest {
 namespace {

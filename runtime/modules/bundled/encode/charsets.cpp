@@ -10,17 +10,17 @@
 #include <memory>
 #include <unordered_map>
 
+#include "runtime/files/file_system.hpp"
 #include "runtime/modules/bundled/encode/corrections.hpp"
 #include "runtime/modules/registry.hpp"
-#include "runtime/files/file_system.hpp"
-#include "vm/object/call.hpp"
-#include "vm/object/errors.hpp"
-#include "vm/exec/machine.hpp"
-#include "vm/object/convert.hpp"
-#include "vm/text/next_character.hpp"
 #include "vm/base/shared_library.hpp"
 #include "vm/base/unicode.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/object/call.hpp"
+#include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/text/next_character.hpp"
 
 namespace skein {
 namespace encode {

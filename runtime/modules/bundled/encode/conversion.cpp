@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
-#include "vm/object/call.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/base/ascii.hpp"
-#include "vm/object/convert.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/object/call.hpp"
+#include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein::encode {
 namespace {

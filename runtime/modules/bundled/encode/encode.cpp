@@ -3,10 +3,10 @@
 #include "runtime/modules/bundled/encode/charsets.hpp"
 #include "runtime/modules/bundled/encode/utf8_codec.hpp"
 #include "runtime/modules/registry.hpp"
+#include "vm/base/utf8.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/object/containers.hpp"
-#include "vm/base/utf8.hpp"
 
 namespace skein {
 namespace {

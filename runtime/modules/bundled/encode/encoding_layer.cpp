@@ -5,10 +5,10 @@
 #include "runtime/io/repeatable_layer.hpp"
 #include "runtime/modules/bundled/encode/conversion.hpp"
 #include "runtime/modules/registry.hpp"
-#include "vm/object/call.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {

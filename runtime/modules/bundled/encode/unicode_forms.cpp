@@ -1,12 +1,12 @@
 // The compiled half of Encode::Unicode: UTF-16, UTF-32 and UCS-2. An object is a hash that describes its encoding.
 #include "runtime/modules/bundled/encode/conversion.hpp"
 #include "runtime/modules/registry.hpp"
-#include "vm/exec/binding.hpp"
 #include "vm/base/ascii.hpp"
-#include "vm/object/containers.hpp"
-#include "vm/text/next_character.hpp"
 #include "vm/base/unicode.hpp"
 #include "vm/base/utf8.hpp"
+#include "vm/exec/binding.hpp"
+#include "vm/object/containers.hpp"
+#include "vm/text/next_character.hpp"
 
 namespace skein {
 namespace {

@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "runtime/modules/bundled/html/entities.hpp"
-#include "vm/object/call.hpp"
-#include "vm/object/errors.hpp"
-#include "vm/object/array.hpp"
 #include "vm/base/ascii.hpp"
+#include "vm/base/utf8.hpp"
+#include "vm/object/array.hpp"
+#include "vm/object/call.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
-#include "vm/base/utf8.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein::html {
 

@@ -17,7 +17,7 @@ const Value* search(Call& call, Verdict sought) {
     topic.bind(element);
     const Value verdict = block.result_or_absent();
     if (verdict.is(Tag::Absent)) {
-      call.outcome = Call::Outcome::Unwind;
+      call.pass_on_unwind();
       break;
     }
     if (truth(verdict) == (sought == Verdict::True)) return &element;

@@ -1,8 +1,8 @@
 // Loads List::Util.
 #include "runtime/modules/bundled/list_util/list_util.hpp"
 
-#include "runtime/modules/registry.hpp"
 #include "runtime/modules/core/scalar_util.hpp"
+#include "runtime/modules/registry.hpp"
 
 namespace skein {
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "runtime/modules/bundled/list_util/list_util.hpp"
-#include "vm/semantics/operators.hpp"
 #include "vm/object/containers.hpp"
+#include "vm/semantics/operators.hpp"
 
 namespace skein::list_util {
 namespace {

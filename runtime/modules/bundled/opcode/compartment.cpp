@@ -1,11 +1,11 @@
 #include "runtime/modules/bundled/opcode/compartment.hpp"
 
 #include "vm/compiler/operation_mask.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/saved.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {

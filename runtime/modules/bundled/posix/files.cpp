@@ -4,11 +4,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "runtime/files/file_system.hpp"
+#include "runtime/io/builtins/named_pipe.hpp"
 #include "runtime/io/descriptor.hpp"
 #include "runtime/io/descriptor_numbers.hpp"
-#include "runtime/io/builtins/named_pipe.hpp"
 #include "runtime/modules/bundled/posix/posix.hpp"
-#include "runtime/files/file_system.hpp"
 #include "runtime/os/system_call.hpp"
 
 namespace skein::posix {

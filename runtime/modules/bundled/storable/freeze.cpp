@@ -8,13 +8,13 @@
 
 #include "runtime/modules/bundled/storable/image.hpp"
 #include "vm/builtins/tied_variables.hpp"
-#include "vm/object/call.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/object/overload.hpp"
+#include "vm/object/call.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/element_proxy.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/object/overload.hpp"
 
 namespace skein::storable {
 namespace {

@@ -3,8 +3,8 @@
 #include <bit>
 
 #include "runtime/io/reader.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein::storable {
 namespace {

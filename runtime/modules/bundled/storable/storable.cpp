@@ -2,8 +2,8 @@
 #include <bit>
 
 #include "runtime/io/handle.hpp"
-#include "runtime/modules/registry.hpp"
 #include "runtime/modules/bundled/storable/input.hpp"
+#include "runtime/modules/registry.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
 

@@ -6,15 +6,15 @@
 #include <vector>
 
 #include "runtime/modules/bundled/storable/input.hpp"
+#include "vm/base/utf8.hpp"
 #include "vm/builtins/tied_variables.hpp"
-#include "vm/object/call.hpp"
-#include "vm/object/errors.hpp"
-#include "vm/exec/machine.hpp"
-#include "vm/object/overload.hpp"
 #include "vm/bytecode/variable.hpp"
+#include "vm/exec/machine.hpp"
+#include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/element_proxy.hpp"
-#include "vm/base/utf8.hpp"
+#include "vm/object/errors.hpp"
+#include "vm/object/overload.hpp"
 
 namespace skein::storable {
 namespace {

@@ -1,8 +1,8 @@
 // The compiled half of Time::Piece.
 #include <langinfo.h>
 
-#include "runtime/modules/registry.hpp"
 #include "runtime/modules/bundled/time_piece/time_parser.hpp"
+#include "runtime/modules/registry.hpp"
 #include "runtime/os/calendar.hpp"
 #include "runtime/os/environment.hpp"
 #include "runtime/os/locale.hpp"

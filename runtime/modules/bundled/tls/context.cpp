@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "vm/object/errors.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein::tls {
 namespace {

@@ -2,10 +2,10 @@
 #include <algorithm>
 
 #include "runtime/io/handle.hpp"
-#include "runtime/modules/registry.hpp"
-#include "runtime/modules/skein/objects.hpp"
 #include "runtime/modules/bundled/tls/certificate.hpp"
 #include "runtime/modules/bundled/tls/session_transport.hpp"
+#include "runtime/modules/registry.hpp"
+#include "runtime/modules/skein/objects.hpp"
 #include "runtime/os/system_call.hpp"
 
 namespace skein {

@@ -6,10 +6,10 @@
 #include <cstring>
 
 #include "runtime/modules/bundled/tls/certificate.hpp"
-#include "vm/object/call.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein::tls {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "vm/object/errors.hpp"
+#include "vm/base/ascii.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
-#include "vm/base/ascii.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein::collation {
 namespace {

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "runtime/modules/registry.hpp"
 #include "runtime/modules/bundled/unicode_collate/derived.hpp"
+#include "runtime/modules/registry.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/object/containers.hpp"

@@ -3,11 +3,11 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "vm/object/call.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/object/call.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein::worker {
 

@@ -1,7 +1,7 @@
 #include "runtime/modules/skein/worker/subs.hpp"
 
-#include "vm/exec/binding.hpp"
 #include "vm/bytecode/body.hpp"
+#include "vm/exec/binding.hpp"
 #include "vm/exec/compiler_interface.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/object/containers.hpp"
@@ -94,7 +94,7 @@ void define_like(Code& shell, Code& model, Hash& parts) {
                               : is_boxed(variable) ? alias(cell.as<Scalar>())
                                                    : cell;
   }
-  machine().methods_changed();
+  realm().dependencies.classes_changed();
 }
 
 // What the parser must know of a sub before that is defined.

@@ -2,14 +2,14 @@
 #include <cstring>
 #include <thread>
 
+#include "runtime/core/permissions.hpp"
+#include "runtime/core/runtime.hpp"
 #include "runtime/io/blocking_limit.hpp"
 #include "runtime/modules/registry.hpp"
 #include "runtime/modules/skein/objects.hpp"
 #include "runtime/modules/skein/worker/line.hpp"
 #include "runtime/modules/skein/worker/subs.hpp"
 #include "runtime/os/os_threads.hpp"
-#include "runtime/core/permissions.hpp"
-#include "runtime/core/runtime.hpp"
 #include "scheduler/core/reactor.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "vm/object/containers.hpp"
@@ -98,7 +98,7 @@ void move_in(Assignment& given) {
                                       // Unlike `cancel`, this also ends the wait for other threads at the end of the
                                       // program.
                                       if (line->is_cancelled && !std::exchange(has_struck, true))
-                                        tenant.main_thread().strike({PendingUnwind::Reason::Cancel, {}});
+                                        tenant.main_thread().post_unwind({PendingUnwind::Reason::Cancel, {}});
                                     });
 }
 

@@ -6,11 +6,11 @@
 
 namespace skein {
 
-class Shelf {
+class SuspendedSaves {
  public:
-  Shelf() = default;
-  Shelf(Shelf&& other) noexcept : oldest_(std::exchange(other.oldest_, nullptr)) {}
-  Shelf& operator=(Shelf&& other) noexcept {
+  SuspendedSaves() = default;
+  SuspendedSaves(SuspendedSaves&& other) noexcept : oldest_(std::exchange(other.oldest_, nullptr)) {}
+  SuspendedSaves& operator=(SuspendedSaves&& other) noexcept {
     std::swap(oldest_, other.oldest_);
     return *this;
   }
@@ -18,7 +18,7 @@ class Shelf {
   // Marks the running thread's records so far as not the chain's.
   static void mark();
   // Takes the records since the newest mark out of force, and removes the mark.
-  static Shelf take();
+  static SuspendedSaves take();
   void put_back();
   // For a chain that will never go on. Its `defer` blocks do not run.
   void discard();

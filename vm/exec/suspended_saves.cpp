@@ -1,4 +1,4 @@
-#include "vm/exec/shelf.hpp"
+#include "vm/exec/suspended_saves.hpp"
 
 #include <typeinfo>
 
@@ -13,33 +13,33 @@ class Mark final : public Saved {
 
 }  // namespace
 
-void Shelf::mark() {
+void SuspendedSaves::mark() {
   Saved* mark = new Mark;
   mark->older = std::exchange(thread_state().saves, mark);
 }
 
-Shelf Shelf::take() {
-  Shelf shelf;
+SuspendedSaves SuspendedSaves::take() {
+  SuspendedSaves saves;
   for (ThreadState& thread = thread_state();;) {
     Saved* record = std::exchange(thread.saves, thread.saves->older);
     if (typeid(*record) == typeid(Mark)) {
       release(record);
-      return shelf;
+      return saves;
     }
-    record->shelve();
-    record->older = std::exchange(shelf.oldest_, record);
+    record->swap_with_chain();
+    record->older = std::exchange(saves.oldest_, record);
   }
 }
 
-void Shelf::put_back() {
+void SuspendedSaves::put_back() {
   while (Saved* record = oldest_) {
     oldest_ = std::exchange(record->older, std::exchange(thread_state().saves, record));
     record->at_switch = Saved::AtSwitch::Undecided;
-    record->shelve();
+    record->swap_with_chain();
   }
 }
 
-void Shelf::discard() {
+void SuspendedSaves::discard() {
   while (oldest_) release(std::exchange(oldest_, oldest_->older));
 }
 
