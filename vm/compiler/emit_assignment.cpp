@@ -78,7 +78,7 @@ Emitter::Source Emitter::assignment(Node& node) {
     return assign_to(target, source, node.context != Context::Void);
   if (target.is_variable('*')) {
     const Operand glob = glob_of(target);
-    op(OpCode::assign_glob, 0, glob, source.operand, declared(), target.has(Node::Localized) ? Op::Localizes : 0);
+    op(OpCode::assign_glob, 0, glob, source.operand, declared(), target.has(Node::Localized) ? Op::Localizes : 0U);
     return node.context == Context::Void ? Source{undef_} : result(OpCode::glob_value, anywhere, Holds::Anything, glob);
   }
   const Operand variable =
@@ -127,7 +127,7 @@ Emitter::Source Emitter::logical_assignment(Node& node) {
   const Label done = new_label();
   const auto skip_if_settled = [&](Operand current) {
     op(kind == NodeKind::DefinedOr ? OpCode::jump_if_defined : OpCode::jump_if, 0, current, 0,
-       static_cast<Operand>(done), kind == NodeKind::And ? Op::Negated : 0);
+       static_cast<Operand>(done), kind == NodeKind::And ? Op::Negated : 0U);
   };
   Node& target = node[0];
   if (is_plain_element(target) && node.access == Access::Read) {
@@ -307,8 +307,9 @@ Emitter::Source Emitter::list_assignment(Node& node, Operand into) {
   close_list();
   close_list();
   const bool gives_variables = node.context == Context::List && node.access != Access::Read;
-  return result(OpCode::assign_list, into, Holds::NoReference, first, end, declared(),
-                want_flags(node.context) | (gives_variables ? Op::Aliases : 0) | (localizes_globs ? Op::Localizes : 0));
+  return result(
+      OpCode::assign_list, into, Holds::NoReference, first, end, declared(),
+      want_flags(node.context) | (gives_variables ? Op::Aliases : 0U) | (localizes_globs ? Op::Localizes : 0U));
 }
 
 }  // namespace skein

@@ -20,7 +20,7 @@ Emitter::Source Emitter::call(Node& node, Operand into) {
 Emitter::Source Emitter::call_op(Node& node, Operand into) {
   if (node.context != Context::Scalar) into = sink_;
   const unsigned flags =
-      want_flags(node.context) | (node.access != Access::Read ? Op::Aliases : 0) | assignment_flags(node);
+      want_flags(node.context) | (node.access != Access::Read ? Op::Aliases : 0U) | assignment_flags(node);
   if (node.has(Node::SharesArguments)) {
     const Operand code = callee(node[0]);
     return result(OpCode::call_sharing, into, Holds::Anything, operand_at(Space::Slot, body_->arguments_slot()), 0,
@@ -54,12 +54,12 @@ std::optional<Emitter::Source> Emitter::container_builtin(Node& node, Operand in
   Node& variable = node[0][0];
   const bool is_argument = node.access == Access::Argument;
   if (is_viewed(variable))
-    return result(OpCode::shift_argument, into, Holds::Anything, 0, 0, 0, is_argument ? Op::Places : 0);
+    return result(OpCode::shift_argument, into, Holds::Anything, 0, 0, 0, is_argument ? Op::Places : 0U);
   const Container from = container_before(variable, Nodes(node.children).subspan(1));
   const unsigned flags = from.flags | want_flags(node.context);
   if (name == "shift" || name == "pop") {
     const Source taken = result(name == "pop" ? OpCode::pop : OpCode::shift, into, Holds::Anything, from.operand, 0, 0,
-                                flags | (node.access >= Access::Argument ? Op::Aliases : 0));
+                                flags | (node.access >= Access::Argument ? Op::Aliases : 0U));
     return Source{taken.operand, taken.is_temporary || is_argument};
   }
   if (name == "each") return result(OpCode::each, into, Holds::NoReference, from.operand, 0, 0, flags);
@@ -115,7 +115,7 @@ Emitter::Source Emitter::builtin(Node& node, Operand into) {
     set_dirty(passed.start + operand_at(Space::Slot, index), true);
   return consume_run(
       OpCode::call_builtin, node.context == Context::Scalar ? into : sink_, passed, native,
-      want_flags(node.context) | (has_no_handle ? Op::NoHandle : 0) | (wants_boxes ? Op::PassesBoxes : 0));
+      want_flags(node.context) | (has_no_handle ? Op::NoHandle : 0U) | (wants_boxes ? Op::PassesBoxes : 0U));
 }
 
 }  // namespace skein

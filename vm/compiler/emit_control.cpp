@@ -200,7 +200,7 @@ void Emitter::branch(Node& condition, bool when, Label label) {
     if (code == OpCode::jump_if && operand.is_builtin("keys")) last_op().code = OpCode::has_keys;
     const bool is_left = is_owned(source.operand) || overwrites_left_operand(operand);
     op(code, 0, source.operand, 0, static_cast<Operand>(label),
-       (is_left ? 0 : takes(source)) | (when ? 0 : Op::Negated));
+       (is_left ? 0U : takes(source)) | (when ? 0U : Op::Negated));
   };
   if (condition.is(NodeKind::Unary) && condition.operation == Overload::Not) return branch(condition[0], !when, label);
   if (condition.is(NodeKind::List) && condition.size() == 1) return branch(condition[0], when, label);
@@ -237,10 +237,10 @@ void Emitter::logical(Node& node, Target target) {
     result(OpCode::move, slot, Holds::Anything, value(node[0]).operand);  // It has to outlast the right side.
   else store(node[0], slot);
   if (target.context == Context::Scalar || target.context == Context::Void) {
-    op(test, 0, slot, 0, static_cast<Operand>(done), node.is(NodeKind::And) ? Op::Negated : 0);
+    op(test, 0, slot, 0, static_cast<Operand>(done), node.is(NodeKind::And) ? Op::Negated : 0U);
   } else {
     const Label go_on = new_label();
-    op(test, 0, slot, 0, static_cast<Operand>(go_on), node.is(NodeKind::And) ? 0 : Op::Negated);
+    op(test, 0, slot, 0, static_cast<Operand>(go_on), node.is(NodeKind::And) ? 0U : Op::Negated);
     node.access >= Access::Argument ? deliver_variable(slot, target) : deliver_source({slot}, target);
     jump(done);
     bind(go_on);

@@ -152,13 +152,13 @@ void Emitter::sort(Node& node) {
   const Operand comparator = how.is(NodeKind::Nothing) ? 0 : value(node[0]).operand;
   const Operand mark = push_resolved(Nodes(node.children).subspan(1));
   if (how.is(NodeKind::Nothing)) {
-    op(OpCode::sort_by_operator, 0, mark, 0, 0, how.has(Node::Postfix) ? Op::Descending : 0).operation =
+    op(OpCode::sort_by_operator, 0, mark, 0, 0, how.has(Node::Postfix) ? Op::Descending : 0U).operation =
         how.operation == Overload::Fallback ? Overload::StringCompare : how.operation;
   } else {
     const OpCode code = node.has(Node::SharesArguments) ? OpCode::sort_with_arguments
                         : how.is(NodeKind::Closure)     ? OpCode::sort_by_block
                                                         : OpCode::sort_by_sub;
-    op(code, 0, mark, 0, comparator, node.has(Node::Optional) ? Op::PassesBoxes : 0);
+    op(code, 0, mark, 0, comparator, node.has(Node::Optional) ? Op::PassesBoxes : 0U);
     if (node.has(Node::Optional) && node.access < Access::Alias) op(OpCode::resolve, 0, mark, 0, 0, Op::InScratch);
   }
   close_list();
@@ -191,7 +191,7 @@ void Emitter::push_many(Node& node, Timing timing) {
   using enum NodeKind;
   const auto only = [&](std::size_t index) { return Nodes(&node.children[index], 1); };
   if (is_viewed(node)) {
-    op(OpCode::push_arguments, 0, 0, 0, 0, node.access == Access::Argument ? Op::Places : 0);
+    op(OpCode::push_arguments, 0, 0, 0, 0, node.access == Access::Argument ? Op::Places : 0U);
     return;
   }
   if (node.is_container()) return push_container(node, container(node), OpCode::push_container, timing);
@@ -205,7 +205,7 @@ void Emitter::push_many(Node& node, Timing timing) {
       }
       return close_list();
     case Slice: return push_slice(node);
-    case Delete: return slice(node[0], OpCode::delete_slice, node[0].has(Node::Localized) ? Op::Localizes : 0);
+    case Delete: return slice(node[0], OpCode::delete_slice, node[0].has(Node::Localized) ? Op::Localizes : 0U);
     case ListSlice: {
       const Operand indices = push_resolved(only(1)), items = push_resolved(only(0));
       hold(node, only(0), items);

@@ -206,7 +206,7 @@ void Emitter::map_or_grep(Node& node) {
   if (mark != anywhere) op(OpCode::drop, 0, mark);
   release_temporaries(base);
   bind(test);
-  op(OpCode::iterate, topic_operand, state, 0, static_cast<Operand>(body), node.has(Node::Optional) ? Op::Aliases : 0);
+  op(OpCode::iterate, topic_operand, state, 0, static_cast<Operand>(body), node.has(Node::Optional) ? Op::Aliases : 0U);
   --list_depth_;
   leave_region();
 }

@@ -157,7 +157,7 @@ Emitter::Source Emitter::exists_or_delete(Node& node, Operand into) {
   if (node.is(NodeKind::Exists))
     return result(OpCode::element_exists, into, Holds::NoReference, from.operand, key, 0, from.flags);
   return result(OpCode::element_delete, into, Holds::Anything, from.operand, key, declared(),
-                from.flags | (node[0].has(Node::Localized) ? Op::Localizes : 0));
+                from.flags | (node[0].has(Node::Localized) ? Op::Localizes : 0U));
 }
 
 // Whether a node is a literal that someone could try to write to. What has been computed is a new value each time.
@@ -224,7 +224,7 @@ Emitter::Source Emitter::binary(Node& node, Operand into) {
                 right = value(node[1]).operand;
   if (node.is(NodeKind::Isa)) return result(OpCode::isa, into, Holds::NoReference, left, right);
   return arithmetic(node, into, left, right,
-                    (is_operator(node[0]) ? Op::TakesLeft : 0) | (is_operator(node[1]) ? Op::TakesRight : 0));
+                    (is_operator(node[0]) ? Op::TakesLeft : 0U) | (is_operator(node[1]) ? Op::TakesRight : 0U));
 }
 
 // With Modifies, `node` is what is appended to `into`. A `target` is one of the pieces, and takes the place of `into`.
@@ -299,7 +299,7 @@ Emitter::Source Emitter::flip_flop(Node& node) {
 Emitter::Source Emitter::pattern(Node& node) {
   const Run pieces = run(node.children);
   return consume_run(node.has(Node::Optional) ? OpCode::split_pattern : OpCode::pattern, anywhere, pieces,
-                     constant_with_cell(node.value), node.has(Node::Once) ? Op::Once : 0);
+                     constant_with_cell(node.value), node.has(Node::Once) ? Op::Once : 0U);
 }
 
 // In list context it pushes its results.
@@ -308,8 +308,8 @@ Emitter::Source Emitter::match(Node& node, Operand into) {
   const bool may_anchor = !node[1].is(NodeKind::Constant) || needs_position(node[1].value.as<Regex>());
   const Operand subject = value(node[0], anywhere, may_anchor ? Timing::Late : Timing::Now).operand,
                 regex = value(node[1]).operand;
-  const unsigned flags = (node.has(Node::Global) ? Op::Global : 0) |
-                         (node.has(Node::KeepsPosition) ? Op::KeepsPosition : 0) | want_flags(node.context);
+  const unsigned flags = (node.has(Node::Global) ? Op::Global : 0U) |
+                         (node.has(Node::KeepsPosition) ? Op::KeepsPosition : 0U) | want_flags(node.context);
   set_dirty(subject, true);
   if (node.has(Node::Once))
     return result(OpCode::match_once, into, Holds::NoReference, subject, regex, constant({}), flags);
@@ -320,7 +320,7 @@ Emitter::Source Emitter::substitution(Node& node) {
   const Operand subject = value(node[0]).operand, regex = value(node[1]).operand,
                 outcome = temporary(Holds::NoReference);
   const unsigned flags =
-      (node.has(Node::Global) ? Op::Global : 0) | (node.has(Node::ReturnsCopy) ? Op::ReturnsCopy : 0);
+      (node.has(Node::Global) ? Op::Global : 0U) | (node.has(Node::ReturnsCopy) ? Op::ReturnsCopy : 0U);
   set_dirty(subject, true);
   if (node[2].is(NodeKind::Constant)) {
     op(OpCode::move, outcome, constant(node[2].value));

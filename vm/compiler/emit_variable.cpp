@@ -84,7 +84,7 @@ Operand Emitter::followed(Node& reference, char sigil) {
 }
 
 Emitter::Container Emitter::container(Node& node) {
-  const unsigned type = node.sigil == '%' ? Op::OfHash : 0;
+  const unsigned type = node.sigil == '%' ? Op::OfHash : 0U;
   if (node.has(Node::Localized)) return {localize(node, 0).operand, type | Op::Direct};
   if (node.is(NodeKind::Dereference)) return {followed(node[0], node.sigil), type | vivification(node)};
   if (node.is(NodeKind::Arguments)) return {operand_at(Space::Slot, body_->arguments_slot()), Op::Direct};
@@ -125,7 +125,7 @@ Emitter::Source Emitter::scalar_variable(Node& node, Operand into, Timing timing
   }
   if (node.is(NodeKind::Dereference) && node.has(Node::Optional) && node.access == Access::Read) {  // Under `defined`.
     const Source probed = result(OpCode::probe, into, Holds::Anything, followed(node[0], node.sigil), 0, 0,
-                                 node[0].access == Access::Vivify ? Op::Vivifies : 0);
+                                 node[0].access == Access::Vivify ? Op::Vivifies : 0U);
     last_op().sigil = node.sigil;
     return probed;
   }
@@ -171,7 +171,7 @@ Emitter::Source Emitter::element(Node& node, Operand into, Timing timing) {
   if (node.has(Node::Localized)) return localize(node, 0);
   if (is_viewed(node[0]))
     return result(OpCode::argument, into, Holds::Anything, static_cast<Operand>(node[1].value.as_int()), 0, 0,
-                  node.access == Access::Argument ? Op::Places : 0);
+                  node.access == Access::Argument ? Op::Places : 0U);
   const Container from = container_of(node);
   const Operand key = key_of(node);
   if (node.access >= Access::Argument && node.has(Node::Existing))
