@@ -75,7 +75,7 @@ void replay_schedule(std::string_view input) {
   }
   Sandbox sandbox(program, ops_for_a_program);
   sandbox.scheduler.use_virtual_time();
-  sandbox.scheduler.set_replay(std::make_unique<Replay>(sandbox.scheduler, std::move(schedule), "fuzz"));
+  sandbox.scheduler.set_replay(std::make_unique<Replay>(sandbox.scheduler, std::move(schedule), "fuzz", 0));
   sandbox.scheduler.run();
 }
 
