@@ -88,6 +88,7 @@ embedded_library = custom_target(
 # root the include directory.
 
 pch = 'scripts/pch/standard_headers.hpp'
+runtime_pch = 'scripts/pch/runtime_headers.hpp'
 
 vm_needs = [boost, dl, pcre2, dlopened_headers]
 vm_library = static_library('vm', vm_sources, dependencies: vm_needs, cpp_pch: pch)
@@ -97,7 +98,7 @@ scheduler_needs = [vm, threads]
 scheduler_library = static_library('scheduler', scheduler_sources, dependencies: scheduler_needs, cpp_pch: pch)
 scheduler = declare_dependency(link_with: scheduler_library, dependencies: scheduler_needs)
 
-runtime_library = static_library('runtime', runtime_sources, embedded_library, dependencies: scheduler, cpp_pch: pch)
+runtime_library = static_library('runtime', runtime_sources, embedded_library, dependencies: scheduler, cpp_pch: runtime_pch)
 runtime = declare_dependency(link_with: runtime_library, dependencies: scheduler)
 
 # What a host links with: the public API and all that is under it, in one archive. A superproject finds it as

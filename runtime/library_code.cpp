@@ -1,4 +1,4 @@
-// Modules are not written for preemption, so a thread is left alone while its running sub is one of the library's.
+// Which code is the library's, and so was not written for preemption.
 #include <algorithm>
 
 #include "build_config.hpp"
@@ -38,32 +38,22 @@ bool is_library_frame(Frame* frame) {
   return frame && machine().state<LibraryFolders>().hold(frame->site().file);
 }
 
-// Put under the outermost of some library calls, to hear when that returns.
-class LibraryExit final : public Continuation {
-  bool eval(Interpreter& interpreter) override {
-    Tenant::current().scheduler.reconsider_preemption();
-    return return_to_back(interpreter, results_);
-  }
-  void setr(Values results) override { results_.take(results); }
-
-  List results_;
-};
-
 }  // namespace
 
 bool Runtime::is_in_library() { return is_library_frame(nearest_frame(thread_state().interpreter->continuation())); }
 
-void Runtime::watch_for_leaving_library() {
-  constexpr int farthest = 1000;  // Beyond that, a later check will find the thread nearer the surface.
-  Frame* outermost = nearest_frame(thread_state().interpreter->continuation());
-  for (int depth = 0; is_library_frame(nearest_frame(outermost->known_back())); ++depth) {
-    if (depth == farthest) return;
-    outermost = nearest_frame(outermost->known_back());
-  }
-  if (!as_frame(outermost->known_back())) return;
-  const Ref<LibraryExit> exit = make<LibraryExit>();
-  exit->set_back(outermost->known_back());
-  outermost->set_back(exit);
+// The built-in modules count on not being preempted, and are never busy for long.
+bool Runtime::is_in_unpreemptible_code() {
+  if (scheduler.preemption().modules == Preemption::Modules::Unguarded) return false;
+  if (scheduler.preemption().modules == Preemption::Modules::Trusted) return is_in_library();
+  const Frame* frame = nearest_frame(thread_state().interpreter->continuation());
+  return frame && frame->site().file->view().starts_with(built_in_folder);
+}
+
+bool Runtime::is_guarded_module(const Ref<String>& file) {
+  if (file->view().starts_with(built_in_folder)) return false;
+  return machine().state<LibraryFolders>().hold(file) ||
+         (scheduler.preemption().modules == Preemption::Modules::Guarded && file->view().ends_with(".pm"));
 }
 
 }  // namespace skein

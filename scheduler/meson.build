@@ -1,4 +1,5 @@
 subdir('core')
+subdir('explore')
 subdir('observers')
 subdir('policies')
 subdir('reactor')

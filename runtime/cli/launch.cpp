@@ -126,6 +126,7 @@ void Launch::install_tools() {
   if (switches_.run_loop == "step" || switches_.scheduling.counts_ops()) run_loop_ = std::make_unique<RunLoop>();
   if (switches_.run_loop == "trace") run_loop_ = make_trace_loop();
   if (switches_.run_loop == "profile") run_loop_ = make_profile_loop(switches_.folded_stacks_path, has_lost_profile_);
+  if (switches_.scheduling.most_preemptions) run_loop_ = make_access_loop(*switches_.scheduling.guide);
   machine().run_loop = run_loop_.get();
   if (stored_.journal || !switches_.compile_path.empty())
     machine().state<ProgramDetour>().compile = [this](SourceUnit unit) { return load_or_store(std::move(unit)); };
@@ -195,7 +196,9 @@ int run_to_end(Scheduler& scheduler, const std::list<Launch>& launches) {
   const bool has_written_all = scheduler.run();
   if (const Tenant* heir = scheduler.heir()) std::_Exit(static_cast<const Runtime*>(heir)->exit_status());
   const auto failed = std::ranges::find_if(launches, &Launch::exit_status);
-  const int status = failed == launches.end() ? !has_written_all : failed->exit_status();
+  const int status = scheduler.has_abandoned_policy() ? 255
+                     : failed == launches.end()       ? !has_written_all
+                                                      : failed->exit_status();
   // Each program has run its destructors and flushed its handles. The kernel frees the rest faster than we could, but
   // then a sanitizer would see neither the runtimes' teardown nor what it leaks.
   if (!has_address_sanitizer) std::_Exit(status);

@@ -98,6 +98,10 @@ constexpr std::array long_switches{
                [](Switches& to, Text form) { to.dump = one_of("--dump", form, {"tree", "ops", "stored"}); }},
     LongSwitch{"--explore", RequiredValue,
                [](Switches& to, Text count) {
+                 if (count == "all" || count.starts_with("all:")) {
+                   to.scheduling.most_preemptions = count == "all" ? 2 : whole_number("--explore=all", count.substr(4));
+                   return;
+                 }
                  to.scheduling.schedules_to_explore = whole_number("--explore", count);
                  if (to.scheduling.schedules_to_explore == 0) throw UsageError{"--explore needs at least one schedule"};
                }},

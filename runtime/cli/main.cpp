@@ -43,7 +43,7 @@ constexpr const char* help_text = R"(Usage: skein [switches] [--] [script.pl | -
   --concurrent      run each script as a green thread with its own globals
   --preempt[=100us|2ms|5000ops], --preempt-all, --policy=NAME, --seed=N,
   --virtual-time    how threads are scheduled; --stats and --trace=F show it
-  --record=F, --replay=F, --explore=N   save, repeat or search schedules
+  --record=F, --replay=F, --explore=N|all   save, repeat or search schedules
   --compile=F.skc   store the compiled script, to be run as `skein F.skc`
   --max-memory=64M, --max-ops=N, --max-depth=N, --deny=files,network,process
                     limits for code that is not trusted
@@ -90,7 +90,7 @@ int run_scripts(Switches& switches, std::span<const std::string> words, std::spa
   if (const std::string folder = switches.embedded_in.value_or(""); !folder.empty() && ::chdir(folder.c_str()) != 0)
     throw UsageError{"Can't chdir to " + folder, errno};
 
-  if (switches.scheduling.schedules_to_explore) explore(switches);
+  if (switches.scheduling.explores()) explore(switches);
   Scheduler scheduler;
   configure_scheduler(scheduler, switches);
   std::list<Launch> launches;

@@ -9,4 +9,5 @@ cli_sources += files(
   'serve.cpp',
   'stored_script.cpp',
   'switches.cpp',
+  'trial.cpp',
 )

@@ -56,7 +56,7 @@ struct Instance {
 void check_switches(const Switches& switches) {
   const SchedulingSwitches& scheduling = switches.scheduling;
   if (switches.concurrent || switches.inline_program || switches.action != Switches::Action::Run ||
-      !switches.dump.empty() || switches.loop != Switches::Loop::None || scheduling.schedules_to_explore)
+      !switches.dump.empty() || switches.loop != Switches::Loop::None || scheduling.explores())
     throw UsageError{"--serve cannot be used with a switch that chooses another way to run, such as -e or -c"};
   const bool follows_one_schedule =
       !scheduling.record_path.empty() || !scheduling.replay_path.empty() || !scheduling.trace_path.empty();

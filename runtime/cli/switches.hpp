@@ -35,10 +35,14 @@ constexpr unsigned opened_input = 8, opened_output = 16, arguments = 32, only_in
 // Throws UsageError, naming the switch, unless the text is one.
 std::uint64_t whole_number(std::string_view switch_name, const std::string& text);
 
+class Guide;
+struct RunLog;
+
 struct SchedulingSwitches {
   static constexpr const char* default_quantum = "100us";
   bool has_perl_policy() const;
   bool counts_ops() const;
+  bool explores() const { return schedules_to_explore || most_preemptions; }
 
   std::optional<std::string> quantum;  // As it was written.
   bool preempts_library = false;
@@ -48,7 +52,12 @@ struct SchedulingSwitches {
   std::string record_path, replay_path, trace_path;
   bool shows_statistics = false;
   std::uint64_t schedules_to_explore = 0;
-  std::shared_ptr<std::uint64_t> choices_made = std::make_shared<std::uint64_t>();  // By the policy that explores.
+  std::optional<std::uint64_t> most_preemptions;  // For --explore=all.
+
+  // In one run of an exploration.
+  RunLog* run_log = nullptr;
+  std::uint64_t expected_timer_choices = 0;
+  Guide* guide = nullptr;  // The scheduler's policy.
 };
 
 struct ServingSwitches {

@@ -13,7 +13,7 @@ namespace {
 
 using Reason = PendingUnwind::Reason;
 
-constexpr Awaited the_host{"the host", Awaited::Source::World};
+constexpr Awaited the_host{"host", "the host", Awaited::Source::World};
 constexpr double closing_turn_seconds = 0.001;
 
 double in_seconds(std::chrono::nanoseconds time) { return std::chrono::duration<double>(time).count(); }

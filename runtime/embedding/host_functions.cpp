@@ -9,7 +9,7 @@ namespace {
 using detail::call_host;
 using detail::Core;
 
-constexpr Awaited a_host_function{"a function of the host", Awaited::Source::World};
+constexpr Awaited a_host_function{"host", "a function of the host", Awaited::Source::World};
 
 template <class Function>
 struct HostFunction final : Object {

@@ -6,6 +6,7 @@
 #include "runtime/io/directories.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/system_call.hpp"
+#include "runtime/os/world.hpp"
 #include "vm/exec/binding.hpp"
 
 namespace skein {
@@ -52,7 +53,8 @@ const struct stat* examine_path(const Value& name, Links links, std::string_view
   status.links = links;
   status.path = path;
   status.glob = nullptr;
-  status.is_valid = path && succeeded((links == Links::Follow ? ::stat : ::lstat)(path->data(), &status.fields));
+  status.is_valid =
+      path && succeeded((links == Links::Follow ? world::stat : world::lstat)(path->data(), &status.fields));
   if (status.is_valid) return &status.fields;
   if (path) warn_if_unchomped(*path, "stat");
   return nullptr;
@@ -71,7 +73,7 @@ const struct stat* examine_handle(const HandleArgument& handle, std::string_view
                                          : Value());
   status.glob->weaken();
   const int descriptor = descriptor_of(handle);
-  status.is_valid = succeeded(::fstat(descriptor, &status.fields));
+  status.is_valid = succeeded(world::fstat(descriptor, &status.fields));
   if (status.is_valid) return &status.fields;
   if (descriptor >= 0) return nullptr;
   if (!handle.open_file()) report_not_open(handle, operation);

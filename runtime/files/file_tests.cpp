@@ -11,6 +11,7 @@
 #include "runtime/files/file_status.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/system_call.hpp"
+#include "runtime/os/world.hpp"
 #include "scheduler/core/waiting.hpp"
 #include "vm/base/utf8.hpp"
 #include "vm/exec/binding.hpp"
@@ -169,7 +170,7 @@ Value test_terminal(const Value& operand) {
       descriptor = std::atoi(name.c_str());
   }
   if (handle) descriptor = handle->descriptor_number();
-  if (descriptor >= 0) return ::isatty(descriptor) || failed_with(errno);
+  if (descriptor >= 0) return world::isatty(descriptor) || failed_with(errno);
   failed_with(EBADF);
   return {};
 }

@@ -7,6 +7,7 @@
 
 #include "runtime/io/descriptor.hpp"
 #include "runtime/io/state.hpp"
+#include "runtime/os/world.hpp"
 #include "scheduler/core/tenant.hpp"
 #include "vm/object/errors.hpp"
 
@@ -26,7 +27,7 @@ bool holds_ticket(const Thread& thread, std::int64_t ticket) {
 bool is_connected(int socket) {
   sockaddr_storage peer;
   socklen_t size = sizeof peer;
-  return ::getpeername(socket, reinterpret_cast<sockaddr*>(&peer), &size) == 0;
+  return world::getpeername(socket, reinterpret_cast<sockaddr*>(&peer), &size) == 0;
 }
 
 }  // namespace
@@ -95,7 +96,7 @@ void Conversation::refuse_if_another_listens(int socket) {
 // What has arrived already could be anybody's reply too.
 void Conversation::cut_off(int socket) {
   is_cut_off_ = true;
-  ::shutdown(socket, SHUT_RDWR);
+  world::shutdown(socket, SHUT_RDWR);
   for (const Ref<FileHandle>& file : io_state().open_handles.all()) {
     const Descriptor* descriptor = file->top ? file->top->descriptor() : nullptr;
     if (!descriptor || descriptor->conversation_if_any() != this) continue;

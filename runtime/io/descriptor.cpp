@@ -20,6 +20,7 @@
 #include "runtime/os/signals.hpp"
 #include "runtime/os/surroundings.hpp"
 #include "runtime/os/time.hpp"
+#include "runtime/os/world.hpp"
 #include "scheduler/core/reactor.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/tenant.hpp"
@@ -37,7 +38,7 @@ std::int64_t uninterrupted(SystemCall call) {
   return result;
 }
 
-constexpr Awaited a_handle{"a handle", Awaited::Source::World};
+constexpr Awaited a_handle{"io", "a handle", Awaited::Source::World};
 
 Scheduler& scheduler() { return Tenant::current().scheduler; }
 
@@ -78,7 +79,7 @@ Descriptor*& table_entry(int number) {
 
 // poll(2) with no wait, which also counts the input that a transport holds.
 std::int64_t poll_once(std::span<pollfd> descriptors) {
-  std::int64_t ready = uninterrupted([&] { return ::poll(descriptors.data(), descriptors.size(), 0); });
+  std::int64_t ready = uninterrupted([&] { return world::poll(descriptors.data(), descriptors.size(), 0); });
   for (pollfd& request : descriptors) {
     const Descriptor* known = Descriptor::find(request.fd);
     if (ready < 0 || !(request.events & POLLIN) || !known || !known->transport || !known->transport->is_readable())
@@ -164,10 +165,10 @@ void Descriptor::forget_file() {
 
 Descriptor::Type Descriptor::classify() {
   struct stat status;
-  if (::fstat(number_, &status) != 0) return Type::File;  // Let the real call report it.
+  if (world::fstat(number_, &status) != 0) return Type::File;  // Let the real call report it.
   if (S_ISFIFO(status.st_mode)) return type_ = Type::Pipe;
   if (S_ISSOCK(status.st_mode)) return type_ = Type::Socket;
-  if (S_ISCHR(status.st_mode)) return type_ = ::isatty(number_) ? Type::Terminal : Type::Device;
+  if (S_ISCHR(status.st_mode)) return type_ = world::isatty(number_) ? Type::Terminal : Type::Device;
   // Descriptors such as an eventfd have no file type at all.
   return type_ = (status.st_mode & S_IFMT) ? Type::File : Type::Device;
 }
@@ -203,7 +204,7 @@ std::optional<double> Descriptor::time_limit(Direction direction) {
   if (!known) {
     timeval limit{};
     socklen_t size = sizeof limit;
-    ::getsockopt(number_, SOL_SOCKET, is_read ? SO_RCVTIMEO : SO_SNDTIMEO, &limit, &size);
+    world::getsockopt(number_, SOL_SOCKET, is_read ? SO_RCVTIMEO : SO_SNDTIMEO, &limit, &size);
     known = to_seconds(limit);
   }
   return *known > 0 ? known : std::nullopt;
@@ -222,7 +223,7 @@ bool Descriptor::begin_sending() {
 
 bool Descriptor::is_ready(Direction direction) const {
   pollfd request{number_, direction == Direction::Read ? short{POLLIN} : short{POLLOUT}, 0};
-  return number_ < 0 || uninterrupted([&] { return ::poll(&request, 1, 0); }) != 0;
+  return number_ < 0 || uninterrupted([&] { return world::poll(&request, 1, 0); }) != 0;
 }
 
 std::int64_t Descriptor::not_ready() {
@@ -259,7 +260,7 @@ std::int64_t Descriptor::read(char* into, std::size_t size) {
   if (is_cut_off()) return 0;
   if (transport) return outcome_of_receiving(transport->read(into, size));
   if (size > 0 && type() == Type::Socket) {
-    const std::int64_t result = ::recv(number_, into, size, MSG_DONTWAIT);
+    const std::int64_t result = world::recv(number_, into, size, MSG_DONTWAIT);
     if (result >= 0 || errno != ENOTSOCK) return outcome_of_receiving(result);
     type_ = Type::Unknown;
   }
@@ -268,7 +269,7 @@ std::int64_t Descriptor::read(char* into, std::size_t size) {
     if (type() == Type::Terminal) return read_terminal(into, size);
     if (!is_ready(Direction::Read)) return would_block;
   }
-  return outcome_of(uninterrupted([&] { return ::read(number_, into, size); }));
+  return outcome_of(uninterrupted([&] { return world::read(number_, into, size); }));
 }
 
 // A FIFO that has never had a writer is at its end, though poll(2) does not call it readable. vmsplice(2) sees that,
@@ -276,17 +277,17 @@ std::int64_t Descriptor::read(char* into, std::size_t size) {
 std::int64_t Descriptor::read_pipe(char* into, std::size_t size) {
   const iovec piece{into, size};
   if (supports_nowait_) {
-    const std::int64_t result = ::preadv2(number_, &piece, 1, -1, RWF_NOWAIT);
+    const std::int64_t result = world::preadv2(number_, &piece, 1, -1, RWF_NOWAIT);
     if (result >= 0 || !is_unsupported(errno)) return outcome_of(result);
     supports_nowait_ = false;
   }
   const int flags = ::fcntl(number_, F_GETFL);
   if ((flags & O_ACCMODE) == O_RDONLY) {
-    const std::int64_t result = ::vmsplice(number_, &piece, 1, SPLICE_F_NONBLOCK);
+    const std::int64_t result = world::vmsplice(number_, &piece, 1, SPLICE_F_NONBLOCK);
     if (result >= 0 || errno == EAGAIN) return outcome_of(result);
   }
   if ((flags & O_ACCMODE) != O_WRONLY && !is_ready(Direction::Read) && !(flags & O_NONBLOCK)) return would_block;
-  return briefly([&] { return ::read(number_, into, size); });
+  return briefly([&] { return world::read(number_, into, size); });
 }
 
 std::int64_t Descriptor::read_terminal(char* into, std::size_t size) {
@@ -303,24 +304,24 @@ std::int64_t Descriptor::read_terminal(char* into, std::size_t size) {
       size = std::min(size, *available);
     }
   }
-  return briefly([&] { return ::read(number_, into, size); });
+  return briefly([&] { return world::read(number_, into, size); });
 }
 
 std::int64_t Descriptor::write(std::string_view bytes) {
   if (type() == Type::Socket && !begin_sending()) return failed;
   if (transport) return outcome_of(transport->write(bytes));
   if (type() == Type::Socket) {
-    const std::int64_t result = ::send(number_, bytes.data(), bytes.size(), MSG_DONTWAIT | quiet_send_flag());
+    const std::int64_t result = world::send(number_, bytes.data(), bytes.size(), MSG_DONTWAIT | quiet_send_flag());
     if (result >= 0 || errno != ENOTSOCK) return outcome_of(result);
     type_ = Type::Unknown;
   }
   if (type() == Type::Pipe && supports_nowait_) {
     const iovec piece{const_cast<char*>(bytes.data()), bytes.size()};
-    const std::int64_t result = write_to_pipe([&] { return ::pwritev2(number_, &piece, 1, -1, RWF_NOWAIT); });
+    const std::int64_t result = write_to_pipe([&] { return world::pwritev2(number_, &piece, 1, -1, RWF_NOWAIT); });
     if (result >= 0 || !is_unsupported(errno)) return outcome_of(result);
     supports_nowait_ = false;
   }
-  const auto plainly = [&] { return ::write(number_, bytes.data(), bytes.size()); };
+  const auto plainly = [&] { return world::write(number_, bytes.data(), bytes.size()); };
   const auto write = [&] { return type() == Type::Pipe ? write_to_pipe(plainly) : plainly(); };
   if ((type() != Type::Pipe && type() != Type::Terminal) || bytes.empty() || is_nonblocking())
     return outcome_of(uninterrupted(write));
@@ -412,6 +413,7 @@ bool retry_until(const std::function<bool()>& is_over, std::optional<double> sec
 }
 
 int poll_descriptors(std::span<pollfd> descriptors, double& seconds) {
+  give_way_if_due();
   std::vector<Interest> interests;
   for (;;) {
     for (const pollfd& request : descriptors)

@@ -8,6 +8,7 @@
 #include "runtime/io/builtin_layers.hpp"
 #include "runtime/io/repeatable_layer.hpp"
 #include "runtime/io/state.hpp"
+#include "runtime/os/world.hpp"
 
 namespace skein {
 namespace {
@@ -68,13 +69,13 @@ class DescriptorLayer final : public Layer, public RepeatableLayer {
   // Whatever cannot seek has separate streams in and out, so there the input just stays.
   void unread() override {
     if (input.empty() || descriptor_->may_wait()) return;
-    if (::lseek(descriptor_->number(), -static_cast<off_t>(input.size()), SEEK_CUR) >= 0) input.clear();
+    if (world::lseek(descriptor_->number(), -static_cast<off_t>(input.size()), SEEK_CUR) >= 0) input.clear();
   }
 
   bool seek(std::int64_t offset, int whence) override {
     if (!drain()) return false;
     if (whence == SEEK_CUR && __builtin_sub_overflow(offset, input.size(), &offset)) return failed_with(EINVAL);
-    if (!succeeded(::lseek(descriptor_->number(), offset, whence))) return false;
+    if (!succeeded(world::lseek(descriptor_->number(), offset, whence))) return false;
     input.clear();
     read_ahead_ = stream_buffer_size;
     return true;
@@ -83,7 +84,7 @@ class DescriptorLayer final : public Layer, public RepeatableLayer {
   std::int64_t tell() override {
     const int number = descriptor_->number();
     if (!output.empty() && (::fcntl(number, F_GETFL) & O_APPEND)) drain();
-    const std::int64_t position = ::lseek(number, 0, SEEK_CUR);
+    const std::int64_t position = world::lseek(number, 0, SEEK_CUR);
     if (!succeeded(position)) return -1;
     return position + static_cast<std::int64_t>(output.size()) - static_cast<std::int64_t>(input.size());
   }

@@ -23,6 +23,8 @@ constexpr std::size_t everything = String::max_size;
 bool Reader::refill(std::size_t wanted, const Need& need) {
   if (last_ != Fill::More) return false;
   if (layer_->input.size() > String::max_size) fail("Out of memory during string extend");
+  if (Descriptor* descriptor = layer_->descriptor(); descriptor && descriptor->may_wait()) give_way_if_due();
+  if (layer_->input.size() > most_searched_again) safepoint(undivided_work);
   last_ = layer_->fill(wanted);
   if (last_ == Fill::End && layer_->descriptor()) thread_state().os_error = 0;
   if (last_ != Fill::WouldBlock) return last_ == Fill::More;

@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'accesses.cpp',
   'profile.cpp',
   'trace.cpp',
 )

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "runtime/os/os_threads.hpp"
+#include "scheduler/core/input_journal.hpp"
 #include "scheduler/core/thread.hpp"
 #include "scheduler/core/waiting.hpp"
 #include "scheduler/reactor/private_descriptors.hpp"
@@ -21,7 +22,7 @@
 namespace skein {
 namespace {
 
-constexpr Awaited a_look_up{"a name look-up", Awaited::Source::World};
+constexpr Awaited a_look_up{"io", "a name look-up", Awaited::Source::World};
 
 // Shared by the two OS threads, since either may finish first.
 struct Job {
@@ -109,6 +110,9 @@ class JobPool final : public Object {
 
 }  // namespace
 
-void run_in_background(std::function<void()> job) { machine().state<JobPool>().run(std::move(job)); }
+void run_in_background(std::function<void()> job) {
+  if (active_journal) return job();  // When it would end cannot be replayed.
+  machine().state<JobPool>().run(std::move(job));
+}
 
 }  // namespace skein

@@ -17,4 +17,5 @@ runtime_sources += files(
   'time.cpp',
   'user_database.cpp',
   'whole_file.cpp',
+  'world.cpp',
 )

@@ -7,6 +7,7 @@
 #include "runtime/os/signal_names.hpp"
 #include "runtime/os/signals.hpp"
 #include "runtime/os/system_call.hpp"
+#include "runtime/os/world.hpp"
 #include "scheduler/core/thread.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/saved.hpp"
@@ -128,7 +129,8 @@ int send_signal(Values arguments) {
     if (!looks_like_number(process)) fail("Can't kill a non-numeric process ID");
     const auto pid = static_cast<pid_t>(to_int(process));
     if (!signal) failed_with(EINVAL);
-    else sent += send_signal_to_self(*signal, pid) || succeeded(::kill(*signal < 0 ? -pid : pid, std::abs(*signal)));
+    else
+      sent += send_signal_to_self(*signal, pid) || succeeded(world::kill(*signal < 0 ? -pid : pid, std::abs(*signal)));
   }
   deliver_signals();
   return sent;

@@ -8,6 +8,7 @@
 #include <future>
 
 #include "runtime/os/os_threads.hpp"
+#include "runtime/os/world.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/tenant.hpp"
 #include "scheduler/reactor/private_descriptors.hpp"
@@ -144,7 +145,7 @@ void Surroundings::take_over_process() {
 int Surroundings::process_id() {
   // One that has had the process to itself keeps the id that it has seen.
   answers_for_process_ |= !is_process_shared();
-  if (answers_for_process_) return ::getpid();
+  if (answers_for_process_) return world::getpid();
   try {
     if (!identity_) identity_ = std::make_unique<Identity>();
     return identity_->id();

@@ -11,6 +11,7 @@
 #include "runtime/os/environment.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/system_call.hpp"
+#include "runtime/os/world.hpp"
 #include "scheduler/core/waiting.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
@@ -66,7 +67,7 @@ void give_calendar_time(Call& call, Zone zone) {
 
 void give_processor_times(Call& call) {
   tms used;
-  ::times(&used);
+  world::times(&used);
   const auto ticks_per_second = static_cast<double>(::sysconf(_SC_CLK_TCK));
   for (const clock_t ticks : {used.tms_utime, used.tms_stime, used.tms_cutime, used.tms_cstime}) {
     call.results.push(static_cast<double>(ticks) / ticks_per_second);
@@ -99,10 +100,10 @@ timeval to_timeval(double seconds) {
 
 timespec wall_clock() {
   struct VirtualCalendar : Object {
-    const std::time_t start = std::time(nullptr);
+    const std::time_t start = world::time();
   };
   timespec now;
-  if (!is_time_virtual()) return ::clock_gettime(CLOCK_REALTIME, &now), now;
+  if (!is_time_virtual()) return world::clock_gettime(CLOCK_REALTIME, &now), now;
   double whole = 0;
   now.tv_nsec = static_cast<long>(std::modf(scheduler_time(), &whole) * 1e9);
   now.tv_sec = machine().state<VirtualCalendar>().start + static_cast<std::time_t>(whole);

@@ -12,6 +12,7 @@
 #include "runtime/os/process.hpp"
 #include "runtime/os/signals.hpp"
 #include "runtime/os/system_call.hpp"
+#include "runtime/os/world.hpp"
 #include "runtime/processes/child_table.hpp"
 #include "scheduler/core/thread.hpp"
 #include "scheduler/reactor/private_descriptors.hpp"
@@ -22,6 +23,8 @@ namespace {
 
 constexpr std::size_t most_watched = 32;  // Each takes a descriptor.
 constexpr double polling_interval = 0.01;
+
+constexpr Awaited a_child{"child", "a child process", Awaited::Source::World};
 
 struct NativeStatus : Object {
   int status = 0;  // ${^CHILD_ERROR_NATIVE}
@@ -38,7 +41,7 @@ struct Change {
 
 Change check_child(int selector, int flags) {
   Change change{0, -1};
-  change.pid = ::waitpid(selector, &change.status, flags | WNOHANG);
+  change.pid = world::waitpid(selector, &change.status, flags | WNOHANG);
   if (!succeeded(change.pid) && errno == ECHILD) children().remove(selector);
   if (change.pid > 0 && (WIFEXITED(change.status) || WIFSIGNALED(change.status))) children().remove(change.pid);
   return change;
@@ -57,7 +60,7 @@ std::vector<int> selected_children(int selector) {
 // Saves asking after every child: the kernel can say which one has changed, without reaping it.
 void move_likeliest_to_front(std::vector<int>& pids) {
   siginfo_t ended{};
-  if (pids.size() < 2 || ::waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) != 0) return;
+  if (pids.size() < 2 || world::waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) != 0) return;
   if (const auto found = std::find(pids.begin(), pids.end(), ended.si_pid); found != pids.end())
     std::iter_swap(pids.begin(), found);
 }
@@ -83,17 +86,18 @@ void wait_for_change(int selector, int flags) {
   std::vector<ScopedDescriptor> watched;
   std::vector<Interest> interests;
   for (const int pid : selected_children(selector)) {
-    ScopedDescriptor descriptor(make_private(static_cast<int>(::syscall(SYS_pidfd_open, pid, 0))));
+    ScopedDescriptor descriptor(make_private(static_cast<int>(::syscall(SYS_pidfd_open, world::real_id_of(pid), 0))));
     if (!descriptor) break;
     interests.push_back({descriptor.number(), Direction::Read});
     watched.push_back(std::move(descriptor));
     if (watched.size() == most_watched) break;
   }
   const bool sees_everything = selector > 0 && flags == 0 && !watched.empty();
-  wait_for(interests, sees_everything ? std::nullopt : std::optional(polling_interval));
+  wait_for(interests, sees_everything ? std::nullopt : std::optional(polling_interval), a_child);
 }
 
 Change await_change(int selector, int flags) {
+  if (flags & WNOHANG) give_way_if_due();
   for (;;) {
     const Change change = check_children(selector, flags);
     if (change.pid != 0 || (flags & WNOHANG)) return change;
@@ -159,7 +163,7 @@ void set_child_status(int status) {
 int fork_program() {
   prepare_for_child();
   flush_all_handles();
-  const int pid = fork_process();
+  const int pid = world::known_id_of(fork_process());
   if (!succeeded(pid)) return -1;
   if (pid > 0) {
     // The kernel would do this, if the whole process ignored the signal.

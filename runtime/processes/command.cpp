@@ -14,6 +14,7 @@
 #include "runtime/os/signals.hpp"
 #include "runtime/os/surroundings.hpp"
 #include "runtime/os/system_call.hpp"
+#include "runtime/os/world.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/tenant.hpp"
 #include "scheduler/core/waiting.hpp"
@@ -159,6 +160,7 @@ int spawn_process(const Command& command, std::span<const Redirection> redirecti
   };
   prepare_for_child();
   if (!search_and_start(command, spawn)) return -1;
+  pid = world::known_id_of(pid);
   adopt_child(pid);
   return pid;
 }

@@ -14,6 +14,7 @@
 #include <memory>
 
 #include "runtime/os/system_call.hpp"
+#include "runtime/os/world.hpp"
 #include "scheduler/reactor/private_descriptors.hpp"
 #include "vm/object/errors.hpp"
 
@@ -35,7 +36,7 @@ int listen_at(const std::string& name, const sockaddr* address, socklen_t size) 
     ::setsockopt(socket.number(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
     ::setsockopt(socket.number(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
   }
-  if (!socket || ::bind(socket.number(), address, size) != 0 || ::listen(socket.number(), longest_queue) != 0)
+  if (!socket || world::bind(socket.number(), address, size) != 0 || world::listen(socket.number(), longest_queue) != 0)
     fail_to_listen(name, std::strerror(errno));
   return socket.release();
 }
@@ -103,7 +104,7 @@ Endpoint Endpoint::of(const sockaddr_storage& address) {
 Endpoint Endpoint::local_end_of(int socket) {
   sockaddr_storage address{};
   socklen_t size = sizeof address;
-  ::getsockname(socket, reinterpret_cast<sockaddr*>(&address), &size);
+  world::getsockname(socket, reinterpret_cast<sockaddr*>(&address), &size);
   return of(address);
 }
 

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "runtime/os/world.hpp"
 #include "scheduler/core/thread.hpp"
 #include "scheduler/reactor/private_descriptors.hpp"
 
@@ -28,7 +29,7 @@ Client::~Client() { close_after_fork(); }
 // Reading through the stack keeps the buffer of each connection as small as its requests.
 Transfer Client::receive() {
   std::array<char, 65536> block;
-  const ssize_t count = ::recv(socket_, block.data(), block.size(), MSG_DONTWAIT);
+  const ssize_t count = world::recv(socket_, block.data(), block.size(), MSG_DONTWAIT);
   if (count < 0) return errno == EAGAIN ? Transfer::WouldBlock : end();
   input.append({block.data(), static_cast<std::size_t>(count)});
   return count > 0 ? Transfer::Done : Transfer::Ended;
@@ -38,7 +39,7 @@ Transfer Client::receive() {
 void Client::write(std::string_view bytes) {
   constexpr std::size_t large = 262144;
   if (output.size() + bytes.size() > large && write_deadline_ == never && !was_probed() && send() == Transfer::Done) {
-    const auto count = std::max<ssize_t>(::send(socket_, bytes.data(), bytes.size(), send_flags), 0);
+    const auto count = std::max<ssize_t>(world::send(socket_, bytes.data(), bytes.size(), send_flags), 0);
     bytes.remove_prefix(static_cast<std::size_t>(count));
     bytes_sent_ += static_cast<std::size_t>(count);
   }
@@ -51,7 +52,7 @@ Transfer Client::send() {
     const std::string_view bytes = output.front();
     if (bytes.empty()) return end();
     const ssize_t count = was_probed() ? static_cast<ssize_t>(std::exchange(bytes_sent_early_, 0))
-                                       : ::send(socket_, bytes.data(), bytes.size(), send_flags);
+                                       : world::send(socket_, bytes.data(), bytes.size(), send_flags);
     if (count < 0) {
       if (errno != EAGAIN || scheduler_time() >= write_deadline_) return end();
       if (write_deadline_ == never) write_deadline_ = scheduler_time() + write_time_;
@@ -86,16 +87,16 @@ void Client::watch_output() const {
 
 bool Client::has_stopped_sending() {
   pollfd request{socket_, POLLRDHUP, 0};
-  if (::poll(&request, 1, 0) <= 0) return false;
+  if (world::poll(&request, 1, 0) <= 0) return false;
   if (request.revents & (POLLERR | POLLHUP)) give_up();
   return true;
 }
 
 void Client::probe() {
-  if (!was_probed() && output.empty() && ::send(socket_, "H", 1, send_flags) == 1) bytes_sent_early_ = 1;
+  if (!was_probed() && output.empty() && world::send(socket_, "H", 1, send_flags) == 1) bytes_sent_early_ = 1;
 }
 
-void Client::stop_sending() const { ::shutdown(socket_, SHUT_WR); }
+void Client::stop_sending() const { world::shutdown(socket_, SHUT_WR); }
 
 void Client::close() {
   if (socket_ >= 0) forget_descriptor(socket_);

@@ -9,9 +9,9 @@ namespace {
 
 using Progress = Job::Progress;
 
-constexpr Awaited a_request{"a request", Awaited::Source::World};
-constexpr Awaited a_response{"a response to be written and sent", Awaited::Source::World};
-constexpr Awaited a_hangup{"a client to close its connection", Awaited::Source::World};
+constexpr Awaited a_request{"io", "a request", Awaited::Source::World};
+constexpr Awaited a_response{"io", "a response to be written and sent", Awaited::Source::World};
+constexpr Awaited a_hangup{"io", "a client to close its connection", Awaited::Source::World};
 
 // In seconds.
 constexpr double lingering_time = 1;

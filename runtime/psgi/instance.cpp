@@ -5,7 +5,7 @@
 namespace skein::psgi {
 namespace {
 
-constexpr Awaited a_request{"a request", Awaited::Source::World};
+constexpr Awaited a_request{"io", "a request", Awaited::Source::World};
 
 }  // namespace
 

@@ -20,7 +20,7 @@ namespace {
 using psgi::Server;
 using psgi::Sharing;
 
-constexpr Awaited an_application{"the application to load", Awaited::Source::World};
+constexpr Awaited an_application{"thread", "the application to load", Awaited::Source::World};
 
 psgi::Limits limits_from(Hash& settings) {
   return {.header_size = to_uint(fetch(settings, "max_header_size")),

@@ -11,7 +11,7 @@ Ref<Continuation> answer(Job& job, const Value& reply);
 
 // Sends what the client will take. False if so much is left that the running thread is to park until it takes more.
 bool deliver(Job& job);
-inline constexpr Awaited a_slow_client{"a client to read its response", Awaited::Source::World};
+inline constexpr Awaited a_slow_client{"io", "a client to read its response", Awaited::Source::World};
 
 // The sub that a delayed response is called with.
 Value make_responder(Job& job);

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <ctime>
 
+#include "runtime/os/world.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
@@ -19,7 +20,7 @@ constexpr std::size_t usual_size = 256;
 // It is formatted once a second, and not by strftime, which follows the locale.
 struct Date : Object {
   std::string_view now() {
-    const std::time_t time = std::time(nullptr);
+    const std::time_t time = world::time();
     if (time == second) return text.data();
     constexpr std::array days{"Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"};
     constexpr std::array months{"Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "runtime/io/io.hpp"
+#include "runtime/os/world.hpp"
 #include "runtime/psgi/connection.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "vm/object/errors.hpp"
@@ -13,9 +14,9 @@
 namespace skein::psgi {
 namespace {
 
-constexpr Awaited a_connection{"a connection", Awaited::Source::World};
-constexpr Awaited requests_in_flight{"the requests in flight", Awaited::Source::World};
-constexpr Awaited the_instances{"the application's instances to end", Awaited::Source::World};
+constexpr Awaited a_connection{"io", "a connection", Awaited::Source::World};
+constexpr Awaited requests_in_flight{"thread", "the requests in flight", Awaited::Source::World};
+constexpr Awaited the_instances{"thread", "the application's instances to end", Awaited::Source::World};
 
 constexpr int most_accepted_at_once = 64;
 constexpr std::size_t most_being_refused = 256;  // Any more wait in the kernel's queue.
@@ -136,7 +137,7 @@ class Server::Acceptor final : public Continuation, public ForkHook {
       if (!has_deferred_ && is_ahead()) return Backlog::Ahead;
       sockaddr_storage peer{};
       socklen_t size = sizeof peer;
-      const int socket = ::accept4(listener.socket(), reinterpret_cast<sockaddr*>(&peer), &size, SOCK_CLOEXEC);
+      const int socket = world::accept4(listener.socket(), reinterpret_cast<sockaddr*>(&peer), &size, SOCK_CLOEXEC);
       if (socket >= 0) server_->admit(socket, Endpoint::of(peer));
       else if (errno == EAGAIN) return Backlog::Empty;
       else if (is_shortage(errno)) return report_shortage(errno);

@@ -16,7 +16,7 @@ namespace {
 
 using State = Instance::State;
 
-constexpr Awaited its_instances{"the application's instances", Awaited::Source::World};
+constexpr Awaited its_instances{"thread", "the application's instances", Awaited::Source::World};
 
 // In seconds.
 constexpr double look_interval_with_backlog = 0.002;

@@ -57,6 +57,7 @@ double set_process_alarm(double seconds, double interval) {
 double Thread::set_alarm(double seconds, double interval) {
   ThreadDetails& own = details();
   own.alarms_set += seconds > 0;
+  if (seconds > 0) heap().rivals = Heap::Rivals::Threads;
   if (this == &tenant.main_thread() && tenant.scheduler.has_sole_owner() && !tenant.scheduler.has_virtual_time())
     return set_process_alarm(seconds, interval);
   const double left = own.alarm ? static_cast<Alarm&>(*own.alarm).seconds_left() : 0;

@@ -9,6 +9,7 @@ namespace skein {
 struct Awaited {
   enum class Source : std::uint8_t { Threads, World };
 
+  const char* kind;  // One word, for Skein::Thread::waits_for.
   const char* description;
   Source source = Source::Threads;
 };

@@ -5,8 +5,8 @@
 namespace skein {
 namespace {
 
-constexpr Awaited a_file{"a file that another thread is loading"};
-constexpr Awaited a_variable{"a state variable that another thread is initialising"};
+constexpr Awaited a_file{"lock", "a file that another thread is loading"};
+constexpr Awaited a_variable{"lock", "a state variable that another thread is initialising"};
 
 }  // namespace
 

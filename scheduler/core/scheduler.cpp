@@ -12,6 +12,7 @@
 #include "scheduler/core/reactor.hpp"
 #include "scheduler/core/tenant.hpp"
 #include "vm/object/errors.hpp"
+#include "vm/semantics/destructors.hpp"
 
 namespace skein {
 namespace {
@@ -23,6 +24,11 @@ double real_time() {
   timespec time;
   ::clock_gettime(CLOCK_MONOTONIC, &time);
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+}
+
+bool tidies(Machine& vm) {
+  const Machine::Activation active(vm);
+  return vm.rivals == Heap::Rivals::Threads && free_some_leftovers();
 }
 
 }  // namespace
@@ -48,18 +54,22 @@ void Scheduler::set_replay(std::unique_ptr<RecordedPolicy> replay) {
 
 void Scheduler::abandon_policy(const std::string& message) {
   std::fprintf(stderr, "%s%s", message.c_str(), message.ends_with('\n') ? "" : "\n");
+  has_abandoned_policy_ = true;
+  active_journal = nullptr;
   set_policy(make_fifo_policy());
   for (Tenant* tenant : tenants_) tenant->exit(255);
 }
 
 bool Scheduler::run() {
   run_turn({.waits_when_idle = true});
+  active_journal = nullptr;
   bool has_written_all = true;
   for (const std::unique_ptr<Observer>& observer : std::exchange(observers_, {})) has_written_all &= observer->finish();
   return has_written_all;
 }
 
 void Scheduler::enqueue(Thread& ready) {
+  if (is_in_reactor_ && active_journal) note_arrival({Arrival::Kind::Descriptor, ready.id, ready.choice});
   requeue(ready);
   for (const std::unique_ptr<Observer>& observer : observers_)
     observer->readied(ready, is_polling_ ? nullptr : running_, now());
@@ -67,6 +77,8 @@ void Scheduler::enqueue(Thread& ready) {
 
 void Scheduler::dequeue(Thread& ready) {
   if (&ready == carried_over_) carried_over_ = nullptr;
+  if (&ready == lender_) lender_ = nullptr;
+  std::erase(rivals_, &ready);
   run_queue_.remove(ready);
 }
 
@@ -88,15 +100,17 @@ Thread* Scheduler::next_thread() {
   if (tenants_.empty()) return nullptr;
   Thread* thread = run_queue_.take_next();
   if (!thread && !(thread = wait_for_thread())) return nullptr;
-  return thread->tenant.holder_ ? &pick_past_held_tenants(*thread) : thread;
+  if (thread->tenant.holder_) thread = &pick_past_held_tenants(*thread);
+  return thread->tenant.monitors_.is_any_held() ? &lend_turn(*thread) : thread;
 }
 
 [[gnu::noinline]] Thread* Scheduler::wait_for_thread() {
   for (;;) {
     if (!turn_.waits_when_idle) return nullptr;
-    if (reactor_) reactor_->poll();
+    if (reactor_) poll_reactor(0);
     expire_timers(now());
     if (Thread* thread = run_queue_.take_next()) return thread;
+    if (resident_ && tidies(resident_->machine())) continue;
     if (replay_) idle_until(timers_.deadline_of(replay_->awaited_timer()));
     else if (run_queue_.empty()) idle_until(timers_.earliest() + (virtual_now_ ? 0 : timers_.slack()));
     if (replay_ && timers_.deadline_of(replay_->awaited_timer()) <= now()) timers_.expire(replay_->awaited_timer());
@@ -110,29 +124,40 @@ void Scheduler::idle_until(double deadline) {
   const double patience_ends = real_time() + std::min(deadline - now(), patience_with_world);
   for (double left = 0; run_queue_.size() == were_ready && reactor_ && reactor_->has_waiters() &&
                         (left = patience_ends - real_time()) > 0;)
-    reactor_->wait(left);
+    poll_reactor(left);
   if (run_queue_.size() == were_ready) virtual_now_ = std::max(deadline, now());
 }
 
 // Without a reactor no descriptor is watched and no signal is caught, so only time can wake a thread.
 void Scheduler::idle_for(double seconds) {
-  if (reactor_) return reactor_->wait(seconds);
+  if (reactor_) return poll_reactor(seconds);
   std::this_thread::sleep_for(std::chrono::duration<double>(std::min(seconds, longest_sleep)));
 }
 
 void Scheduler::expire_timers(double time) {
   while (!replay_ && timers_.earliest() <= time) {
-    for (const std::unique_ptr<Observer>& observer : observers_)
-      observer->expiring(timers_.earliest_label(), running_, running_ ? ops_in_slice() : 0);
+    if (!observers_.empty()) note_arrival({Arrival::Kind::Timer, timers_.earliest_label()});
     is_polling_ = true;
     timers_.expire_earliest();
     is_polling_ = false;
   }
 }
 
+void Scheduler::expire_early() {
+  virtual_now_ = std::max(now(), timers_.earliest());
+  expire_timers(now());
+}
+
+void Scheduler::deliver_signal(int signal) {
+  if (active_journal) note_arrival({Arrival::Kind::Signal, static_cast<std::uint64_t>(signal)});
+  signals_.distribute(signal);
+}
+
+// With a journal the program reads the recorded clock, so there is no need to wait.
 void Scheduler::expire_when_due(std::uint64_t timer_label) {
   for (double deadline = 0; (deadline = timers_.deadline_of(timer_label)) != never;) {
-    if (deadline <= now()) return timers_.expire(timer_label);
+    if (active_journal && virtual_now_) virtual_now_ = std::max(deadline, now());
+    if (active_journal || deadline <= now()) return timers_.expire(timer_label);
     idle_until(deadline);
   }
 }
@@ -148,7 +173,8 @@ void Scheduler::begin_slice(Thread& thread) {
   vm.roomy_stack_size = 0;
   vm.running_thread = static_cast<std::uint32_t>(thread.id);
   const Budget ticks_left = std::exchange(thread.ticks_left_, 0);
-  vm.budget = ticks_left ? ticks_left : Tenant::ticks_between_checks;
+  vm.budget = !ticks_left ? ticks_between_checks() : thread.is_interrupted_ ? 1 : ticks_left;
+  reading_since_ = never;
   thread.switch_in();
   if (is_measuring_) begin_measuring();
   // A native that has waited is retried before anything else can run, and so returns what it was woken for.
@@ -195,7 +221,7 @@ double Scheduler::now() const { return virtual_now_ ? *virtual_now_ : real_time(
 
 Reactor& Scheduler::reactor() {
   if (reactor_) return *reactor_;
-  const Reactor::SignalListener on_signal = [this](int signal) { signals_.distribute(signal); };
+  const Reactor::SignalListener on_signal = [this](int signal) { deliver_signal(signal); };
   int error = 0;
   reactor_ = Reactor::open(is_guest() ? nullptr : on_signal, error);
   if (reactor_) return *reactor_;
@@ -217,7 +243,9 @@ int Scheduler::fork() {
   survivor.own_streams.reset();
   if (was_shared) heir_ = &survivor;
   if (was_shared) signals_.update_all();
+  active_journal = nullptr;
   observers_.clear();  // Their files are the parent's, and are left unflushed.
+  if (replay_) preemption_ = {};
   if (replay_) set_policy(make_fifo_policy());
   return 0;
 }

@@ -7,10 +7,12 @@
 #pragma once
 
 #include "scheduler/core/fibers.hpp"
+#include "scheduler/core/input_journal.hpp"
 #include "scheduler/core/run_queue.hpp"
 #include "scheduler/core/signal_router.hpp"
 #include "scheduler/core/timers.hpp"
 #include "scheduler/core/waiting.hpp"
+#include "vm/exec/machine.hpp"
 
 namespace skein {
 
@@ -20,10 +22,15 @@ class Thread;
 
 struct Preemption {
   enum class Unit : std::uint8_t { None, Seconds, Ops };  // Ops are counted only by a machine that has a RunLoop.
+  enum class Modules : std::uint8_t {
+    Unguarded,
+    Guarded,  // Each is kept whole: see monitors.hpp.
+    Trusted,  // Only installed ones are, and no thread is preempted in them. It is for finding the program's own races.
+  };
 
   Unit unit = Unit::None;
   double quantum = 0;
-  bool includes_library = false;
+  Modules modules = Modules::Guarded;
 };
 
 class Scheduler {
@@ -40,6 +47,11 @@ class Scheduler {
   void set_policy(std::unique_ptr<Policy> policy);
   void set_replay(std::unique_ptr<RecordedPolicy> replay);
   void set_preemption(Preemption preemption);
+  const Preemption& preemption() const { return preemption_; }
+  bool guards_modules() const {
+    return preemption_.unit != Preemption::Unit::None && preemption_.modules != Preemption::Modules::Unguarded;
+  }
+  void measure_slices();
   void use_virtual_time() { virtual_now_ = 0; }
   void add_observer(std::unique_ptr<Observer> observer);
 
@@ -59,7 +71,10 @@ class Scheduler {
   void enqueue(Thread& ready);
   // For a ready thread that is about to change, or to vanish.
   void dequeue(Thread& ready);
-  void requeue(Thread& ready) { run_queue_.add(ready); }
+  void requeue(Thread& ready) {
+    run_queue_.add(ready);
+    if (is_measuring_) note_rival(ready);
+  }
   std::size_t ready_count() const { return run_queue_.size(); }
   Thread* running() const { return running_; }  // Null between slices.
 
@@ -77,15 +92,24 @@ class Scheduler {
   // Wakes the threads whose time has come, and those whose descriptors are ready if that was not asked just now.
   void poll();
   bool async_check();  // See Host::async_check.
-  // The running thread has left code in which it could not be preempted.
-  void reconsider_preemption();
+  void poll_within_op();
+  bool may_be_preempted();
+  void reconsider_preemption();  // It has left a block in which it could not be.
+  bool has_had_its_turn();       // For give_way_if_due.
+  std::uint64_t ops_in_slice() const;
+  double cpu_time_of(const Thread& thread);
   int fork();
   // In a child that was forked from a shared process: the tenant that has it to itself. Otherwise null.
   const Tenant* heir() const { return heir_; }
 
   // For a policy. The first prints the message, and ends every program with status 255.
   void abandon_policy(const std::string& message);
+  bool has_abandoned_policy() const { return has_abandoned_policy_; }
   void expire_when_due(std::uint64_t timer_label);
+  void expire_early();  // A virtual clock jumps to the earliest timer, though threads are ready.
+  // Runs Perl that is no part of any slice.
+  void run_aside(const std::function<void()>& job);
+  void deliver_signal(int signal);
 
   std::uint64_t next_thread_id() { return ++spawned_; }
   // Whether one program has the process to itself, and so may use the process's timer and die of its signals.
@@ -94,7 +118,6 @@ class Scheduler {
   bool is_guest() const { return standing_ == Standing::Guest; }
   // From now on no tenant keeps the others waiting for long. Each still sees its own threads switch only as before.
   void share_time_among_tenants() { shares_time_ = true; }
-  bool should_give_way_to_tenants();  // If it says so, the running thread must stop.
 
   const std::vector<Tenant*>& tenants() const { return tenants_; }
   void admit(Tenant& tenant);
@@ -125,15 +148,25 @@ class Scheduler {
   void update_measuring();
   void begin_measuring();
   void end_measuring(Thread& thread);
-  std::uint64_t ops_in_slice() const;
   void set_op_alarm();
+  // Work that is not charged counts for less where there are rivals. A repeatable run has only one figure.
+  Budget ticks_between_checks() const {
+    constexpr Budget usual = 2000, beside_rivals = 512;
+    return heap().rivals == Heap::Rivals::Threads && !machine().run_loop && !virtual_now_ ? beside_rivals : usual;
+  }
   void spend_virtual_time(Budget ticks);
+  void update_monitors(Thread& stopped);
+  Thread& lend_turn(Thread& picked);
+  void note_arrival(const Arrival& arrival);
 
   // async_check.cpp
+  void poll_reactor(double seconds);
+  void note_rival(Thread& ready);
   bool should_preempt();
   bool is_holding_up_signal();
 
   // sharing.cpp
+  bool should_give_way_to_tenants();
   void change_resident(Tenant* tenant);
   Thread& pick_past_held_tenants(Thread& first);
 
@@ -163,6 +196,8 @@ class Scheduler {
   double signal_waiting_since_ = never;
   double next_descriptor_poll_ = 0;
   bool is_polling_ = false;  // Whoever is woken meanwhile is not woken by the running thread.
+  bool is_in_reactor_ = false;
+  bool has_abandoned_policy_ = false;
 
   Turn turn_;
   Thread* carried_over_ = nullptr;
@@ -174,7 +209,13 @@ class Scheduler {
   bool is_measuring_ = false;
   bool is_preempted_ = false;
   bool is_overdue_ = false;  // It would have been preempted, but for where it was.
-  double slice_start_ = 0;
+  double quantum_ = 0;
+  double least_quantum_ = 0;     // It pays for the last walk along a deep chain.
+  std::vector<Thread*> rivals_;  // They have become ready in it, and the policy has yet to say whether they end it.
+  Thread* lender_ = nullptr;
+  double reading_since_ = never;  // Without having had to wait.
+  double slice_start_ = 0;        // Or that of the slice that it was carried over from.
+  double slice_began_ = 0;
   std::uint64_t ops_before_slice_ = 0;
 };
 

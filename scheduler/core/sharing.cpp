@@ -29,7 +29,10 @@ void Scheduler::dismiss(Tenant& tenant) {
 [[gnu::noinline]] void Scheduler::change_resident(Tenant* tenant) {
   if (resident_) resident_->move_out();
   resident_ = tenant;
-  if (resident_) resident_->move_in();
+  if (!resident_) return;
+  resident_->move_in();
+  if (preemption_.unit != Preemption::Unit::None || is_guest() || is_shared() || shares_time_ || active_journal)
+    resident_->machine().rivals = Heap::Rivals::Threads;
 }
 
 // A schedule that is being recorded or replayed must not depend on the clock.

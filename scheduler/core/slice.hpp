@@ -18,6 +18,15 @@ struct Slice {
   double start, end;  // On the scheduler's clock.
   std::uint64_t ops;
   bool counts_ops;
+  double quanta = 0;     // Its length over the quantum of --preempt, or over the default one.
+  bool is_lent = false;  // The thread waits for a module, and another has run in its place: see monitors.hpp.
+};
+
+// Something from outside the threads that can make one ready.
+struct Arrival {
+  enum class Kind : std::uint8_t { Timer, Descriptor, Signal } kind;
+  std::uint64_t subject;     // The timer's label, the id of the thread that is woken, or the signal.
+  std::uint32_t choice = 0;  // That thread's.
 };
 
 // Watches a scheduler, for --trace, --stats and --record. None of these may run Perl.
@@ -28,8 +37,8 @@ class Observer {
   // `waker` is null if it was a timer, a descriptor or a signal, and the thread itself if it gave way.
   virtual void readied(Thread& /*thread*/, const Thread* /*waker*/, double /*time*/) {}
   virtual void ran(const Slice& slice) = 0;
-  // A timer is about to expire; if in the middle of a slice, after so many of its ops.
-  virtual void expiring(std::uint64_t /*label*/, const Thread* /*running*/, std::uint64_t /*ops*/) {}
+  // If it comes in the middle of a slice, that is after so many of its ops.
+  virtual void arriving(const Arrival& /*arrival*/, const Thread* /*running*/, std::uint64_t /*ops*/) {}
   virtual bool finish() = 0;  // False if it could not write its file, which it has said.
 };
 

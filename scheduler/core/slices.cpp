@@ -9,12 +9,22 @@ namespace {
 
 // A virtual clock creeps on with the work that is done, so that a busy loop still times out.
 constexpr double virtual_seconds_per_tick = 10e-9;
+constexpr double usual_quantum = 100e-6;
 
 }  // namespace
 
 void Scheduler::set_preemption(Preemption preemption) {
   preemption_ = preemption;
   update_measuring();
+}
+
+void Scheduler::measure_slices() {
+  if (!std::exchange(is_measuring_, true) && running_) begin_measuring();
+}
+
+double Scheduler::cpu_time_of(const Thread& thread) {
+  measure_slices();
+  return thread.cpu_time + (&thread == running_ ? now() - slice_began_ : 0);
 }
 
 void Scheduler::add_observer(std::unique_ptr<Observer> observer) {
@@ -34,13 +44,17 @@ std::uint64_t Scheduler::ops_in_slice() const { return running_->tenant.machine(
 void Scheduler::set_op_alarm() {
   std::uint64_t length = endless_slice;
   if (replay_) length = replay_->next_event();
-  else if (preemption_.unit == Preemption::Unit::Ops) length = static_cast<std::uint64_t>(preemption_.quantum);
+  else if (preemption_.unit == Preemption::Unit::Ops) length = static_cast<std::uint64_t>(std::min(quantum_, 1e18));
   machine().op_alarm = std::min(ops_before_slice_ + length, machine().host.quotas.last_op());
 }
 
 void Scheduler::begin_measuring() {
   is_preempted_ = is_overdue_ = false;
-  slice_start_ = now();
+  rivals_.clear();
+  if (preemption_.unit != Preemption::Unit::None)
+    quantum_ = std::max(run_queue_.policy().slice(*running_, preemption_.quantum), least_quantum_);
+  if (guards_modules()) running_->tenant.monitors_.begin_slice(*running_);
+  slice_start_ = slice_began_ = now();
   if (std::exchange(is_resuming_, false)) {
     slice_start_ = carried_over_since_;
     is_overdue_ = true;
@@ -58,10 +72,55 @@ void Scheduler::end_measuring(Thread& thread) {
                          : thread.state() != Thread::State::Running ? Slice::End::Blocked
                          : is_preempted_                            ? Slice::End::Preempted
                                                                     : Slice::End::Yielded;
-  const Slice slice{thread, why, slice_start_, now(), vm.ops_run - ops_before_slice_, vm.run_loop != nullptr};
+  if (guards_modules()) update_monitors(thread);
+  Slice slice{thread, why, slice_start_, now(), vm.ops_run - ops_before_slice_, vm.run_loop != nullptr};
+  thread.cpu_time += slice.end - slice_began_;
+  slice.quanta = preemption_.unit == Preemption::Unit::Ops
+                     ? static_cast<double>(slice.ops) / preemption_.quantum
+                     : (slice.end - slice.start) / (preemption_.quantum > 0 ? preemption_.quantum : usual_quantum);
   for (const std::unique_ptr<Observer>& observer : observers_) observer->ran(slice);
   run_queue_.policy().ran(slice);
+  if (Thread* lender = std::exchange(lender_, nullptr)) {
+    run_queue_.remove(*lender);
+    run_queue_.policy().ran(
+        {*lender, Slice::End::Preempted, slice.start, slice.end, slice.ops, slice.counts_ops, slice.quanta, true});
+    run_queue_.add(*lender);
+  }
   if (slice.end >= turn_.ends) end_turn();
+}
+
+void Scheduler::update_monitors(Thread& stopped) {
+  constexpr std::size_t shallow = 1000;
+  constexpr double seconds_per_frame = 50e-9;
+  Monitors& monitors = stopped.tenant.monitors_;
+  least_quantum_ = 0;
+  if (!is_preempted_ || stopped.state() != Thread::State::Running) return monitors.release(stopped);
+  if (const std::size_t depth = monitors.after_preemption(stopped); depth > shallow)
+    least_quantum_ = static_cast<double>(depth) * (preemption_.unit == Preemption::Unit::Ops ? 1 : seconds_per_frame);
+}
+
+// A recording already has the holder's slice in this place.
+[[gnu::noinline]] Thread& Scheduler::lend_turn(Thread& picked) {
+  if (replay_) return picked;
+  const Machine::Activation active(picked.tenant.machine());
+  Thread& runner = picked.tenant.monitors_.runner_for(picked);
+  if (&runner == &picked) return picked;
+  run_queue_.add(picked);
+  dequeue(runner);
+  lender_ = &picked;
+  return runner;
+}
+
+void Scheduler::run_aside(const std::function<void()>& job) {
+  Machine& vm = machine();
+  const InputJournal::Pause pause;
+  Thread* const interrupted = std::exchange(running_, nullptr);
+  const auto counts = std::tuple(vm.ops_run, vm.op_alarm, vm.budget, vm.diversion, vm.is_retrying);
+  vm.op_alarm = vm.host.quotas.last_op();
+  vm.budget = ticks_between_checks();
+  job();
+  std::tie(vm.ops_run, vm.op_alarm, vm.budget, vm.diversion, vm.is_retrying) = counts;
+  running_ = interrupted;
 }
 
 void Scheduler::spend_virtual_time(Budget ticks) {

@@ -11,8 +11,8 @@
 namespace skein {
 namespace {
 
-constexpr Awaited foreground_threads{"the other threads"};
-constexpr Awaited cancelled_threads{"cancelled threads"};
+constexpr Awaited foreground_threads{"thread", "the other threads"};
+constexpr Awaited cancelled_threads{"thread", "cancelled threads"};
 
 }  // namespace
 
@@ -68,6 +68,7 @@ Disposition Tenant::disposition(int signal) const {
 
 void Tenant::set_disposition(int signal, Disposition disposition) {
   dispositions_[signal] = disposition;
+  if (disposition == Disposition::Catch) machine_->rivals = std::max(machine_->rivals, Heap::Rivals::Signals);
   scheduler.signals().update(signal);
 }
 
@@ -76,8 +77,17 @@ void Tenant::pass_signal(int signal, Thread& handler) {
   handler.send_signal(signal);
 }
 
-void Tenant::give_way_to_other_machines() {
-  if (scheduler.should_give_way_to_tenants()) scheduler.suspend();
+void Tenant::note_body(Body& compiled) {
+  if (scheduler.guards_modules() && !compiled.sites.empty() && is_guarded_module(compiled.sites.front().file))
+    monitors_.enrol(compiled);
+  const auto is_cpu_time = [](const Value& name) { return name.is_string() && name.as_string().view() == "cpu_time"; };
+  if (watches_for_cpu_time_ && std::ranges::any_of(compiled.constants, is_cpu_time)) scheduler.measure_slices();
+}
+
+bool Tenant::may_interrupt() {
+  const Thread* const thread = scheduler.running();
+  return thread && &thread->tenant == this && thread->state_ == Thread::State::Running && !thread->waiters_ &&
+         !thread->wake_timer_ && !thread->must_stop && std::uncaught_exceptions() == 0;
 }
 
 bool Tenant::async_check() {
@@ -102,12 +112,15 @@ void Tenant::resolve_standstill() {
   if (awaited == &foreground_threads || (awaited == &cancelled_threads && active_ == 0))
     return main_->wake(Wake::Ready);
   if (active_ == 0 && std::ranges::count(dispositions_, Disposition::Catch) == 0)
-    main_->post_unwind({PendingUnwind::Reason::Failure, String::from_utf8(describe_deadlock())});
+    main_->post_unwind(
+        {PendingUnwind::Reason::Failure,
+         String::from_utf8("Deadlock: every thread is blocked, and nothing can wake one\n" + describe_waits())});
 }
 
-std::string Tenant::describe_deadlock() {
-  std::string text = "Deadlock: every thread is blocked, and nothing can wake one\n";
+std::string Tenant::describe_waits() {
+  std::string text;
   for (Thread& thread : live_) {
+    if (!thread.awaited()) continue;
     const Value* name = thread.details_if_any() ? &thread.details_if_any()->name : nullptr;
     text += "  thread " + std::to_string(thread.id);
     if (name && name->is_string()) text += " (" + name->as_string().to_utf8() + ")";
@@ -187,6 +200,7 @@ void Tenant::forget_threads_but(Thread& survivor) {
   });
   while (!failed_.empty()) failed_.front().outcome();
   holder_ = nullptr;
+  monitors_.release_all();
   if (&survivor.tenant != this) return;
   if (main_ != &survivor) main_ = static_cast<Thread*>(Ref<Thread>(survivor).leak_counted());
   survivor.is_daemon_ = false;

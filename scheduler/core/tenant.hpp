@@ -4,6 +4,7 @@
 
 #include <bitset>
 
+#include "scheduler/core/monitors.hpp"
 #include "scheduler/core/once.hpp"
 #include "scheduler/core/thread.hpp"
 #include "vm/exec/host.hpp"
@@ -17,8 +18,6 @@ std::string place_of(const Thread& thread);
 
 class Tenant : public Host {
  public:
-  static constexpr Budget ticks_between_checks = 2000;
-
   enum class Role : std::uint8_t {
     Program,   // It was asked for by name, and the process's signals are meant for it.
     Instance,  // It works for a program, and gets only the signals that no program catches.
@@ -35,6 +34,11 @@ class Tenant : public Host {
   Ref<Thread> spawn(Ref<Continuation> body);
   Thread& main_thread() { return *main_; }
   Chain<Thread, InTenant>& live_threads() { return live_; }
+
+  bool is_at_standstill() const { return active_foreground_ == 0; }  // No thread but a daemon can run or be woken.
+  std::string describe_waits();                                      // A line for each thread that is blocked.
+  // To time every slice costs too much, so that begins when code is compiled that names Skein::Thread::cpu_time.
+  void watch_for_cpu_time() { watches_for_cpu_time_ = true; }
 
   Disposition disposition(int signal) const;
   void set_disposition(int signal, Disposition disposition);
@@ -64,10 +68,11 @@ class Tenant : public Host {
   // Tells of the error of a thread that nobody joined.
   virtual void report(const Value& error) = 0;
 
-  // Whether the running code is a module's, which is not written for preemption. If it is, the second has
-  // Scheduler::reconsider_preemption called when that returns.
+  // Whether the running sub is one of the installed library's.
   virtual bool is_in_library() = 0;
-  virtual void watch_for_leaving_library() = 0;
+  // Whether it is where no thread is preempted; and whether a file is one that monitors.hpp is for.
+  virtual bool is_in_unpreemptible_code() = 0;
+  virtual bool is_guarded_module(const Ref<String>& file) = 0;
 
   // For end_program.
   void wait_for_threads();  // Until none but daemons can run or be woken.
@@ -81,10 +86,11 @@ class Tenant : public Host {
   static constexpr int signal_limit = 65;
 
   bool async_check() override;
+  bool may_interrupt() override;
   void suspend() override;
   std::size_t stack_headroom() override;
   void run_on_further_stack(std::size_t headroom, const std::function<void()>& job) override;
-  void give_way_to_other_machines() override;
+  void note_body(Body& compiled) override;
   Ref<Object> begin_once(const Value& subject) override { return once_.begin(subject); }
   bool await_once(const Value& subject) override { return once_.await(subject); }
 
@@ -96,7 +102,6 @@ class Tenant : public Host {
     if (active_foreground_ == 0) resolve_standstill();
   }
   void resolve_standstill();
-  std::string describe_deadlock();
   void retire(Thread& thread);
   void halt_threads();
   void report_later(Value error);
@@ -109,11 +114,13 @@ class Tenant : public Host {
   Chain<Thread, InTenant> failed_;  // Nobody has asked for their errors yet, but somebody still could.
   Ref<Array> orphaned_errors_;      // Nobody can.
   OnceTable once_;
+  Monitors monitors_;
   Ref<Thread> signalled_;     // The last thread that a signal from outside was passed to. May be null.
   Thread* holder_ = nullptr;  // It has given way to other tenants, and no other thread of this one runs before it.
   int active_ = 0;            // Live threads that are not stuck.
   int active_foreground_ = 0;
   bool has_halted_threads_ = false;
+  bool watches_for_cpu_time_ = false;
   std::array<std::optional<Disposition>, signal_limit> dispositions_{};  // Those that its program has set.
 };
 

@@ -65,16 +65,11 @@ void Thread::set_daemon(bool daemon) {
 }
 
 // A policy may have filed a ready thread by what is about to change.
-template <class Change>
-void Thread::requeue(const Change& change) {
+void Thread::requeue(const std::function<void()>& change) {
   const bool is_queued = state_ == State::Ready && id != unscheduled_id;
   if (is_queued) tenant.scheduler.dequeue(*this);
   change();
   if (is_queued) tenant.scheduler.requeue(*this);
-}
-
-void Thread::set_priority(int priority) {
-  requeue([&] { priority_ = priority; });
 }
 
 void Thread::set_weight(double weight) {
@@ -142,6 +137,8 @@ void Thread::stop_waiting() {
   }
   wake_timer_ = nullptr;
   awaited_ = nullptr;
+  if (details_ && details_->wanted_lock) [[unlikely]]
+    if (Thread* owner = std::exchange(details_->wanted_lock, nullptr)->owner()) owner->update_priority();
   if (std::exchange(is_stuck_, false)) tenant.count_active(*this, +1);
 }
 
@@ -213,6 +210,7 @@ bool Thread::eval(Interpreter& /*interpreter*/) {
   state_ = ending == Reason::None ? State::Done : ending == Reason::Failure ? State::Failed : State::Cancelled;
   wake_all(joiners, Wake::Ready);
   if (details_) stop_timers();
+  while (details_ && !details_->owned_locks.empty()) details_->owned_locks.front().pass_to(nullptr);
   if (details_ && details_->membership.is_linked()) std::exchange(details_->group, nullptr)->retire(*this);
   tenant.retire(*this);
   return false;

@@ -7,6 +7,8 @@
 // thread out of all of them. The native is then called again, and asks `take_wake` what happened.
 #pragma once
 
+#include <functional>
+
 #include "scheduler/core/awaited.hpp"
 #include "scheduler/core/chain.hpp"
 #include "scheduler/core/timers.hpp"
@@ -41,9 +43,27 @@ struct Membership : Link<Membership> {
 
 constexpr std::uint64_t signal_bit(int signal) { return std::uint64_t{1} << (signal - 1); }
 
+// The part of a mutex that lends its waiters' priority to its owner.
+class InheritingLock : public Object, public Link<InheritingLock> {
+ public:
+  Thread* owner() const { return owner_; }  // Null too once that has ended.
+  void pass_to(Thread* next);
+  void note_waiter(Thread& waiter);  // It has joined `waiters`.
+
+  WaitQueue waiters;
+
+ private:
+  void dispose() override;
+
+  Thread* owner_ = nullptr;
+};
+
 // What few threads have.
 struct ThreadDetails : Object {
   Value name;
+  int own_priority = 0;  // Without what it inherits.
+  Chain<InheritingLock> owned_locks;
+  Ref<InheritingLock> wanted_lock;
   double weight = 1;
   double deadline = never;
   std::uint64_t signals = 0;                  // Those whose handlers have yet to run here.
@@ -127,9 +147,12 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
   std::uint32_t choice = 0;        // Of the Waiter that was served.
   std::uint32_t atomic_depth = 0;  // It is not preempted while this is above zero.
   Ref<Scalar> handle;              // While it lives: the object that stands for it in Perl, if there is one yet.
+  double cpu_time = 0;             // In seconds, while its scheduler is measuring slices.
   bool may_block;                  // Not in a synchronous call from a host, nor in a policy.
 
  private:
+  friend class InheritingLock;
+  friend class Monitors;
   friend class Scheduler;
   friend class Tenant;
 
@@ -155,8 +178,8 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
   void note_interruptions();
   void cancel_groups_inside(const Continuation* end);
   void let_go_of_values();
-  template <class Change>
-  void requeue(const Change& change);
+  void requeue(const std::function<void()>& change);
+  void update_priority();
 
   State state_ = State::Ready;
   Wake wake_ = Wake::None;
@@ -167,6 +190,7 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
   bool is_interrupted_ = false;
   bool was_cancelled_ = false;
   bool is_outcome_known_ = false;
+  bool is_at_entrance_ = false;  // Of a module that it waits for: see monitors.hpp.
   int priority_ = 0;
   Budget ticks_left_ = 0;  // Until its next async check, if it has been preempted; otherwise zero.
   Interpreter own_interpreter_;

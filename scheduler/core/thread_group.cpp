@@ -5,7 +5,7 @@
 namespace skein {
 namespace {
 
-constexpr Awaited its_group{"the threads of its group"};
+constexpr Awaited its_group{"thread", "the threads of its group"};
 
 }  // namespace
 

@@ -8,8 +8,8 @@
 namespace skein {
 namespace {
 
-constexpr Awaited a_descriptor{"a handle", Awaited::Source::World};
-constexpr Awaited a_time{"the end of a sleep", Awaited::Source::World};
+constexpr Awaited a_descriptor{"io", "a handle", Awaited::Source::World};
+constexpr Awaited a_time{"timer", "the end of a sleep", Awaited::Source::World};
 
 Scheduler& scheduler() { return Tenant::current().scheduler; }
 
@@ -35,24 +35,39 @@ void park_until_ready(Call& call, Interest interest) {
 Wake take_wake() { return Thread::current().take_wake(); }
 
 Wake wait_for(std::span<const Interest> interests, std::optional<double> seconds) {
+  return wait_for(interests, seconds, interests.empty() ? a_time : a_descriptor);
+}
+
+Wake wait_for(std::span<const Interest> interests, std::optional<double> seconds, const Awaited& awaited) {
   Thread& thread = Thread::current();
-  const double deadline = seconds ? scheduler().now() + *seconds : never;
+  const double deadline = seconds ? scheduler_time() + *seconds : never;
   if (seconds) thread.wake_at(deadline);
   for (const Interest& interest : interests) watch(interest);
-  const Wake wake = thread.wait(interests.empty() ? a_time : a_descriptor);
-  return wake == Wake::TimedOut && scheduler().now() < deadline ? Wake::Ready : wake;
+  const Wake wake = thread.wait(awaited);
+  return wake == Wake::TimedOut && scheduler_time() < deadline ? Wake::Ready : wake;
+}
+
+void give_way_if_due() {
+  constexpr std::size_t work_of_a_system_call = 64;
+  charge(work_of_a_system_call);
+  if (scheduler().has_had_its_turn()) machine().host.suspend();
 }
 
 std::optional<double> sleep_and_retry(Call& call, std::optional<double> seconds) {
   Thread& thread = Thread::current();
-  if (thread.take_wake() != Wake::None) return scheduler().now() - thread.mail.as_num();
-  thread.mail = scheduler().now();
+  if (thread.take_wake() != Wake::None) return scheduler_time() - thread.mail.as_num();
+  thread.mail = scheduler_time();
   if (seconds) thread.wake_at(thread.mail.as_num() + (*seconds > 0 ? *seconds : 0));
   thread.park(call, a_time);
   return std::nullopt;
 }
 
-double scheduler_time() { return scheduler().now(); }
+double scheduler_time() {
+  if (!active_journal) return scheduler().now();
+  return std::bit_cast<double>(
+      active_journal->pass("clock", [] { return std::bit_cast<std::int64_t>(scheduler().now()); }));
+}
+
 bool is_time_virtual() { return scheduler().has_virtual_time(); }
 
 void forget_descriptor(int descriptor) {
@@ -70,7 +85,7 @@ int fork_process() {
 }
 
 void deliver_signals() {
-  scheduler().poll();
+  scheduler().poll_within_op();
   Thread::current().attend_to_interruptions();
 }
 

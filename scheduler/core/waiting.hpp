@@ -11,6 +11,8 @@
 #include <optional>
 #include <span>
 
+#include "scheduler/core/awaited.hpp"
+
 namespace skein {
 
 class Call;
@@ -40,7 +42,12 @@ Wake take_wake();
 
 // With no interests it is a sleep; with no timeout, only a descriptor or a signal ends it.
 Wake wait_for(std::span<const Interest> interests, std::optional<double> seconds = std::nullopt);
+Wake wait_for(std::span<const Interest> interests, std::optional<double> seconds, const Awaited& awaited);
 inline Wake wait_for(Interest interest) { return wait_for({&interest, 1}); }
+
+// Before a read or a poll that might have had to wait. A thread whose reads never do gives way here once its time is
+// up.
+void give_way_if_due();
 
 // The whole of a sleeping native: parks, and on the retry gives the seconds that passed. Nothing while it is parked.
 std::optional<double> sleep_and_retry(Call& call, std::optional<double> seconds);

@@ -12,6 +12,7 @@ namespace skein {
 
 std::unique_ptr<Observer> make_timeline(const std::string& path);  // In Chrome's trace format.
 std::unique_ptr<Observer> make_statistics();                       // A table on STDERR.
+// It becomes the active journal too.
 std::unique_ptr<Observer> make_recorder(const std::string& path, const Schedule::Settings& settings);
 
 // For an observer that writes a file.

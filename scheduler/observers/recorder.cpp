@@ -1,14 +1,19 @@
 // Writes a schedule as it happens.
+#include <sys/stat.h>
+
 #include "scheduler/core/thread.hpp"
 #include "scheduler/observers/observers.hpp"
 
 namespace skein {
 namespace {
 
-class Recorder final : public FileObserver {
+class Recorder final : public FileObserver, public InputJournal {
  public:
   Recorder(const std::string& path, const Schedule::Settings& settings) : FileObserver(path) {
-    if (is_open()) std::fputs(settings.text().c_str(), file_);
+    if (!is_open()) return;
+    if (struct stat status; ::fstat(::fileno(file_), &status) == 0 && S_ISREG(status.st_mode))
+      ::fchmod(::fileno(file_), S_IRUSR | S_IWUSR);  // It will hold all that the program reads.
+    std::fputs(settings.text().c_str(), file_);
   }
 
  private:
@@ -18,10 +23,13 @@ class Recorder final : public FileObserver {
     write(step);
   }
 
-  void expiring(std::uint64_t label, const Thread* running, std::uint64_t ops) override {
+  void arriving(const Arrival& arrival, const Thread* running, std::uint64_t ops) override {
     if (running) write({Schedule::Action::Runs, running->id, ops - std::exchange(ops_written_, ops)});
-    write({Schedule::Action::Expires, label});
+    write(Schedule::Step::of(arrival));
   }
+
+  bool is_replay() const override { return false; }
+  void record(const Input& input) override { std::fputs(Schedule::text_of(input).c_str(), file_); }
 
   bool finish() override {
     std::fputs("end\n", file_);
@@ -37,6 +45,7 @@ class Recorder final : public FileObserver {
 
 std::unique_ptr<Observer> make_recorder(const std::string& path, const Schedule::Settings& settings) {
   auto recorder = std::make_unique<Recorder>(path, settings);
+  if (recorder->is_open()) active_journal = recorder.get();
   return recorder->is_open() ? std::move(recorder) : nullptr;
 }
 

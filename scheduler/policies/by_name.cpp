@@ -16,6 +16,9 @@ constexpr std::array policies{
     NamedPolicy{"priority", [](std::uint64_t) { return make_priority_policy(); }},
     NamedPolicy{"fair", [](std::uint64_t) { return make_fair_policy(); }},
     NamedPolicy{"edf", [](std::uint64_t) { return make_edf_policy(); }},
+    NamedPolicy{"mlfq", [](std::uint64_t) { return make_mlfq_policy(); }},
+    NamedPolicy{"stride", [](std::uint64_t) { return make_stride_policy(); }},
+    NamedPolicy{"eevdf", [](std::uint64_t) { return make_eevdf_policy(); }},
     NamedPolicy{"lottery", make_lottery_policy},
     NamedPolicy{"random", make_random_policy},
 };

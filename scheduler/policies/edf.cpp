@@ -6,6 +6,7 @@ namespace {
 
 class EarliestDeadlinePolicy final : public OrderedPolicy {
   double rank(Thread& ready) override { return ready.deadline(); }
+  bool preempts(Thread& woken, Thread& running) override { return woken.deadline() < running.deadline(); }
   bool hears_of_slices() const override { return false; }
 };
 

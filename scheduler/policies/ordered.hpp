@@ -25,6 +25,9 @@ class OrderedPolicy : public Policy {
   virtual double rank(Thread& ready) = 0;
   double last_rank() const { return last_rank_; }  // Of the thread that was picked last.
   bool is_empty() const { return queue_.empty(); }
+  void rank_again() {
+    for (const auto& [old_rank, ready] : std::exchange(queue_, {})) add(*ready);
+  }
 
  private:
   using Queue = std::multimap<double, Thread*>;

@@ -13,6 +13,7 @@ class PriorityPolicy final : public Policy {
   void add(Thread& ready) override { ready.priority() == 0 ? normal_.push_back(ready) : add_unusual(ready); }
   void remove(Thread& ready) override { ready.Link<InRunQueue>::unlink(); }
 
+  bool preempts(Thread& woken, Thread& running) override { return woken.priority() > running.priority(); }
   bool hears_of_slices() const override { return false; }
 
   Thread* pick() override { return unusual_.empty() ? take_first(normal_) : pick_highest(); }

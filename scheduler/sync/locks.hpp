@@ -1,5 +1,5 @@
-// Semaphores and mutexes. Both hand over directly to the thread that has waited longest, so a thread that is woken
-// holds what it waited for, and no interruption can lose a permit.
+// Semaphores and mutexes. Both hand over directly to the thread that has waited longest (a mutex that inherits, to
+// the most urgent), so a thread that is woken holds what it waited for, and no interruption can lose a permit.
 #pragma once
 
 #include "scheduler/core/thread.hpp"
@@ -15,6 +15,7 @@ class Semaphore final : public Object {
     --permits_;
     return true;
   }
+  void join_waiters(Thread& thread) { thread.wait_in(waiters); }
   void release() {
     if (waiters.empty()) ++permits_;
     else waiters.front().thread.wake(Wake::Ready);
@@ -27,24 +28,40 @@ class Semaphore final : public Object {
   std::int64_t permits_;
 };
 
-class Mutex final : public Object {
+class Mutex final : public InheritingLock {
  public:
+  enum class Protocol : std::uint8_t { Plain, Inherit };
+  explicit Mutex(Protocol protocol) : protocol_(protocol) {}
+
   bool try_acquire() {
     if (is_locked()) return false;
-    holder_ = Thread::current().id;
+    give_to(&Thread::current());
     return true;
   }
+  void join_waiters(Thread& thread) {
+    thread.wait_in(waiters);
+    if (protocol_ == Protocol::Inherit) note_waiter(thread);
+  }
   void release() {
-    holder_ = waiters.empty() ? nobody : waiters.front().thread.id;
-    if (is_locked()) waiters.front().thread.wake(Wake::Ready);
+    Thread* next = waiters.empty() ? nullptr : &waiters.front().thread;
+    if (protocol_ == Protocol::Inherit)
+      for (const Waiter& waiter : waiters)
+        if (waiter.thread.priority() > next->priority()) next = &waiter.thread;
+    if (next) next->wake(Wake::Ready);
+    give_to(next);
   }
   bool is_locked() const { return holder_ != nobody; }
   bool is_held_by(const Thread& thread) const { return holder_ == thread.id; }
 
-  WaitQueue waiters;
-
  private:
   static constexpr std::uint64_t nobody = 0;
+
+  void give_to(Thread* thread) {
+    holder_ = thread ? thread->id : nobody;
+    if (protocol_ == Protocol::Inherit) pass_to(thread);
+  }
+
+  const Protocol protocol_;
   std::uint64_t holder_ = nobody;  // A thread's id.
 };
 

@@ -6,11 +6,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <unordered_map>
-#include <vector>
+
+#include "vm/base/heap_pages.hpp"
+#include "vm/base/safepoint.hpp"
 
 #ifdef SKEIN_ADDRESS_SANITIZER
 #include <sanitizer/asan_interface.h>
@@ -19,13 +20,6 @@
 namespace skein {
 
 constinit thread_local Heap* running_heap = nullptr;
-
-struct alignas(16) Heap::Page {
-  Page* next;
-  std::size_t cells;
-
-  char* cell(std::size_t index, std::size_t stride) { return reinterpret_cast<char*>(this + 1) + index * stride; }
-};
 
 struct alignas(16) Heap::LargeBlock {
   LargeBlock* next;
@@ -83,7 +77,7 @@ void prefer_huge_pages(void* memory, std::size_t size) {
 
 // Pages and large blocks are the only ways in which a heap grows. `block` is one to enlarge, or null.
 void* Heap::take_from_system(void* block, std::size_t size, std::size_t growth) {
-  if (page_bytes_ > page_bytes_to_release_at_ || would_pass_limit(bytes_, growth)) release_free_pages();
+  sweep_before_growing(growth);
   before_growing(bytes_, growth);
   void* memory = nullptr;
   while (!(memory = std::realloc(block, size))) run_out_of_memory(size);
@@ -112,6 +106,7 @@ Heap::~Heap() {
   while (objects_) objects_->~Object();
   for (Page* page : pages_)
     while (page) std::free(std::exchange(page, page->next));
+  while (sweep_ && sweep_->empty_pages) std::free(std::exchange(sweep_->empty_pages, sweep_->empty_pages->next));
   while (large_) std::free(std::exchange(large_, large_->next));
 }
 
@@ -136,6 +131,7 @@ void Heap::give_and_poison(std::size_t pool, void* memory) {
 }
 
 Heap::FreeCell* Heap::add_page(std::size_t pool) {
+  if (sweep_ && reuse_unswept(pool)) return free_[pool];
   const std::size_t size = cell_size(pool), stride = size + red_zone;
   const std::size_t bytes =
       pages_[pool] ? std::min((pages_[pool]->cells * 5 / 4 + 1) * size, largest_page) : smallest_page;
@@ -149,68 +145,6 @@ Heap::FreeCell* Heap::add_page(std::size_t pool) {
   return free_[pool];
 }
 
-// Sorts the free cells by page, which also leaves neighbours next to each other in the list.
-void Heap::release_free_pages(std::size_t pool) {
-  struct Share {
-    Page* page;
-    FreeCell *first = nullptr, *last = nullptr;
-    std::size_t count = 0;
-  };
-  std::vector<Share> shares;
-  for (Page* page = pages_[pool]; page; page = page->next) shares.push_back({page});
-  std::ranges::sort(shares, std::less(), &Share::page);
-  const std::size_t size = cell_size(pool);
-  Share* share = shares.data();
-  for (FreeCell* cell = free_[pool]; cell; cell = cell->next) {
-    auto* address = reinterpret_cast<Page*>(cell);
-    if (std::less()(address, share->page) || !std::less<void*>()(cell, share->page->cell(share->page->cells, size)))
-      share = &std::ranges::upper_bound(shares, address, std::less(), &Share::page)[-1];
-    (share->count++ ? share->last->next : share->first) = cell;
-    share->last = cell;
-  }
-  FreeCell** end = &free_[pool];
-  for (const Share& each : shares) {
-    if (each.count == each.page->cells) {
-      bytes_ -= each.count * size;
-      page_bytes_ -= each.count * size;
-      each.page->cells = 0;
-    } else if (each.count) {
-      *std::exchange(end, &each.last->next) = each.first;
-    }
-  }
-  *end = nullptr;
-  for (Page** link = &pages_[pool]; *link;) {
-    if ((*link)->cells) link = &(*link)->next;
-    else std::free(std::exchange(*link, (*link)->next));
-  }
-}
-
-// The heap has to grow by a quarter before the next time, which pays for the search.
-void Heap::release_free_pages() {
-  constexpr std::size_t least_growth = std::size_t{2} << 20;
-  if (has_address_sanitizer || is_being_walked_) return;
-  for (std::size_t pool = 0; pool < pool_count; ++pool)
-    if (free_[pool] && pages_[pool]->next) release_free_pages(pool);
-  page_bytes_to_release_at_ = page_bytes_ + page_bytes_ / 4 + least_growth;
-}
-
-void Heap::give_back_if_due() {
-  using namespace std::chrono;
-  const bool is_urgent = has_shrunk();
-  freed_bytes_ = 0;
-  const steady_clock::duration start = steady_clock::now().time_since_epoch();
-  if (start < steady_clock::duration(next_giving_back_) + (is_urgent ? 0s : 1s)) return;
-  release_free_pages();
-  const std::size_t megabytes = (peak_bytes_ - std::min(peak_bytes_, bytes_)) >> 20;
-  if (megabytes > peak_bytes_ >> 23) {  // An eighth of it.
-    ::malloc_trim(0);
-    peak_bytes_ = bytes_;
-  }
-  // This is to take a fiftieth of the time at most, counting the faults that would bring the memory in again.
-  const steady_clock::duration end = steady_clock::now().time_since_epoch();
-  next_giving_back_ = (end + 50 * (end - start + 200us * static_cast<std::int64_t>(megabytes))).count();
-}
-
 void Heap::link(LargeBlock* block) {
   block->next = large_;
   block->link = &large_;
@@ -222,6 +156,7 @@ void* Heap::allocate_large(std::size_t size) {
   auto* block = static_cast<LargeBlock*>(take_from_system(nullptr, sizeof(LargeBlock) + size, size));
   link(block);
   bytes_ += size;
+  charge(size / bytes_per_unit);
   return block + 1;
 }
 

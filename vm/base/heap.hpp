@@ -5,6 +5,7 @@
 // Pages that are wholly free go back to malloc as the heap grows, and to the system once it has shrunk.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
 
@@ -41,9 +42,9 @@ class Heap {
   bool is_tearing_down() const { return tearing_down_; }
 
   // Returns unused memory to the system, if there may be much and that has not taken up too much time lately.
-  // A run loop calls it at each async check, and as soon as the heap `has_shrunk`.
+  // A run loop calls it at each async check, and as soon as the heap `has_shrunk`. It has safepoints.
   void give_back_memory() {
-    if (peak_bytes_ >= worth_giving_back) [[unlikely]]
+    if (peak_bytes_ >= worth_giving_back || sweep_) [[unlikely]]
       give_back_if_due();
   }
   bool has_shrunk() const { return peak_bytes_ >= worth_giving_back && freed_bytes_ > peak_bytes_ / 32; }
@@ -58,11 +59,21 @@ class Heap {
     return static_cast<T&>(*recent.state);
   }
 
+  // See safepoint.hpp.
+  std::int32_t budget = 1;            // Work until the next async check.
+  virtual void pass_safepoint() = 0;  // It has run out.
+  void charge(std::size_t work) {
+    if (budget > 1) budget -= static_cast<std::int32_t>(std::min<std::size_t>(work, budget - 1));
+  }
+  // What long work could keep waiting. Where it costs something to be interruptible, that is done only for these.
+  enum class Rivals : std::uint8_t { None, Signals, Threads } rivals{};  // Threads stands for timeouts and hosts too.
+
   std::uint64_t hash_seed = 0;
   std::uint32_t running_thread = 0;  // Its number. Each thread has its own position of `each` in a hash.
 
   // Freeing is iterative: past a small depth, `destroy` chains cells here for the outermost call to finish.
   unsigned destroy_depth = 0;
+  std::size_t destroyed_elements = 0;  // By that outermost call, while there are rivals.
   struct Postponed {
     Counted* cell;
     Postponed* next;
@@ -78,6 +89,7 @@ class Heap {
   virtual void before_growing(std::size_t held, std::size_t wanted) = 0;
   virtual void run_out_of_memory(std::size_t wanted) = 0;  // If it returns, the system is asked again.
   virtual void after_shrinking() = 0;                      // It is time for `give_back_memory`.
+  virtual bool counts_ops() const = 0;                     // Then no safepoint may depend on the clock.
 
   // From here on nothing is freed one by one. Call it before the members of a derived class are destroyed.
   void begin_teardown();
@@ -98,6 +110,7 @@ class Heap {
   struct LargeBlock;
   struct Quarantine;
   struct States;
+  struct Sweep;
   struct RecentState {
     const void* key;
     Object* state;
@@ -136,8 +149,14 @@ class Heap {
   void free_large(void* memory, std::size_t size);
   void link(LargeBlock* block);
   void* take_from_system(void* block, std::size_t size, std::size_t growth);
-  void release_free_pages();
-  void release_free_pages(std::size_t pool);
+
+  // heap_sweep.cpp
+  void sweep_before_growing(std::size_t growth);
+  bool reuse_unswept(std::size_t pool);
+  void begin_sweep();
+  void sweep_a_little();
+  void sort_free_cells();
+  void settle_pool();
   void give_back_if_due();
 
   std::array<FreeCell*, pool_count> free_{};
@@ -145,6 +164,7 @@ class Heap {
   const ReferentSizes referent_sizes_;
   std::array<RecentState, 128> recent_states_{};
   std::unique_ptr<States> states_;
+  std::unique_ptr<Sweep> sweep_;  // Null unless one is under way.
   LargeBlock* large_ = nullptr;
   Object* objects_ = nullptr;
   std::size_t bytes_ = 0, page_bytes_ = 0;

@@ -11,6 +11,7 @@
 #include "vm/characters/characters.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/text/long_text.hpp"
 #include "vm/text/next_character.hpp"
 
 namespace skein {
@@ -77,7 +78,7 @@ Ref<String> map_unicode(const String& string, Case wanted, Extent extent, Rules 
 
   StringBuilder out(string.size(), string.encoding());
   std::size_t at = 0;
-  while (at < string.size() && (extent == Extent::All || at == 0)) {
+  for (Pace pace; at < string.size() && (extent == Extent::All || at == 0); pace.step()) {
     if (const char byte = string.data()[at]; !(byte & 0x80) && !owes_iota && rules == Rules::Unicode) {
       *out.extend(1) =
           wanted == Case::Lower || wanted == Case::Fold ? map_ascii<Case::Lower>(byte) : map_ascii<Case::Upper>(byte);
@@ -107,10 +108,12 @@ void change_case(Call& call) {
   const Ref<String> string = to_string(call[0]);
   if (const Rules rules = rules_for(*string); rules != Rules::Ascii)
     return call.give(map_unicode(*string, Wanted, Changed, rules));
-  Ref<String> result = String::make(string->view(), visible_encoding(string->encoding()));
+  Ref<String> result = copy_long({string->view(), visible_encoding(string->encoding())});
   char* bytes = result->writable_data();
   const std::size_t size = Changed == Extent::All ? result->size() : std::min<std::size_t>(result->size(), 1);
-  std::transform(bytes, bytes + size, bytes, map_ascii<Wanted>);
+  in_pieces<8>(size, [&](std::size_t start, std::size_t end) {
+    std::transform(bytes + start, bytes + end, bytes + start, map_ascii<Wanted>);
+  });
   call.give(std::move(result));
 }
 
@@ -120,7 +123,8 @@ void quotemeta(Call& call) {
   const bool is_unicode = rules_for(*string) != Rules::Ascii;
   // Any locale may have a use for the upper half of Latin-1.
   const bool quotes_latin1 = !is_unicode || running_code_follows_locale(LC_CTYPE);
-  for (std::size_t at = 0; at < string->size();) {
+  Pace pace;
+  for (std::size_t at = 0; at < string->size(); pace.step()) {
     const std::size_t start = at;
     const std::uint64_t character =
         is_unicode ? next_character(string->text(), at) : static_cast<unsigned char>(string->data()[at++]);

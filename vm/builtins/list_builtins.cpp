@@ -7,6 +7,7 @@
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/object/containers.hpp"
+#include "vm/text/long_text.hpp"
 
 namespace skein {
 namespace {
@@ -52,31 +53,36 @@ void splice_elements(Call& call) {
 
 void splice(Call& call) {
   splice_elements(call);
-  for (Value& slot : call.results)
+  for (Value& slot : paced(call.results))
     if (slot.is_box()) slot = load(slot);
 }
 
 Ref<String> reversed_characters(Values pieces) {
   StringBuilder joined;
-  for (const Value& piece : pieces) joined.append(Text(piece));
+  for (const Value& piece : paced(pieces)) append_long(joined, Text(piece));
   Ref<String> text = joined.finish();
   char* const begin = text->writable_data();
   char* const end = begin + text->size();
   text->set_encoding(visible_encoding(text->encoding()));
   // Each character's bytes are reversed twice, which leaves them in order.
+  Pace pace;
   if (text->is_utf8())
-    for (char* character = begin; character != end;) {
+    for (char* character = begin; character != end; pace.step()) {
       char* const next = std::find_if_not(character + 1, end, utf8::is_continuation);
       std::reverse(std::exchange(character, next), next);
     }
-  std::reverse(begin, end);
+  in_pieces<8>(text->size() / 2, [&](std::size_t from, std::size_t to) {
+    std::swap_ranges(begin + from, begin + to, std::reverse_iterator(end - from));
+  });
   return text;
 }
 
 void reverse(Call& call) {
   if (call.wants_list()) {
     call.results.reserve_more(call.size());
-    for (std::size_t index = call.size(); index > 0; --index) call.results.push(call.arguments[index - 1]);
+    in_pieces(call.size(), [&](std::size_t start, std::size_t end) {
+      for (std::size_t index = start; index < end; ++index) call.results.push(call.arguments[call.size() - 1 - index]);
+    });
   } else if (call.size() > 0) {
     call.give(reversed_characters(call.arguments));
   } else {

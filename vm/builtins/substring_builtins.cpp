@@ -38,11 +38,31 @@ Ref<String> recoded(String& string, Encoding encoding) {
 
 enum class Search : std::uint8_t { Forwards, Backwards };
 
-std::size_t find_bytes(std::string_view text, std::string_view wanted, std::size_t from) {
+std::size_t find_at_once(std::string_view text, std::string_view wanted, std::size_t from) {
   // memmem never takes quadratic time, but is slower to start.
   if (wanted.size() < 4) return text.find(wanted, from);
   const void* found = memmem(text.data() + from, text.size() - from, wanted.data(), wanted.size());
   return found ? static_cast<std::size_t>(static_cast<const char*>(found) - text.data()) : text.npos;
+}
+
+std::size_t find_bytes(std::string_view text, std::string_view wanted, std::size_t from) {
+  const std::size_t window = undivided_work * bytes_per_unit + wanted.size();
+  for (;; from += window, safepoint(undivided_work)) {
+    const std::string_view near = text.substr(0, from + window + wanted.size());
+    const std::size_t found = find_at_once(near, wanted, from);
+    charge((std::min(found, near.size()) - from) / bytes_per_unit);
+    if (found != text.npos || near.size() == text.size()) return found;
+  }
+}
+
+std::size_t find_bytes_backwards(std::string_view text, std::string_view wanted, std::size_t from) {
+  constexpr std::size_t window = undivided_work * 4;
+  for (;; from -= window + 1, safepoint(undivided_work)) {
+    const std::size_t start = from - std::min(from, window);
+    const std::size_t found = text.substr(start).rfind(wanted, from - start);
+    if (found != text.npos) return start + found;
+    if (start == 0) return text.npos;
+  }
 }
 
 template <Search Direction>
@@ -59,7 +79,7 @@ void find_substring(Call& call) {
   std::size_t from = std::min(static_cast<std::size_t>(std::max<std::int64_t>(position, 0)), text->size());
   if (!as_bytes && from < text->size()) from = text->byte_offset(from);
   const std::size_t found = Direction == Search::Forwards ? find_bytes(text->view(), wanted->view(), from)
-                                                          : text->view().rfind(wanted->view(), from);
+                                                          : find_bytes_backwards(text->view(), wanted->view(), from);
   if (found == std::string_view::npos) return call.give(-1);
   call.give(as_bytes ? found : text->character_offset(found));
 }

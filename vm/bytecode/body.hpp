@@ -87,6 +87,10 @@ class Body : public Routine {
   // Variables that were made at compile time, for the first frame to adopt.
   std::vector<std::pair<std::uint32_t, Value>> adoptions;
 
+  // What a call takes from the budget. The scheduler raises it to hear of calls: see scheduler/core/monitors.hpp.
+  std::int32_t toll = 1;
+  Ref<Object> monitor_entry;
+
   // Finished frames, kept with their scratch lists for the next call.
   Frame* spare_frames = nullptr;
   std::uint32_t spare_count = 0;

@@ -5,6 +5,7 @@
 #include "vm/bytecode/verifier.hpp"
 #include "vm/compiler/listing.hpp"
 #include "vm/compiler/operation_mask.hpp"
+#include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/ops/specialize.hpp"
 #include "vm/syntax/deep_trees.hpp"
@@ -22,6 +23,7 @@ Ref<Routine> run_passes(SubTree& tree) {
   const Ref<Body> body = emit(tree, classify_argument_use(tree));
   if (machine().optimize) peephole(*body);
   specialize(*body);
+  machine().host.note_body(*body);
   assert(find_fault(outline_of(*body)).empty());
   machine().state<Listing>().add(tree, *body);
   return body;

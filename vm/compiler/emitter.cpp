@@ -50,7 +50,7 @@ Ref<Body> Emitter::finish() {
   const auto depth_of = [this](const Body::Label& label) {
     return body_->regions[body_->sites[body_->ops[label.op].site].region].depth;
   };
-  op::merge_sort(body_->labels, [&](const auto& left, const auto& right) { return depth_of(left) > depth_of(right); });
+  merge_sort(body_->labels, [&](const auto& left, const auto& right) { return depth_of(left) > depth_of(right); });
   body_->slot_count = static_cast<std::uint32_t>(holds_.size());
   return body_;
 }

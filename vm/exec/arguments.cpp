@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "vm/base/safepoint.hpp"
 #include "vm/object/call.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
@@ -46,8 +47,8 @@ Value alias_argument(Value& argument) {
 }
 
 void expand_spreads(List& list, std::size_t mark, Passing passing) {
-  const Value* first =
-      std::find_if(list.begin() + mark, list.end(), [](const Value& item) { return item.is(Tag::Spread); });
+  const Value* first = list.begin() + mark;
+  for (Pace pace; first != list.end() && !first->is(Tag::Spread); ++first) pace.step();
   if (first == list.end()) return;
   if (first == &list.back()) {
     const Value last = list.pop();
@@ -57,7 +58,7 @@ void expand_spreads(List& list, std::size_t mark, Passing passing) {
   List rest;
   rest.take(list.from(start));
   list.truncate(start);
-  for (Value& item : rest) {
+  for (Value& item : paced(rest)) {
     if (!item.is(Tag::Spread)) list.push(std::move(item));
     else if (passing == Passing::Copies) copy_elements(item.as<Array>(), list);
     else alias_elements(item.as<Array>(), list);
@@ -65,7 +66,7 @@ void expand_spreads(List& list, std::size_t mark, Passing passing) {
 }
 
 void resolve_arguments(Values run, Passing passing) {
-  for (Value& argument : run) {
+  for (Value& argument : paced(run)) {
     if (passing == Passing::Copies) resolve_argument(argument);
     else if (!argument.is_box()) argument = alias_argument(argument);
   }

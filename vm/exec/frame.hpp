@@ -25,6 +25,9 @@ class Frame final : public Continuation {
     frame->set_base(Space::Capture, code.captures().data());
     frame->pc = body.ops.data();
     frame->want = want;
+    Machine& vm = machine();
+    if ((vm.budget -= body.toll) <= 0) [[unlikely]]
+      vm.diversion = Machine::diverted;
     return Ref<Frame>::adopt(frame);
   }
   // The same, with `arguments` as its @_.

@@ -9,6 +9,7 @@
 
 namespace skein {
 
+class Body;
 struct Site;
 
 class Host {
@@ -18,6 +19,8 @@ class Host {
   // Called between ops when the machine's budget has run out. It polls for events, and may run signal handlers.
   // Returns true if the running thread should stop and let another run.
   virtual bool async_check() = 0;
+  // Whether one of this machine's threads is running, and has not begun to wait: only then can C++ do that check.
+  virtual bool may_interrupt() = 0;
   // The running thread has to stop with C++ frames under it. Returns when it is next scheduled.
   virtual void suspend() = 0;
   // How many bytes are left on the C++ stack that is in use, less what may be needed between two checks of it.
@@ -25,9 +28,6 @@ class Host {
   // For work that knows how deep it will go: runs `job` on a new stack with that much headroom, or on this one if there
   // is no address space for it. The job may throw, and may run Perl that blocks.
   virtual void run_on_further_stack(std::size_t headroom, const std::function<void()>& job) = 0;
-
-  // In long work that runs no ops. Other machines may run meanwhile, but nothing of this one.
-  virtual void give_way_to_other_machines() = 0;
 
   // For what only one thread is to do: loading a file, by its name, or initialising a `state` variable, by a reference.
   // Others wait until what `begin_once` gave is released. False if it is under way and that wait would never end.
@@ -47,6 +47,7 @@ class Host {
   // Applies the switches on a script's #! line, such as "-w -l".
   virtual void apply_switches(std::string_view switches) = 0;
 
+  virtual void note_body(Body& compiled) = 0;  // Before it first runs.
   // A sub has been defined in C++, and nothing can have called it yet.
   virtual void vet_native(Code& /*native*/) {}
 

@@ -36,8 +36,12 @@ void Machine::queue_destructor(Referent& object) {
 
 void Machine::reset_each(Array& array) { reset_each_in_all_threads(array); }
 
+// Where ops are counted, the check has a count to itself, so that a replay can tell it from those round the op.
 void Machine::pass_safepoint() {
+  if (destroy_depth > 0 || is_retrying || !host.may_interrupt()) return void(budget = 0);
+  ops_run += counts_ops();
   if (host.async_check()) host.suspend();
+  ops_run += counts_ops();
 }
 
 std::size_t Machine::stack_headroom() { return host.stack_headroom(); }

@@ -52,6 +52,9 @@ class Machine final : public Realm {
     diversion = diverted;
   }
 
+  // The same, but the budget is left as it was, and so nothing is delivered: the check takes this much back.
+  static constexpr std::int32_t early_check = 1 << 20;
+
   Host& host;
   Compiler& compiler;
   Stash* builtins = nullptr;  // The natives behind Perl's named operators. No Perl code can reach it.
@@ -69,6 +72,7 @@ class Machine final : public Realm {
   void before_growing(std::size_t held, std::size_t wanted) override;
   void run_out_of_memory(std::size_t wanted) override;
   void after_shrinking() override { diversion = diverted; }
+  bool counts_ops() const override { return run_loop; }
 
   std::unique_ptr<Idle> idle_;  // The thread state for C++ that runs outside any green thread.
 };

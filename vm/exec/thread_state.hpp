@@ -44,7 +44,7 @@ struct ThreadVariables : Object {
 
   PendingUnwind unwind;
   std::uint32_t cancellations = 0;       // How many have begun to unwind it.
-  List doomed;                           // References to objects that await DESTROY.
+  List doomed;                           // See Realm::queue_destructor.
   Site* compiling = nullptr;             // What the innermost compilation has reached: $^H and %^H are its pragmas.
   const void* compiling_from = nullptr;  // The continuation that began it. While that is current, no Perl is running.
   Compilation* compilation = nullptr;

@@ -205,11 +205,13 @@ void match_all(Regex& regex, Scalar& subject, OnFailure on_failure, Value& match
   const Value variable = alias(subject);
   Searcher searcher(effective_pattern(regex), variable);
   const bool has_groups = searcher.pattern().program->group_count > 0;
+  Pace pace;
   for (bool found = find_from_position(searcher, subject, match_slot); found; found = searcher.find_next(match_slot)) {
     searcher.record(match_slot);
     if (has_groups) searcher.push_groups(out);
     else out.push(searcher.part(searcher.start(), searcher.end()));
     if (on_failure == OnFailure::KeepPosition) move_position(subject, searcher);
+    pace.step(4);
   }
   if (on_failure == OnFailure::ResetPosition) reset_position(subject);
 }

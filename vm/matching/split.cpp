@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "vm/base/ascii.hpp"
+#include "vm/base/safepoint.hpp"
 #include "vm/base/utf8.hpp"
 #include "vm/matching/match.hpp"
 #include "vm/object/errors.hpp"
@@ -18,7 +19,10 @@ class Fields {
   Fields(const String& subject, std::int64_t limit, List& out)
       : text(subject.view()), encoding(subject.encoding()), limit_(limit), out_(out), first_(out.size()) {}
 
-  bool wants_more() const { return at < text.size() && cuts_ + 1 != limit_; }
+  bool wants_more() {
+    pace_.step(2);
+    return at < text.size() && cuts_ + 1 != limit_;
+  }
 
   void cut(std::size_t separator_start, std::size_t separator_end) {
     out_.push(piece_of({{text.data() + at, separator_start - at}, encoding}));
@@ -40,6 +44,7 @@ class Fields {
   std::int64_t cuts_ = 0;
   List& out_;
   const std::size_t first_;
+  Pace pace_;
 };
 
 // Tells the size in bytes of the whitespace character at an offset, or 0.

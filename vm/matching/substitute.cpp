@@ -2,6 +2,7 @@
 #include "vm/matching/match.hpp"
 #include "vm/matching/position.hpp"
 #include "vm/object/errors.hpp"
+#include "vm/text/long_text.hpp"
 #include "vm/text/position_keeper.hpp"
 
 namespace skein {
@@ -39,7 +40,7 @@ class Rewriter {
   static constexpr std::size_t spare_room = 8;
 
   void copy_up_to(std::size_t end, const String& subject) {
-    if (end > copied_) result_.append(TextView{{subject.data() + copied_, end - copied_}, subject.encoding()});
+    if (end > copied_) append_long(result_, {{subject.data() + copied_, end - copied_}, subject.encoding()});
   }
 
   StringBuilder result_;
@@ -135,7 +136,7 @@ Value substitute(Regex& regex, Value& subject, const Value& replacement, Substit
     return 1;
   Rewriter rewriter(searcher.subject());
   rewriter.replace(searcher, text);
-  while (mode.global && searcher.find_next(match_slot)) {
+  for (Pace pace; mode.global && searcher.find_next(match_slot); pace.step(4)) {
     searcher.record(match_slot);
     rewriter.replace(searcher, text);
   }

@@ -7,6 +7,7 @@
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
 #include "vm/regex/syntax/code_set.hpp"
+#include "vm/text/long_text.hpp"
 #include "vm/text/next_character.hpp"
 
 namespace skein {
@@ -59,7 +60,8 @@ class Transliterator : public Transliteration {
     if (text->is_utf8() ? keeps_ascii_ && text->is_ascii() : keeps_bytes_) {
       const Value& held = peek(subject);
       const bool is_the_variables = !mode_.returns_copy && held.is_string() && &held.as_string() == text.get();
-      if (text->refs > (is_the_variables ? 2 : 1)) text = String::make(text->text());
+      // Nobody may see a string that is half changed.
+      if (text->refs > (is_the_variables && text->size() <= undivided_work * 4 ? 2 : 1)) text = copy_long(text->text());
       count = change_in_place(*text);
     } else {
       text = changed_copy(*text, count);
@@ -113,10 +115,14 @@ class Transliterator : public Transliteration {
   std::size_t count_in(const String& text) const {
     std::size_t count = 0;
     if (!text.is_utf8()) {
-      for (const char byte : text.view()) count += is_listed_[static_cast<unsigned char>(byte)];
+      in_pieces<8>(text.view(), [&](std::string_view piece) {
+        for (const char byte : piece) count += is_listed_[static_cast<unsigned char>(byte)];
+      });
       return count;
     }
-    for (std::size_t at = 0; at < text.size();) count += result_for(utf8::decode(text.view(), at)) != untouched;
+    Pace pace;
+    for (std::size_t at = 0; at < text.size(); pace.step())
+      count += result_for(utf8::decode(text.view(), at)) != untouched;
     return count;
   }
 
@@ -136,9 +142,11 @@ class Transliterator : public Transliteration {
     char* out = text.writable_data();
     std::size_t count = 0;
     CodePoint run = untouched;
-    for (const char byte : text.view())
-      if (const CodePoint to = step(static_cast<unsigned char>(byte), run, count); to != removed)
-        *out++ = static_cast<char>(to);
+    in_pieces<4>(text.view(), [&](std::string_view piece) {
+      for (const char byte : piece)
+        if (const CodePoint to = step(static_cast<unsigned char>(byte), run, count); to != removed)
+          *out++ = static_cast<char>(to);
+    });
     text.set_size(out - text.data());
     return count;
   }
@@ -146,7 +154,8 @@ class Transliterator : public Transliteration {
   Ref<String> changed_copy(const String& text, std::size_t& count) const {
     StringBuilder result(text.size(), text.encoding());
     CodePoint run = untouched;
-    for (std::size_t at = 0; at < text.size();) {
+    Pace pace;
+    for (std::size_t at = 0; at < text.size(); pace.step()) {
       const CodePoint character = next_character(text.text(), at);
       if (const CodePoint to = step(character, run, count); to != removed) result.append_character(to);
     }

@@ -35,6 +35,30 @@ Ref<Array> Array::with_capacity(std::size_t capacity) {
   return array;
 }
 
+Ref<Array> Array::from_tail(List& list, std::size_t mark) {
+  if (list.size() <= long_list || mark > undivided_work) {
+    Ref<Array> array = make(list.from(mark));
+    list.size_ = static_cast<std::uint32_t>(mark);
+    return array;
+  }
+  Ref<Array> array = make();
+  List head;
+  head.take({list.begin(), mark});
+  array->front_ = static_cast<std::uint32_t>(mark);
+  array->data_ = std::exchange(list.data_, nullptr) + mark;
+  array->size_ = std::exchange(list.size_, 0) - array->front_;
+  array->capacity_ = std::exchange(list.capacity_, 0) - array->front_;
+  list.swap(head);
+  return array;
+}
+
+void Array::swap_contents(Array& other) {
+  std::swap(data_, other.data_);
+  std::swap(size_, other.size_);
+  std::swap(capacity_, other.capacity_);
+  std::swap(front_, other.front_);
+}
+
 Array::~Array() {
   if (!data_) return;
   std::destroy_n(data_, size_);
@@ -42,6 +66,9 @@ Array::~Array() {
 }
 
 void Array::clear() {
+  constexpr std::size_t few_references = 64;
+  if (size_ > few_references && heap().rivals == Heap::Rivals::Threads && (size_ > long_list || data_->is_reference()))
+    make()->swap_contents(*this);  // That one can be freed a piece at a time.
   std::destroy_n(data_, std::exchange(size_, 0));
   data_ -= front_;
   capacity_ += std::exchange(front_, 0);
@@ -51,7 +78,7 @@ void Array::clear() {
 void Array::release_storage() {
   if (!data_) return;
   clear();
-  heap().free(std::exchange(data_, nullptr), std::exchange(capacity_, 0) * sizeof(Value));
+  if (data_) heap().free(std::exchange(data_, nullptr), std::exchange(capacity_, 0) * sizeof(Value));
 }
 
 void Array::relocate(std::size_t front, std::size_t capacity) {

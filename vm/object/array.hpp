@@ -11,6 +11,8 @@ class Array : public Referent {
  public:
   static Ref<Array> make() { return Ref<Array>::adopt(new (heap().allocate_referent(Kind::Array)) Array); }
   static Ref<Array> make(Values moved);
+  // Of the items from `mark` on, which leave the list. It takes over a long list's storage.
+  static Ref<Array> from_tail(List& list, std::size_t mark);
   static Ref<Array> with_capacity(std::size_t capacity);
   ~Array();
 
@@ -41,6 +43,7 @@ class Array : public Referent {
   void reserve(std::size_t size);
   void clear();
   void release_storage();
+  void swap_contents(Array& other);
   // The slot at `index`, extending the array if need be. It may be Absent.
   Value& slot(std::size_t index) {
     if (index >= size_) resize(index + 1);

@@ -1,4 +1,5 @@
 // The array half of containers.hpp.
+#include "vm/base/safepoint.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/element_proxy.hpp"
 #include "vm/object/errors.hpp"
@@ -119,6 +120,11 @@ void push(Array& array, Values moved) {
     magic->perform("PUSH", moved, false);
     return;
   }
+  if (moved.size() > long_list) [[unlikely]] {
+    in_pieces<long_list / undivided_work>(
+        moved.size(), [&](std::size_t start, std::size_t end) { push(array, moved.subspan(start, end - start)); });
+    return;
+  }
   if (!moved.empty()) prepare_to_change(array);
   array.append(moved);
   finish_adding(array);
@@ -161,6 +167,14 @@ void clear(Array& array) {
 }
 
 void replace_contents(Array& array, Values moved) {
+  if (moved.size() > long_list && heap().rivals == Heap::Rivals::Threads && !array.has(Referent::Magical))
+      [[unlikely]] {
+    const Ref<Array> whole = Array::with_capacity(moved.size());
+    push(*whole, moved);
+    clear(array);
+    array.swap_contents(*whole);
+    return finish_adding(array);
+  }
   clear(array);
   const Ref<ArrayMagic> magic = magic_of(array);
   if (!magic) {
@@ -178,13 +192,16 @@ void copy_elements(Array& array, List& out) {
     return;
   }
   out.reserve_more(array.size());
-  for (std::size_t index = 0; index < array.size(); ++index) out.push(load(array[index]));
+  in_pieces(array.size(), [&](std::size_t start, std::size_t end) {
+    for (std::size_t index = start; index < std::min(end, array.size()); ++index) out.push(load(array[index]));
+  });
 }
 
 void alias_elements(Array& array, List& out) {
   const auto size = static_cast<std::int64_t>(size_of(array));
   out.reserve_more(size);
-  for (std::int64_t index = 0; index < size; ++index) {
+  Pace pace;
+  for (std::int64_t index = 0; index < size; ++index, pace.step()) {
     const bool is_there = !array.has(Referent::Magical) && static_cast<std::size_t>(index) < array.size() &&
                           !array[index].is(Tag::Absent);
     out.push(is_there ? alias(box(array[index])) : Value::owning(Tag::Box, deferred_element(array, index)));

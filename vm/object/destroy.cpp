@@ -1,5 +1,6 @@
 // What happens when a count reaches zero. An object that may have a DESTROY method is kept whole and queued for its
-// thread, and the run loop is diverted so that the method runs before the next op. Anything else is freed here.
+// thread, and the run loop is diverted so that the method runs before the next op. Anything else is freed here,
+// but for what is left of a large structure, which is queued too and freed with safepoints.
 #include "vm/object/array.hpp"
 #include "vm/object/code.hpp"
 #include "vm/object/io.hpp"
@@ -55,6 +56,25 @@ void free_cell(Counted* cell) {
   return true;
 }
 
+template <class Container>
+void queue_contents_if_too_many(Container& container, Heap& memory) {
+  if (container.size() == 0 || (memory.destroyed_elements += container.size() + 4) <= long_list) return;
+  ++memory.destroy_depth;  // The heap must not refuse this.
+  {
+    const Ref<Container> rest = Container::make();
+    rest->swap_contents(container);
+    realm().queue_destructor(*rest);
+  }
+  --memory.destroy_depth;
+}
+
+[[gnu::noinline]] void limit_work(Counted* cell, Heap& memory) {
+  if (memory.destroy_depth == 0) memory.destroyed_elements = 0;
+  if (cell->kind == Kind::Array) queue_contents_if_too_many(static_cast<Array&>(*cell), memory);
+  else if (cell->kind == Kind::Hash && !(cell->flags & Referent::IsStash))
+    queue_contents_if_too_many(static_cast<Hash&>(*cell), memory);
+}
+
 [[gnu::noinline, gnu::flatten]] void destroy_holder(Counted* cell, Heap& memory) noexcept {
   if (cell->kind <= last_referent_kind) {
     auto& referent = static_cast<Referent&>(*cell);
@@ -62,6 +82,8 @@ void free_cell(Counted* cell) {
         referent.flags || (referent.blessed_into && !referent.blessed_into->is_known_to_lack_destructor());
     if (is_special && !prepare_to_free(referent)) return;
   }
+  if (memory.rivals == Heap::Rivals::Threads) [[unlikely]]
+    limit_work(cell, memory);
   if (memory.destroy_depth >= deepest_recursion) {
     memory.postponed = new (memory.allocate(sizeof(Heap::Postponed))) Heap::Postponed{cell, memory.postponed};
     return;

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <memory>
 
+#include "vm/base/safepoint.hpp"
 #include "vm/object/errors.hpp"
 #include "vm/object/list.hpp"
 
@@ -22,8 +23,8 @@ static_assert(sizeof(Hash::Entry) == 24);
 
 Hash::~Hash() {
   if (!entries_) return;
-  std::destroy_n(entries_, used_);
-  heap().free(entries_, block_size(capacity_));
+  std::destroy(entries_ + first_, entries_ + used_);
+  heap().free(entries_, allocated_size());
 }
 
 std::size_t Hash::block_size(std::size_t capacity) {
@@ -98,7 +99,7 @@ void Hash::index(std::uint32_t position) {
     if (entries_[position].key) new (moved + count++) Entry(std::move(entries_[position]));
     if (position < each_position_) each_position = count;
   }
-  if (entries_) heap().free(entries_, block_size(capacity_));
+  if (entries_) heap().free(entries_, allocated_size());
   entries_ = moved;
   used_ = count;
   first_ = 0;
@@ -110,18 +111,50 @@ void Hash::index(std::uint32_t position) {
 }
 
 void Hash::reserve(std::size_t size) {
+  if (heap().rivals == Heap::Rivals::Threads) size = std::min<std::size_t>(size, smallest_grown_gradually);
   if (size > capacity_) rebuild(size);
+}
+
+// No safepoint can come in the middle of an addition, so the last 32nd of them share the work. The first doubles the
+// block, which leaves the next index beyond the present one. Half of them then clear that, and the rest fill it.
+void Hash::grow_a_little() {
+  constexpr std::uint32_t cleared = 256, indexed = 64;
+  const std::uint32_t step = used_ - growth_start(), steps_to_clear = capacity_ / 64, mask = 4 * capacity_ - 1;
+  if (step == 0) {
+    if (capacity_ >= max_elements / 2) fail("Out of memory during hash extend");
+    entries_ =
+        static_cast<Entry*>(heap().reallocate(entries_, block_size(capacity_), block_size(2 * std::size_t{capacity_})));
+  }
+  auto* const next = reinterpret_cast<Bucket*>(entries_ + 2 * std::size_t{capacity_});
+  charge(indexed);
+  if (step < steps_to_clear) return void(std::fill_n(next + std::size_t{step} * cleared, cleared, Bucket{}));
+  // The very last entry has yet to be added.
+  const std::uint32_t first = (step - steps_to_clear) * indexed, end = std::min(first + indexed, used_);
+  for (std::uint32_t position = first; position < end; ++position) {
+    if (!entries_[position].key) continue;
+    std::uint32_t at = entries_[position].hash & mask;
+    while (next[at].position != 0) at = (at + 1) & mask;
+    next[at] = {position + 1, entries_[position].hash};
+  }
+}
+
+[[gnu::noinline]] void Hash::make_room() {
+  if (used_ < capacity_) return grow_a_little();
+  if (capacity_ >= smallest_grown_gradually && size_ > capacity_ / 2) {
+    capacity_ *= 2;
+    if (entries_[used_ - 1].key) index(used_ - 1);
+    return;
+  }
+  const auto all = entries();
+  const std::size_t kept =
+      size_ == used_ ? used_ : std::count_if(all.begin(), all.end(), [](const Entry& entry) { return !!entry.key; });
+  rebuild(std::max<std::size_t>(kept * 2, 4));
 }
 
 Value& Hash::add(String& key) {
   if (each_position_ != 0 && !has(GrewInEach)) [[unlikely]]
     limit_iteration();
-  if (used_ == capacity_) {
-    const auto all = entries();
-    const std::size_t kept =
-        size_ == used_ ? used_ : std::count_if(all.begin(), all.end(), [](const Entry& entry) { return !!entry.key; });
-    rebuild(std::max<std::size_t>(kept * 2, 4));
-  }
+  if (used_ >= growth_start()) make_room();
   const std::uint32_t position = used_++;
   new (entries_ + position) Entry{key, {}, key.hash()};
   if (capacity_ > largest_scanned) index(position);
@@ -161,10 +194,29 @@ Value Hash::hide(String& key) {
   return existed ? old : Value::absent();
 }
 
+void Hash::swap_contents(Hash& other) {
+  std::swap(entries_, other.entries_);
+  for (const auto field : {&Hash::size_, &Hash::used_, &Hash::capacity_, &Hash::first_})
+    std::swap(this->*field, other.*field);
+  each_position_ = other.each_position_ = 0;
+  unset(GrewInEach);
+}
+
+bool Hash::drop_first_entry() {
+  if (first_ == used_) return false;
+  Entry& entry = entries_[first_++];
+  size_ -= entry.exists();
+  entry = {nullptr, Value::absent(), 0};
+  return true;
+}
+
 void Hash::clear() {
+  constexpr std::size_t few = 64;
   if (!entries_) return;
+  // That one can be freed a piece at a time.
+  if (size_ > few && heap().rivals == Heap::Rivals::Threads) return swap_contents(*make());
   Entry* old = std::exchange(entries_, nullptr);
-  const std::size_t bytes = block_size(capacity_), used = used_;
+  const std::size_t bytes = allocated_size(), used = used_;
   size_ = used_ = capacity_ = first_ = each_position_ = 0;
   unset(GrewInEach);
   std::destroy_n(old, used);

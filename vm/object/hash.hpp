@@ -25,6 +25,7 @@ class Hash : public Referent {
   std::size_t size() const { return size_; }
   // With the holes: skip those for which exists() is false. Entries move when a key is added.
   std::span<Entry> entries() const { return {entries_ + first_, entries_ + used_}; }
+  std::size_t first_position() const { return first_; }  // In the block, of the first of those.
 
   // A key's slot, or null. It may be boxed.
   Value* find(const String& key) const { return existing(position_of(key)); }
@@ -47,6 +48,8 @@ class Hash : public Referent {
 
   void reserve(std::size_t size);
   void clear();
+  void swap_contents(Hash& other);
+  bool drop_first_entry();  // False if there is none.
 
   // The iterator of `each`. Null at the end, which also starts it again.
   Entry* next_entry();
@@ -67,7 +70,14 @@ class Hash : public Referent {
   };
   static constexpr std::uint32_t largest_scanned = 8;
 
+  static constexpr std::uint32_t smallest_grown_gradually = 32768;
+
   static std::size_t block_size(std::size_t capacity);
+  // How many entries are used before a very large hash begins to grow; for any other, its capacity.
+  std::uint32_t growth_start() const { return capacity_ - (capacity_ & ~(smallest_grown_gradually - 1)) / 32; }
+  std::size_t allocated_size() const { return block_size(std::size_t{capacity_} << (used_ > growth_start())); }
+  void make_room();
+  void grow_a_little();
   Bucket* buckets() const { return reinterpret_cast<Bucket*>(entries_ + capacity_); }
   Value* existing(std::uint32_t position) const {
     return position != not_found && entries_[position].exists() ? &entries_[position].slot : nullptr;

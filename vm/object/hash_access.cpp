@@ -53,16 +53,24 @@ void flatten(Hash& hash, HashPart part, Passing passing, List& out) {
   }
   const std::size_t start = out.size();
   out.reserve_more(hash.size() * (part == HashPart::Pairs ? 2 : 1));
-  for (Hash::Entry& entry : hash.entries()) {
-    if (!entry.exists()) continue;
-    if (part != HashPart::Values) out.push(entry.key);
-    if (part != HashPart::Keys)
-      out.push(passing == Passing::Aliases ? alias(*variable_in(hash, entry.slot)) : entry.slot);
-  }
+  // Another thread may change the hash between two pieces.
+  const std::size_t first = hash.first_position();
+  in_pieces(hash.entries().size(), [&](std::size_t from, std::size_t to) {
+    const std::span<Hash::Entry> entries = hash.entries();
+    const auto clamped = [&](std::size_t index) {
+      return std::min(std::max(first + index, hash.first_position()) - hash.first_position(), entries.size());
+    };
+    for (Hash::Entry& entry : entries.subspan(clamped(from), clamped(to) - clamped(from))) {
+      if (!entry.exists()) continue;
+      if (part != HashPart::Values) out.push(entry.key);
+      if (part != HashPart::Keys)
+        out.push(passing == Passing::Aliases ? alias(*variable_in(hash, entry.slot)) : entry.slot);
+    }
+  });
   // Only now, since reading a tied element could change the hash.
   if (passing == Passing::Copies && part != HashPart::Keys)
-    for (std::size_t index = start; index < out.size(); ++index)
-      if (out[index].is_box()) out[index] = load(out[index]);
+    for (Value& item : paced(out.from(start)))
+      if (item.is_box()) item = load(item);
 }
 
 }  // namespace
@@ -153,6 +161,16 @@ void clear(Hash& hash) {
 }
 
 void replace_contents(Hash& hash, Values moved_pairs) {
+  if (moved_pairs.size() > undivided_work && !hash.flags) [[unlikely]] {
+    const Ref<Hash> whole = Hash::make();
+    whole->reserve(moved_pairs.size() / 2);
+    Pace pace;
+    for (std::size_t index = 0; index < moved_pairs.size(); index += 2, pace.step(4))
+      whole->slot(*to_string(moved_pairs[index])) =
+          index + 1 < moved_pairs.size() ? std::move(moved_pairs[index + 1]) : Value();
+    clear(hash);
+    return hash.swap_contents(*whole);
+  }
   if (hash.flags || hash.size()) clear(hash);
   if (!hash.flags) hash.reserve(moved_pairs.size() / 2);
   for (std::size_t index = 0; index < moved_pairs.size(); index += 2) {

@@ -1,6 +1,8 @@
 #include "vm/object/list.hpp"
 
 #include "vm/base/heap.hpp"
+#include "vm/base/safepoint.hpp"
+#include "vm/object/array.hpp"
 #include "vm/object/errors.hpp"
 
 namespace skein {
@@ -20,9 +22,18 @@ void List::grow(std::size_t extra) {
   capacity_ = static_cast<std::uint32_t>(capacity);
 }
 
+// An array that large is freed a piece at a time.
+bool List::hands_over_tail(std::size_t size) {
+  if (heap().rivals != Heap::Rivals::Threads || heap().is_tearing_down() || size > undivided_work) return false;
+  ++heap().destroy_depth;  // The heap must not refuse this.
+  const Ref<Array> tail = Array::from_tail(*this, size);
+  --heap().destroy_depth;
+  return true;
+}
+
 void List::free() {
   truncate(0);
-  heap().free(data_, capacity_ * sizeof(Value));
+  if (data_) heap().free(data_, capacity_ * sizeof(Value));
 }
 
 }  // namespace skein

@@ -7,6 +7,9 @@
 
 namespace skein {
 
+// More values than this take too long to move or to free without a safepoint.
+constexpr std::size_t long_list = 32768;
+
 class List {
  public:
   List() = default;
@@ -44,8 +47,19 @@ class List {
     reserve_more(values.size());
     for (Value& value : values) new (data_ + size_++) Value(std::move(value));
   }
+  // The same with a whole list, which is left empty.
+  void take_all(List& other) {
+    if (other.size_ > long_list && size_ == 0) [[unlikely]]
+      return swap(other);
+    take(other);
+    other.size_ = 0;
+  }
   void truncate(std::size_t size) {
-    while (size_ > size) data_[--size_].~Value();
+    if (size_ <= size) return;
+    if (size_ > long_list && hands_over_tail(size)) [[unlikely]]
+      return;
+    do data_[--size_].~Value();
+    while (size_ > size);
   }
   void swap(List& other) noexcept {
     std::swap(data_, other.data_);
@@ -54,6 +68,8 @@ class List {
   }
 
  private:
+  friend class Array;
+  bool hands_over_tail(std::size_t size);
   void grow(std::size_t extra);
   void free();
 

@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "vm/base/safepoint.hpp"
 #include "vm/object/stash.hpp"
 
 namespace skein {
@@ -25,14 +26,13 @@ class Realm : public Heap {
   // One shared string for each constant key and name, so that look-ups mostly compare pointers.
   String& intern(String& text);
 
-  // The last reference to an object that may have a DESTROY method has gone. This must not run Perl.
+  // The last reference has gone to an object that may have a DESTROY method, or to an unblessed container that is too
+  // large to free without safepoints. This must not run Perl.
   virtual void queue_destructor(Referent& object) = 0;
   virtual void reset_each(Array& array) = 0;  // In every thread.
-  virtual void pass_safepoint() = 0;          // The budget has run out.
   virtual std::size_t stack_headroom() = 0;   // In bytes.
   void measure_stack_headroom();
 
-  std::int32_t budget = 1;  // Work until the next async check: see `safepoint`.
   Dependencies dependencies;
   // The part of the C++ stack that is known to have room below it. Whoever switches stacks empties it.
   std::uintptr_t roomy_stack_start = 0, roomy_stack_size = 0;
@@ -57,14 +57,6 @@ class Realm : public Heap {
 };
 
 [[gnu::always_inline]] inline Realm& realm() { return static_cast<Realm&>(heap()); }
-
-// For a loop in C++ whose length the script controls. A unit of work is about as long as a call or a backward jump,
-// which are charged to the same budget. When that runs out, this does the async check: it may run a signal's handler,
-// throw Unwinding, or park the thread while others run. So hold only what is counted across it, and read that again.
-[[gnu::always_inline]] inline void safepoint(std::int32_t work) {
-  if ((realm().budget -= work) <= 0) [[unlikely]]
-    realm().pass_safepoint();
-}
 
 // The name that a string stands for as a symbolic reference. A glob's stringified form, "*main::x", names it too.
 std::string symbol_name(const Value& plain);

@@ -31,6 +31,11 @@ Next stop_at(const Op* next, Frame& frame) {
     return resume();
   }
   const bool gives_one = call.has_result || !op->has(Op::WantMask);
+  if (call.results.size() > long_list && !gives_one && call.wants_list()) [[unlikely]] {
+    drop_run(op, frame);
+    frame.scratch.take_all(call.results);
+    return call.outcome() == Call::Outcome::Finished ? Next(op + 1, frame) : stop_at(op + 1, frame);
+  }
   const Op* next = gives_one ? receive(frame, std::move(call.result)) : receive(frame, Values(call.results));
   return call.outcome() == Call::Outcome::Finished ? Next(next, frame) : stop_at(next, frame);
 }
@@ -173,7 +178,7 @@ const Op* call_dynamic_method(const Op* op, Frame& frame) {
   expand(op, frame, passing);
   if (passing == Passing::Aliases) resolve_arguments(run_of(op, frame), passing);
   else
-    for (Value& argument : run_of(op, frame)) resolve_argument(argument);
+    for (Value& argument : paced(run_of(op, frame))) resolve_argument(argument);
   if (code.routine.get() != native.get()) return call_slow(op, frame);  // Reading a tied argument has redefined it.
   return run_native(code, op, frame, run_of(op, frame));
 }
@@ -183,6 +188,8 @@ Next call_native(Code& code, const Op* op, Frame& frame) {
       static_cast<Native&>(*code.routine).arguments != Native::Arguments::Copied)
     return call_native_slow(code, op, frame);
   const Values run = run_of(op, frame);
+  if (run.size() > undivided_work) [[unlikely]]
+    return call_native_slow(code, op, frame);
   for (Value& argument : run)
     if (!resolve_at_once(argument)) [[unlikely]]
       return call_native_slow(code, op, frame);
@@ -208,7 +215,6 @@ const Op* call_sharing(const Op* op, Frame& frame) {
   Ref<Frame> callee = Frame::make(*code, want_of(op, frame), *arguments);
   callee->gives_boxes = op->has(Op::Aliases);
   if (callee->body.arguments != Body::Arguments::Array) share_shifts(*callee, *arguments);
-  tick();
   return frame.enter(std::move(callee));
 }
 
@@ -229,8 +235,7 @@ const Op* return_values(Frame& frame, std::size_t mark) {
     Frame& caller = *waiting;
     if (want_of(caller.pc, caller) == Want::List) {
       drop_run(caller.pc, caller);
-      caller.scratch.take(results);
-      results.truncate(0);
+      caller.scratch.take_all(results);
       frame.leave();
       return caller.pc + 1;
     }
@@ -253,8 +258,18 @@ const Op* vivify_argument(const Op* op, Frame& frame) {
   return put(op, frame, std::move(fresh));
 }
 
+void unpack_rest_of_arguments(const Op* op, Frame& frame, std::size_t scalars) {
+  const std::size_t mark = frame.scratch.size();
+  Pace pace;
+  for (std::size_t index = frame.shifted + scalars; index < frame.arguments.size(); ++index, pace.step())
+    frame.scratch.push(argument_at(frame, index));
+  unpack_rest(op->sigil, (&frame.slot(op->a))[scalars], frame.scratch.from(mark));
+  frame.scratch.truncate(mark);
+}
+
 const Op* push_arguments(const Op* op, Frame& frame) {
-  for (std::size_t index = frame.shifted; index < frame.arguments.size(); ++index)
+  Pace pace;
+  for (std::size_t index = frame.shifted; index < frame.arguments.size(); ++index, pace.step())
     frame.scratch.push(op->has(Op::Places) ? frame.arguments[index] : argument_at(frame, index));
   return op + 1;
 }

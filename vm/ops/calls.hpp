@@ -17,6 +17,7 @@ const Op* refuse_arguments(const Op* op, Frame& frame);
 const Op* invoke_unusual(Code& code, const Op* op, Frame& frame);
 const Op* return_values(Frame& frame, std::size_t mark);
 const Op* return_to_other(Frame& frame, Value&& result);
+void unpack_rest_of_arguments(const Op* op, Frame& frame, std::size_t scalars);
 const Op* vivify_argument(const Op* op, Frame& frame);
 // A call with the array `arguments` as @_, of something that is not compiled Perl.
 List call_with_array(Code& code, Array& arguments, Want want);
@@ -59,7 +60,6 @@ const Op* receive(Frame& frame, Values results);
   Ref<Frame> callee = Frame::make(code, want_of(op, frame));
   callee->gives_boxes = op->has(Op::Aliases);
   callee->pass(run_of(op, frame));
-  tick();
   Frame& entered = *callee;
   return {frame.enter(std::move(callee)), entered};
 }
@@ -177,11 +177,7 @@ inline const Op* argument_count(const Op* op, Frame& frame) {
     else variables[index].overwrite(std::move(value));
   }
   if (op->sigil == '$') return op + 1;
-  const std::size_t mark = frame.scratch.size();
-  for (std::size_t index = frame.shifted + scalars; index < frame.arguments.size(); ++index)
-    frame.scratch.push(argument_at(frame, index));
-  unpack_rest(op->sigil, variables[scalars], frame.scratch.from(mark));
-  frame.scratch.truncate(mark);
+  unpack_rest_of_arguments(op, frame, scalars);
   return op + 1;
 }
 

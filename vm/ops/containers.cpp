@@ -114,8 +114,8 @@ const Op* each(const Op* op, Frame& frame) {
 }
 
 const Op* anon_array(const Op* op, Frame& frame) {
-  Ref<Array> array = Array::make(run_of(op, frame));
-  drop_run(op, frame);
+  Ref<Array> array =
+      op->has(Op::InScratch) ? Array::from_tail(frame.scratch, mark_at(op->b, frame)) : Array::make(run_of(op, frame));
   return put(op, frame, Value::owning(Tag::ArrayRef, std::move(array)));
 }
 

@@ -167,7 +167,6 @@ const Op* tail_call(const Op* op, Frame& frame) {
   callee->set_back(frame.caller());
   frame.set_back(nullptr);
   thread_state().interpreter->go_to(std::move(callee));
-  tick();
   return resume();
 }
 

@@ -71,12 +71,16 @@ void push_range(const Value& from, const Value& to, List& out) {
     if (last < first) return;
     const std::uint64_t span = static_cast<std::uint64_t>(last) - first;
     out.reserve_more(std::min<std::uint64_t>(span, max_elements) + 1);
-    for (std::uint64_t offset = 0; offset <= span; ++offset) out.push(static_cast<std::int64_t>(first + offset));
+    in_pieces<4>(span + 1, [&, from = first](std::size_t start, std::size_t end) {
+      for (std::uint64_t offset = start; offset < end; ++offset) out.push(static_cast<std::int64_t>(from + offset));
+    });
     return;
   }
   Value item = to_string(from);
+  Pace pace;
   for (const Ref<String> last = to_string(to); item.is_string() && item.as_string().length() <= last->length();) {
     out.push(item);
+    pace.step(4);
     const std::string_view text = item.as_string().view();
     if (equal(item.as_string().text(), last->text()) || text.empty() ||
         !std::isalnum(static_cast<unsigned char>(text[0])))
@@ -168,7 +172,9 @@ const Op* repeat_list(const Op* op, Frame& frame) {
   }
   const std::size_t copies = size * std::min<std::size_t>(count - 1, max_elements);
   list.reserve_more(copies);
-  for (std::size_t index = 0; index < copies; ++index) list.push(list[mark + index]);
+  in_pieces(copies, [&](std::size_t start, std::size_t end) {
+    for (std::size_t index = start; index < end; ++index) list.push(list[mark + index]);
+  });
   return op + 1;
 }
 
@@ -176,7 +182,8 @@ const Op* list_slice(const Op* op, Frame& frame) {
   List& list = frame.scratch;
   const std::size_t indices = mark_at(op->b, frame), items = mark_at(op->c, frame);
   const auto size = static_cast<std::int64_t>(list.size() - items);
-  for (std::size_t at = indices; at < items && size > 0; ++at) {
+  Pace pace;
+  for (std::size_t at = indices; at < items && size > 0; ++at, pace.step()) {
     std::int64_t index = to_int(list[at]);
     if (index < 0) index += size;
     list[at] = index >= 0 && index < size ? list[items + index] : Value();
@@ -193,7 +200,7 @@ const Op* assign_list(const Op* op, Frame& frame) {
   const bool wants_list = want_of(op, frame) == Want::List;
   Values values(list.begin() + first, end - first);
   List results;
-  for (Value& target : list.from(end)) {
+  for (Value& target : paced(list.from(end))) {
     if (target.is(Tag::ArrayRef)) {
       replace_contents(target.as<Array>(), std::exchange(values, {}));
       if (wants_list)
@@ -216,7 +223,7 @@ const Op* assign_list(const Op* op, Frame& frame) {
   }
   if (!op->has(Op::Aliases)) resolve_arguments(results, Passing::Copies);  // Only now: a target may come twice.
   list.truncate(first);
-  list.take(results);
+  list.take_all(results);
   return wants_list ? op + 1 : put(op, frame, end - first);
 }
 

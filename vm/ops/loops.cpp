@@ -15,11 +15,7 @@ const Op* begin(const Op* op, Frame& frame, Ref<Array> array, std::int64_t limit
 
 constexpr std::int64_t no_limit = std::numeric_limits<std::int64_t>::max();
 
-Ref<Array> take_items(const Op* op, Frame& frame) {
-  Ref<Array> items = Array::make(frame.scratch.from(mark_at(op->b, frame)));
-  frame.scratch.truncate(mark_at(op->b, frame));
-  return items;
-}
+Ref<Array> take_items(const Op* op, Frame& frame) { return Array::from_tail(frame.scratch, mark_at(op->b, frame)); }
 
 // False if there is no item left.
 [[gnu::always_inline]] inline bool bind_next(const Op* op, Frame& frame) {
@@ -61,7 +57,7 @@ const Op* begin_range(const Op* op, Frame& frame) {
   }
   List items;
   push_range(from, to, items);
-  return begin(op, frame, Array::make(items), private_items);
+  return begin(op, frame, Array::from_tail(items, 0), private_items);
 }
 
 const Op* begin_items(const Op* op, Frame& frame) { return begin(op, frame, take_items(op, frame), private_items); }

@@ -14,14 +14,14 @@ const Op* replace_keys(const Op* op, Frame& frame, const Action& action) {
   };
   const std::size_t mark = mark_at(op->b, frame);
   if (op->sigil != '%') {
-    for (Value& key : frame.scratch.from(mark)) key = item(key);
+    for (Value& key : paced(frame.scratch.from(mark))) key = item(key);
     return op + 1;
   }
   refuse_assignment(op->has(Op::OfHash) ? "key/value hash slice" : "index/value array slice", op, frame);
   List keys;
   keys.take(frame.scratch.from(mark));
   frame.scratch.truncate(mark);
-  for (const Value& key : keys) {
+  for (const Value& key : paced(keys)) {
     frame.scratch.push(key);
     frame.scratch.push(item(key));
   }

@@ -15,12 +15,16 @@ namespace {
 // Sorts by a key that is taken once from each value.
 template <class KeyOf, class IsAfter>
 void sort_into(List& values, List& out, const KeyOf& key_of, const IsAfter& is_after) {
-  using Item = std::pair<decltype(key_of(values[0])), Value*>;
+  struct Item {
+    decltype(key_of(values[0])) key;
+    Value* value;
+  };
   std::vector<Item> items;
   items.reserve(values.size());
-  for (Value& value : values) items.emplace_back(key_of(value), &value);
-  merge_sort(items, [&](const Item& left, const Item& right) { return is_after(left.first, right.first); });
-  for (const Item& item : items) out.push(std::move(*item.second));
+  for (Value& value : paced(values)) items.push_back({key_of(value), &value});
+  merge_sort(items, [&](const Item& left, const Item& right) { return is_after(left.key, right.key); });
+  out.reserve_more(items.size());
+  for (const Item& item : paced(items)) out.push(std::move(*item.value));
 }
 
 const Value* itself(const Value& value) { return &value; }
@@ -29,7 +33,11 @@ bool is_positive(const Value& order) { return order.is_int() ? order.as_int() > 
 
 void sort_plainly(const Op* op, List& values, List& out) {
   const bool is_reversed = op->has(Op::Descending);
-  const auto all = [&](const auto& test) { return std::all_of(values.begin(), values.end(), test); };
+  const auto all = [&](const auto& test) {
+    for (const Value& value : paced(values))
+      if (!test(value)) return false;
+    return true;
+  };
   const auto directed = [=](const auto& is_after) {
     return [=](const auto& left, const auto& right) {
       return is_reversed ? is_after(right, left) : is_after(left, right);
@@ -37,7 +45,7 @@ void sort_plainly(const Op* op, List& values, List& out) {
   };
   const bool is_numeric = op->operation == Overload::Compare;
   if (is_numeric && all([](const Value& value) { return peek(value).is_int(); }))
-    return sort_into(values, out, [](const Value& value) { return peek(value).as_int(); }, directed(std::greater<>()));
+    return sort_into(values, out, [](const Value& value) { return to_int(value); }, directed(std::greater<>()));
   if (op->variant == Variant::Standard &&
       sort_by_values(op->operation, is_reversed ? Order::Descending : Order::Ascending, values, out))
     return;
@@ -102,9 +110,15 @@ void sort_by_call(const Array& call, Stash& package, List& values, List& out) {
 // Some are boxes already if a loop or a sub may write to them.
 List take_items(const Op* op, Frame& frame) {
   List values;
-  values.take(frame.scratch.from(mark_at(op->b, frame)));
-  frame.scratch.truncate(mark_at(op->b, frame));
-  for (std::size_t index = 0; op->has(Op::PassesBoxes) && index < values.size(); ++index) skein::box(values[index]);
+  const std::size_t mark = mark_at(op->b, frame);
+  if (mark == 0) values.take_all(frame.scratch);
+  else
+    in_pieces(frame.scratch.size() - mark, [&](std::size_t start, std::size_t end) {
+      values.take(frame.scratch.from(mark + start).first(end - start));
+    });
+  frame.scratch.truncate(mark);
+  if (op->has(Op::PassesBoxes))
+    for (Value& value : paced(values)) skein::box(value);
   return values;
 }
 

@@ -146,7 +146,8 @@ class Column {
   bool fill(const Criterion& criterion, const List& values) {
     is_descending_ = criterion.order == Order::Descending;
     ranks_.reserve(values.size());
-    for (const Value& item : values) {
+    if (criterion.comparison != Overload::Compare) strings_.reserve_more(values.size());
+    for (const Value& item : paced(values)) {
       Value key = criterion.path->follow(item, criterion.comparison == Overload::Compare);
       if (!(criterion.comparison == Overload::Compare ? add_number(std::move(key)) : add_string(key))) return false;
     }
@@ -198,8 +199,10 @@ bool sort_by_criteria(std::span<const Criterion> criteria, List& values, List& o
     std::uint64_t rank;
     std::size_t index;
   };
-  std::vector<Item> items(values.size());
-  for (std::size_t index = 0; index < items.size(); ++index) items[index] = {columns[0].rank(index), index};
+  std::vector<Item> items;
+  items.reserve(values.size());
+  for (Pace pace; items.size() < values.size(); pace.step())
+    items.push_back({columns[0].rank(items.size()), items.size()});
   merge_sort(items, [&](const Item& left, const Item& right) {
     if (left.rank != right.rank) return left.rank > right.rank;
     for (const Column& column : columns)
@@ -207,7 +210,7 @@ bool sort_by_criteria(std::span<const Criterion> criteria, List& values, List& o
     return false;
   });
   out.reserve_more(items.size());
-  for (const Item& item : items) out.push(std::move(values[item.index]));
+  for (const Item& item : paced(items)) out.push(std::move(values[item.index]));
   return true;
 }
 

@@ -7,6 +7,7 @@
 #include "vm/ops/handler.hpp"
 #include "vm/semantics/digits.hpp"
 #include "vm/text/edited_string.hpp"
+#include "vm/text/long_text.hpp"
 #include "vm/text/position_keeper.hpp"
 
 namespace skein::op {
@@ -117,6 +118,16 @@ bool surround_in_place(const Op* op, Frame& frame, std::span<const Operand> piec
 
 }  // namespace
 
+// Copies the pieces before the first safepoint, since another thread could assign to them.
+[[gnu::noinline]] const Op* concat_long(const Op* op, Frame& frame, std::span<const Operand> operands,
+                                        std::size_t size) {
+  List pieces;
+  for (const Operand operand : operands) pieces.push(peek(frame[operand]));
+  StringBuilder result(size);
+  for (const Value& piece : pieces) append_long(result, Text(piece));
+  return put(op, frame, result.finish());
+}
+
 const Op* concat(const Op* op, Frame& frame) {
   const std::span<const Operand> all(frame.body.operand_lists.data() + op->b, op->c);
   std::span<const Operand> operands = all;
@@ -150,6 +161,7 @@ const Op* concat(const Op* op, Frame& frame) {
     return op + 1;
   }
   if (size > buffer.size() && op->has(Op::Assigns) && surround_in_place(op, frame, operands)) return op + 1;
+  if (size > undivided_work * bytes_per_unit) return concat_long(op, frame, all, size);
   StringBuilder result(size);
   append_operands(result);
   return put(op, frame, result.finish());
@@ -161,18 +173,21 @@ const Op* join(const Op* op, Frame& frame) {
   const TextView between = separator ? separator->text() : TextView();
   std::size_t size = between.bytes.size() * items.size();
   bool is_simple = !between.is_utf8();
-  for (const Value& item : items) {
+  for (const Value& item : paced(items)) {
     size += item.is_string() ? item.as_string().size() : item.is_int() ? most_digits(item) : room_for_a_number;
     is_simple &= is_narrow(item) || item.is_int();
   }
   StringBuilder result(size);
-  if (is_simple) {
+  if (is_simple && size <= undivided_work * bytes_per_unit) {
     join_simple(between.bytes, items, result.string());
   } else {
+    Pace pace;
     for (const Value& item : items) {
+      const std::size_t before = result.string().size();
       if (&item != items.data()) result.append(between);
-      if (item.is_string()) result.append(item.as_string().text());
+      if (item.is_string()) append_long(result, item.as_string().text());
       else result.append(Text(item));
+      pace.step(1 + (result.string().size() - before) / bytes_per_unit);
     }
   }
   drop_run(op, frame);

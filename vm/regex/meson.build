@@ -6,6 +6,7 @@ vm_sources += files(
   'engines/class_test.cpp',
   'engines/engine_choice.cpp',
   'engines/literal_engine.cpp',
+  'engines/metered_pcre_engine.cpp',
   'engines/pcre_engine.cpp',
   'engines/pcre_syntax.cpp',
   'engines/program.cpp',

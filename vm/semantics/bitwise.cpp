@@ -6,6 +6,7 @@
 
 #include "vm/bytecode/operation_names.hpp"
 #include "vm/characters/characters.hpp"
+#include "vm/text/long_text.hpp"
 
 namespace skein {
 namespace {
@@ -39,9 +40,12 @@ Value combine_strings(Overload operation, const Value& left, const Value& right)
   if (shorter->size() > longer->size()) std::swap(shorter, longer);
   const bool truncates = operation == Overload::BitAnd;
   StringBuilder result(truncates ? shorter->size() : longer->size());
-  std::transform(shorter->data(), shorter->data() + shorter->size(), longer->data(), result.extend(shorter->size()),
-                 [operation](unsigned char x, unsigned char y) { return static_cast<char>(combine(operation, x, y)); });
-  if (!truncates) result.append(longer->view().substr(shorter->size()));
+  in_pieces<8>(shorter->size(), [&](std::size_t start, std::size_t end) {
+    std::transform(
+        shorter->data() + start, shorter->data() + end, longer->data() + start, result.extend(end - start),
+        [operation](unsigned char x, unsigned char y) { return static_cast<char>(combine(operation, x, y)); });
+  });
+  if (!truncates) append_long(result, {longer->view().substr(shorter->size())});
   if ((first->is_utf8() || second->is_utf8()) && !uses_bytes()) result.upgrade();
   return result.finish();
 }
@@ -68,8 +72,9 @@ Value complement_bits(Overload operation, const Value& operand, Variant variant)
   if (operation == Overload::Complement && uses_numbers(operand, variant)) return result_of(~to_uint(operand), variant);
   const Ref<String> bytes = octets(operation, *to_string(operand));
   StringBuilder result(bytes->size());
-  std::transform(bytes->data(), bytes->data() + bytes->size(), result.extend(bytes->size()),
-                 [](char byte) { return static_cast<char>(~byte); });
+  in_pieces<8>(bytes->view(), [&](std::string_view piece) {
+    std::ranges::transform(piece, result.extend(piece.size()), [](char byte) { return static_cast<char>(~byte); });
+  });
   return result.finish();
 }
 

@@ -6,6 +6,7 @@
 #include "vm/exec/failure.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/object/array.hpp"
 #include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
@@ -44,14 +45,66 @@ void call_destructor(const Value& object) {
   if (outcome.failed) warn_of_failure(outcome.error);
 }
 
+bool is_plain(const Value& slot) { return !slot.is_counted() || slot.is_string(); }
+
+// A timeout does not wait while large arrays of strings and numbers are freed, since nobody can tell when that is done.
+struct Leftovers : Object {
+  List arrays;
+};
+struct CancellationsSeen : Object {
+  std::uint32_t count = 0;
+};
+
+bool is_left_over(const Value& container) {
+  if (!container.is(Tag::ArrayRef) || container.as<Array>().size() <= long_list) return false;
+  const Values slots(container.as<Array>().begin(), container.as<Array>().size());
+  bool are_plain = true;
+  in_pieces<8>(slots.size(), [&](std::size_t start, std::size_t end) {
+    are_plain = are_plain && std::ranges::all_of(slots.subspan(start, end - start), is_plain);
+  });
+  if (are_plain) machine().state<Leftovers>().arrays.push(container);
+  return are_plain;
+}
+
+// Each frees some elements from the front, and gives how many.
+std::size_t free_first(Array& array) {
+  const Values next(array.begin(), std::min(array.size(), undivided_work));
+  const auto plain = std::ranges::find_if_not(next, is_plain);
+  const std::size_t count = std::min(std::max<std::size_t>(plain - next.begin(), 1), next.size());
+  array.splice(0, count, 0);
+  return count;
+}
+std::size_t free_first(Hash& hash) { return hash.drop_first_entry(); }
+
+// Goes on until an element has queued something that is to go before the rest. False if none is left.
+template <class Container>
+bool frees_some(Container& container, const List& doomed, Pace& pace) {
+  do {
+    const std::size_t count = free_first(container);
+    if (count == 0) return false;
+    pace.step(count + std::exchange(heap().destroyed_elements, 0));
+  } while (doomed.empty());
+  return true;
+}
+
 [[gnu::noinline]] void destroy_doomed(ThreadVariables& variables) {
   // A stack, so that what an object held is destroyed before that object's successors, and without recursion.
   List waiting;
+  Pace pace;
+  bool is_in_haste = variables.cancellations > 0 && std::exchange(thread_state().own<CancellationsSeen>().count,
+                                                                  variables.cancellations) != variables.cancellations;
   for (;;) {
     while (!variables.doomed.empty()) waiting.push(variables.doomed.pop());
     if (waiting.empty()) return;
     const Value object = waiting.pop();
     Referent& referent = object.referent();
+    if (!referent.blessed_into) {
+      if ((is_in_haste = is_in_haste && is_left_over(object))) continue;
+      const bool has_more = object.is(Tag::ArrayRef) ? frees_some(object.as<Array>(), variables.doomed, pace)
+                                                     : frees_some(object.as<Hash>(), variables.doomed, pace);
+      if (has_more) waiting.push(object);
+      continue;
+    }
     const bool has_returned =
         referent.blessed_into->is_known_to_lack_destructor() || completes([&] { call_destructor(object); });
     // If it has been stored somewhere, it lives on, and will be destroyed again.
@@ -63,6 +116,12 @@ void call_destructor(const Value& object) {
 }  // namespace
 
 void note_failure_for_cleanup() { machine().state<CleanupWarning>().is_enabled = warning_enabled(Warning::Misc); }
+
+bool free_some_leftovers() {
+  List& arrays = machine().state<Leftovers>().arrays;
+  if (!arrays.empty() && free_first(arrays.back().as<Array>()) == 0) arrays.pop();
+  return !arrays.empty();
+}
 
 void run_destructors() {
   if (ThreadVariables* variables = thread_state().variables_if_any(); variables && !variables->doomed.empty())

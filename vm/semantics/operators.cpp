@@ -7,6 +7,7 @@
 #include <cstring>
 #include <functional>
 
+#include "vm/base/safepoint.hpp"
 #include "vm/bytecode/operation_names.hpp"
 #include "vm/characters/characters.hpp"
 #include "vm/semantics/arithmetic.hpp"
@@ -66,13 +67,18 @@ Value repeat(const Value& left, const Value& right) {
   const std::size_t size = unit.bytes().size() * count;
   StringBuilder result(size, visible_encoding(unit.encoding()));
   if (size == 0) return result.finish();
-  if (unit.bytes().size() == 1) {
-    result.append(size, unit.bytes()[0]);
-    return result.finish();
-  }
-  char* out = result.extend(size);
-  for (std::size_t done = unit.bytes().copy(out, size); done < size; done *= 2)
-    std::memcpy(out + done, out, std::min(done, size - done));
+  char* const out = result.extend(size);
+  const std::string_view bytes = unit.bytes();
+  // Each part is copied from the unit, or from the start of the result, which doubles the length that is done.
+  in_pieces<bytes_per_unit>(size, [&](std::size_t done, std::size_t end) {
+    if (bytes.size() == 1) return void(std::memset(out + done, bytes[0], end - done));
+    if (done < bytes.size()) done += bytes.copy(out + done, end - done, done);
+    for (std::size_t count = 0; done < end; done += count) {
+      const std::size_t phase = done % bytes.size();
+      count = std::min(done - phase, end - done);
+      std::memcpy(out + done, out + phase, count);
+    }
+  });
   return result.finish();
 }
 

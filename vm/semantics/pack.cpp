@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "vm/base/safepoint.hpp"
 #include "vm/base/utf8.hpp"
 #include "vm/characters/characters.hpp"
 #include "vm/characters/utf8_diagnosis.hpp"
@@ -195,7 +196,7 @@ class Packer {
       case 'U':
       case 'w':
       case 'W':
-        for (std::size_t left = repeats(item); left; --left) pack_one(item, items);
+        for (std::size_t left = repeats(item); left; --left, pace_.step()) pack_one(item, items);
         return;
       default: items.fail_invalid_type(item.type);
     }
@@ -218,7 +219,7 @@ class Packer {
     const bool was_in_utf8_mode = in_utf8_mode_;
     GroupStart start{0, group_};
     group_ = &start;
-    for (std::size_t left = repeats(item); left; --left) {
+    for (std::size_t left = repeats(item); left; --left, pace_.step()) {
       const std::pair before{size(), values_left()};
       start.offset = size();
       pack_items(contents);
@@ -230,7 +231,7 @@ class Packer {
   }
 
   void pack_integers(const Item& item, const IntegerLayout& layout, const Template& items) {
-    for (std::size_t left = repeats(item); left; --left) {
+    for (std::size_t left = repeats(item); left; --left, pace_.step()) {
       const Value number = next_finite(item.type);
       const std::uint64_t bits =
           layout.is_signed ? static_cast<std::uint64_t>(number_to_int(number)) : number_to_uint(number);
@@ -397,6 +398,7 @@ class Packer {
   bool in_utf8_mode_ = false;
   GroupStart whole_;
   GroupStart* group_ = &whole_;
+  Pace pace_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "vm/base/safepoint.hpp"
 #include "vm/base/utf8.hpp"
 #include "vm/characters/characters.hpp"
 #include "vm/characters/utf8_diagnosis.hpp"
@@ -143,7 +144,7 @@ class Unpacker {
   }
   void give_characters(std::size_t count) {
     if (checksum_ && !decodes_) return add_bytes(count, std::identity());
-    for (; count && !at_end(); --count) give_number(next_character());
+    for (; count && !at_end(); --count, pace_.step()) give_number(next_character());
   }
 
   // Items.
@@ -226,7 +227,8 @@ class Unpacker {
     GroupStart start{0, group_};
     group_ = &start;
     // A group that consumes nothing must not repeat for ever.
-    for (std::size_t left = item.is_star() ? data_.size() - at_ : item.count; left && !has_enough(); --left) {
+    for (std::size_t left = item.is_star() ? data_.size() - at_ : item.count; left && !has_enough();
+         --left, pace_.step()) {
       start.offset = at_;
       const std::size_t results_before = results_.size();
       unpack_items(contents);
@@ -240,7 +242,7 @@ class Unpacker {
 
   void unpack_integers(const Item& item, const IntegerLayout& layout, const Template& items) {
     const unsigned unused_bits = 64 - 8 * static_cast<unsigned>(layout.size);
-    for (std::size_t left = repeats(item); left; --left) {
+    for (std::size_t left = repeats(item); left; --left, pace_.step()) {
       std::array<char, 8> bytes{};
       char* first = bytes.data() + (std::endian::native == std::endian::little ? 0 : bytes.size() - layout.size);
       if (!read(first, layout.size, item.type, items)) break;
@@ -254,7 +256,8 @@ class Unpacker {
   template <class Float>
   void unpack_floats(const Item& item, const Template& items) {
     std::array<char, sizeof(Float)> bytes;
-    for (std::size_t left = repeats(item); left && read(bytes.data(), bytes.size(), item.type, items); --left) {
+    for (std::size_t left = repeats(item); left && read(bytes.data(), bytes.size(), item.type, items);
+         --left, pace_.step()) {
       reorder(bytes.data(), bytes.size(), item.order);
       Float number = 0;
       std::memcpy(&number, bytes.data(), bytes.size());
@@ -264,7 +267,7 @@ class Unpacker {
 
   void unpack_utf8(const Item& item, const Template& items) {
     std::array<char, utf8::max_sequence> bytes;
-    for (std::size_t left = repeats(item); left && !at_end(); --left) {
+    for (std::size_t left = repeats(item); left && !at_end(); --left, pace_.step()) {
       const std::size_t start = at_;
       std::size_t size = 0, at = 0;
       do bytes[size++] = static_cast<char>(next_byte('U', items));
@@ -283,7 +286,7 @@ class Unpacker {
   }
 
   void unpack_compressed(const Item& item, const Template& items) {
-    for (std::size_t left = repeats(item); left && !at_end(); --left) {
+    for (std::size_t left = repeats(item); left && !at_end(); --left, pace_.step()) {
       std::uint64_t number = 0;
       std::string digits;  // Once the number has outgrown 64 bits.
       for (unsigned byte = 0x80; byte & 0x80;) {
@@ -416,6 +419,7 @@ class Unpacker {
   GroupStart whole_;
   GroupStart* group_ = &whole_;
   List results_;
+  Pace pace_;
 };
 
 }  // namespace

@@ -82,7 +82,8 @@ void read_all_lines(HandleArgument& handle, ArgumentNames names, Call& call) {
     if (Descriptor* descriptor = file->top->descriptor(); descriptor && descriptor->may_wait())
       reader.buffer_everything();
     if (reader.is_parked()) return;
-    while (Ref<String> line = reader.record(separator)) call.results.push(count_line(*file, std::move(line)));
+    for (Pace pace; Ref<String> line = reader.record(separator); pace.step(4))
+      call.results.push(count_line(*file, std::move(line)));
     end_reading(*file);
   } while (is_argv(handle) && open_next_argument(handle, names) && file->is_open());
 }

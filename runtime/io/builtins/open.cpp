@@ -17,6 +17,7 @@
 #include "runtime/io/descriptor_numbers.hpp"
 #include "runtime/io/scripted_layer.hpp"
 #include "runtime/os/process.hpp"
+#include "runtime/os/world.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/element_proxy.hpp"
@@ -47,7 +48,7 @@ Stream on_new_descriptor(int number, Descriptor::Type type = Descriptor::Type::U
 
 // Perl asks each new descriptor whether it is a terminal, and for its position. The exit status of a later `die`
 // shows what that leaves in $!.
-void leave_error_of_probes(int number) { failed_with(::lseek(number, 0, SEEK_CUR) < 0 ? ESPIPE : ENOTTY); }
+void leave_error_of_probes(int number) { failed_with(world::lseek(number, 0, SEEK_CUR) < 0 ? ESPIPE : ENOTTY); }
 
 int flags_for(const OpenMode& mode) {
   switch (mode.access) {
@@ -67,12 +68,12 @@ Stream open_file(const std::string& path, int flags, mode_t permissions, std::st
     return refused(ENOENT);
   }
   struct stat status{};
-  ::stat(path.c_str(), &status);
+  world::stat(path.c_str(), &status);
   if (waits_for_other_end(status, flags)) {
     const int end = open_named_pipe(path, flags | O_CLOEXEC);
     return end < 0 ? Stream() : on_new_descriptor(end, Descriptor::Type::Pipe);
   }
-  const int number = ::open(path.c_str(), flags | O_CLOEXEC, permissions);
+  const int number = world::open(path.c_str(), flags | O_CLOEXEC, permissions);
   if (number < 0) {
     const int error = errno;
     if (error == EINTR) deliver_signals();
@@ -80,7 +81,7 @@ Stream open_file(const std::string& path, int flags, mode_t permissions, std::st
       warn(Warning::Newline, "Unsuccessful open on filename containing newline");
     return refused(error);
   }
-  if (flags & O_APPEND) ::lseek(number, 0, SEEK_END);
+  if (flags & O_APPEND) world::lseek(number, 0, SEEK_END);
   failed_with(ENOTTY);  // As leave_error_of_probes would, for a file.
   return on_new_descriptor(number, S_ISREG(status.st_mode) ? Descriptor::Type::File : Descriptor::Type::Unknown);
 }

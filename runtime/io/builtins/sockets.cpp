@@ -5,6 +5,7 @@
 #include "runtime/io/blocking_limit.hpp"
 #include "runtime/io/builtins/builtins.hpp"
 #include "runtime/io/descriptor.hpp"
+#include "runtime/os/world.hpp"
 #include "vm/exec/binding.hpp"
 
 namespace skein {
@@ -59,13 +60,13 @@ Value make_socket_pair(const Value& left, const Value& right, int domain, int ty
 int start_connecting(int number, const String& address) {
   const int flags = ::fcntl(number, F_GETFL);
   ::fcntl(number, F_SETFL, flags | O_NONBLOCK);
-  const int error = ::connect(number, as_address(address), address.size()) == 0 ? 0 : errno;
+  const int error = world::connect(number, as_address(address), address.size()) == 0 ? 0 : errno;
   ::fcntl(number, F_SETFL, flags);
   return error;
 }
 
 bool connect_socket(Descriptor& socket, const String& address) {
-  if (socket.is_nonblocking()) return succeeded(::connect(socket.number(), as_address(address), address.size()));
+  if (socket.is_nonblocking()) return succeeded(world::connect(socket.number(), as_address(address), address.size()));
   int error = 0;
   // A Unix socket whose listener has a full queue can only be tried again.
   const bool has_started = retry_until(
@@ -90,7 +91,7 @@ bool connect_socket(Descriptor& socket, const String& address) {
 bool is_listening(int number) {
   int listens = 0;
   socklen_t size = sizeof listens;
-  return ::getsockopt(number, SOL_SOCKET, SO_ACCEPTCONN, &listens, &size) == 0 && listens;
+  return world::getsockopt(number, SOL_SOCKET, SO_ACCEPTCONN, &listens, &size) == 0 && listens;
 }
 
 // Another process that shares the listener may take the connection that poll(2) has seen.
@@ -100,7 +101,7 @@ std::int64_t try_accepting(Descriptor& listener, Address& peer) {
     if (!listener.is_ready(Direction::Read) && is_listening(listener.number())) return Descriptor::would_block;
     limit.emplace();
   }
-  const int number = ::accept4(listener.number(), peer.data(), &peer.size, SOCK_CLOEXEC);
+  const int number = world::accept4(listener.number(), peer.data(), &peer.size, SOCK_CLOEXEC);
   return number < 0 && errno == EINTR ? Descriptor::would_block : listener.outcome_of(number);
 }
 
@@ -109,6 +110,7 @@ void accept_connection(Call& call) {
   HandleArgument handle = to_new_handle(call[0]);
   const Ref<Descriptor> listener = socket_of(call[1], "accept()");
   if (!listener) return call.give({});
+  give_way_if_due();
   Address peer;
   std::int64_t number = 0;
   while ((number = try_accepting(*listener, peer)) == Descriptor::would_block) {
@@ -131,7 +133,7 @@ Value get_option(const Value& handle, int level, int name) {
   const Ref<Descriptor> socket = socket_of(handle, "getsockopt()");
   char bytes[1024];
   socklen_t size = sizeof bytes;
-  if (!socket || !succeeded(::getsockopt(socket->number(), level, name, bytes, &size))) return {};
+  if (!socket || !succeeded(world::getsockopt(socket->number(), level, name, bytes, &size))) return {};
   return std::string_view(bytes, size);
 }
 
@@ -159,7 +161,7 @@ void install_socket_builtins() {
   builtins.define("bind", [](const Value& handle, const Value& packed) {
     const Ref<String> address = to_bytes(packed);
     const Ref<Descriptor> socket = socket_of(handle, "bind()");
-    return true_or_undef(socket && succeeded(::bind(socket->number(), as_address(*address), address->size())));
+    return true_or_undef(socket && succeeded(world::bind(socket->number(), as_address(*address), address->size())));
   });
   builtins.define("connect", [](const Value& handle, const Value& packed) {
     const Ref<Descriptor> socket = socket_of(handle, "connect()");
@@ -167,17 +169,17 @@ void install_socket_builtins() {
   });
   builtins.define("listen", [](const Value& handle, int backlog) {
     const Ref<Descriptor> socket = socket_of(handle, "listen()");
-    return true_or_undef(socket && succeeded(::listen(socket->number(), backlog)));
+    return true_or_undef(socket && succeeded(world::listen(socket->number(), backlog)));
   });
   builtins.define_native("accept", accept_connection);
   builtins.define("shutdown", [](const Value& handle, int how) {
     const Ref<Descriptor> socket = socket_of(handle, "shutdown()");
-    return socket ? Value(int{succeeded(::shutdown(socket->number(), how))}) : Value();
+    return socket ? Value(int{succeeded(world::shutdown(socket->number(), how))}) : Value();
   });
   builtins.define("getsockname",
-                  [](const Value& handle) { return address_of(handle, "getsockname()", ::getsockname); });
+                  [](const Value& handle) { return address_of(handle, "getsockname()", world::getsockname); });
   builtins.define("getpeername",
-                  [](const Value& handle) { return address_of(handle, "getpeername()", ::getpeername); });
+                  [](const Value& handle) { return address_of(handle, "getpeername()", world::getpeername); });
   builtins.define("getsockopt",
                   [](const Value& handle, int level, int name) { return get_option(handle, level, name); });
   builtins.define("setsockopt", [](const Value& handle, int level, int name, const Value& value) {

@@ -9,6 +9,7 @@
 #include "runtime/io/builtins/builtins.hpp"
 #include "runtime/io/builtins/read_target.hpp"
 #include "runtime/io/descriptor.hpp"
+#include "runtime/os/world.hpp"
 #include "vm/exec/binding.hpp"
 
 namespace skein {
@@ -90,6 +91,7 @@ void system_read(Call& call) {
   const Ref<Descriptor> descriptor = byte_descriptor(handle, "sysread()");
   if (!descriptor) return call.give({});
   const Ref<Layer> top = handle.file()->top;
+  if (descriptor->may_wait()) give_way_if_due();
   const auto count =
       receive_into(target, length, *descriptor, call, Descriptor::any_input,
                    [&](char* buffer, std::size_t size) { return read_past_layers(*top, *descriptor, buffer, size); });
@@ -126,7 +128,7 @@ Value system_seek(Values arguments) {
     report_not_open(handle, "sysseek()");
     return {};
   }
-  const std::int64_t position = ::lseek(handle.descriptor_number(), offset, whence);
+  const std::int64_t position = world::lseek(handle.descriptor_number(), offset, whence);
   if (!succeeded(position)) return {};
   return position ? Value(position) : Value("0 but true");
 }
@@ -155,8 +157,8 @@ Value send_message(Values arguments) {
   const auto send = [&](std::string_view rest) {
     if (!socket->begin_sending()) return Descriptor::failed;
     if (socket->transport) return message_outcome(*socket, socket->transport->write(rest), flags);
-    const auto sent = ::sendto(socket->number(), rest.data(), rest.size(), flags | MSG_DONTWAIT | quiet_send_flag(),
-                               address, address_size);
+    const auto sent = world::sendto(socket->number(), rest.data(), rest.size(),
+                                    flags | MSG_DONTWAIT | quiet_send_flag(), address, address_size);
     if (sent < 0 && errno == EINPROGRESS && !(flags & MSG_DONTWAIT) && !socket->is_nonblocking()) {
       flags &= ~MSG_FASTOPEN;  // It has begun to connect.
       return Descriptor::would_block;
@@ -175,14 +177,14 @@ Value send_message(Values arguments) {
 bool is_stream(const Descriptor& socket) {
   int type = 0;
   socklen_t size = sizeof type;
-  return ::getsockopt(socket.number(), SOL_SOCKET, SO_TYPE, &type, &size) == 0 && type == SOCK_STREAM;
+  return world::getsockopt(socket.number(), SOL_SOCKET, SO_TYPE, &type, &size) == 0 && type == SOCK_STREAM;
 }
 
 // Whether a peek that is to wait for all of its bytes may yet get more of them.
 bool awaits_more(Descriptor& socket, int flags) {
   pollfd request{socket.number(), POLLRDHUP, 0};
   return (flags & (MSG_PEEK | MSG_WAITALL | MSG_DONTWAIT)) == (MSG_PEEK | MSG_WAITALL) && is_stream(socket) &&
-         !socket.is_nonblocking() && ::poll(&request, 1, 0) == 0;
+         !socket.is_nonblocking() && world::poll(&request, 1, 0) == 0;
 }
 
 // MSG_DONTWAIT overrides MSG_WAITALL, so a stream's pieces are gathered here.
@@ -192,7 +194,7 @@ void receive_rest(Descriptor& socket, const Value& buffer, std::size_t received,
   while (received > 0 && received < length && !socket.is_cut_off()) {
     const auto wanted = std::min(piece.size(), length - received);
     const auto count =
-        message_outcome(socket, ::recv(socket.number(), piece.data(), wanted, flags | MSG_DONTWAIT), flags);
+        message_outcome(socket, world::recv(socket.number(), piece.data(), wanted, flags | MSG_DONTWAIT), flags);
     if (count == Descriptor::would_block && socket.wait(Direction::Read) == Wake::Ready) continue;
     if (count <= 0) return;
     ReadTarget target(buffer, static_cast<std::int64_t>(received));
@@ -209,6 +211,7 @@ void receive_message(Call& call) {
   ReadTarget target(call[1], 0);
   const Ref<Descriptor> socket = byte_socket(handle, "recv()");
   if (!socket) return call.give({});
+  give_way_if_due();
   if (socket->transport && !(flags & MSG_PEEK)) fail("recv() isn't allowed on a TLS socket");
 
   sockaddr_storage peer;
@@ -221,7 +224,7 @@ void receive_message(Call& call) {
         peer_size = sizeof peer;
         auto* address = reinterpret_cast<sockaddr*>(&peer);
         const std::int64_t result =
-            ::recvfrom(socket->number(), buffer, size, flags | MSG_DONTWAIT, address, &peer_size);
+            world::recvfrom(socket->number(), buffer, size, flags | MSG_DONTWAIT, address, &peer_size);
         if (result > 0 && std::cmp_less(result, size) && (flags & MSG_PEEK) && awaits_more(*socket, flags))
           return Descriptor::would_block;
         const bool is_probe = (flags & MSG_PEEK) && (flags & MSG_DONTWAIT);

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "runtime/modules/registry.hpp"
+#include "vm/base/safepoint.hpp"
 #include "vm/builtins/tied_variables.hpp"
 #include "vm/bytecode/variable.hpp"
 #include "vm/exec/binding.hpp"
@@ -16,7 +17,8 @@ class Cloner {
  public:
   Value run(const Value& value, std::int64_t depth) {
     Value result = copy_of_slot(value, depth);
-    for (std::size_t next = 0; next < jobs_.size(); ++next) fill(Job(jobs_[next]));
+    Pace pace;
+    for (std::size_t next = 0; next < jobs_.size(); ++next, pace.step(16)) fill(Job(jobs_[next]));
     for (const Job& job : jobs_)
       if (job.original->has(Referent::Weak)) static_cast<Scalar&>(*job.copy).weaken();
     return result;

@@ -107,8 +107,12 @@ Value decompress(Stream& stream, CompressionBuffer input, CompressionBuffer outp
   StringBuilder out = output.start_output(stream.appends);
   const std::size_t start = out.string().size();
   stream.set_input(compressed->view());
-  do stream.run(out, [&] { return bzip2().BZ2_bzDecompress(&stream.state); });
-  while (!stream.limits_output && stream.last_status == BZ_OK && stream.state.avail_out == 0);
+  output.fill(out, [&] {
+    for (;; pause_stream(stream.state)) {
+      stream.run(out, [&] { return bzip2().BZ2_bzDecompress(&stream.state); });
+      if (stream.limits_output || stream.last_status != BZ_OK || stream.state.avail_out > 0) return;
+    }
+  });
   const std::size_t used = compressed->size() - stream.state.avail_in;
   stream.compressed_bytes += used;
   stream.plain_bytes += stream.last_inflated = out.string().size() - start;

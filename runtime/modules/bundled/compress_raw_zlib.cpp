@@ -18,10 +18,15 @@ Value deflate_into(Stream& stream, std::string_view plain, CompressionBuffer out
   StringBuilder out = output.start_output(stream.options & AppendOutput);
   const std::size_t start = out.string().size();
   out.append(std::exchange(stream.held_back, {}));
-  stream.add_to_checksums(plain);
-  stream.set_input(plain);
-  do stream.run(out, chunk_size, [&] { return zlib().deflate(&stream.state, flush); });
-  while (stream.last_status == Z_OK && stream.state.avail_out == 0);
+  const auto deflate_piece = [&](std::string_view piece) {
+    stream.add_to_checksums(piece);
+    stream.set_input(piece);
+    do stream.run(out, chunk_size, [&] { return zlib().deflate(&stream.state, flush); });
+    while (stream.last_status == Z_OK && stream.state.avail_out == 0);
+  };
+  // How the input is divided shows in the output only if that is stored or flushed.
+  if (stream.level == Z_NO_COMPRESSION || flush != Z_NO_FLUSH) deflate_piece(plain);
+  else output.fill(out, [&] { in_pieces<1>(plain, deflate_piece); });
   // Neither having finished nor having nothing to do is an error.
   if (stream.last_status == Z_STREAM_END || (stream.last_status == Z_BUF_ERROR && !stream.state.avail_in))
     stream.last_status = Z_OK;
@@ -50,8 +55,11 @@ Value inflate_into(Stream& stream, CompressionBuffer input, CompressionBuffer ou
 
   stream.set_input(compressed->view());
   const std::size_t room = is_limited ? std::min(stream.buffer_size, String::max_size) : chunk_size;
-  do stream.run(out, room, [&] { return inflate_step(stream); });
-  while (!is_limited && stream.last_status == Z_OK && stream.state.avail_out == 0);
+  output.fill(out, [&] {
+    while (stream.run(out, room, [&] { return inflate_step(stream); }) == Z_OK && !is_limited &&
+           stream.state.avail_out == 0)
+      pause_stream(stream.state);
+  });
   // Z_BUF_ERROR is to mean only that there is more output to come.
   if (stream.last_status == Z_OK || stream.last_status == Z_BUF_ERROR)
     stream.last_status = stream.state.avail_out == 0 ? Z_BUF_ERROR : Z_OK;
@@ -157,16 +165,21 @@ void define_inflating(Package& module) {
   });
 }
 
+uLong checksum(uLong (*update)(uLong, const Bytef*, z_size_t), uLong sum, std::string_view bytes) {
+  in_pieces(bytes, [&](std::string_view piece) { sum = update(sum, bytes_of(piece), piece.size()); });
+  return sum;
+}
+
 void define_checksums(Package& module) {
   module.define("crc32", [](Scalar& input, const std::optional<Value>& start, std::optional<std::size_t> offset) {
     const Ref<String> string = CompressionBuffer(input, "Zlib::crc32", "input").take_bytes();
     if (offset > string->size()) fail("Offset out of range in Compress::Raw::Zlib::crc32");
     const std::string_view bytes = string->view().substr(offset.value_or(0));
-    return zlib().crc32_z(start && start->is_defined() ? to_uint(*start) : 0, bytes_of(bytes), bytes.size());
+    return checksum(zlib().crc32_z, start && start->is_defined() ? to_uint(*start) : 0, bytes);
   });
   module.define("adler32", [](Scalar& input, const std::optional<Value>& start) {
     const Ref<String> bytes = CompressionBuffer(input, "Zlib::adler32", "input").take_bytes();
-    return zlib().adler32_z(start && start->is_defined() ? to_uint(*start) : 1, bytes_of(bytes->view()), bytes->size());
+    return checksum(zlib().adler32_z, start && start->is_defined() ? to_uint(*start) : 1, bytes->view());
   });
   module.define("crc32_combine", [](uLong first, uLong second, z_off_t size) {
     return zlib().crc32_combine(first, second, std::max<z_off_t>(size, 0));

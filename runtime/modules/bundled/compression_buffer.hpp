@@ -3,11 +3,22 @@
 
 #include <string>
 
+#include "vm/base/failure.hpp"
+#include "vm/base/safepoint.hpp"
 #include "vm/builtins/string_edit.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
 
 namespace skein {
+
+// A safepoint in the middle of a library stream's input, which another thread could replace meanwhile.
+template <class State>
+void pause_stream(State& state) {
+  const auto input = std::pair(state.next_in, state.avail_in);
+  state.avail_in = 0;
+  safepoint(undivided_work);
+  std::tie(state.next_in, state.avail_in) = input;
+}
 
 class CompressionBuffer {
  public:
@@ -39,6 +50,14 @@ class CompressionBuffer {
     Ref<String> bytes = take_bytes();
     release_for_editing(*variable_, *bytes);
     return StringBuilder(std::move(bytes));
+  }
+
+  // Has `produce` add to the output. The variable gets what there is, even if a safepoint in that unwinds.
+  template <class Producer>
+  void fill(StringBuilder& out, const Producer& produce) {
+    if (completes(produce)) return;
+    if (!variable_->magic()) variable_->set(out.finish());
+    throw Unwinding{};
   }
 
  private:

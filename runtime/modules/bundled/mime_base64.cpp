@@ -6,6 +6,7 @@
 
 #include "runtime/modules/registry.hpp"
 #include "vm/exec/binding.hpp"
+#include "vm/text/long_text.hpp"
 
 namespace skein {
 namespace {
@@ -25,10 +26,15 @@ std::string line_ending(const std::optional<Value>& argument) {
   return argument && argument->is_defined() ? std::string(Text(*argument).bytes()) : "\n";
 }
 
-std::string in_lines(const std::string& text, std::string_view ending) {
-  std::string lines;
-  for (std::size_t at = 0; at < text.size(); at += longest_line) lines.append(text, at, longest_line).append(ending);
-  return lines;
+Ref<String> to_base64_lines(std::string_view bytes, std::string_view ending) {
+  constexpr std::size_t bytes_in_a_line = longest_line / 4 * 3;
+  StringBuilder lines;
+  Pace pace;
+  for (std::size_t at = 0; at < bytes.size(); at += bytes_in_a_line, pace.step(16)) {
+    lines.append(to_base64(bytes.substr(at, bytes_in_a_line)));
+    lines.append(ending);
+  }
+  return lines.finish();
 }
 
 // Anything outside the alphabet is skipped, and the first padding ends the data.
@@ -36,7 +42,8 @@ std::string from_base64(std::string_view text) {
   std::string bytes;
   bytes.reserve(text.size() / 4 * 3);
   unsigned bits = 0, count = 0;
-  for (const unsigned char letter : text.substr(0, text.find('='))) {
+  for (const unsigned char letter : paced(text)) {
+    if (letter == '=') break;
     if (digit_values[letter] < 0) continue;
     bits = bits << 6 | static_cast<unsigned>(digit_values[letter]);
     if ((count += 6) >= 8) bytes += static_cast<char>(bits >> (count -= 8));
@@ -53,7 +60,8 @@ std::string to_quoted_printable(std::string_view bytes, std::string_view ending,
   const auto is_break = [&](std::size_t at) {
     return at < bytes.size() && bytes[at] == '\n' && newlines == Newlines::AreLineBreaks;
   };
-  for (std::size_t at = 0; at < bytes.size(); ++at) {
+  Pace pace;
+  for (std::size_t at = 0; at < bytes.size(); ++at, pace.step()) {
     if (is_break(at)) {
       text += ending;
       column = 0;
@@ -82,7 +90,7 @@ std::string to_quoted_printable(std::string_view bytes, std::string_view ending,
 
 std::string from_quoted_printable(std::string_view text) {
   std::string bytes;
-  while (!text.empty()) {
+  for (Pace pace; !text.empty(); pace.step(16)) {
     const std::size_t end = text.find('\n');
     std::string_view line = text.substr(0, end);
     text.remove_prefix(std::min(line.size() + 1, text.size()));
@@ -123,14 +131,14 @@ std::string to_base64(std::string_view bytes) {
 void boot_mime_base64() {
   Package base64("MIME::Base64");
   base64.define("encode_base64", "$;$", [](const Value& bytes, const std::optional<Value>& ending) {
-    const std::string text = to_base64(to_bytes(bytes)->view());
-    return in_lines(text, line_ending(ending));
+    const Ref<String> plain = to_bytes(bytes);
+    return to_base64_lines(plain->view(), line_ending(ending));
   });
   base64.define("encoded_base64_length", "$;$", [](const Value& bytes, const std::optional<Value>& ending) {
     const std::size_t size = (to_bytes(bytes)->size() + 2) / 3 * 4;
     return size + (size + longest_line - 1) / longest_line * line_ending(ending).size();
   });
-  base64.define("decode_base64", "$", [](TextView text) { return from_base64(text.bytes); });
+  base64.define("decode_base64", "$", [](TextView text) { return copy_long({from_base64(text.bytes)}); });
   base64.define("decoded_base64_length", "$", [](TextView text) { return from_base64(text.bytes).size(); });
 
   Package quoted("MIME::QuotedPrint");

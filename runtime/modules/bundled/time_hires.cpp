@@ -9,6 +9,7 @@
 #include "runtime/os/surroundings.hpp"
 #include "runtime/os/system_call.hpp"
 #include "runtime/os/time.hpp"
+#include "runtime/os/world.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/tenant.hpp"
 #include "scheduler/core/waiting.hpp"
@@ -80,7 +81,7 @@ void sleep_seconds(Call& call) {
 }
 
 double read_clock(int (*query)(clockid_t, timespec*), clockid_t clock) {
-  if (is_time_virtual() && query == ::clock_gettime && (clock == CLOCK_REALTIME || clock == CLOCK_MONOTONIC))
+  if (is_time_virtual() && query == world::clock_gettime && (clock == CLOCK_REALTIME || clock == CLOCK_MONOTONIC))
     return clock == CLOCK_REALTIME ? to_seconds(wall_clock()) : scheduler_time();
   timespec time;
   return succeeded(query(clock, &time)) ? to_seconds(time) : -1;
@@ -90,11 +91,11 @@ double read_clock(int (*query)(clockid_t, timespec*), clockid_t clock) {
 double sleep_on_clock(clockid_t clock, double nanoseconds, int flags) {
   if (nanoseconds < 0)
     fail("Time::HiRes::clock_nanosleep(..., " + to_utf8(nanoseconds) + "): negative time not invented yet");
-  const double start = read_clock(::clock_gettime, clock);
+  const double start = read_clock(world::clock_gettime, clock);
   if (start < 0) return 0;
   const double end = nanoseconds * nanosecond + (flags & TIMER_ABSTIME ? 0 : start);
   if (wait_for({}, std::max(end - start, 0.0)) != Wake::Interrupted) return nanoseconds;
-  return nanoseconds - std::max(end - read_clock(::clock_gettime, clock), 0.0) / nanosecond;
+  return nanoseconds - std::max(end - read_clock(world::clock_gettime, clock), 0.0) / nanosecond;
 }
 
 double alarm_in_units(const Call& call, double amount, double interval, double unit) {
@@ -174,7 +175,7 @@ void define_clocks(Package& module) {
   module.define("gettimeofday", "", [](Call& call) { give_time_of_day(call); });
   module.define("clock", "", [] { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; });
   module.define("clock_gettime", ";$", [](std::optional<clockid_t> clock) {
-    return read_clock(::clock_gettime, clock.value_or(CLOCK_REALTIME));
+    return read_clock(world::clock_gettime, clock.value_or(CLOCK_REALTIME));
   });
   module.define("clock_getres", ";$", [](std::optional<clockid_t> clock) {
     return read_clock(::clock_getres, clock.value_or(CLOCK_REALTIME));

@@ -9,6 +9,7 @@
 
 #include "runtime/modules/registry.hpp"
 #include "vm/base/merge_sort.hpp"
+#include "vm/base/safepoint.hpp"
 #include "vm/base/shared_library.hpp"
 #include "vm/base/unicode.hpp"
 #include "vm/base/utf8.hpp"
@@ -114,20 +115,22 @@ NormalizationData& tables() { return machine().state<NormalizationData>(); }
 
 Characters characters_of(TextView text) {
   Characters characters;
-  for (std::size_t at = 0; at < text.bytes.size();) characters.push_back(next_character(text, at));
+  characters.reserve(text.bytes.size());
+  Pace pace;
+  for (std::size_t at = 0; at < text.bytes.size(); pace.step()) characters.push_back(next_character(text, at));
   return characters;
 }
 
 Value string_of(std::span<const Character> characters) {
   StringBuilder out(characters.size(), Encoding::Utf8);
-  for (const Character character : characters) out.append_character(character);
+  for (const Character character : paced(characters)) out.append_character(character);
   return out.finish();
 }
 
 Characters decomposed(const Characters& characters, Equivalence equivalence) {
   const NormalizationData& data = tables();
   Characters result;
-  for (const Character character : characters) {
+  for (const Character character : paced(characters)) {
     const Characters parts = data.decomposition(character, equivalence);
     if (parts.empty()) result.push_back(character);
     result.insert(result.end(), parts.begin(), parts.end());
@@ -143,7 +146,7 @@ Characters reordered(Characters characters) {
     const auto end = std::find_if(marks, characters.end(), is_starter);
     if (const auto count = static_cast<std::size_t>(end - marks); count > 1) {
       std::vector<Character> spare(count / 2);
-      op::merge_sort(&*marks, spare.data(), count, [&](Character left, Character right) {
+      merge_sort(&*marks, spare.data(), count, [&](Character left, Character right) {
         return data.combining_class(left) > data.combining_class(right);
       });
     }
@@ -158,7 +161,7 @@ Characters composed(const Characters& characters, Composition composition) {
   Characters result;
   std::optional<std::size_t> starter;
   unsigned previous_class = 0;
-  for (const Character character : characters) {
+  for (const Character character : paced(characters)) {
     const unsigned combining_class = data.combining_class(character);
     const bool can_reach_starter = starter && (*starter + 1 == result.size() ||
                                                (composition == Composition::Full && previous_class < combining_class));

@@ -11,6 +11,7 @@ class Timeout final : public Interruptible {
  public:
   explicit Timeout(double seconds) : timer_(make<Expiry>(*this)), is_running_(seconds != never) {
     Scheduler& scheduler = Tenant::current().scheduler;
+    if (is_running_) heap().rivals = Heap::Rivals::Threads;
     if (is_running_) scheduler.timers().start(*timer_, scheduler.now() + seconds);
   }
 

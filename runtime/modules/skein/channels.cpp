@@ -7,8 +7,8 @@
 namespace skein {
 namespace {
 
-constexpr Awaited a_receiver{"a channel to take a value"};
-constexpr Awaited a_sender{"a value from a channel"};
+constexpr Awaited a_receiver{"channel", "a channel to take a value"};
+constexpr Awaited a_sender{"channel", "a value from a channel"};
 
 Value make_channel(Stash& package, const std::optional<Value>& size) {
   const double capacity = !size ? 0 : looks_like_number(*size) ? to_double(*size) : -1;

@@ -9,7 +9,7 @@
 namespace skein {
 namespace {
 
-constexpr Awaited a_case{"a case of choose"};
+constexpr Awaited a_case{"channel", "a case of choose"};
 
 struct Case {
   enum class Kind : std::uint8_t { Receive, Send, Timeout, Default } kind;

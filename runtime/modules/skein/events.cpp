@@ -5,7 +5,7 @@
 namespace skein {
 namespace {
 
-constexpr Awaited an_event{"an event"};
+constexpr Awaited an_event{"event", "an event"};
 
 void wait(Call& call) {
   auto& event = self<Event>(call);

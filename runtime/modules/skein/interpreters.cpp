@@ -14,7 +14,7 @@ struct InterpreterState final : Object {
   Ref<Stepping> running;  // While built-in continuations run on it.
 };
 
-enum class Pace : std::uint8_t { OneOp, UntilScripted };
+enum class Stride : std::uint8_t { OneOp, UntilScripted };
 
 bool is_same(const Value& left, const Value& right) {
   return left.is_defined() ? right.is_defined() && left.counted() == right.counted() : !right.is_defined();
@@ -50,14 +50,14 @@ bool advance(const Value& interpreter, const Value& start, List& results, const 
   return top.is_defined();
 }
 
-bool step(const Value& interpreter, Pace pace, List& results) {
+bool step(const Value& interpreter, Stride pace, List& results) {
   const InterpreterState* state = unwrap<InterpreterState>(interpreter);
   check_steppable(state);
   const Value current = state ? state->continuation : call_method("continuation", {interpreter});
   if (!current.is_defined()) return false;
   if (View* view = unwrap<View>(current); view && current.blessed()->name->view() == "Skein::Continuation")
     return advance(interpreter, current, results,
-                   [&](Stepping& on) { return pace == Pace::OneOp ? on.step(*view) : on.run(*view); });
+                   [&](Stepping& on) { return pace == Stride::OneOp ? on.step(*view) : on.run(*view); });
   bool more = false;
   if (completes([&] { more = truth(call_method("eval", {current, interpreter})); })) return more;
   // It starts where the interpreter now is: nowhere, if `eval` ran a built-in continuation that has unwound already.
@@ -111,11 +111,11 @@ void define_interpreters() {
   interpreters.define_native("goto", go_to);
   interpreters.define("step", [](const Value& interpreter) {
     List results;
-    return step(interpreter, Pace::OneOp, results);
+    return step(interpreter, Stride::OneOp, results);
   });
   interpreters.define("loop", [](const Value& interpreter) {
     List results;
-    while (step(interpreter, Pace::UntilScripted, results)) {}
+    while (step(interpreter, Stride::UntilScripted, results)) {}
     return results;
   });
 

@@ -2,13 +2,14 @@
 #include "scheduler/sync/locks.hpp"
 
 #include "runtime/modules/skein/objects.hpp"
+#include "scheduler/core/tenant.hpp"
 #include "vm/exec/enclosure.hpp"
 
 namespace skein {
 namespace {
 
-constexpr Awaited a_mutex{"a mutex"};
-constexpr Awaited a_permit{"a semaphore"};
+constexpr Awaited a_mutex{"lock", "a mutex"};
+constexpr Awaited a_permit{"lock", "a semaphore"};
 
 // False if the thread has parked instead.
 template <class Lock>
@@ -17,7 +18,7 @@ bool acquire(Call& call, Lock& lock, const Awaited& awaited) {
   if (thread.take_wake() == Wake::Ready || lock.try_acquire()) return true;
   if constexpr (std::is_same_v<Lock, Mutex>)
     if (lock.is_held_by(thread)) fail("Can't lock a mutex that this thread already holds");
-  thread.wait_in(lock.waiters);
+  lock.join_waiters(thread);
   thread.park(call, awaited);
   return false;
 }
@@ -56,7 +57,18 @@ void with(Call& call, const Awaited& awaited) {
 
 void define_mutexes() {
   Package mutexes("Skein::Mutex");
-  mutexes.define("new", [](const Value& invocant) { return new_object(make<Mutex>(), invocant); });
+  mutexes.define("new", [](const Value& invocant, Values options) {
+    if (!options.empty() && (options.size() != 2 || to_utf8(options[0]) != "inherit"))
+      fail("Usage: Skein::Mutex->new(inherit => FLAG)");
+    const bool inherits = !options.empty() && truth(options[1]);
+    return new_object(make<Mutex>(inherits ? Mutex::Protocol::Inherit : Mutex::Protocol::Plain), invocant);
+  });
+  mutexes.define("owner", [](Call& call) {
+    const auto& mutex = self<Mutex>(call);
+    for (Thread& thread : Tenant::current().live_threads())
+      if (mutex.is_held_by(thread)) return thread_object(thread);
+    return Value();
+  });
   mutexes.define("lock", [](Call& call) { return acquire(call, self<Mutex>(call), a_mutex); });
   mutexes.define("try_lock", [](Call& call) { return self<Mutex>(call).try_acquire(); });
   mutexes.define("is_locked", [](Call& call) { return self<Mutex>(call).is_locked(); });

@@ -3,6 +3,7 @@
 #include <climits>
 
 #include "runtime/modules/skein/objects.hpp"
+#include "runtime/modules/skein/perl_policy.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/tenant.hpp"
 #include "vm/exec/host_call.hpp"
@@ -10,7 +11,7 @@
 namespace skein {
 namespace {
 
-constexpr Awaited a_thread{"another thread to end"};
+constexpr Awaited a_thread{"thread", "another thread to end"};
 
 struct ThreadClass : Object {
   Stash& package = machine().stash("Skein::Thread");
@@ -103,6 +104,7 @@ Value thread_object(Thread& thread) {
 }
 
 void define_threads() {
+  Tenant::current().watch_for_cpu_time();
   Package skein("Skein");
   skein.define_native("spawn", spawn).prototype = String::make("&@");
   skein.define("yield", "", [](Call& call) { call.pause(); });
@@ -117,6 +119,11 @@ void define_threads() {
   threads.define_native("daemon", daemon);
   threads.define("cancel", [](Call& call) { self<Thread>(call).cancel(); });
   threads.define("id", [](Call& call) { return self<Thread>(call).id; });
+  threads.define("waits_for", [](Call& call) {
+    const Awaited* awaited = awaited_as_told(self<Thread>(call));
+    return awaited ? Value(awaited->kind) : Value();
+  });
+  threads.define("cpu_time", [](Call& call) { return Tenant::current().scheduler.cpu_time_of(self<Thread>(call)); });
   threads.define("backtrace", [](Call& call) {
     return String::from_utf8(backtrace(self<Thread>(call).interpreter->continuation()));
   });

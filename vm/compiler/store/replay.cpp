@@ -194,6 +194,7 @@ class Replay {
     body->is_lvalue = stored.is_lvalue;
     body->source = find<String>(stored.source);
     specialize(*body);
+    machine().host.note_body(*body);
     return Value::object(body);
   }
   Value create(const Sub& sub) {

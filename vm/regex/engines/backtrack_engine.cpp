@@ -23,7 +23,6 @@ using Kind = Node::Kind;
 using Op = Instruction::Op;
 constexpr std::size_t unset = Groups::unset;
 
-// A long search lets signals, timeouts and other threads in.
 constexpr std::uint32_t backtracks_between_checks = 1 << 14;
 // From one start, beyond the square of the subject's length. A pattern with code in it may mean to try everything.
 constexpr double most_backtracks = 2e7;
@@ -91,6 +90,7 @@ class Execution {
     StartFinder starts(top_, subject_);
     for (std::size_t start = starts.first(search_); start != StartFinder::nowhere; start = starts.next(next_start_)) {
       next_start_ = after(start);
+      pace_.step(2);
       if (match_at(start)) return true;
     }
     return false;
@@ -220,12 +220,12 @@ class Execution {
     const double allowed = most_backtracks + size * size * (1 + top_.memo_count);
     if (!top_.has_code && static_cast<double>(backtracks_ - backtracks_before_start_) > allowed)
       fail("Pattern is too complex for this subject: the limit on backtracking has been reached");
-    safepoint(backtracks_between_checks);
   }
 
   bool backtrack() {
     while (!choices_.empty()) {
       if (++backtracks_ % backtracks_between_checks == 0) check_long_search();
+      pace_.step();
       const Choice choice = choices_.back();
       choices_.pop_back();
       restore(choice);
@@ -326,6 +326,7 @@ class Execution {
     else if (instruction.memo != Instruction::none && frame_ == 0)
       return span_to_new_ends(members, tried_ends_[instruction.memo]);
     else at_ = members.end_of_run(subject_, at_);
+    pace_.step(1 + (at_ - shortest) / 8);
     return end_span(shortest);
   }
 
@@ -338,6 +339,7 @@ class Execution {
     if (at_ == tried.first) at_ = before(at_);
     else tried.last = at_;
     tried.first = shortest;
+    pace_.step(1 + (at_ - std::min(at_, shortest)) / 8);
     return end_span(shortest);
   }
 
@@ -356,13 +358,14 @@ class Execution {
   // Takes characters until what follows the span can start.
   bool end_lazy_span(std::size_t optional) {
     const Instruction& instruction = code_->instructions[next_ - 1];
-    for (; !sees(instruction.next_byte); --optional)
+    for (; !sees(instruction.next_byte); --optional, pace_.step())
       if (optional == 0 || !take(code_->classes[instruction.operand])) return false;
     if (optional > 0) offer(Choice::Way::TakeMore, next_, optional);
     return true;
   }
 
   bool loop(const Instruction& instruction) {
+    pace_.step();
     const std::size_t rounds = own(instruction.operand);
     if (rounds < instruction.least) return true;
     if (rounds == instruction.most || own(instruction.operand + 1) == at_) {
@@ -543,6 +546,7 @@ class Execution {
   std::string failed_verb_;
   bool has_passed_verb_ = top_.has_verbs;  // Or might have.
   std::uint64_t backtracks_ = 0, backtracks_before_start_ = 0;
+  Pace pace_;
 };
 
 }  // namespace

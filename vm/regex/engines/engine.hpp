@@ -35,7 +35,12 @@ struct Groups {
 
 class Engine {
  public:
-  enum class Result : std::uint8_t { NotFound, Found, GaveUp };
+  enum class Result : std::uint8_t {
+    NotFound,
+    Found,
+    GaveUp,
+    MayTakeLong,  // It has not tried, since it has no safepoints and there are rivals.
+  };
 
   virtual ~Engine() = default;
   virtual Result search(const Search& search, Groups& found) = 0;
@@ -46,6 +51,8 @@ std::unique_ptr<Engine> make_literal_engine(const Tree& tree);
 std::unique_ptr<Engine> make_run_engine(const Tree& tree);
 enum class MachineCode : std::uint8_t { WhenHot, AtOnce, Never };
 std::unique_ptr<Engine> make_pcre_engine(const Tree& tree, MachineCode when);  // A UTF-8 subject must be valid Unicode.
+// The same with safepoints. It is a little slower, and gives up if it spends long at one start.
+std::unique_ptr<Engine> make_metered_pcre_engine(const Tree& tree);
 
 // The bytes that the tree matches, if it is nothing but literal characters.
 std::optional<std::string> literal_text(const Tree& tree);

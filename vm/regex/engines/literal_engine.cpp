@@ -2,6 +2,7 @@
 #include <array>
 #include <cstring>
 
+#include "vm/base/safepoint.hpp"
 #include "vm/base/utf8.hpp"
 #include "vm/regex/engines/engine.hpp"
 
@@ -15,11 +16,17 @@ class LiteralEngine : public Engine {
 
   // A match is never empty, so it cannot end too early.
   Result search(const Search& search, Groups& found) override {
-    const char* from = search.subject.data() + search.start;
-    const std::size_t size = search.subject.size() - search.start;
-    const void* at =
-        text_.size() == 1 ? std::memchr(from, text_[0], size) : memmem(from, size, text_.data(), text_.size());
-    if (!at) return Result::NotFound;
+    const std::size_t window = undivided_work * bytes_per_unit + text_.size();
+    std::string_view rest = search.subject.substr(search.start);
+    const void* at = nullptr;
+    for (;; rest.remove_prefix(window), safepoint(undivided_work)) {
+      const std::size_t size = std::min(rest.size(), window + text_.size());
+      at = text_.size() == 1 ? std::memchr(rest.data(), text_[0], size)
+                             : memmem(rest.data(), size, text_.data(), text_.size());
+      if (at) break;
+      charge(size / bytes_per_unit);
+      if (size == rest.size()) return Result::NotFound;
+    }
     offsets_[0] = static_cast<const char*>(at) - search.subject.data();
     offsets_[1] = offsets_[0] + text_.size();
     found = {offsets_.data(), 1, 0};

@@ -1,80 +1,16 @@
 // PCRE2 as an engine. A pattern is interpreted at first, and compiled to machine code once that is likely to pay.
-#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>
-
 #include <algorithm>
+#include <cmath>
 
 #include "vm/base/utf8.hpp"
-#include "vm/object/errors.hpp"
 #include "vm/object/realm.hpp"
 #include "vm/regex/engines/engine.hpp"
-#include "vm/regex/engines/pcre_syntax.hpp"
+#include "vm/regex/engines/pcre_workspace.hpp"
 #include "vm/regex/engines/required_text.hpp"
 
 namespace skein::regex {
 
 namespace {
-
-template <class T, void (*release)(T*)>
-using Owned = std::unique_ptr<T, decltype([](T* resource) { release(resource); })>;
-using CompiledCode = Owned<pcre2_code, pcre2_code_free>;
-using MatchData = Owned<pcre2_match_data, pcre2_match_data_free>;
-using MatchContext = Owned<pcre2_match_context, pcre2_match_context_free>;
-
-template <class T>
-T* allocated(T* resource) {
-  if (!resource) fail("Out of memory in regex");
-  return resource;
-}
-
-// What all of a machine's patterns share. No Perl runs during a search that uses it, so there is one at a time.
-class Workspace : public Object {
- public:
-  Workspace() {
-    // PCRE2's compilers recurse with no regard for the stack, so deeper patterns go to the backtracking engine.
-    constexpr std::uint32_t deepest_nesting = 60, most_steps_if_short = 200'000, most_steps_if_cold = 1000;
-    pcre2_set_match_limit(cold_context.get(), most_steps_if_cold);
-    pcre2_set_match_limit(short_context_.get(), most_steps_if_short);
-    pcre2_set_newline(compile_context.get(), PCRE2_NEWLINE_LF);
-    pcre2_set_parens_nest_limit(compile_context.get(), deepest_nesting);
-  }
-
-  void make_room(std::uint32_t groups) {
-    if (groups <= capacity_) return;
-    data.reset(allocated(pcre2_match_data_create(groups, nullptr)));
-    offsets = pcre2_get_ovector_pointer(data.get());
-    capacity_ = groups;
-  }
-
-  void prepare_for_machine_code() {
-    constexpr std::size_t first_size = 32 << 10, largest_size = 64 << 20;
-    if (stack_) return;
-    stack_.reset(pcre2_jit_stack_create(first_size, largest_size, nullptr));
-    pcre2_jit_stack_assign(short_context_.get(), nullptr, stack_.get());
-    pcre2_jit_stack_assign(long_context_.get(), nullptr, stack_.get());
-  }
-
-  // Many steps on a short subject mean an exponential search, which the backtracking engine knows how to cut short.
-  pcre2_match_context* context_for(std::string_view subject) const {
-    constexpr std::size_t longest_short = 1000;
-    return (subject.size() <= longest_short ? short_context_ : long_context_).get();
-  }
-
-  Owned<pcre2_compile_context, pcre2_compile_context_free> compile_context{
-      allocated(pcre2_compile_context_create(nullptr))};
-
-  MatchContext cold_context{allocated(pcre2_match_context_create(nullptr))};
-  MatchData data;
-  const std::size_t* offsets = nullptr;
-
- private:
-  MatchContext short_context_{allocated(pcre2_match_context_create(nullptr))};
-  MatchContext long_context_{allocated(pcre2_match_context_create(nullptr))};
-  Owned<pcre2_jit_stack, pcre2_jit_stack_free> stack_;
-  std::uint32_t capacity_ = 0;
-};
-
-PCRE2_SPTR code_units(std::string_view text) { return reinterpret_cast<PCRE2_SPTR>(text.data()); }
 
 constexpr std::size_t anywhere = ~std::size_t{0};
 
@@ -119,6 +55,16 @@ bool recurses_into_captures(const Tree& tree, const Node& node) {
   return std::ranges::any_of(node.children, [&](const Node& child) { return recurses_into_captures(tree, child); });
 }
 
+// The power of the subject's length that the steps from one start can grow with. Four stands for any.
+unsigned degree_of(const Node& node) {
+  unsigned inner = 0;
+  for (const Node& child : node.children)
+    inner = node.kind == Node::Kind::Alternation ? std::max(inner, degree_of(child)) : inner + degree_of(child);
+  if (node.kind == Node::Kind::Recursion) return 4;
+  if (node.kind != Node::Kind::Repeat || node.most <= 1) return inner;
+  return node.child().is_one_character() ? node.most > node.least : inner + 4;
+}
+
 class PcreEngine : public Engine {
  public:
   PcreEngine(CompiledCode code, const Tree& tree, MachineCode when, Workspace& workspace)
@@ -126,6 +72,8 @@ class PcreEngine : public Engine {
         workspace_(workspace),
         farthest_from_end_(farthest_from_end(tree)),
         required_text_(text_worth_seeking(tree)),
+        degree_(degree_of(tree.root) +
+                !(tree.starts_with(Node::Kind::SubjectStart) || tree.starts_with(Node::Kind::SearchAnchor))),
         spans_whole_subject_(spans_whole_subject(tree)),
         is_utf8_(tree.encoding == Encoding::Utf8),
         has_anchor_(tree.root.contains([](const Node& node) { return node.kind == Node::Kind::SearchAnchor; })) {
@@ -145,7 +93,8 @@ class PcreEngine : public Engine {
       if (spans_whole_subject_ && size >= shortest_worth_vectors) return Result::GaveUp;
     }
     if (size <= farthest_from_end_) [[likely]]
-      return search_from_start(wanted, found);
+      return heap().rivals != Heap::Rivals::None && may_take_long(size) ? Result::MayTakeLong
+                                                                        : search_from_start(wanted, found);
     Search near_end = wanted;
     near_end.start = wanted.subject.size() - farthest_from_end_;
     while (is_utf8_ && utf8::is_continuation(wanted.subject[near_end.start])) --near_end.start;
@@ -153,6 +102,19 @@ class PcreEngine : public Engine {
   }
 
  private:
+  // A signal can wait for a second or so, to which the limit on steps keeps a short subject. A thread cannot.
+  [[gnu::noinline]] bool may_take_long(std::size_t size) {
+    constexpr double most_steps = 5e5, longest = 65536;
+    constexpr std::size_t longest_beside_signals = 1000;
+    if (degree_ == 0) return false;
+    if (longest_unmetered_ == 0)
+      longest_unmetered_ = static_cast<std::size_t>(std::min(std::pow(most_steps, 1.0 / degree_), longest));
+    if (size > longest_unmetered_ && (heap().rivals == Heap::Rivals::Threads || size > longest_beside_signals))
+      return true;
+    charge(size / 16);
+    return false;
+  }
+
   Result search_from_start(const Search& search, Groups& found) {
     // To PCRE2, \G is where the search starts.
     if (has_anchor_ && (search.anchor != search.start || search.least_end > search.start + 1)) [[unlikely]]
@@ -192,24 +154,19 @@ class PcreEngine : public Engine {
   std::int64_t warm_up_ = 4096;
   std::size_t farthest_from_end_;
   RequiredText required_text_;
+  unsigned degree_;
+  std::size_t longest_unmetered_ = 0;  // Beside threads. Zero until it is needed.
   bool spans_whole_subject_, is_utf8_, has_anchor_;
 };
 
 }  // namespace
 
 std::unique_ptr<Engine> make_pcre_engine(const Tree& tree, MachineCode when) {
-  const std::optional<std::string> text = to_pcre_syntax(tree);
-  if (!text) return nullptr;
-  auto& workspace = realm().state<Workspace>();
-  const std::uint32_t options = tree.encoding == Encoding::Utf8 ? PCRE2_UTF : 0;
-  int error = 0;
-  std::size_t error_offset = 0;
-  CompiledCode code(
-      pcre2_compile(code_units(*text), text->size(), options, &error, &error_offset, workspace.compile_context.get()));
+  CompiledCode code = compile_for_pcre(tree, Callouts::None);
   if (!code) return nullptr;
   const bool needs_machine_code = recurses_into_captures(tree, tree.root);
   if (needs_machine_code && when == MachineCode::WhenHot) when = MachineCode::AtOnce;
-  auto engine = std::make_unique<PcreEngine>(std::move(code), tree, when, workspace);
+  auto engine = std::make_unique<PcreEngine>(std::move(code), tree, when, realm().state<Workspace>());
   return needs_machine_code && !engine->has_machine_code() ? nullptr : std::move(engine);
 }
 

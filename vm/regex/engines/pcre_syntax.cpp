@@ -37,8 +37,9 @@ bool has_word_at(Side side, const Node& node, const CharacterClass& word) {
 
 class Writer {
  public:
-  explicit Writer(const Tree& tree)
+  Writer(const Tree& tree, Callouts callouts)
       : tree_(tree),
+        callouts_(callouts),
         has_one_start_(tree.starts_with(Kind::SubjectStart) || tree.starts_with(Kind::SearchAnchor)),
         possible_(tree.encoding == Encoding::Utf8 ? CodeSet{{0, 0xD7FF}, {0xE000, last_unicode}}
                                                   : CodeSet::between(0, last_latin1)) {}
@@ -73,14 +74,14 @@ class Writer {
         return;
       case Kind::Class: return write_class(node.characters);
       case Kind::Capture: return write_group("(", node.child());
-      case Kind::Repeat: return write_repeat(node);
+      case Kind::Repeat: write_repeat(node); return write_callout_after(node);
       case Kind::Atomic:
         if (node.child().kind != Kind::Repeat || node.child().greed == Node::Greed::Lazy ||
             !node.child().child().is_one_character())
           return write_atomic_group(node.child());
         write_repeat(node.child());
         out_ += '+';
-        return;
+        return write_callout_after(node.child());
       case Kind::ScriptRun: return write_group("(*sr:", node.child());
       case Kind::Lookahead: return write_lookahead(node);
       case Kind::Lookbehind: return write_lookbehind(node);
@@ -222,6 +223,10 @@ class Writer {
     if (node.greed == Node::Greed::Lazy) out_ += '?';
   }
 
+  void write_callout_after(const Node& repeat) {
+    if (callouts_ == Callouts::AfterRepeats && repeat.most > repeat.least) out_ += "(?C)";
+  }
+
   void write_lookbehind(const Node& node) {
     // PCRE2 tries branches of different lengths in the order written; Perl goes by length.
     const Width width = tree_.width(node.child());
@@ -270,6 +275,7 @@ class Writer {
   }
 
   const Tree& tree_;
+  const Callouts callouts_;
   const bool has_one_start_;
   const CodeSet possible_;  // What a subject that PCRE2 is given can hold.
   std::string out_;
@@ -282,6 +288,8 @@ class Writer {
 
 }  // namespace
 
-std::optional<std::string> to_pcre_syntax(const Tree& tree) { return Writer(tree).finish(); }
+std::optional<std::string> to_pcre_syntax(const Tree& tree, Callouts callouts) {
+  return Writer(tree, callouts).finish();
+}
 
 }  // namespace skein::regex

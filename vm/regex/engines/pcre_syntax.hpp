@@ -8,6 +8,7 @@
 namespace skein::regex {
 
 // The text needs no option but PCRE2_UTF for a UTF-8 tree. Nothing if PCRE2 would match differently from Perl.
-std::optional<std::string> to_pcre_syntax(const Tree& tree);
+enum class Callouts : std::uint8_t { None, AfterRepeats };
+std::optional<std::string> to_pcre_syntax(const Tree& tree, Callouts callouts);
 
 }  // namespace skein::regex

@@ -131,6 +131,17 @@ void Program::prepare(SubjectForm form) {
   variant.engine = variant.fast_engine ? variant.fast_engine.get() : variant.backtracker.get();
 }
 
+bool Program::search_metered(SubjectForm form, const Search& search, Groups& found) {
+  std::optional<std::unique_ptr<Engine>>& engine = variants_[static_cast<std::size_t>(form)].metered_engine;
+  if (!engine) {
+    const Tree tree = tree_for(form);
+    if (!engine) engine = make_metered_pcre_engine(tree);
+  }
+  const Engine::Result result = *engine ? (*engine)->search(search, found) : Engine::Result::GaveUp;
+  return result == Engine::Result::GaveUp ? search_by_backtracking(form, search, found)
+                                          : result == Engine::Result::Found;
+}
+
 bool Program::search_by_backtracking(SubjectForm form, const Search& search, Groups& found) {
   return backtracker(form).search(search, found) == Engine::Result::Found;
 }

@@ -38,8 +38,9 @@ class Program : public Object {
       return search_unprepared(form, search, found);
     if (!variant.may_match(search)) return false;
     const Engine::Result result = variant.engine->search(search, found);
-    if (result == Engine::Result::GaveUp) [[unlikely]]
-      return search_by_backtracking(form, search, found);
+    if (result >= Engine::Result::GaveUp) [[unlikely]]
+      return result == Engine::Result::GaveUp ? search_by_backtracking(form, search, found)
+                                              : search_metered(form, search, found);
     return result == Engine::Result::Found;
   }
 
@@ -92,6 +93,7 @@ class Program : public Object {
     Engine* engine = nullptr;  // The first of the next two that there is.
     std::unique_ptr<Engine> fast_engine;
     std::unique_ptr<BacktrackEngine> backtracker;
+    std::optional<std::unique_ptr<Engine>> metered_engine;  // Made on first use. May be null.
     OnlyStart only_start = OnlyStart::None;
     std::uint8_t shortest_unscanned = 0;  // Zero for an engine that costs little to enter.
     std::bitset<256> first_bytes;
@@ -100,6 +102,7 @@ class Program : public Object {
   Tree tree_for(SubjectForm form);
   Program& for_current_locale();
   bool search_unprepared(SubjectForm form, const Search& search, Groups& found);
+  bool search_metered(SubjectForm form, const Search& search, Groups& found);
   void prepare(SubjectForm form);
 
   std::array<Variant, 3> variants_;

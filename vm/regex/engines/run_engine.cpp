@@ -3,6 +3,7 @@
 #include <array>
 #include <span>
 
+#include "vm/base/safepoint.hpp"
 #include "vm/regex/engines/engine.hpp"
 #include "vm/regex/syntax/byte_set.hpp"
 
@@ -69,11 +70,16 @@ class RunEngine : public Engine {
 
   bool match_anywhere(const Search& search) {
     const std::string_view subject = search.subject;
-    for (std::size_t start = search.start; start < subject.size(); ++start) {
-      if (!has(subject[start])) continue;
-      if (take(subject, start)) return true;
-      start = offsets_[1];
+    constexpr std::size_t window = 8 * undivided_work;
+    for (std::size_t start = search.start;; safepoint(undivided_work)) {
+      for (const std::size_t end = std::min(subject.size(), start + window); start < end; ++start) {
+        if (!has(subject[start])) continue;
+        if (take(subject, start)) return true;
+        start = offsets_[1];
+      }
+      if (start >= subject.size()) break;
     }
+    charge((subject.size() - search.start) / 8);
     return false;
   }
 

@@ -1,6 +1,7 @@
 // A start has to suit the pattern's required texts, its first bytes, and its leading list of words if it has one.
 #include "vm/regex/engines/start_finder.hpp"
 
+#include "vm/base/safepoint.hpp"
 #include "vm/base/utf8.hpp"
 
 namespace skein::regex {
@@ -29,7 +30,7 @@ std::size_t StartFinder::next(std::size_t from) {
   const bool overshoots =
       code_.has_code && code_.shortest_match > 0 && !has_fixed_text && code_.first_bytes.count() >= 255;
   const std::size_t room = code_.shortest_match - overshoots;
-  for (; from <= subject_.size(); from = forward(from, 1)) {
+  for (Pace pace; from <= subject_.size(); from = forward(from, 1), pace.step()) {
     if (has_fixed_text) from = start_for_fixed_text(from);
     else if (code_.first_alternation != Instruction::none) from = start_for_first_word(from);
     if (from == nowhere || from + room > subject_.size()) break;

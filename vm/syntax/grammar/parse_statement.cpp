@@ -1,7 +1,6 @@
 // Blocks, statements and control structures.
 #include <algorithm>
 
-#include "vm/exec/host.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/object/call.hpp"
 #include "vm/object/errors.hpp"
@@ -96,11 +95,13 @@ Node* StatementParser::parse_block(Scopes::Matches matches) {
 
 NodeList StatementParser::parse_statements() {
   check_stack_headroom();
+  constexpr std::size_t work_of_a_statement = 200;
   Nodes statements;
+  Pace pace;
   while (in_->peek() != '}' && !in_->at_end()) {
     if (Node* node = parse_statement()) statements.push_back(node);
     scopes_.introduce();
-    machine().host.give_way_to_other_machines();
+    pace.step(work_of_a_statement);
   }
   return statements;
 }

@@ -16,9 +16,9 @@ namespace {
 using Reason = PendingUnwind::Reason;
 
 constexpr std::string_view coroutine_key = "_thread";
-constexpr Awaited a_resume{"Coro's resume"};
-constexpr Awaited nothing{"nothing, having been terminated"};
-constexpr Awaited its_turn{"its turn", Awaited::Source::World};
+constexpr Awaited a_resume{"thread", "Coro's resume"};
+constexpr Awaited nothing{"thread", "nothing, having been terminated"};
+constexpr Awaited its_turn{"thread", "its turn", Awaited::Source::World};
 
 struct Coroutines : Object {
   void enrol(Coroutine& coroutine) {

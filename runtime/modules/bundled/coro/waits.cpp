@@ -6,6 +6,7 @@
 
 #include "runtime/modules/bundled/coro/coroutine.hpp"
 #include "runtime/modules/skein/objects.hpp"
+#include "runtime/os/world.hpp"
 #include "scheduler/core/reactor.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/tenant.hpp"
@@ -15,10 +16,10 @@ namespace {
 
 using Arrival = Coroutine::Arrival;
 
-constexpr Awaited a_ready{"another thread to make it ready"};
-constexpr Awaited a_coro{"another thread to end"};
-constexpr Awaited a_cleanup{"a cancelled thread to unwind"};
-constexpr Awaited an_event{"a handle or a time", Awaited::Source::World};
+constexpr Awaited a_ready{"thread", "another thread to make it ready"};
+constexpr Awaited a_coro{"thread", "another thread to end"};
+constexpr Awaited a_cleanup{"thread", "a cancelled thread to unwind"};
+constexpr Awaited an_event{"io", "a handle or a time", Awaited::Source::World};
 
 Scheduler& scheduler() { return Tenant::current().scheduler; }
 
@@ -133,7 +134,7 @@ bool is_any_ready(const std::vector<Interest>& interests) {
   std::vector<pollfd> watched;
   for (const Interest& interest : interests)
     watched.push_back({interest.descriptor, events[static_cast<std::size_t>(interest.direction)], 0});
-  return !watched.empty() && ::poll(watched.data(), watched.size(), 0) > 0;
+  return !watched.empty() && world::poll(watched.data(), watched.size(), 0) > 0;
 }
 
 // _await($seconds, $descriptor => 'read', ...) gives whether a descriptor is ready. Others always get a turn.

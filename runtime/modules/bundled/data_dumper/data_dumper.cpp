@@ -7,6 +7,7 @@
 
 #include "runtime/modules/bundled/data_dumper/literals.hpp"
 #include "runtime/modules/registry.hpp"
+#include "vm/base/merge_sort.hpp"
 #include "vm/base/utf8.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
@@ -68,7 +69,7 @@ class Dumper {
     List statements;
     for (std::int64_t index = 0; index < static_cast<std::int64_t>(size_of(*values)); ++index) {
       const Value slot = slot_of(*values, index);
-      statements.push(narrow_string(statement(slot, variable_name(fetch(*names, index), peek(slot), index))));
+      statements.push(statement(slot, variable_name(fetch(*names, index), peek(slot), index)));
     }
     return statements;
   }
@@ -92,14 +93,24 @@ class Dumper {
     return sigil + name.substr(1);
   }
 
-  std::string statement(const Value& slot, const std::string& name) {
+  Value statement(const Value& slot, const std::string& name) {
     const std::string start = name + " = ";
-    write(slot, name, aligned({0, 0}, options_.is_terse ? 0 : utf8::length(start)));
-    std::string text = std::exchange(out_, {});
-    if (!options_.is_terse || !fixups_.empty()) text = start + text + ";";
-    text = options_.pad + text + options_.separator;
-    for (const std::string& fixup : std::exchange(fixups_, {})) text += options_.pad + fixup + ";" + options_.separator;
-    return text;
+    const bool has_start = !options_.is_terse;
+    out_ = options_.pad + (has_start ? start : "");
+    write(slot, name, aligned({0, 0}, has_start ? utf8::length(start) : 0));
+    if (!has_start && !fixups_.empty()) out_.insert(options_.pad.size(), start);
+    out_ += (has_start || !fixups_.empty() ? ";" : "") + options_.separator;
+    for (const std::string& fixup : std::exchange(fixups_, {})) out_ += options_.pad + fixup + ";" + options_.separator;
+    flush();
+    Ref<String> text = std::exchange(written_, StringBuilder()).finish();
+    return std::exchange(is_ascii_, true) ? Value(std::move(text)) : Value(narrow_string(std::string(text->view())));
+  }
+
+  // A long text grows in a String, which is not copied to make room.
+  void flush() {
+    is_ascii_ &= utf8::is_ascii(out_);
+    written_.append_raw(out_);
+    out_.clear();
   }
 
   Position aligned(Position position, std::size_t width) const {
@@ -257,6 +268,9 @@ class Dumper {
     const std::string line_start = new_line(inside);
     out_ += brackets[0];
     for (std::size_t index = 0; index < count; ++index) {
+      constexpr std::size_t work_of_a_member = 16, longest_kept = 65536;
+      pace_.step(work_of_a_member);
+      if (out_.size() > longest_kept && !options_.is_pure) flush();
       out_ += line_start;
       write_member(index, line_start, inside);
       if (index + 1 < count || options_.has_trailing_comma) out_ += ',';
@@ -286,10 +300,14 @@ class Dumper {
     }
     copy_elements(hash, HashPart::Keys, keys);
     if (!truth(options_.key_order)) return keys;
-    for (Value& key : keys) key = to_string(key);
-    std::ranges::sort(
-        keys, [](const Value& x, const Value& y) { return compare(x.as_string().text(), y.as_string().text()) < 0; });
-    return keys;
+    std::vector<Value*> order;
+    for (Value& key : paced(keys)) order.push_back(&(key = to_string(key)));
+    merge_sort(order, [](const Value* x, const Value* y) {
+      return compare(x->as_string().text(), y->as_string().text()) > 0;
+    });
+    List sorted;
+    for (Value* key : paced(order)) sorted.push(std::move(*key));
+    return sorted;
   }
 
   void write_hash(Hash& hash, const std::string& name, Position position) {
@@ -319,7 +337,10 @@ class Dumper {
 
   const Options options_;
   const Memory memory_;
-  std::string out_;
+  StringBuilder written_;  // Of this statement, in UTF-8.
+  std::string out_;        // What follows that.
+  bool is_ascii_ = true;
+  Pace pace_;
   std::vector<std::string> fixups_;  // With Purity: the statements that follow the one being written.
 };
 
@@ -332,7 +353,7 @@ List dump(Call& call) {
   const bool is_sparse = is_class || truth(fetch(object.as<Hash>(), "noseen"));
   List statements =
       Dumper(object.as<Hash>(), is_sparse ? Dumper::Memory::SharedElements : Dumper::Memory::AllElements).run();
-  if (call.wants_list()) return statements;
+  if (call.wants_list() || statements.size() == 1) return statements;
   StringBuilder joined;
   for (const Value& statement : statements) joined.append(statement.as_string().text());
   return {joined.finish()};

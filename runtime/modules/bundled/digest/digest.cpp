@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "runtime/modules/bundled/mime_base64.hpp"
+#include "vm/base/safepoint.hpp"
 #include "vm/base/shared_library.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/object/call.hpp"
@@ -123,6 +124,10 @@ void Digest::add_bits(std::string_view bytes, std::uint64_t count) {
 }
 
 void Digest::add(std::string_view bytes) {
+  in_pieces<8>(bytes, [this](std::string_view piece) { add_piece(piece); });
+}
+
+void Digest::add_piece(std::string_view bytes) {
   if (total_bits % 8) return add_bits(bytes, 8 * bytes.size());
   const std::size_t waiting = pending_bits() / 8;
   total_bits += __uint128_t{8} * bytes.size();

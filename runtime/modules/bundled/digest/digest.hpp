@@ -45,6 +45,7 @@ class Digest {
 
  private:
   void add_bit(bool bit);
+  void add_piece(std::string_view bytes);
   void process(std::string_view whole_blocks);
   unsigned shift_of(std::size_t index, std::size_t size) const;
 

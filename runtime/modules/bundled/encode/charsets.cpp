@@ -133,7 +133,7 @@ class CharsetCodec : public Codec {
 
   std::size_t encode(const String& text, Conversion& conversion) final {
     std::size_t at = 0;
-    while (has_ascii_ ? copy_ascii(text.view(), at, conversion.out) : at < text.size()) {
+    while (has_ascii_ ? conversion.copy_ascii(text.view(), at) : at < text.size()) {
       const std::size_t start = at;
       const std::uint64_t character = next_character(text.text(), at);
       if (encode_corrected(character, conversion.out)) continue;
@@ -146,7 +146,7 @@ class CharsetCodec : public Codec {
 
   std::size_t decode(std::string_view bytes, Conversion& conversion) final {
     std::size_t at = 0;
-    while (has_ascii_ ? copy_ascii(bytes, at, conversion.out) : at < bytes.size()) {
+    while (has_ascii_ ? conversion.copy_ascii(bytes, at) : at < bytes.size()) {
       std::size_t size = 0;
       Outcome outcome = Outcome::Incomplete;
       while (outcome == Outcome::Incomplete) {

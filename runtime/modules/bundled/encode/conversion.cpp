@@ -8,6 +8,7 @@
 #include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
+#include "vm/text/long_text.hpp"
 
 namespace skein::encode {
 namespace {
@@ -27,11 +28,15 @@ std::string escaped(std::string_view bytes) {
 
 }  // namespace
 
-bool copy_ascii(std::string_view bytes, std::size_t& at, std::string& out) {
-  const std::size_t start = at;
-  while (at < bytes.size() && !(bytes[at] & 0x80)) ++at;
-  out += bytes.substr(start, at - start);
-  return at < bytes.size();
+bool Conversion::copy_ascii(std::string_view bytes, std::size_t& at) {
+  constexpr std::size_t longest_run = 4096;
+  for (;;) {
+    const std::size_t start = at, end = std::min(bytes.size(), at + longest_run);
+    while (at < end && !(bytes[at] & 0x80)) ++at;
+    out += bytes.substr(start, at - start);
+    pace.step(2 + (at - start) / 8);
+    if (at < end || at == bytes.size()) return at < bytes.size();
+  }
 }
 
 Conversion::Conversion(const Value& check) {
@@ -85,7 +90,7 @@ Value encode_with(Codec& codec, Scalar& source, const Value& check) {
   conversion.out.reserve(text->size());
   const std::size_t used = codec.encode(*text, conversion);
   if (conversion.consumes_source()) source.set(TextView{text->view().substr(used), text->encoding()});
-  return conversion.out;
+  return copy_long({conversion.out});
 }
 
 Value decode_with(Codec& codec, Scalar& source, const Value& check) {
@@ -96,7 +101,7 @@ Value decode_with(Codec& codec, Scalar& source, const Value& check) {
   conversion.out.reserve(bytes->size());
   const std::size_t used = codec.decode(bytes->view(), conversion);
   if (conversion.consumes_source()) source.set(bytes->view().substr(used));
-  return TextView{conversion.out, Encoding::Utf8};
+  return copy_long({conversion.out, Encoding::Utf8});
 }
 
 }  // namespace skein::encode

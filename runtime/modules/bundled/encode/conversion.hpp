@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "vm/base/safepoint.hpp"
 #include "vm/object/code.hpp"
 
 namespace skein::encode {
@@ -39,7 +40,11 @@ class Conversion {
   Next unmappable(std::uint64_t character, std::string_view encoding, std::string_view substitute);
   Next malformed(std::string_view bytes, std::string_view encoding);
 
+  // Copies the run of ASCII at `at` and steps past it. False if that reaches the end.
+  bool copy_ascii(std::string_view bytes, std::size_t& at);
+
   std::string out;  // Bytes when encoding, UTF-8 when decoding.
+  Pace pace;
 
  private:
   unsigned flags_ = 0;
@@ -57,8 +62,5 @@ class Codec {
 // The whole of a call of the methods of these names. `source` is the caller's variable.
 Value encode_with(Codec& codec, Scalar& source, const Value& check);
 Value decode_with(Codec& codec, Scalar& source, const Value& check);
-
-// Copies the run of ASCII at `at` and steps past it. False if that reaches the end.
-bool copy_ascii(std::string_view bytes, std::size_t& at, std::string& out);
 
 }  // namespace skein::encode

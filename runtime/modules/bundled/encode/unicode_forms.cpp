@@ -31,7 +31,7 @@ class UnitCodec final : public Codec {
       settle(Order::Big);
       put(byte_order_mark, conversion.out);
     }
-    for (std::size_t at = 0; at < text.size();) {
+    for (std::size_t at = 0; at < text.size(); conversion.pace.step()) {
       std::uint64_t character = next_character(text.text(), at);
       if (character >= first_high_surrogate && !can_encode(character, conversion)) character = replacement_character;
       if (character >= first_supplementary && unit_size_ == 2) {
@@ -50,7 +50,7 @@ class UnitCodec final : public Codec {
       settle(unit_at(bytes, 0) == byte_order_mark ? Order::Little : Order::Big);
       if (unit_at(bytes, 0) == byte_order_mark) at = unit_size_;
     }
-    while (bytes.size() - at >= unit_size_) {
+    for (; bytes.size() - at >= unit_size_; conversion.pace.step()) {
       std::uint64_t character = unit_at(bytes, at);
       const bool starts_pair = unit_size_ == 2 && !is_ucs2_ && character >> 10 == first_high_surrogate >> 10;
       const bool has_next = bytes.size() - at >= 2 * unit_size_;

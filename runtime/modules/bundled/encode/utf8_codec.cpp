@@ -15,11 +15,14 @@ bool Utf8Codec::allows(std::uint64_t character) const {
 
 std::size_t Utf8Codec::encode(const String& text, Conversion& conversion) {
   if (!text.is_utf8() || rules_ == Rules::Lax) {
-    conversion.out = text.to_utf8();
+    in_pieces<4>(text.view(), [&](std::string_view piece) {
+      if (text.is_utf8() || utf8::is_ascii(piece)) conversion.out += piece;
+      else conversion.out += utf8::from_latin1(piece);
+    });
     return text.size();
   }
   std::size_t at = 0;
-  while (copy_ascii(text.view(), at, conversion.out)) {
+  while (conversion.copy_ascii(text.view(), at)) {
     const std::size_t start = at;
     const std::uint64_t character = utf8::decode(text.view(), at);
     if (allows(character)) utf8::append(conversion.out, character);
@@ -34,7 +37,7 @@ std::size_t Utf8Codec::decode(std::string_view bytes, Conversion& conversion) {
     return utf8::is_valid(sequence) && allows(utf8::decode(sequence, start));
   };
   std::size_t at = 0;
-  while (copy_ascii(bytes, at, conversion.out)) {
+  while (conversion.copy_ascii(bytes, at)) {
     const std::size_t expected = utf8::is_continuation(bytes[at]) ? 1 : utf8::sequence_size(bytes[at]);
     std::size_t size = 1;
     while (size < expected && at + size < bytes.size() && utf8::is_continuation(bytes[at + size])) ++size;

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "runtime/modules/bundled/list_util/list_util.hpp"
+#include "vm/base/safepoint.hpp"
 #include "vm/semantics/operators.hpp"
 
 namespace skein::list_util {
@@ -37,9 +38,8 @@ Value combine(const Value& left, const Value& right) {
 }
 
 template <Overload Operation>
-Value accumulate(Values values) {
-  Value total = term_of(values[0]);
-  std::size_t at = 1;
+Value combine_all(Value total, Values values) {
+  std::size_t at = 0;
   // The two loops for plain numbers keep the total in a register.
   if (total.is_int()) {
     std::int64_t exact = total.as_int(), next = 0;
@@ -56,6 +56,15 @@ Value accumulate(Values values) {
       inexact = combine_doubles<Operation>(inexact, number_to_double(values[at]));
     total = inexact;
   }
+  return total;
+}
+
+template <Overload Operation>
+Value accumulate(Values values) {
+  Value total = term_of(values[0]);
+  in_pieces(values.size() - 1, [&](std::size_t start, std::size_t end) {
+    total = combine_all<Operation>(std::move(total), values.subspan(1 + start, end - start));
+  });
   return total;
 }
 
@@ -79,7 +88,7 @@ Value extreme_number(Values values) {
   if (values.empty()) return {};
   const Value* best = values.data();
   Value best_rank = rank_of(*best);
-  for (const Value& value : values.subspan(1)) {
+  for (const Value& value : paced(values.subspan(1))) {
     if (value.is_int() && best_rank.is_int()) {
       if ((value.as_int() < best_rank.as_int()) != (Wanted == Extreme::Least)) continue;
       best_rank.overwrite(value.as_int());
@@ -96,7 +105,7 @@ Value extreme_number(Values values) {
 Value extreme_string(Values values, Extreme wanted) {
   if (values.empty()) return {};
   const Value* best = values.data();
-  for (const Value& value : values.subspan(1)) {
+  for (const Value& value : paced(values.subspan(1))) {
     const int order = compare(Text(value), Text(*best));
     if (wanted == Extreme::Least ? order < 0 : order > 0) best = &value;
   }

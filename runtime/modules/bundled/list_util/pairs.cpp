@@ -1,5 +1,6 @@
 // The functions of List::Util that take a list as keys and values.
 #include "runtime/modules/bundled/list_util/list_util.hpp"
+#include "vm/base/safepoint.hpp"
 #include "vm/exec/callback.hpp"
 #include "vm/object/containers.hpp"
 
@@ -10,7 +11,8 @@ namespace {
 template <class Visitor>
 void for_each_pair(const Call& call, std::size_t start, Visitor visit) {
   if ((call.size() - start) % 2 != 0) warn(Warning::Misc, "Odd number of elements in " + call.code.name->to_utf8());
-  for (std::size_t at = start; at < call.size(); at += 2)
+  Pace pace;
+  for (std::size_t at = start; at < call.size(); at += 2, pace.step(2))
     if (!visit(call[at], call[at + 1])) return;
 }
 
@@ -58,7 +60,7 @@ void make_pairs(Call& call) {
 
 List flatten_pairs(Values pairs) {
   List flat;
-  for (const Value& pair : pairs) {
+  for (const Value& pair : paced(pairs)) {
     if (!pair.is(Tag::ArrayRef))
       fail(std::string(pair.is_reference() ? "Not an ARRAY" : "Not a") +
            " reference at List::Util::unpairs() argument " + std::to_string(&pair - pairs.data()));

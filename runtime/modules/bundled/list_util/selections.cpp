@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runtime/modules/bundled/list_util/list_util.hpp"
+#include "vm/base/safepoint.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/semantics/operators.hpp"
 
@@ -41,7 +42,7 @@ Ref<String> numeric_key(const Value& number) {
 void unique_values(Call& call) {
   SeenKeys seen;
   bool has_seen_undef = false;
-  for (const Value& value : call.arguments)
+  for (const Value& value : paced(call.arguments))
     if (value.is_defined() ? seen.add(*to_string(value)) : !std::exchange(has_seen_undef, true))
       call.results.push(value);
   count_unless_list(call);
@@ -49,21 +50,21 @@ void unique_values(Call& call) {
 
 void unique_strings(Call& call) {
   SeenKeys seen;
-  for (const Value& value : call.arguments)
+  for (const Value& value : paced(call.arguments))
     if (seen.add(*to_string(value))) call.results.push(value.is_defined() ? value : Value(""));
   count_unless_list(call);
 }
 
 void unique_numbers(Call& call) {
   SeenKeys seen;
-  for (const Value& value : call.arguments)
+  for (const Value& value : paced(call.arguments))
     if (seen.add(*numeric_key(to_number(Value(value))))) call.results.push(value.is_defined() ? value : Value(0));
   count_unless_list(call);
 }
 
 void unique_integers(Call& call) {
   SeenKeys seen;
-  for (const Value& value : call.arguments) {
+  for (const Value& value : paced(call.arguments)) {
     Value whole = value.is_int() ? value : unary(Overload::Int, value);
     if (whole.is_number()) whole = canonical(whole);
     if (seen.add(*(whole.is_number() ? numeric_key(whole) : to_string(whole)))) call.results.push(std::move(whole));
@@ -79,6 +80,7 @@ class RandomIndex {
     source_ = custom.is(Tag::CodeRef) ? &custom.as<Code>() : machine().builtins->glob("rand").code();
   }
   std::size_t below(std::size_t limit) {
+    pace_.step(8);
     const double drawn = to_double(call_scalar(*source_));
     const double fraction = std::isfinite(drawn) ? drawn - std::floor(drawn) : 0;
     return std::min(static_cast<std::size_t>(fraction * static_cast<double>(limit)), limit - 1);
@@ -86,12 +88,13 @@ class RandomIndex {
 
  private:
   Ref<Code> source_;
+  Pace pace_;
 };
 
 List copy_of(Values values) {
   List copy;
   copy.reserve_more(values.size());
-  for (const Value& value : values) copy.push(value);
+  for (const Value& value : paced(values)) copy.push(value);
   return copy;
 }
 
@@ -132,7 +135,8 @@ List interleaved(Values arrays, Extent extent) {
   List mesh;
   if (sizes.empty()) return mesh;
   const auto [shortest, longest] = std::minmax_element(sizes.begin(), sizes.end());
-  for (std::size_t row = 0; row < (extent == Extent::Longest ? *longest : *shortest); ++row)
+  Pace pace;
+  for (std::size_t row = 0; row < (extent == Extent::Longest ? *longest : *shortest); ++row, pace.step(arrays.size()))
     for (const Value& array : arrays) mesh.push(fetch(array.as<Array>(), static_cast<std::int64_t>(row)));
   return mesh;
 }
@@ -140,7 +144,8 @@ List interleaved(Values arrays, Extent extent) {
 List zipped(Values arrays, Extent extent) {
   const List mesh = interleaved(arrays, extent);
   List rows;
-  for (std::size_t at = 0; at < mesh.size(); at += arrays.size())
+  Pace pace;
+  for (std::size_t at = 0; at < mesh.size(); at += arrays.size(), pace.step(arrays.size()))
     rows.push(Value::reference(*Array::make(mesh.from(at).first(arrays.size()))));
   return rows;
 }

@@ -7,6 +7,7 @@
 #include "runtime/modules/bundled/posix/posix.hpp"
 #include "runtime/os/calendar.hpp"
 #include "runtime/os/environment.hpp"
+#include "runtime/os/world.hpp"
 #include "scheduler/core/waiting.hpp"
 
 namespace skein::posix {
@@ -78,7 +79,7 @@ void define_time(Package& module) {
   module.define("clock", [] { return std::clock(); });
   module.define("times", [] {
     tms used;
-    return List{::times(&used), used.tms_utime, used.tms_stime, used.tms_cutime, used.tms_cstime};
+    return List{world::times(&used), used.tms_utime, used.tms_stime, used.tms_cutime, used.tms_cstime};
   });
   module.define_native("sleep", sleep_seconds);
 }

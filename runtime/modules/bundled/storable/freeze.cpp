@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/modules/bundled/storable/image.hpp"
+#include "vm/base/safepoint.hpp"
 #include "vm/builtins/tied_variables.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/object/call.hpp"
@@ -74,6 +75,7 @@ class Freezer {
   }
 
   void write_slot(const Value& slot) {
+    pace_.step(4);
     if (slot.is_box()) return write_referent(slot.as<Scalar>(), Place::Element);
     ++next_tag_;
     if (slot.is(Tag::Absent)) put(Item::TheUndef);
@@ -208,7 +210,9 @@ class Freezer {
       copy_elements(array, slots);
     } else {
       slots.reserve_more(array.size());
-      for (const Value& slot : array) slots.push(slot);
+      in_pieces(array.size(), [&](std::size_t start, std::size_t end) {
+        for (std::size_t index = start; index < std::min(end, array.size()); ++index) slots.push(array[index]);
+      });
     }
     put(Item::Array);
     put_length(slots.size());
@@ -359,6 +363,7 @@ class Freezer {
   std::unordered_map<const Stash*, Class> classes_;
   std::size_t next_tag_ = 0, next_class_ = 0;
   std::int64_t depth_ = 0;
+  Pace pace_;
 };
 
 }  // namespace

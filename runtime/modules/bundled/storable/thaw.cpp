@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/modules/bundled/storable/input.hpp"
+#include "vm/base/safepoint.hpp"
 #include "vm/base/utf8.hpp"
 #include "vm/builtins/tied_variables.hpp"
 #include "vm/bytecode/variable.hpp"
@@ -40,12 +41,16 @@ class Thawer {
 
   Value run() {
     Value root = Value::reference(*read_item());
-    std::erase_if(items_, [](const Ref<Referent>& item) { return item->kind == Kind::Scalar; });
-    for (const Ref<Referent>& item : items_) {
-      if (item->kind == Kind::Array)
-        for (Value& slot : static_cast<Array&>(*item)) unbox_if_unique(slot);
-      if (item->kind == Kind::Hash)
-        for (Hash::Entry& entry : static_cast<Hash&>(*item).entries()) unbox_if_unique(entry.slot);
+    for (Ref<Referent>& item : paced(std::span(items_)))
+      if (item->kind == Kind::Scalar) item = nullptr;
+    for (Ref<Referent>& item : paced(std::span(items_))) {
+      // A hook may have given a container to another thread, so its size is read again at each step.
+      if (auto* array = item && item->kind == Kind::Array ? static_cast<Array*>(item.get()) : nullptr)
+        for (std::size_t index = 0; index < array->size(); ++index, pace_.step()) unbox_if_unique((*array)[index]);
+      if (auto* hash = item && item->kind == Kind::Hash ? static_cast<Hash*>(item.get()) : nullptr)
+        for (std::size_t index = 0; index < hash->entries().size(); ++index, pace_.step())
+          unbox_if_unique(hash->entries()[index].slot);
+      item = nullptr;
     }
     return root;
   }
@@ -192,6 +197,7 @@ class Thawer {
   }
 
   Value read_slot() {
+    pace_.step(4);
     const Item type = read_type();
     const Ref<Scalar> scalar = read_scalar(type);
     if (type == Item::TheUndef) return Value::absent();
@@ -359,6 +365,7 @@ class Thawer {
   std::vector<Stash*> classes_;       // By number.
   Stash* pending_class_ = nullptr;    // What the next item is to be blessed into.
   std::size_t reserved_ = 0;
+  Pace pace_;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "runtime/modules/bundled/tls/certificate.hpp"
+#include "runtime/os/world.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
@@ -62,6 +63,7 @@ Value want_error(Direction direction) {
 
 Session::Session(Ref<Context> context, Role role)
     : context_(std::move(context)), native_(openssl().SSL_new(context_->native()), openssl().SSL_free), role_(role) {
+  world::stop_recording_inputs();  // A handshake is never the same twice.
   static const BIO_METHOD* const method = make_socket_method();
   const OpenSsl& ssl = openssl();
   BIO* channel = native() && ssl.SSL_set_ex_data(native(), 0, this) ? ssl.BIO_new(method) : nullptr;

@@ -10,6 +10,7 @@
 #include "runtime/modules/skein/worker/line.hpp"
 #include "runtime/modules/skein/worker/subs.hpp"
 #include "runtime/os/os_threads.hpp"
+#include "runtime/os/world.hpp"
 #include "scheduler/core/reactor.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "vm/object/containers.hpp"
@@ -26,7 +27,9 @@ class Port final : public Object {
   Port(std::shared_ptr<Line> shared, Side side)
       : line(std::move(shared)),
         own(side == Side::Parent ? line->parent : line->worker),
-        other(side == Side::Parent ? line->worker : line->parent) {}
+        other(side == Side::Parent ? line->worker : line->parent) {
+    world::stop_recording_inputs();
+  }
   ~Port() override {
     // A worker goes on listening to its bell, for a cancellation.
     if (&own == &line->parent && !heap().is_tearing_down()) forget_descriptor(own.bell);

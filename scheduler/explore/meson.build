@@ -1,0 +1,5 @@
+scheduler_sources += files(
+  'exhaustive_search.cpp',
+  'guide.cpp',
+  'plan.cpp',
+)
