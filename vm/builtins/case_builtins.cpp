@@ -111,9 +111,10 @@ void change_case(Call& call) {
   Ref<String> result = copy_long({string->view(), visible_encoding(string->encoding())});
   char* bytes = result->writable_data();
   const std::size_t size = Changed == Extent::All ? result->size() : std::min<std::size_t>(result->size(), 1);
-  in_pieces<8>(size, [&](std::size_t start, std::size_t end) {
+  const auto change = [bytes](std::size_t start, std::size_t end) {
     std::transform(bytes + start, bytes + end, bytes + start, map_ascii<Wanted>);
-  });
+  };
+  size <= undivided_work ? change(0, size) : in_pieces<8>(size, change);
   call.give(std::move(result));
 }
 

@@ -45,7 +45,7 @@ std::size_t find_at_once(std::string_view text, std::string_view wanted, std::si
   return found ? static_cast<std::size_t>(static_cast<const char*>(found) - text.data()) : text.npos;
 }
 
-std::size_t find_bytes(std::string_view text, std::string_view wanted, std::size_t from) {
+[[gnu::noinline]] std::size_t find_in_pieces(std::string_view text, std::string_view wanted, std::size_t from) {
   const std::size_t window = undivided_work * bytes_per_unit + wanted.size();
   for (;; from += window, safepoint(undivided_work)) {
     const std::string_view near = text.substr(0, from + window + wanted.size());
@@ -53,6 +53,10 @@ std::size_t find_bytes(std::string_view text, std::string_view wanted, std::size
     charge((std::min(found, near.size()) - from) / bytes_per_unit);
     if (found != text.npos || near.size() == text.size()) return found;
   }
+}
+
+std::size_t find_bytes(std::string_view text, std::string_view wanted, std::size_t from) {
+  return text.size() - from <= undivided_work ? find_at_once(text, wanted, from) : find_in_pieces(text, wanted, from);
 }
 
 std::size_t find_bytes_backwards(std::string_view text, std::string_view wanted, std::size_t from) {

@@ -20,7 +20,8 @@ class Fields {
       : text(subject.view()), encoding(subject.encoding()), limit_(limit), out_(out), first_(out.size()) {}
 
   bool wants_more() {
-    pace_.step(2);
+    if (static_cast<std::size_t>(cuts_) >= undivided_work / 2) [[unlikely]]
+      safepoint(2);
     return at < text.size() && cuts_ + 1 != limit_;
   }
 
@@ -31,6 +32,7 @@ class Fields {
   }
 
   void finish() {
+    charge(static_cast<std::size_t>(cuts_));
     if (at < text.size() || (limit_ != 0 && cuts_ > 0)) return cut(text.size(), text.size());
     while (out_.size() > first_ && (!out_.back().is_defined() || out_.back().as_string().size() == 0)) out_.pop();
   }
@@ -44,7 +46,6 @@ class Fields {
   std::int64_t cuts_ = 0;
   List& out_;
   const std::size_t first_;
-  Pace pace_;
 };
 
 // Tells the size in bytes of the whitespace character at an offset, or 0.

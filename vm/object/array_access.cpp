@@ -192,9 +192,11 @@ void copy_elements(Array& array, List& out) {
     return;
   }
   out.reserve_more(array.size());
-  in_pieces(array.size(), [&](std::size_t start, std::size_t end) {
-    for (std::size_t index = start; index < std::min(end, array.size()); ++index) out.push(load(array[index]));
-  });
+  const auto copy = [&](std::size_t start, std::size_t end) __attribute__((always_inline)) {
+    for (std::size_t index = start; index < end && index < array.size(); ++index) out.push(load(array[index]));
+  };
+  constexpr std::size_t few = 64;
+  array.size() <= few ? copy(0, SIZE_MAX) : in_pieces(array.size(), copy);
 }
 
 void alias_elements(Array& array, List& out) {

@@ -173,10 +173,12 @@ const Op* join(const Op* op, Frame& frame) {
   const TextView between = separator ? separator->text() : TextView();
   std::size_t size = between.bytes.size() * items.size();
   bool is_simple = !between.is_utf8();
-  for (const Value& item : paced(items)) {
-    size += item.is_string() ? item.as_string().size() : item.is_int() ? most_digits(item) : room_for_a_number;
-    is_simple &= is_narrow(item) || item.is_int();
-  }
+  in_pieces(items.size(), [&](std::size_t start, std::size_t end) {
+    for (const Value& item : items.subspan(start, end - start)) {
+      size += item.is_string() ? item.as_string().size() : item.is_int() ? most_digits(item) : room_for_a_number;
+      is_simple &= is_narrow(item) || item.is_int();
+    }
+  });
   StringBuilder result(size);
   if (is_simple && size <= undivided_work * bytes_per_unit) {
     join_simple(between.bytes, items, result.string());

@@ -47,23 +47,27 @@ void call_destructor(const Value& object) {
 
 bool is_plain(const Value& slot) { return !slot.is_counted() || slot.is_string(); }
 
-// A timeout does not wait while large arrays of strings and numbers are freed, since nobody can tell when that is done.
+// Nobody can tell when a large array of strings and numbers is freed, so that is left to later async checks.
 struct Leftovers : Object {
   List arrays;
 };
-struct CancellationsSeen : Object {
-  std::uint32_t count = 0;
-};
 
 bool is_left_over(const Value& container) {
-  if (!container.is(Tag::ArrayRef) || container.as<Array>().size() <= long_list) return false;
+  constexpr std::size_t most_leftovers = 8, any_amount = std::size_t{1} << 62, look_ahead = 128;
+  List& leftovers = machine().state<Leftovers>().arrays;
+  if (!container.is(Tag::ArrayRef) || container.as<Array>().size() <= long_list || leftovers.size() >= most_leftovers ||
+      machine().host.quotas.would_exceed_memory(0, any_amount))
+    return false;
   const Values slots(container.as<Array>().begin(), container.as<Array>().size());
-  bool are_plain = true;
+  Tag highest = Tag::Undef;
   in_pieces<8>(slots.size(), [&](std::size_t start, std::size_t end) {
-    are_plain = are_plain && std::ranges::all_of(slots.subspan(start, end - start), is_plain);
+    for (std::size_t index = start; index < end && highest <= Tag::NumericStr; ++index) {
+      __builtin_prefetch(&slots[std::min(index + look_ahead, slots.size() - 1)]);
+      highest = std::max(highest, slots[index].tag());
+    }
   });
-  if (are_plain) machine().state<Leftovers>().arrays.push(container);
-  return are_plain;
+  if (highest <= Tag::NumericStr) leftovers.push(container);
+  return highest <= Tag::NumericStr;
 }
 
 // Each frees some elements from the front, and gives how many.
@@ -91,15 +95,16 @@ bool frees_some(Container& container, const List& doomed, Pace& pace) {
   // A stack, so that what an object held is destroyed before that object's successors, and without recursion.
   List waiting;
   Pace pace;
-  bool is_in_haste = variables.cancellations > 0 && std::exchange(thread_state().own<CancellationsSeen>().count,
-                                                                  variables.cancellations) != variables.cancellations;
   for (;;) {
     while (!variables.doomed.empty()) waiting.push(variables.doomed.pop());
     if (waiting.empty()) return;
     const Value object = waiting.pop();
     Referent& referent = object.referent();
     if (!referent.blessed_into) {
-      if ((is_in_haste = is_in_haste && is_left_over(object))) continue;
+      // Each is looked through only once.
+      const bool is_new = !referent.has(Referent::Destroyed);
+      referent.set(Referent::Destroyed);
+      if (is_new && is_left_over(object)) continue;
       const bool has_more = object.is(Tag::ArrayRef) ? frees_some(object.as<Array>(), variables.doomed, pace)
                                                      : frees_some(object.as<Hash>(), variables.doomed, pace);
       if (has_more) waiting.push(object);

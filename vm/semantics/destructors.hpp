@@ -5,7 +5,7 @@ namespace skein {
 
 // Calls DESTROY on every object that is left, as perl does when it exits.
 void destroy_all_objects();
-// Frees a little of what timeouts have left. False once there is no more.
+// Frees a little of the large arrays that have been left for later. False once there is no more.
 bool free_some_leftovers();
 
 }  // namespace skein
