@@ -210,7 +210,6 @@ class Scheduler {
   bool is_preempted_ = false;
   bool is_overdue_ = false;  // It would have been preempted, but for where it was.
   double quantum_ = 0;
-  double least_quantum_ = 0;     // It pays for the last walk along a deep chain.
   std::vector<Thread*> rivals_;  // They have become ready in it, and the policy has yet to say whether they end it.
   Thread* lender_ = nullptr;
   double reading_since_ = never;  // Without having had to wait.

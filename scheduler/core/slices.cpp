@@ -52,7 +52,8 @@ void Scheduler::begin_measuring() {
   is_preempted_ = is_overdue_ = false;
   rivals_.clear();
   if (preemption_.unit != Preemption::Unit::None)
-    quantum_ = std::max(run_queue_.policy().slice(*running_, preemption_.quantum), least_quantum_);
+    quantum_ = std::max(run_queue_.policy().slice(*running_, preemption_.quantum),
+                        running_->details_ ? running_->details_->least_quantum : 0);
   if (guards_modules()) running_->tenant.monitors_.begin_slice(*running_);
   slice_start_ = slice_began_ = now();
   if (std::exchange(is_resuming_, false)) {
@@ -92,11 +93,13 @@ void Scheduler::end_measuring(Thread& thread) {
 void Scheduler::update_monitors(Thread& stopped) {
   constexpr std::size_t shallow = 1000;
   constexpr double seconds_per_frame = 50e-9;
+  const Machine::Activation active(stopped.tenant.machine());
   Monitors& monitors = stopped.tenant.monitors_;
-  least_quantum_ = 0;
+  if (stopped.details_) stopped.details_->least_quantum = 0;
   if (!is_preempted_ || stopped.state() != Thread::State::Running) return monitors.release(stopped);
   if (const std::size_t depth = monitors.after_preemption(stopped); depth > shallow)
-    least_quantum_ = static_cast<double>(depth) * (preemption_.unit == Preemption::Unit::Ops ? 1 : seconds_per_frame);
+    stopped.details().least_quantum =
+        static_cast<double>(depth) * (preemption_.unit == Preemption::Unit::Ops ? 1 : seconds_per_frame);
 }
 
 // A recording already has the holder's slice in this place.

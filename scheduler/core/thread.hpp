@@ -64,6 +64,7 @@ struct ThreadDetails : Object {
   int own_priority = 0;  // Without what it inherits.
   Chain<InheritingLock> owned_locks;
   Ref<InheritingLock> wanted_lock;
+  double least_quantum = 0;  // It pays for the walk along a deep chain at each preemption.
   double weight = 1;
   double deadline = never;
   std::uint64_t signals = 0;                  // Those whose handlers have yet to run here.

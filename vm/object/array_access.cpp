@@ -1,4 +1,5 @@
 // The array half of containers.hpp.
+#include "vm/base/failure.hpp"
 #include "vm/base/safepoint.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/element_proxy.hpp"
@@ -50,6 +51,20 @@ Value& writable_slot(Array& array, std::int64_t index) {
 void finish_adding(Array& array) {
   if (array.has(Referent::Watched)) [[unlikely]]
     parents_changed(array);
+}
+
+// False if a safepoint has begun to unwind. The values get there all the same: they may be input that was just read.
+bool appends_undisturbed(Array& array, Values moved) {
+  std::size_t done = 0;
+  array.reserve(array.size() + moved.size());
+  const bool is_undisturbed = completes([&] {
+    in_pieces<4>(moved.size(), [&](std::size_t start, std::size_t end) {
+      array.append(moved.subspan(start, end - start));
+      done = end;
+    });
+  });
+  array.append(moved.subspan(done));
+  return is_undisturbed;
 }
 
 Value perform_for_one(ArrayMagic& magic, std::string_view method) {
@@ -120,12 +135,11 @@ void push(Array& array, Values moved) {
     magic->perform("PUSH", moved, false);
     return;
   }
-  if (moved.size() > long_list) [[unlikely]] {
-    in_pieces<long_list / undivided_work>(
-        moved.size(), [&](std::size_t start, std::size_t end) { push(array, moved.subspan(start, end - start)); });
+  if (!moved.empty()) prepare_to_change(array);
+  if (moved.size() > long_list && !array.flags) [[unlikely]] {
+    if (!appends_undisturbed(array, moved)) throw Unwinding{};
     return;
   }
-  if (!moved.empty()) prepare_to_change(array);
   array.append(moved);
   finish_adding(array);
 }
@@ -170,10 +184,12 @@ void replace_contents(Array& array, Values moved) {
   if (moved.size() > long_list && heap().rivals == Heap::Rivals::Threads && !array.has(Referent::Magical))
       [[unlikely]] {
     const Ref<Array> whole = Array::with_capacity(moved.size());
-    push(*whole, moved);
+    const bool is_undisturbed = appends_undisturbed(*whole, moved);
     clear(array);
     array.swap_contents(*whole);
-    return finish_adding(array);
+    finish_adding(array);
+    if (!is_undisturbed) throw Unwinding{};
+    return;
   }
   clear(array);
   const Ref<ArrayMagic> magic = magic_of(array);

@@ -79,10 +79,10 @@ void read_all_lines(HandleArgument& handle, ArgumentNames names, Call& call) {
   do {
     Reader reader(*file->top, call.results.empty() ? &call : nullptr);
     // Taking no line until all have come makes the whole read one that either happens or does not.
-    if (Descriptor* descriptor = file->top->descriptor(); descriptor && descriptor->may_wait())
-      reader.buffer_everything();
+    const bool may_wait = file->top->descriptor() && file->top->descriptor()->may_wait();
+    if (may_wait) reader.buffer_everything();
     if (reader.is_parked()) return;
-    for (Pace pace; Ref<String> line = reader.record(separator); pace.step(4))
+    for (Pace pace; Ref<String> line = reader.record(separator); pace.step(may_wait ? 0 : 4))
       call.results.push(count_line(*file, std::move(line)));
     end_reading(*file);
   } while (is_argv(handle) && open_next_argument(handle, names) && file->is_open());

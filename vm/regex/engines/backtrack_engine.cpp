@@ -92,6 +92,7 @@ class Execution {
       next_start_ = after(start);
       pace_.step(2);
       if (match_at(start)) return true;
+      skip_starts_in_leading_run(start);
     }
     return false;
   }
@@ -213,6 +214,15 @@ class Execution {
       if (is_finished && at_ >= search_.least_end) return true;
       if ((is_finished || !step(instruction)) && !backtrack()) return false;
     }
+  }
+
+  // A pattern such as /.*?a/ has by now tried every end that a later start in the same run of its class could.
+  void skip_starts_in_leading_run(std::size_t start) {
+    const Instruction* first = top_.instructions.data();
+    while (first->op == Op::Open) ++first;
+    if (first->op != Op::LazySpan || first->most != Node::unbounded || first->memo == Instruction::none) return;
+    next_start_ =
+        std::max(next_start_, top_.classes[first->operand].end_of_run(subject_, std::min(start, subject_.size())));
   }
 
   void check_long_search() {
