@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #include "runtime/cli/scheduling.hpp"
 #include "runtime/cli/trial.hpp"

@@ -82,8 +82,11 @@ void read_all_lines(HandleArgument& handle, ArgumentNames names, Call& call) {
     const bool may_wait = file->top->descriptor() && file->top->descriptor()->may_wait();
     if (may_wait) reader.buffer_everything();
     if (reader.is_parked()) return;
-    for (Pace pace; Ref<String> line = reader.record(separator); pace.step(may_wait ? 0 : 4))
+    Pace pace;
+    while (Ref<String> line = reader.record(separator)) {
       call.results.push(count_line(*file, std::move(line)));
+      pace.step(may_wait ? 0 : 4);
+    }
     end_reading(*file);
   } while (is_argv(handle) && open_next_argument(handle, names) && file->is_open());
 }
