@@ -7,6 +7,7 @@
 #include "vm/exec/frame.hpp"
 #include "vm/exec/native.hpp"
 #include "vm/object/array.hpp"
+#include "vm/ops/handler.hpp"
 
 namespace skein {
 namespace {
@@ -41,7 +42,7 @@ class AccessLoop final : public RunLoop {
       for (const Operand piece : std::span(frame.body.operand_lists).subspan(operand, op_->c))
         note_box(frame[piece], false);
     if (role == Role::Run || role == Role::FullRun)
-      for (const Value& item : run_of(frame)) note_item(item, op_->has(Op::PassesBoxes));
+      for (const Value& item : op::run_of(op_, frame)) note_item(item, op_->has(Op::PassesBoxes));
     if (!is_value(role) || role == Role::Bound || (role == Role::Out && !op_->has(Op::Assigns | Op::Modifies))) return;
     const Value& slot = frame[operand];
     const bool writes = !only_reads(*op_, role);
@@ -52,10 +53,6 @@ class AccessLoop final : public RunLoop {
     if (is_dereferenced && (slot.is_box() || slot.counted()->refs > 1 || space_of(operand) != Space::Slot))
       note_target(peek(slot), writes && op_->code != OpCode::dereference);
     else if (is_dereferenced) note_aliases(slot, writes);
-  }
-
-  Values run_of(Frame& frame) const {
-    return op_->has(Op::InScratch) ? frame.scratch.from(frame[op_->b].as_int()) : Values(&frame.slot(op_->b), op_->c);
   }
 
   void note(const void* object, bool writes) {
@@ -108,7 +105,7 @@ class AccessLoop final : public RunLoop {
     if (named.is(Tag::CodeRef)) return &named.as<Code>();
     if (named.is(Tag::Glob)) return named.as<Glob>().body->code.get();
     if (op_->code != OpCode::call_method) return nullptr;
-    const Value& first = run_of(frame)[0];
+    const Value& first = op::run_of(op_, frame)[0];
     Stash* const package = peek(first.is(Tag::Place) ? *first.as_place() : first).blessed();
     return package ? package->find_method(named.as_string().view()) : nullptr;
   }
@@ -122,7 +119,7 @@ class AccessLoop final : public RunLoop {
     if (is_builtin && code && code->name && std::ranges::count(pure_builtins, code->name->view()) > 0) return;
     const bool has_run = is_run(info_of(op_->code).roles[1]);
     bool sees_all = name == "Skein::Thread::cancel" || name == "Skein::Thread::state";
-    for (const Value& item : has_run&& code && !name.starts_with("Skein::") ? run_of(frame) : Values()) {
+    for (const Value& item : has_run&& code && !name.starts_with("Skein::") ? op::run_of(op_, frame) : Values()) {
       const Value& argument = peek(item.is(Tag::Place) ? *item.as_place() : item);
       if (is_builtin) note_target(argument, true);
       else sees_all |= argument.is(Tag::ArrayRef) || argument.is(Tag::HashRef);

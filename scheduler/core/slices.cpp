@@ -33,10 +33,9 @@ void Scheduler::add_observer(std::unique_ptr<Observer> observer) {
 }
 
 void Scheduler::update_measuring() {
-  const bool was_measuring = is_measuring_;
-  is_measuring_ = preemption_.unit != Preemption::Unit::None || !observers_.empty() ||
-                  run_queue_.policy().hears_of_slices() || has_virtual_time() || was_measuring;
-  if (running_ && is_measuring_ && !was_measuring) begin_measuring();
+  if (preemption_.unit != Preemption::Unit::None || !observers_.empty() || run_queue_.policy().hears_of_slices() ||
+      has_virtual_time())
+    measure_slices();
 }
 
 std::uint64_t Scheduler::ops_in_slice() const { return running_->tenant.machine().ops_run - ops_before_slice_; }
