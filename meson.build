@@ -74,6 +74,17 @@ endif
 config = configuration_data()
 config.set_quoted('VERSION', meson.project_version())
 config.set_quoted('LIBRARY_PATH', library_path)
+# MakeMaker wants an archlib to be named like the folder that has perl's Config.pm.
+build_archlib = 'archlib/5.36'
+installed_archlib = get_option('libdir') / 'skein/5.36'
+config.set_quoted('PREFIX', get_option('prefix'))
+config.set_quoted('BUILD_FOLDER', meson.project_build_root())
+config.set_quoted('BUILD_ARCHLIB', build_archlib)
+config.set_quoted('INSTALLED_ARCHLIB', installed_archlib)
+config.set_quoted('SITE_ARCHLIB', get_option('prefix') / get_option('libdir') / 'skein/site/5.36')
+config.set_quoted('SITE_LIBRARY', get_option('prefix') / get_option('datadir') / 'skein/site')
+config.set_quoted('PROCESSOR', host_machine.cpu_family())
+config.set_quoted('COMPILER_VERSION', cpp.version())
 configure_file(input: 'runtime/build_config.hpp.in', output: 'build_config.hpp', configuration: config)
 
 embedded_library = custom_target(
@@ -82,6 +93,22 @@ embedded_library = custom_target(
   command: [
     find_program('scripts/embed_library.py'), '@OUTPUT@', meson.project_source_root() / 'runtime/lib', library_sources,
   ],
+)
+
+xs_functions = custom_target(
+  'xs_functions',
+  input: [xs_api_sources, xs_headers],
+  output: ['xs_functions.hpp', 'xs_functions.h'],
+  command: [find_program('scripts/xs_headers.py'), '@OUTPUT@', '@INPUT@'],
+)
+
+make_archlib = find_program('scripts/xs_archlib.py')
+archlib_arguments = [meson.project_source_root(), xs_functions[1].full_path(), library_path]
+archlib = custom_target(
+  'archlib',
+  input: [xs_headers, xs_functions[1], 'runtime/lib/Config.pm', 'runtime/xs/ld'],
+  output: 'archlib.stamp',
+  command: [make_archlib, build_archlib, archlib_arguments, '--stamp', '@OUTPUT@'],
 )
 
 # Targets. Includes point one way: runtime -> scheduler -> vm. Every target is defined here, which makes the project
@@ -98,7 +125,12 @@ scheduler_needs = [vm, threads]
 scheduler_library = static_library('scheduler', scheduler_sources, dependencies: scheduler_needs, cpp_pch: pch)
 scheduler = declare_dependency(link_with: scheduler_library, dependencies: scheduler_needs)
 
-runtime_library = static_library('runtime', runtime_sources, embedded_library, dependencies: scheduler, cpp_pch: runtime_pch)
+runtime_library = static_library(
+  'runtime',
+  [runtime_sources, embedded_library, xs_functions[0], archlib],
+  dependencies: scheduler,
+  cpp_pch: runtime_pch,
+)
 runtime = declare_dependency(link_with: runtime_library, dependencies: scheduler)
 
 # What a host links with: the public API and all that is under it, in one archive. A superproject finds it as
@@ -170,6 +202,7 @@ foreach folder : ['docs', 'examples']
   install_subdir(folder, exclude_files: 'skein.1', install_dir: get_option('datadir') / 'doc/skein')
 endforeach
 install_man('docs/skein.1')
+meson.add_install_script(make_archlib, installed_archlib, archlib_arguments)
 
 pod2man = find_program('pod2man', required: false, disabler: true)
 foreach module : ['Skein', 'Skein::Server', 'Skein::Worker']

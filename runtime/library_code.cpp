@@ -1,9 +1,8 @@
 // Which code is the library's, and so was not written for preemption.
 #include <algorithm>
 
-#include "build_config.hpp"
 #include "runtime/core/runtime.hpp"
-#include "runtime/os/environment.hpp"
+#include "runtime/os/installation.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "vm/exec/chain_walk.hpp"
 #include "vm/exec/frame.hpp"
@@ -14,8 +13,7 @@ namespace {
 
 struct LibraryFolders : Object {
   LibraryFolders() {
-    for (const std::string& folder : split_search_path(installed_library_path))
-      if (!folder.empty()) prefixes.push_back(folder + "/");
+    for (const std::string& folder : library_folders()) prefixes.push_back(folder + "/");
   }
   bool hold(const Ref<String>& file) {
     if (file != last_file) {

@@ -1,4 +1,4 @@
-// The tables made from modules.def, and XSLoader and DynaLoader, which look in them instead of in shared objects.
+// The tables made from modules.def, and XSLoader and DynaLoader, which look in them for what has not been built.
 #include "runtime/modules/registry.hpp"
 
 #include <unistd.h>
@@ -9,9 +9,11 @@
 
 #include "build_config.hpp"
 #include "runtime/core/embedded_library.hpp"
+#include "runtime/core/permissions.hpp"
 #include "runtime/modules/bundled/opcode/compartment.hpp"
 #include "runtime/modules/core/core_packages.hpp"
 #include "runtime/os/environment.hpp"
+#include "runtime/xs/loading/loader.hpp"
 #include "vm/object/containers.hpp"
 
 namespace skein {
@@ -54,16 +56,33 @@ void name_installed_file(std::string_view path) {
   }
 }
 
-bool bootstrap(const std::string& package) {
-  load_compiled_half(package);
+// A module that the user has built is the user's, even if Skein has it too.
+bool bootstrap(Values arguments) {
+  if (arguments.empty()) fail("Usage: DynaLoader::bootstrap(module)");
+  const std::string package = to_utf8(arguments[0]);
+  const bool is_native = find_module(compiled_halves(), package);
+  const std::string object = is_native && !is_permitted(Act::RunNativeCode) ? "" : xs::find_object(package).own;
+  if (object.empty()) {
+    load_compiled_half(package);
+  } else {
+    refuse_in_compartment(package);
+    xs::boot_object(object, arguments);
+  }
   thread_state().os_error = ENOENT;  // Perl has looked for a .bs file. The exit status of a later `die` shows that.
   machine().glob("DynaLoader::dl_modules").array().push(String::from_utf8(package));
   return true;
 }
 
-bool bootstrap_named(Values arguments) {
-  if (arguments.empty()) fail("Usage: DynaLoader::bootstrap(module)");
-  return bootstrap(to_utf8(arguments[0]));
+// The built-in IO::Socket::SSL stands in for a module that needs Net::SSLeay.
+bool is_superseded(std::string_view path) {
+  if (path != "Net/SSLeay.pm" && !path.starts_with("IO/Socket/SSL")) return false;
+  if (!xs::has_usable_object("Net::SSLeay")) return false;
+  List folders;
+  copy_elements(machine().glob("INC").array(), folders);
+  return std::ranges::any_of(folders, [&](const Value& folder) {
+    return folder.is_string() &&
+           ::access((std::string(folder.as_string().view()) + "/").append(path).c_str(), F_OK) == 0;
+  });
 }
 
 }  // namespace
@@ -101,6 +120,7 @@ void install_core_packages() {
 }
 
 std::optional<std::string_view> builtin_module_source(std::string_view path) {
+  if (is_superseded(path)) return std::nullopt;
   const NativeModule* module = find_module(builtin_modules(), path);
   if (!module) return embedded_library_file(path);
   boot_once(*module);
@@ -110,9 +130,7 @@ std::optional<std::string_view> builtin_module_source(std::string_view path) {
 
 void load_compiled_half(std::string_view package) {
   const NativeModule* module = find_module(compiled_halves(), package);
-  if (!module)
-    fail("Can't locate loadable object for module " + std::string(package) +
-         " in @INC (Skein cannot load XS code and has no built-in version of this module)");
+  if (!module) xs::fail_for_want_of_object(package);
   // As in perl, loading leaves a `bootstrap` sub, so a package that has been wiped is loaded afresh.
   Package loaded(package);
   if (loaded.stash().find_glob("bootstrap") && loaded.stash().find_glob("bootstrap")->code()) return;
@@ -125,16 +143,17 @@ void boot_xsloader() {
   machine().glob("XSLoader::VERSION").scalar().set("0.31");
   Package loader("XSLoader");
   loader.define("load", [](Values arguments) {
-    return bootstrap(arguments.empty() ? current_site().package->name->to_utf8() : to_utf8(arguments[0]));
+    return bootstrap(arguments.empty() ? Values(List{current_site().package->name}) : arguments);
   });
-  loader.define("bootstrap_inherit", [](Values arguments) { return bootstrap_named(arguments); });
+  loader.define("bootstrap_inherit", [](Values arguments) { return bootstrap(arguments); });
 }
 
 void boot_dynaloader() {
   machine().glob("DynaLoader::VERSION").scalar().set("1.52");
   Package loader("DynaLoader");
-  loader.define("bootstrap", [](Values arguments) { return bootstrap_named(arguments); });
-  loader.define("bootstrap_inherit", [](Values arguments) { return bootstrap_named(arguments); });
+  loader.define("bootstrap", [](Values arguments) { return bootstrap(arguments); });
+  loader.define("bootstrap_inherit", [](Values arguments) { return bootstrap(arguments); });
+  xs::install_dynamic_linking();
   loader.define("dl_load_flags", [](Values /*module*/) { return 0; });
 }
 

@@ -80,7 +80,10 @@ constexpr Rule rules[] = {
     {All, builtin, "syscall"},
 };
 
-constexpr Denied class_of(Act act) { return act == Act::UsePath || act == Act::UseForeignDescriptor ? Files : Process; }
+constexpr Denied class_of(Act act) {
+  if (act == Act::RunNativeCode) return All;
+  return act == Act::UsePath || act == Act::UseForeignDescriptor ? Files : Process;
+}
 
 Denied denied() { return Runtime::current().limits().denied; }
 

@@ -15,6 +15,7 @@
 #include "runtime/os/surroundings.hpp"
 #include "runtime/os/system_call.hpp"
 #include "runtime/os/whole_file.hpp"
+#include "runtime/xs/activation.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "vm/builtins/language_builtins.hpp"
 #include "vm/builtins/operators_builtins.hpp"
@@ -73,6 +74,9 @@ void Runtime::set_limits(const Limits& limits) {
   deny(limits.denied);
   quotas.set(or_unlimited(limits.max_memory), or_unlimited(limits.max_ops), or_unlimited(limits.max_depth));
 }
+
+// C is not interrupted, even in a function of the API that has safepoints.
+bool Runtime::may_interrupt() { return !xs::Activation::if_in_c() && Tenant::may_interrupt(); }
 
 void Runtime::vet_native(Code& native) {
   if (limits_.denied != Denied::Nothing) guard_if_listed(native);
@@ -201,6 +205,7 @@ void Runtime::handle_signal(int signal) { skein::handle_signal(signal); }
 // Another program's locks and connections must not stay open for as long as this child lives.
 void Runtime::on_fork(const Tenant& survivor) {
   const Machine::Activation active(machine());
+  machine().foreign_call = nullptr;  // It may be that of a thread which is gone.
   if (this != &survivor) close_descriptors_unflushed();
   surroundings_.take_over_process();
   for (ForkHook& hook : fork_hooks) hook.on_fork();

@@ -11,6 +11,7 @@
 #include "runtime/loops/loops.hpp"
 #include "runtime/modules/skein/perl_policy.hpp"
 #include "runtime/os/environment.hpp"
+#include "runtime/os/installation.hpp"
 #include "runtime/os/process_variables.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "vm/base/address_sanitizer.hpp"
@@ -170,7 +171,8 @@ void Launch::apply_settings() {
   if (switches_.output_separator) set_variable("\\", to_value(*switches_.output_separator));
 
   List folders;
-  for (const std::string& folder : std::exchange(switches_.include_folders, {})) folders.push(folder);
+  for (const std::string& folder : std::exchange(switches_.include_folders, {}))
+    for (const std::string& added : with_architecture(folder)) folders.push(added);
   unshift(running.glob("INC").array(), folders);
   if (std::exchange(switches_.script_switches, false)) take_script_switches();
 }

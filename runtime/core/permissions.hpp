@@ -12,7 +12,7 @@ namespace skein {
 class Code;
 
 // What only some calls of a native do, and so is checked by the code that does it.
-enum class Act : std::uint8_t { UsePath, StartProcess, UseForeignDescriptor, ChangeProcess };
+enum class Act : std::uint8_t { UsePath, StartProcess, UseForeignDescriptor, ChangeProcess, RunNativeCode };
 
 // From now on. Modules can still be loaded from the folders that are in @INC at this moment.
 void deny(Denied classes);

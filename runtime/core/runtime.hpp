@@ -75,6 +75,7 @@ class Runtime final : public Tenant {
   void move_out() override;
   void on_fork(const Tenant& survivor) override;
 
+  bool may_interrupt() override;
   bool is_in_unpreemptible_code() override;
   bool is_guarded_module(const Ref<String>& file) override;
   void vet_native(Code& native) override;

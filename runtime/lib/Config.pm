@@ -74,10 +74,11 @@ sub myconfig {
     return "$text\n";
 }
 
-# Skein has no patch level, C headers or binary interface for XS, and its builds are not dated.
+sub header_files { return qw(EXTERN.h XSUB.h config.h patchlevel.h perl.h perlio.h) }
+
+# Skein has no patch level and no options that change its binary interface, and its builds are not dated.
 sub compile_date          {return}
 sub local_patches         {return}
-sub header_files          {return}
 sub bincompat_options     {return}
 sub non_bincompat_options {return}
 

@@ -1,4 +1,4 @@
-# DynaLoader can look for shared objects, but Skein cannot load one. `bootstrap` is native: it knows the built-in modules.
+# DynaLoader's search for libraries. `bootstrap` and the functions that load are native: see runtime/xs/loading.
 package DynaLoader;
 
 use strict;
@@ -40,13 +40,14 @@ sub dl_expandspec {
     return -f $path ? $path : undef;
 }
 
-sub dl_load_file            {undef}
-sub dl_unload_file          {0}
-sub dl_find_symbol          {undef}
-sub dl_find_symbol_anywhere {undef}
-sub dl_undef_symbols        { }
-sub dl_error                {'Skein cannot load shared objects'}
-sub dl_install_xsub         { croak( dl_error() ) }
+sub dl_find_symbol_anywhere {
+    my ($name) = @_;
+    return ( grep {defined} map { dl_find_symbol( $_, $name ) } @dl_librefs )[0];
+}
+
+# An object stays for as long as its runtime, and the dynamic linker does not list its undefined symbols.
+sub dl_unload_file   {0}
+sub dl_undef_symbols { }
 
 sub croak {
     require Carp;

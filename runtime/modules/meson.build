@@ -41,6 +41,7 @@ runtime_sources += files(
   'bundled/i18n_langinfo.cpp',
   'bundled/io.cpp',
   'bundled/ipc_sysv.cpp',
+  'bundled/leak_trace.cpp',
   'bundled/list_util/blocks.cpp',
   'bundled/list_util/folds.cpp',
   'bundled/list_util/list_util.cpp',

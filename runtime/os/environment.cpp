@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <ctime>
 
-#include "build_config.hpp"
 #include "runtime/os/environment_hash.hpp"
+#include "runtime/os/installation.hpp"
 #include "runtime/os/os.hpp"
 #include "scheduler/core/waiting.hpp"
 #include "vm/exec/machine.hpp"
@@ -62,13 +62,12 @@ void import_environment() {
 
 void fill_include_path() {
   Array& include_path = machine().glob("INC").array();
-  const auto add = [&](std::string_view folders) {
-    for (const std::string& folder : split_search_path(folders))
-      if (!folder.empty()) include_path.push(folder);
-  };
-  add(environment_variable("PERL5LIB").value_or(environment_variable("PERLLIB").value_or("")));
-  add(installed_library_path);
-  if (environment_variable("PERL_USE_UNSAFE_INC") == "1") add(".");
+  const std::string given = environment_variable("PERL5LIB").value_or(environment_variable("PERLLIB").value_or(""));
+  for (const std::string& folder : split_search_path(given))
+    if (!folder.empty())
+      for (const std::string& added : with_architecture(folder)) include_path.push(added);
+  for (const std::string& folder : library_folders()) include_path.push(folder);
+  if (environment_variable("PERL_USE_UNSAFE_INC") == "1") include_path.push(".");
 }
 
 }  // namespace
@@ -92,6 +91,16 @@ std::vector<std::string> environment_entries() {
     if (const std::optional<Value> text = EnvironmentHash::exported(pairs[index + 1]))
       entries.push_back(exported_bytes(pairs[index]) + '=' + exported_bytes(*text));
   return entries;
+}
+
+void export_environment() {
+  static std::vector<std::string> exported;
+  std::vector<std::string> entries = environment_entries();
+  const std::lock_guard guard(process_environment_mutex);
+  if (is_guest() || entries == exported) return;
+  ::clearenv();
+  for (const std::string& entry : exported = std::move(entries))
+    ::setenv(entry.substr(0, entry.find('=')).c_str(), entry.c_str() + entry.find('=') + 1, 1);
 }
 
 TimeZoneInUse::TimeZoneInUse() {

@@ -12,6 +12,8 @@ namespace skein {
 std::optional<std::string> environment_variable(std::string_view name);
 // As "NAME=value", for a new program.
 std::vector<std::string> environment_entries();
+// Makes it the process's environment, for C code that reads that. A guest leaves it alone.
+void export_environment();
 
 // Makes the C library follow $ENV{TZ} for a C++ scope, which must not wait. The library takes the zone from nowhere but
 // the process's environment, so runtimes take turns, and a guest puts back what it found.

@@ -36,9 +36,13 @@ struct Locale : Object {
   Locale() : handle(::newlocale(LC_ALL_MASK, "", nullptr)) {
     if (!handle) handle = ::newlocale(LC_ALL_MASK, "C", nullptr);
   }
-  ~Locale() override { ::freelocale(handle); }
+  ~Locale() override { replace(nullptr); }
+  void replace(locale_t next) {
+    ::freelocale(std::exchange(handle, next));
+    if (for_modules) ::freelocale(std::exchange(for_modules, nullptr));
+  }
 
-  locale_t handle;
+  locale_t handle, for_modules = nullptr;
 };
 
 // Empty if the number names no category.
@@ -61,6 +65,12 @@ std::string name_from_environment(const Category& category) {
 }  // namespace
 
 locale_t current_locale() { return machine().state<Locale>().handle; }
+
+locale_t locale_for_modules() {
+  Locale& locale = machine().state<Locale>();
+  if (!locale.for_modules) locale.for_modules = ::newlocale(LC_NUMERIC_MASK, "C", ::duplocale(locale.handle));
+  return locale.for_modules;
+}
 
 std::optional<std::string> locale_name(int category) {
   const std::span<const Category> chosen = categories_in(category);
@@ -89,7 +99,7 @@ std::optional<std::string> select_locale(int category, const std::string& name) 
     if (!next) return std::nullopt;
     changed = next;
   }
-  ::freelocale(std::exchange(machine().state<Locale>().handle, changed));
+  machine().state<Locale>().replace(changed);
   return locale_name(category);
 }
 

@@ -12,6 +12,8 @@ namespace skein {
 
 // At first it is the one that the process's environment names. Good until the next `select_locale`.
 locale_t current_locale();
+// The same with numbers as in "C", which is what a compiled module expects.
+locale_t locale_for_modules();
 
 // Both give what setlocale(3) would, or nothing. An empty name stands for what %ENV says.
 std::optional<std::string> locale_name(int category);

@@ -4,6 +4,7 @@ runtime_sources += files(
   'environment.cpp',
   'environment_hash.cpp',
   'error_variables.cpp',
+  'installation.cpp',
   'locale.cpp',
   'network_database.cpp',
   'process_variables.cpp',

@@ -11,6 +11,7 @@
 #include <ctime>
 
 #include "runtime/core/permissions.hpp"
+#include "runtime/os/installation.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/surroundings.hpp"
 #include "runtime/os/system_call.hpp"
@@ -52,12 +53,6 @@ void rename_program(const Value& name) {
   std::fill(title.begin(), title.end(), '\0');
   text->view().copy(title.data(), title.size() - 1);
   ::prctl(PR_SET_NAME, text->data());
-}
-
-std::string executable_path() {
-  std::array<char, PATH_MAX> path;
-  const ssize_t size = ::readlink("/proc/self/exe", path.data(), path.size());
-  return size > 0 ? std::string(path.data(), size) : std::string(program_invocation_name);
 }
 
 void set_variable(std::string_view name, Value value) { assign(machine().glob(name).body->scalar, std::move(value)); }

@@ -74,6 +74,8 @@ class Tenant : public Host {
   virtual bool is_in_unpreemptible_code() = 0;
   virtual bool is_guarded_module(const Ref<String>& file) = 0;
 
+  bool may_interrupt() override;
+
   // For end_program.
   void wait_for_threads();  // Until none but daemons can run or be woken.
   void cancel_threads();    // And waits while they unwind.
@@ -86,7 +88,6 @@ class Tenant : public Host {
   static constexpr int signal_limit = 65;
 
   bool async_check() override;
-  bool may_interrupt() override;
   void suspend() override;
   std::size_t stack_headroom() override;
   void run_on_further_stack(std::size_t headroom, const std::function<void()>& job) override;

@@ -129,6 +129,13 @@ Wake Thread::wait(const Awaited& awaited) {
   return take_wake();
 }
 
+Wake Thread::wait_without_handlers(const Awaited& awaited, std::uint64_t& signals) {
+  block(awaited);
+  tenant.scheduler.suspend();
+  if (details_) signals = std::exchange(details_->signals, 0);
+  return take_wake();
+}
+
 void Thread::stop_waiting() {
   while (Waiter* waiter = waiters_) {
     waiters_ = waiter->sibling;

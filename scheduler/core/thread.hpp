@@ -119,6 +119,8 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
   void park(Call& call, const Awaited& awaited);
   void park(const Awaited& awaited);  // For a continuation, whose `eval` is then called again.
   Wake wait(const Awaited& awaited);  // For C++ that cannot be retried. The thread keeps a fiber meanwhile.
+  // The same, but the signals that have come are taken out, for the caller to send again.
+  Wake wait_without_handlers(const Awaited& awaited, std::uint64_t& signals);
   void wake(Wake reason);
   // None if the thread has not waited. If it was interrupted, this runs the handler or throws Unwinding.
   Wake take_wake() { return wake_ == Wake::None ? Wake::None : claim_wake(); }

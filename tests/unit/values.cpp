@@ -1,7 +1,6 @@
 // Values, strings, arrays and hashes, as C++ sees them.
 #include "tests/unit/in_runtime.hpp"
 #include "vm/object/containers.hpp"
-#include "vm/semantics/exclusive_buffer.hpp"
 
 namespace skein {
 
@@ -125,25 +124,6 @@ TEST_CASE("a pinned box stays in its slot") {
     unbox_if_unique(loose);
     unbox_if_unique(pinned);
     CHECK((!loose.is_box() && pinned.is_box()));
-  });
-}
-
-TEST_CASE("what is written into an exclusive buffer reaches its scalar and no copy") {
-  in_runtime([] {
-    const Ref<Scalar> scalar = Scalar::make("warp");
-    const Value before = scalar->get();
-    ExclusiveBuffer& buffer = ExclusiveBuffer::of(*scalar);
-    std::string_view("eft!").copy(buffer.reserve(100) + 1, 4);
-    buffer.set_size(5);
-    const Value after = scalar->get();
-    CHECK(std::string_view(buffer.data()) == "weft!");
-    const char* address = buffer.data();
-    scalar->set("loom");
-    CHECK((buffer.data() == address && std::string_view(address) == "loom"));
-    CHECK((to_utf8(before) == "warp" && to_utf8(after) == "weft!"));
-    scalar->set(42);
-    CHECK(scalar->get().is_int());
-    CHECK(std::string_view(ExclusiveBuffer::of(*scalar).data()) == "42");
   });
 }
 

@@ -37,6 +37,7 @@ const Site* site_of(Continuation* current) {
 // Perl runs these inside an eval of their own, which shows as a level.
 bool is_run_in_eval(const Frame& frame) {
   const std::string_view name = frame.code().name ? frame.code().name->view() : "";
+  if (const auto* callback = dynamic_cast<Callback*>(frame.caller()); callback && callback->is_eval) return true;
   return !as_frame(frame.caller()) && (name == "DESTROY" || is_special_block(name));
 }
 
@@ -69,6 +70,10 @@ Level find_level(const Visit& visit) {
 
 Level level_at(std::size_t depth) {
   return find_level([&](const Level&) { return depth-- == 0; });
+}
+
+CallerLevel summary_of(const Level& level) {
+  return {level.site, level.frame && level.frame->body.role == Body::Role::Sub ? &level.frame->code() : nullptr};
 }
 
 void set_debugger_arguments(Frame& frame) {
@@ -135,6 +140,7 @@ Value exception_state() {
   const ThreadVariables& variables = thread_variables();
   for (Continuation* current = thread_state().interpreter->continuation(); current; current = current->back()) {
     if (variables.compiling && variables.compiling_from == current) return {};
+    if (const auto* callback = dynamic_cast<Callback*>(current); callback && callback->is_eval) return 1;
     if (!as_frame(current)) continue;
     const Frame& frame = *as_frame(current);
     for (std::uint32_t index = frame.site().region; index != Region::none; index = frame.body.regions[index].parent)
@@ -158,9 +164,15 @@ std::string backtrace(Continuation* top, std::size_t most_frames) {
   return text;
 }
 
-CallerLevel caller_at(std::size_t level) {
-  const Level found = level_at(level);
-  return {found.site, found.frame && found.frame->body.role == Body::Role::Sub ? &found.frame->code() : nullptr};
+CallerLevel caller_at(std::size_t level) { return summary_of(level_at(level)); }
+
+std::vector<CallerLevel> all_callers() {
+  std::vector<CallerLevel> levels;
+  find_level([&](const Level& level) {
+    levels.push_back(summary_of(level));
+    return false;
+  });
+  return levels;
 }
 
 void install_caller() {

@@ -58,6 +58,7 @@ class TiedScalar : public Tie<Magic> {
     untied_early = nullptr;
   }
   void localize() override { set({}); }
+  bool keeps_value() const override { return true; }
 
   bool is_inside_method() const { return std::ranges::find(inside_, &thread_state()) != inside_.end(); }
 

@@ -86,14 +86,6 @@ List call_native(Code& code, Values arguments, Want want) {
   }
 }
 
-bool returns_to(Callback& callback, Code& code, Values arguments) {
-  if (!code.is_defined() || code.routine->form != Routine::Form::Compiled)
-    return completes([&] { call(code, arguments, Want::Void); });
-  Ref<Frame> frame = Frame::make(code, Want::Void);
-  frame->pass(arguments);
-  return chain_returns(callback, std::move(frame));
-}
-
 Value last_of(List values) { return values.empty() ? Value() : values.pop(); }
 
 Value run_source(std::string text, const Site* site, Encoding encoding) {
@@ -137,12 +129,20 @@ Value call_scalar(Code& code, Values arguments) {
   return unless_unwound(run_for_one(*callback, std::move(frame)), *callback);
 }
 
-bool call_returns(Code& code, Values arguments) { return returns_to(*make<Callback>(), code, arguments); }
+bool call_through(Callback& callback, Code& code, Values arguments, Want want) {
+  if (!code.is_defined() || code.routine->form != Routine::Form::Compiled)
+    return completes([&] { callback.results = call(code, arguments, want); });
+  Ref<Frame> frame = Frame::make(code, want);
+  frame->pass(arguments);
+  return chain_returns(callback, std::move(frame));
+}
+
+bool call_returns(Code& code, Values arguments) { return call_through(*make<Callback>(), code, arguments, Want::Void); }
 
 void call_cleanup(Code& code, Values arguments) {
   const Ref<Callback> callback = make<Callback>();
   callback->is_cleanup = true;
-  if (!returns_to(*callback, code, arguments)) throw Unwinding{};
+  if (!call_through(*callback, code, arguments, Want::Void)) throw Unwinding{};
 }
 
 Value call_scalar(Code& code, std::initializer_list<Value> arguments) { return call_scalar(code, List(arguments)); }

@@ -33,6 +33,7 @@ class Callback final : public Continuation {
 
   Callee callee = Callee::Sub;
   bool is_cleanup = false;     // A destructor or a deferred block, which a cancellation waits for.
+  bool is_eval = false;        // The C++ catches a failure, as `caller` and $^S are to show.
   bool wants_one = false;      // Then it goes to `result`, and no list is made.
   Ref<Array> block_arguments;  // From arguments_for_block.
   bool was_unwound = false;
@@ -47,6 +48,8 @@ bool only_reads_arguments(const Code& code);
 // The @_ that a block for `sort` or List::Util would see now. Null if it does not read one.
 Ref<Array> arguments_for_block(const Code& block);
 
+// As `call`. The results are left in the callback; false if an unwind is pending instead.
+bool call_through(Callback& callback, Code& code, Values arguments, Want want);
 // Calls compiled code through a callback that can be used again. `arguments`, if there are any, is shared as its @_.
 Value call_scalar(Callback& callback, Code& code, Array* arguments = nullptr);
 

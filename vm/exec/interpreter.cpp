@@ -14,7 +14,22 @@ namespace {
 
 using Reason = PendingUnwind::Reason;
 
-std::string describe(const std::exception_ptr& thrown) {
+// As `completes`, but the standard library's exceptions become failures too, where they would end the process.
+template <class Action>
+bool survives(const Action& action) {
+  std::exception_ptr thrown;
+  try {
+    return completes(action);
+  } catch (const std::exception&) {
+    thrown = std::current_exception();
+  }
+  completes([&] { fail(describe_exception(thrown)); });
+  return false;
+}
+
+}  // namespace
+
+std::string describe_exception(const std::exception_ptr& thrown) {
   try {
     std::rethrow_exception(thrown);
   } catch (const std::bad_alloc&) {
@@ -25,21 +40,6 @@ std::string describe(const std::exception_ptr& thrown) {
     return std::string("panic: ") + error.what();
   }
 }
-
-// As `completes`, but the standard library's exceptions become failures too, where they would end the process.
-template <class Action>
-bool survives(const Action& action) {
-  std::exception_ptr thrown;
-  try {
-    return completes(action);
-  } catch (const std::exception&) {
-    thrown = std::current_exception();
-  }
-  completes([&] { fail(describe(thrown)); });
-  return false;
-}
-
-}  // namespace
 
 bool Continuation::return_to_back(Interpreter& interpreter, Values results) {
   const Ref<Continuation> caller = std::move(back_), self = interpreter.go_to(caller);

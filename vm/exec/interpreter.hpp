@@ -1,6 +1,7 @@
 // A thread of execution: nothing but its current continuation.
 #pragma once
 
+#include <exception>
 #include "vm/exec/continuation.hpp"
 
 namespace skein {
@@ -23,5 +24,7 @@ static_assert(sizeof(Interpreter) == sizeof(void*));
 
 // Carries out ThreadVariables::unwind: abandons continuations until one handles it.
 void unwind(Interpreter& interpreter);
+// The message of the failure that one of the standard library's exceptions becomes.
+std::string describe_exception(const std::exception_ptr& thrown);
 
 }  // namespace skein

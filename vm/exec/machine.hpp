@@ -55,6 +55,8 @@ class Machine final : public Realm {
   // The same, but the budget is left as it was, and so nothing is delivered: the check takes this much back.
   static constexpr std::int32_t early_check = 1 << 20;
 
+  void* foreign_call = nullptr;  // The call of C code that last had control, while it lasts. It is runtime/xs's.
+
   Host& host;
   Compiler& compiler;
   Stash* builtins = nullptr;  // The natives behind Perl's named operators. No Perl code can reach it.

@@ -17,6 +17,7 @@ class Array : public Referent {
   ~Array();
 
   std::size_t size() const { return size_; }
+  std::size_t capacity() const { return capacity_; }
   // Slots: they may be boxed or Absent, and they move when the array changes.
   Value& operator[](std::size_t index) const { return data_[index]; }
   Value* begin() const { return data_; }

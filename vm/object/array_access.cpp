@@ -67,6 +67,11 @@ bool appends_undisturbed(Array& array, Values moved) {
   return is_undisturbed;
 }
 
+Ref<Scalar> magical_element(Array& array, std::int64_t index) {
+  Scalar* real = magic_of(array)->real_element(index);
+  return real ? Ref<Scalar>(real) : ElementProxy::scalar(array, index);
+}
+
 Value perform_for_one(ArrayMagic& magic, std::string_view method) {
   List results = magic.perform(method, {}, false);
   return results.empty() ? Value() : results.pop();
@@ -113,7 +118,7 @@ Value remove(Array& array, std::int64_t index) {
 
 Ref<Scalar> element(Array& array, std::int64_t index) {
   index = creatable(array, index);
-  if (array.has(Referent::Magical)) return ElementProxy::scalar(array, index);
+  if (array.has(Referent::Magical)) return magical_element(array, index);
   Value& slot = writable_slot(array, index);
   if (is_hole(slot)) slot.as<Scalar>().set(Value());
   return box(slot);
@@ -121,8 +126,8 @@ Ref<Scalar> element(Array& array, std::int64_t index) {
 
 Ref<Scalar> deferred_element(Array& array, std::int64_t index) {
   if (std::int64_t position = index; normalize(array, position)) index = position;
-  if (array.has(Referent::Magical) || static_cast<std::size_t>(index) >= array.size())
-    return ElementProxy::scalar(array, index);
+  if (array.has(Referent::Magical)) return magical_element(array, index);
+  if (static_cast<std::size_t>(index) >= array.size()) return ElementProxy::scalar(array, index);
   if (Value* slot = existing(array, index)) return box(*slot);
   if (array.has(Referent::ReadOnly | Referent::Watched)) return ElementProxy::scalar(array, index);
   Scalar& hole = box(array[index]);

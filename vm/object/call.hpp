@@ -2,6 +2,7 @@
 // the thread, which then keeps the C++ stack; if it dies, these throw Unwinding. vm/exec implements them.
 #pragma once
 
+#include <vector>
 #include "vm/object/code.hpp"
 
 namespace skein {
@@ -77,5 +78,6 @@ struct CallerLevel {
   Code* code = nullptr;               // Null for an eval or a file.
 };
 CallerLevel caller_at(std::size_t level);
+std::vector<CallerLevel> all_callers();  // From level 0 on.
 
 }  // namespace skein

@@ -20,6 +20,7 @@ class ArrayMagic : public Object {
   virtual void clear();
   virtual void reserve(std::int64_t /*size*/) {}
   virtual bool takes_negative_indices() { return false; }
+  virtual Scalar* real_element(std::int64_t /*index*/) { return nullptr; }  // Where it has none, a proxy is made.
   // push, pop, shift, unshift and splice, by their TIEARRAY method names.
   virtual List perform(std::string_view method, Values arguments, bool wants_list);
 };

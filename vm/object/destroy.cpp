@@ -35,23 +35,43 @@ void free_cell(Counted* cell) {
   }
 }
 
+bool queue_for_destructor(Referent& referent) {
+  ++heap().destroy_depth;  // The heap must not refuse this.
+  realm().queue_destructor(referent);
+  --heap().destroy_depth;
+  return false;
+}
+
+void drop_extension(Referent& referent) {
+  auto& extensions = realm().side_tables->extensions;
+  const auto found = extensions.find(&referent);
+  const Ref<Extension> extension = std::move(found->second);
+  extensions.erase(found);
+  extension->owner = nullptr;
+  referent.unset(Referent::Extended | Referent::LentSlots);
+}
+
 // False if the referent lives on, to wait for its destructor.
 [[gnu::noinline]] bool prepare_to_free(Referent& referent) {
   if (referent.blessed_into && !referent.has(Referent::Destroyed) &&
-      !referent.blessed_into->is_known_to_lack_destructor()) {
-    ++heap().destroy_depth;  // The heap must not refuse this.
-    realm().queue_destructor(referent);
-    --heap().destroy_depth;
-    return false;
-  }
+      !referent.blessed_into->is_known_to_lack_destructor())
+    return queue_for_destructor(referent);
   if (referent.has(Referent::Weak)) drop_weak_reference(static_cast<Scalar&>(referent));
   if (referent.has(Referent::HasWeakRefs)) {
+    referent.unset(Referent::HasWeakRefs);
     ++heap().destroy_depth;  // Nor what a hook needs.
     notify_watchers(referent);
     --heap().destroy_depth;
   }
+  if (referent.has(Referent::Extended) && extension_of(referent).needs_finalizing())
+    return queue_for_destructor(referent);
   if (referent.has(Referent::Magical) && referent.kind != Kind::Scalar)
     realm().side_tables->container_magic.extract(&referent);
+  if (referent.has(Referent::Extended)) {
+    ++heap().destroy_depth;  // What it holds may be a long chain.
+    drop_extension(referent);
+    --heap().destroy_depth;
+  }
   if (referent.has(Referent::Watched) && referent.kind == Kind::Array) forget_parents(static_cast<Array&>(referent));
   return true;
 }
@@ -78,8 +98,8 @@ void queue_contents_if_too_many(Container& container, Heap& memory) {
 [[gnu::noinline, gnu::flatten]] void destroy_holder(Counted* cell, Heap& memory) noexcept {
   if (cell->kind <= last_referent_kind) {
     auto& referent = static_cast<Referent&>(*cell);
-    const bool is_special =
-        referent.flags || (referent.blessed_into && !referent.blessed_into->is_known_to_lack_destructor());
+    const bool is_special = referent.has(~Referent::Pinned) ||
+                            (referent.blessed_into && !referent.blessed_into->is_known_to_lack_destructor());
     if (is_special && !prepare_to_free(referent)) return;
   }
   if (memory.rivals == Heap::Rivals::Threads) [[unlikely]]
@@ -106,7 +126,8 @@ void destroy(Counted* cell) noexcept {
   if (cell->kind == Kind::String) return memory.free(cell, static_cast<String*>(cell)->allocated_size());
   if (memory.is_tearing_down()) return;
   const auto* box = cell->kind == Kind::Scalar ? static_cast<Scalar*>(cell) : nullptr;
-  if (!box || box->flags || box->blessed_into || box->value.is_counted()) return destroy_holder(cell, memory);
+  if (!box || box->has(~Referent::Pinned) || box->blessed_into || box->value.is_counted())
+    return destroy_holder(cell, memory);
   memory.free_referent(Kind::Scalar, cell);
 }
 

@@ -112,6 +112,8 @@ void on_free(Referent& referent, Ref<FreeHook> hook) {
   referent.set(Referent::HasWeakRefs);
 }
 
+Extension& extension_of(const Referent& extended) { return *realm().side_tables->extensions.find(&extended)->second; }
+
 Value load_special(const Value& slot) {
   if (peek(slot).is(Tag::Absent)) return {};
   const Ref<Magic> held = peek(slot).as<Magic>();

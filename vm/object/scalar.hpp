@@ -21,10 +21,10 @@ class Magic : public Object {
   virtual void localize() {}
   // False if the value must not be read and set again by `local`, as with $1.
   virtual bool is_restorable() const { return true; }
+  // True if what it last got or was given is the scalar's own value. C code then chooses when to call `get` and `set`.
+  virtual bool keeps_value() const { return false; }
 
   Magic* next() const { return rest_.is(Tag::Magic) ? &rest_.as<Magic>() : nullptr; }
-
- protected:
   Value& own_value() { return next() ? next()->own_value() : rest_; }  // The scalar's, which outlasts its magic.
 
  private:

@@ -72,6 +72,9 @@ class Referent : public Counted {
     IsGlobCopy = 1 << 12,     // A glob that is a scalar's value rather than a stash entry.
     Pinned = 1 << 13,         // A scalar whose address Perl or C may remember, so that its slot must keep this box.
     GrewInEach = 1 << 14,     // A hash that has had keys added while `each` was under way.
+    Extended = 1 << 15,       // SideTables::extensions has what C code keeps with it.
+    LentSlots = 1 << 16,      // A hash into whose block C code may point.
+    StandsIn = 1 << 17,       // A scalar that holds an element which C code gave as a bare array, hash, sub or glob.
   };
   using Counted::Counted;
 

@@ -10,6 +10,7 @@
 #include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
+#include "vm/object/side_tables.hpp"
 #include "vm/semantics/dereference.hpp"
 #include "vm/semantics/destructors.hpp"
 #include "vm/semantics/holders_first.hpp"
@@ -42,6 +43,11 @@ void call_destructor(const Value& object) {
       call_cleanup(*destructor, {&argument, 1});
     }
   });
+  if (outcome.failed) warn_of_failure(outcome.error);
+}
+
+void finalize(Referent& extended) {
+  const Attempt outcome = attempt([&] { extension_of(extended).finalize(); });
   if (outcome.failed) warn_of_failure(outcome.error);
 }
 
@@ -100,7 +106,7 @@ bool frees_some(Container& container, const List& doomed, Pace& pace) {
     if (waiting.empty()) return;
     const Value object = waiting.pop();
     Referent& referent = object.referent();
-    if (!referent.blessed_into) {
+    if (!referent.blessed_into && !referent.has(Referent::Extended)) {
       // Each is looked through only once.
       const bool is_new = !referent.has(Referent::Destroyed);
       referent.set(Referent::Destroyed);
@@ -110,11 +116,13 @@ bool frees_some(Container& container, const List& doomed, Pace& pace) {
       if (has_more) waiting.push(object);
       continue;
     }
-    const bool has_returned =
-        referent.blessed_into->is_known_to_lack_destructor() || completes([&] { call_destructor(object); });
+    const bool is_due = referent.blessed_into && !referent.has(Referent::Destroyed) &&
+                        !referent.blessed_into->is_known_to_lack_destructor();
+    const bool has_returned = !is_due || completes([&] { call_destructor(object); });
     // If it has been stored somewhere, it lives on, and will be destroyed again.
     if (referent.refs == 1 || machine().phase == Phase::Destruct) referent.set(Referent::Destroyed);
     if (!has_returned) throw Unwinding{};
+    if (referent.has(Referent::Extended) && referent.refs == 1) finalize(referent);
   }
 }
 
@@ -150,7 +158,8 @@ void destroy_all_objects() {
   for (Value& holder : holders) {
     Scalar& variable = holder.is(Tag::GlobRef) ? holder.as<Glob>().scalar() : holder.as<Scalar>();
     const Value& object = variable.value;
-    if (!variable.flags && object.blessed() && object.referent().refs == 1 && object.blessed()->destructor())
+    if (!variable.has(Scalar::guarded) && object.blessed() && object.referent().refs == 1 &&
+        object.blessed()->destructor())
       variable.set(Value());
     holder.clear();
     run_destructors();
@@ -167,6 +176,10 @@ void destroy_all_objects() {
     thread_variables().doomed.push(object);
     run_destructors();
   }
+  List extended;
+  for (const auto& [referent, extension] : machine().side_tables->extensions)
+    if (referent->blessed_into && extension->needs_finalizing()) extended.push(Value::reference(*extension->owner));
+  for (const Value& object : holders_first(std::move(extended))) finalize(object.referent());
 }
 
 }  // namespace skein

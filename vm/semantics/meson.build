@@ -5,7 +5,6 @@ vm_sources += files(
   'dereference.cpp',
   'destructors.cpp',
   'errors.cpp',
-  'exclusive_buffer.cpp',
   'float_format.cpp',
   'holders_first.cpp',
   'increment.cpp',

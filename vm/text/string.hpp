@@ -59,7 +59,13 @@ class String : public Counted {
   }
 
   // Facts about the bytes that are costly to find. Any change forgets them.
-  enum class Fact : std::uint16_t { Ascii = 2, NotAscii = 4, ValidUnicode = 8, PositionCached = 16 };
+  enum class Fact : std::uint16_t {
+    Ascii = 2,
+    NotAscii = 4,
+    ValidUnicode = 8,
+    PositionCached = 16,
+    Lent = 32,  // C code has their address.
+  };
   bool knows(Fact fact) const { return flags & static_cast<std::uint16_t>(fact); }
   void remember(Fact fact) const { flags |= static_cast<std::uint16_t>(fact); }
   bool is_ascii() const { return knows(Fact::Ascii) || (!knows(Fact::NotAscii) && check_ascii()); }
@@ -75,6 +81,16 @@ class String : public Counted {
     forget();
     size_ = static_cast<std::uint32_t>(size);
     data_[size] = '\0';
+  }
+  // For C code, which may have written beyond that size, and still want what is there. `set_size` must follow.
+  void set_size_unterminated(std::size_t size) {
+    forget();
+    size_ = static_cast<std::uint32_t>(size);
+  }
+  // The size as a word of 64 bits, which C code can assign to: the hash is its upper half.
+  void* size_word() {
+    hash_ = 0;
+    return &size_;
   }
   void set_encoding(Encoding encoding) {  // Relabels the bytes.
     hash_ = 0;
@@ -102,9 +118,9 @@ class String : public Counted {
   std::size_t utf8_length() const;
   std::uint32_t compute_hash() const;
 
-  char* data_ = nullptr;  // Into this same block; past its start once the front has been dropped.
+  char* data_ = nullptr;        // Into this same block; past its start once the front has been dropped.
+  std::uint32_t capacity_ = 0;  // Room from data_ on, less the NUL.
   std::uint32_t size_ = 0;
-  std::uint32_t capacity_ = 0;      // Room from data_ on, less the NUL.
   mutable std::uint32_t hash_ = 0;  // Or the integer, plus one.
 };
 

@@ -10,6 +10,7 @@
 
 #include "build_config.hpp"
 #include "runtime/modules/registry.hpp"
+#include "runtime/os/installation.hpp"
 #include "runtime/os/signal_names.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
@@ -47,15 +48,15 @@ void describe_language(Settings& settings) {
   settings.set("subversion api_subversion PERL_SUBVERSION PERL_API_SUBVERSION", "0");
   settings.set("package", "perl5");
   settings.set("skein_version", skein_version);
-  settings.set("use64bitint use64bitall useperlio uselargefiles default_inc_excludes_dot", "define");
+  settings.set("usedl use64bitint use64bitall useperlio uselargefiles default_inc_excludes_dot", "define");
   settings.set(
-      "useithreads usethreads use5005threads usemultiplicity uselongdouble usequadmath usedl usecrosscompile "
+      "useithreads usethreads use5005threads usemultiplicity uselongdouble usequadmath usecrosscompile "
       "usedevel usesocks userelocatableinc usesitecustomize d_pseudofork dont_use_nlink ebcdic",
       Value());
   settings.set("taint_support perl_patchlevel inc_version_list config_args", "");
   settings.set("usemymalloc", "n");
   settings.set("useshrplib", "false");
-  settings.set("dlsrc", "dl_none.xs");
+  settings.set("dlsrc", "dl_dlopen.xs");
 }
 
 void describe_numbers(Settings& settings) {
@@ -96,28 +97,15 @@ void describe_system(Settings& settings) {
   settings.set("osname", "linux");
   settings.set("osvers", std::string(system.release));
   settings.set("myuname", "linux " + std::string(system.release) + " " + system.machine);
-  settings.set("archname myarchname", std::string(system.machine) + "-linux");
+  settings.set("archname myarchname", architecture_name());
   settings.set("path_sep", ":");
   settings.set("sh targetsh", "/bin/sh");
   settings.set("sharpbang", "#!");
   settings.set("pager", "more");
   settings.set("perladmin", "root@localhost");
-  settings.set("make", "make");
-  settings.set("cc ld ccname", "cc");
-  settings.set("cpprun", "cc -E");
-  settings.set("ar full_ar", "ar");
-  settings.set("ranlib eunicefix", ":");
-  settings.set("cccdlflags ccdlflags lddlflags libc incpath locincpth ccsymbols cppsymbols cppccsymbols", "");
-  settings.set("usrinc", "/usr/include");
   settings.set("myhostname", "localhost");
   settings.set("mydomain", "");
   settings.set("cf_email", "root@localhost");
-  settings.set("so dlext", "so");
-  settings.set("_a lib_ext", ".a");
-  settings.set("_o obj_ext", ".o");
-  settings.set("_exe exe_ext ccflags cppflags ldflags optimize libs perllibs libperl gccversion", "");
-  settings.set("libpth", "/usr/local/lib /usr/lib /lib");
-  settings.set("ldlibpthname", "LD_LIBRARY_PATH");
   settings.set("afs", "false");
   settings.set("afsroot", "/afs");
   settings.set(
@@ -141,6 +129,39 @@ void describe_system(Settings& settings) {
       "d_shm d_shmat d_shmctl d_shmdt d_shmget d_mkstemp d_fcntl_can_lock d_flexfnam d_pwgecos d_pwpasswd d_grpasswd",
       "define");
   settings.set("d_pwage d_pwchange d_pwclass d_pwcomment d_pwexpire d_pwquota", Value());
+}
+
+void describe_toolchain(Settings& settings) {
+  const std::string multiarch = "/" + std::string(processor_name) + "-linux-gnu";
+  for (const char* tool :
+       {"make", "ar", "nm", "cat", "chmod", "cp", "grep", "ln", "ls", "mkdir", "rm", "sed", "touch", "tr"})
+    settings.set(tool, tool);
+  settings.set("cc", "cc");
+  settings.set("ld", architecture_library() + "/CORE/ld");
+  settings.set("ccname", "gcc");
+  settings.set("gccversion", compiler_version);
+  settings.set("cpp", "cpp");
+  settings.set("cpprun cppstdin", "cc -E");
+  settings.set("cppminus cpplast", "-");
+  settings.set("full_ar", "ar");
+  settings.set("ranlib eunicefix", ":");
+  settings.set("ccflags cppflags", "-D_GNU_SOURCE -fwrapv -fno-strict-aliasing -pipe -D_FILE_OFFSET_BITS=64");
+  settings.set("optimize", "-O2");
+  settings.set("cccdlflags", "-fPIC");
+  settings.set("lddlflags", "-shared -Wl,--push-state,--no-as-needed,-lm,--pop-state");
+  settings.set("libs perllibs", "-lm -lc");
+  settings.set("libpth libspath",
+               "/usr/local/lib /usr/lib" + multiarch + " /usr/lib /lib" + multiarch + " /lib /usr/lib64");
+  settings.set("loclibpth", "/usr/local/lib");
+  settings.set("incpth", "/usr/local/include /usr/include" + multiarch + " /usr/include");
+  settings.set("locincpth", "/usr/local/include");
+  settings.set("usrinc", "/usr/include");
+  settings.set("so dlext", "so");
+  settings.set("_a lib_ext", ".a");
+  settings.set("_o obj_ext", ".o");
+  settings.set("ldlibpthname", "LD_LIBRARY_PATH");
+  settings.set("_exe exe_ext ldflags ccdlflags libperl libc incpath ccsymbols cppsymbols cppccsymbols", "");
+  settings.set("d_dlopen i_dlfcn i_stdint i_inttypes i_unistd i_pthread", "define");
 }
 
 void describe_signals(Settings& settings) {
@@ -169,8 +190,7 @@ void describe_extensions(Settings& settings) {
 
 // Each folder of the library is told by its name, in the layouts of Debian and of perl's own installer.
 void describe_library(Settings& settings) {
-  settings.set("privlib privlibexp archlib archlibexp sitelib sitelibexp sitearch sitearchexp", "");
-  settings.set("vendorlib vendorlibexp vendorarch vendorarchexp", "");
+  settings.set("privlib privlibexp vendorlib vendorlibexp vendorarch vendorarchexp", "");
   std::vector<std::string_view> folders = split(installed_library_path, ':');
   std::reverse(folders.begin(), folders.end());
   for (const std::string_view folder : folders) {
@@ -179,12 +199,15 @@ void describe_library(Settings& settings) {
     const bool is_for_machine = has("-linux");
     std::string role;
     if (holds("/Test/More.pm") && holds("/strict.pm")) role = "privlib";
-    else if (holds("/Config_heavy.pl") && holds("/B.pm")) role = "archlib";
-    else if (has("site_perl") || has("/local/")) role = is_for_machine ? "sitearch" : "sitelib";
+    else if (holds("/Config_heavy.pl") || has("site_perl") || has("/local/")) continue;
     else if (has("vendor_perl") || has("/perl5")) role = is_for_machine ? "vendorarch" : "vendorlib";
     else continue;
-    settings.set(role + " " + role + "exp install" + role, folder);
+    settings.set(role + " " + role + "exp", folder);
   }
+  // Nothing is installed into perl's folders, whichever kind a distribution asks for.
+  settings.set("archlib archlibexp", architecture_library());
+  settings.set("sitearch sitearchexp installsitearch installarchlib installvendorarch", site_archlib);
+  settings.set("sitelib sitelibexp installsitelib installprivlib installvendorlib", site_library);
 }
 
 void describe_command(Settings& settings) {
@@ -192,8 +215,10 @@ void describe_command(Settings& settings) {
   const std::string path = command.is_defined() ? to_utf8(command) : "skein";
   settings.set("perlpath", path);
   settings.set("startperl", "#!" + path);
-  settings.set("bin binexp installbin installscript sitebin installsitebin installsitescript", parent_of(path));
-  settings.set("prefix prefixexp installprefix installprefixexp siteprefix siteprefixexp", parent_of(parent_of(path)));
+  settings.set("bin binexp", parent_of(path));
+  settings.set("installbin installscript sitebin sitebinexp sitescript sitescriptexp installsitebin installsitescript",
+               std::string(install_prefix) + "/bin");
+  settings.set("prefix prefixexp installprefix installprefixexp siteprefix siteprefixexp", install_prefix);
   // Modules look there for perldoc and the other scripts that come with the library.
   const Value* library = settings.table->find("privlib");
   std::string prefix = to_utf8(*library);
@@ -211,8 +236,8 @@ void describe_command(Settings& settings) {
 void boot_config() {
   Package("Config").define("_settings", [] {
     Settings settings;
-    for (const auto describe : {describe_language, describe_numbers, describe_system, describe_signals,
-                                describe_extensions, describe_library, describe_command})
+    for (const auto describe : {describe_language, describe_numbers, describe_system, describe_toolchain,
+                                describe_signals, describe_extensions, describe_library, describe_command})
       describe(settings);
     return Value::reference(*settings.table);
   });

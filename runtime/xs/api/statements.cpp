@@ -1,0 +1,58 @@
+// The running statement and its callers, which are described to C when it asks.
+#include <deque>
+
+#include "runtime/xs/activation.hpp"
+#include "runtime/xs/values.hpp"
+#include "vm/object/errors.hpp"
+#include "xs_functions.hpp"
+
+namespace skein::xs {
+namespace {
+
+COP describe(const Site& site) {
+  return {0, nullptr, site.line, site.pragmas.hints, site.file->data(), site.package, site.pragmas.table.get()};
+}
+
+struct Statement : Activation::Extra {
+  COP own = describe(current_site());
+};
+
+struct Callers : Activation::Extra {
+  Callers() {
+    for (const CallerLevel& level : all_callers())
+      contexts.push_back(
+          {level.code ? U8{CXt_SUB} : U8{CXt_EVAL}, &statements.emplace_back(describe(*level.site)), {level.code}});
+    std::ranges::reverse(contexts);
+    stack = {contexts.data(), static_cast<I32>(contexts.size()) - 1, PERLSI_MAIN, nullptr};
+  }
+
+  std::deque<COP> statements;
+  std::vector<PERL_CONTEXT> contexts;  // Outermost first.
+  PERL_SI stack{};
+};
+
+}  // namespace
+
+XS_API COP** skein_statement_cell() {
+  Activation& activation = Activation::current();
+  if (!activation.statement) activation.statement = &activation.extra<Statement>().own;
+  return &activation.statement;
+}
+XS_API PERL_SI* skein_callers() { return &Activation::current().extra<Callers>().stack; }
+
+XS_API const PERL_CONTEXT* caller_cx(I32 level, const PERL_CONTEXT** for_debugger) {
+  const PERL_SI& stack = *skein_callers();
+  const PERL_CONTEXT* context =
+      level >= 0 && level <= stack.si_cxix ? &stack.si_cxstack[stack.si_cxix - level] : nullptr;
+  if (for_debugger) *for_debugger = context;
+  return context;
+}
+
+XS_API SV* cop_hints_fetch_pvn(const COP* statement, const char* key, STRLEN size, U32 /*hash_code*/, U32 /*flags*/) {
+  const Value* hint = statement->skein_hints ? statement->skein_hints->find(std::string_view(key, size)) : nullptr;
+  return hint ? mortal(new_scalar(load(*hint))) : &immortal(Instance::Undef);
+}
+
+XS_API HV* cop_hints_2hv(const COP* statement, U32 /*flags*/) { return newHVhv(statement->skein_hints); }
+
+}  // namespace skein::xs

@@ -1,0 +1,29 @@
+/* Skein's objects as C sees them, for the macros that need no call. runtime/xs/loading/link.cpp checks the layout. */
+#pragma once
+
+/* Any referent. The last three members are a scalar's alone. */
+struct sv {
+  uint32_t sv_refcnt;
+  uint32_t skein_header; /* Its kind in the low byte, and then its flags. */
+  struct sv* skein_class;
+  union {
+    long iv;
+    double nv;
+    struct sv* rv;
+    struct hek* string;
+  } skein_value;
+  unsigned char skein_tag;
+};
+
+typedef struct sv SV, AV, HV, CV, GV, IO, REGEXP;
+typedef struct skein_handle PerlIO;
+
+#define SKEIN_KIND(sv) ((sv)->skein_header & 0xFF)
+#define SKEIN_CELL(sv) ((SV*)(sv))
+#define MUTABLE_PTR(pointer) ((void*)(pointer))
+#define MUTABLE_SV SKEIN_CELL
+#define MUTABLE_AV SKEIN_CELL
+#define MUTABLE_HV SKEIN_CELL
+#define MUTABLE_CV SKEIN_CELL
+#define MUTABLE_GV SKEIN_CELL
+#define MUTABLE_IO SKEIN_CELL
