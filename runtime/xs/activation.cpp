@@ -28,6 +28,7 @@ Activation::Activation(Want want, Code* xsub)
   marks_end = mark + marks_.size();
   *mark = 0;
   landing = nullptr;
+  fields = {};
   gimme = want == Want::List ? G_LIST : want == Want::Scalar ? G_SCALAR : G_VOID;
   of_this_thread().push_back(*this);
 }
@@ -197,7 +198,5 @@ void Activation::settle() {
 void Activation::tell_extras(void (Extra::*event)()) {
   for (std::size_t index = 0; index < extras_.size(); ++index) ((*extras_[index]).*event)();
 }
-
-void Activation::store_field_cells() { field_cells.store_changes(); }
 
 }  // namespace skein::xs

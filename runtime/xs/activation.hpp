@@ -9,7 +9,6 @@
 #include <exception>
 
 #include "runtime/xs/annex.hpp"
-#include "runtime/xs/field_cells.hpp"
 #include "runtime/xs/instance.hpp"
 #include "vm/base/failure.hpp"
 #include "vm/exec/interpreter.hpp"
@@ -107,11 +106,11 @@ class Activation : public skein_frame, public Link<Activation> {
     return static_cast<T&>(*extras_.emplace_back(make<T>()));
   }
   void before_api_call() {
-    if (field_cells.are_in_use()) store_field_cells();
+    if (skein_has_changed_field(&fields)) [[unlikely]]
+      store_fields();
   }
   void tell_extras(void (Extra::*event)());
 
-  FieldCells field_cells;
   COP* statement = nullptr;  // PL_curcop, once C has asked for it.
   Instance& instance;
   Code* const sub;  // Null for magic.
@@ -131,7 +130,7 @@ class Activation : public skein_frame, public Link<Activation> {
 
   static Activation* last() { return static_cast<Activation*>(static_cast<skein_frame*>(machine().foreign_call)); }
   [[noreturn]] void rethrow();
-  void store_field_cells();
+  void store_fields();  // api/flags.cpp has it.
 
   const Continuation* const caller_;
   PendingUnwind caught_, deferred_;

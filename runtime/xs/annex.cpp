@@ -21,11 +21,11 @@ struct Annex::OldBlocks : AnnexPart {
   std::size_t added = 0;
 };
 
-Annex& annex_of(Referent& referent) {
-  if (Annex* annex = annex_if_any(referent)) return *annex;
+Annex& new_annex(Referent& referent) {
   const Ref<Annex> annex = make<Annex>();
   machine().side_tables->extensions.emplace(&referent, annex);
   annex->owner = &referent;
+  machine().side_tables->recent_extension(referent) = annex.get();
   referent.set(Referent::Extended);
   return *annex;
 }
@@ -34,7 +34,7 @@ Annex::~Annex() {
   while (magic) discard(std::exchange(magic, magic->mg_moremagic));
 }
 
-void Annex::keep_block(void* block, std::size_t size) { part<OldBlocks>().add(block, size); }
+void Annex::keep_block(Hash& hash, void* block, std::size_t size) { annex_of(hash).part<OldBlocks>().add(block, size); }
 
 void Annex::settle() {
   if (owner->kind != Kind::Scalar) return part_ ? part_->settle(*owner) : void();

@@ -4,6 +4,7 @@
 
 #include "runtime/xs/types.hpp"
 #include "scheduler/core/chain.hpp"
+#include "vm/object/realm.hpp"
 #include "vm/object/side_tables.hpp"
 
 namespace skein::xs {
@@ -22,8 +23,8 @@ class Annex final : public Extension, public Link<Annex>, public Link<Unterminat
   ~Annex() override;
 
   bool needs_finalizing() const override;
-  void finalize() override;  // api/magic.cpp has these two.
-  void keep_block(void* block, std::size_t size) override;
+  void finalize() override;                                           // api/magic.cpp has these two.
+  static void keep_block(Hash& hash, void* block, std::size_t size);  // See SideTables.
   // Finishes a change that C has made in steps, or through a pointer, before Perl looks. It may run Perl.
   void settle();
   void end_string() const;  // Once C has returned: puts the NUL where it has said that the string ends.
@@ -56,9 +57,14 @@ class Annex final : public Extension, public Link<Annex>, public Link<Unterminat
 };
 
 inline Annex* annex_if_any(const Referent& referent) {
-  return referent.has(Referent::Extended) ? &static_cast<Annex&>(extension_of(referent)) : nullptr;
+  if (!referent.has(Referent::Extended)) return nullptr;
+  Extension* recent = realm().side_tables->recent_extension(referent);
+  return static_cast<Annex*>(recent && recent->owner == &referent ? recent : &extension_of(referent));
 }
-Annex& annex_of(Referent& referent);
+Annex& new_annex(Referent& referent);
+inline Annex& annex_of(Referent& referent) {
+  return referent.has(Referent::Extended) ? *annex_if_any(referent) : new_annex(referent);
+}
 
 // Frees a MAGIC that is in no list, and what it owns.
 void discard(MAGIC* magic);

@@ -3,7 +3,7 @@
 
 #include <unordered_map>
 
-#include "runtime/xs/types.hpp"
+#include "runtime/xs/annex.hpp"
 #include "vm/exec/machine.hpp"
 
 namespace skein::xs {
@@ -11,7 +11,10 @@ namespace skein::xs {
 struct Instance : Object {
   enum Immortal : std::uint8_t { Undef, Yes, No, Zero };
 
-  Instance() { revive_immortals(); }
+  Instance() {
+    revive_immortals();
+    machine().side_tables->keep_block = Annex::keep_block;
+  }
   // C need not count its references to these.
   void revive_immortals() {
     for (const Ref<Scalar>& immortal : immortals) immortal->refs = 1U << 30;
@@ -25,11 +28,7 @@ struct Instance : Object {
   std::size_t claimed_turns = 0;     // See turns.hpp.
 
   // C takes a scalar's buffer to be from malloc, and may free it, or take it away. See api/buffers.cpp.
-  struct LentBuffer {
-    const char* bytes = nullptr;
-    std::size_t capacity = 0;
-    bool is_freed = false;
-  } last_buffer;
+  const void* freed_buffer = nullptr;
   std::unordered_map<const void*, Ref<String>> taken_buffers;
 };
 

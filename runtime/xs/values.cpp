@@ -25,9 +25,8 @@ Value& fetch_into_annex(Scalar& scalar) {
 
 }  // namespace
 
-Scalar& scalar_for(SV* sv, std::string_view operation) {
-  if (Scalar* scalar = as_scalar(sv)) return *scalar;
-  fail("Can't coerce " + std::string(reference_type(*sv)) + " to " + std::string(operation));
+void fail_to_coerce(SV* sv, const char* wanted) {
+  fail("Can't coerce " + std::string(reference_type(*sv)) + " to " + wanted);
 }
 
 Value& held_by_magical(Scalar& scalar, U32 flags) {

@@ -10,7 +10,11 @@
 namespace skein::xs {
 
 inline Scalar* as_scalar(SV* sv) { return sv->kind == Kind::Scalar ? static_cast<Scalar*>(sv) : nullptr; }
-Scalar& scalar_for(SV* sv, std::string_view operation);  // Fails if it is anything else.
+[[noreturn]] void fail_to_coerce(SV* sv, const char* wanted);
+inline Scalar& scalar_for(SV* sv, const char* wanted) {
+  if (!as_scalar(sv)) fail_to_coerce(sv, wanted);
+  return *as_scalar(sv);
+}
 
 // The caller owns the count.
 inline SV* new_scalar(Value value = {}) {

@@ -109,7 +109,7 @@ class TiedArray : public Tie<ArrayMagic>, public FetchesOnce {
   }
 };
 
-class TiedHash : public Tie<HashMagic>, public FetchesOnce {
+class TiedHash final : public Tie<HashMagic>, public FetchesOnce {
  public:
   TiedHash(Value object, Hash& hash)
       : Tie(std::move(object), magic_of(hash)), hash_(hash), translation_(translation_of(hash)) {
@@ -148,7 +148,10 @@ class TiedHash : public Tie<HashMagic>, public FetchesOnce {
 
 TiedScalar* tie_of(Scalar& scalar) { return scalar.find_magic<TiedScalar>(); }
 TiedArray* tie_of(Array& array) { return dynamic_cast<TiedArray*>(magic_of(array)); }
-TiedHash* tie_of(Hash& hash) { return dynamic_cast<TiedHash*>(magic_of(hash)); }
+TiedHash* tie_of(Hash& hash) {
+  HashMagic* magic = magic_of(hash);
+  return magic && typeid(*magic) == typeid(TiedHash) ? static_cast<TiedHash*>(magic) : nullptr;
+}
 Io* handle_of(Referent& glob) { return static_cast<Glob&>(glob).body->io.get(); }
 
 template <class Variable>

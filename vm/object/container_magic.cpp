@@ -8,12 +8,13 @@ namespace skein {
 namespace {
 
 Object* attached(const Referent& container) {
-  return container.has(Referent::Magical) ? realm().side_tables->container_magic[&container].get() : nullptr;
+  return container.has(Referent::Magical) ? realm().side_tables->container_magic.find(&container)->second.get()
+                                          : nullptr;
 }
 
 void attach(Referent& container, Ref<Object> magic) {
   auto& table = realm().side_tables->container_magic;
-  const auto previous = table.extract(&container);
+  const Ref<Object> previous = realm().side_tables->take_magic(container);
   container.unset(Referent::Magical);
   if (!magic) return;
   container.set(Referent::Magical);

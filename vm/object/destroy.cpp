@@ -48,7 +48,8 @@ void drop_extension(Referent& referent) {
   const Ref<Extension> extension = std::move(found->second);
   extensions.erase(found);
   extension->owner = nullptr;
-  referent.unset(Referent::Extended | Referent::LentSlots);
+  realm().side_tables->recent_extension(referent) = nullptr;
+  referent.unset(Referent::Extended);
 }
 
 // False if the referent lives on, to wait for its destructor.
@@ -65,8 +66,7 @@ void drop_extension(Referent& referent) {
   }
   if (referent.has(Referent::Extended) && extension_of(referent).needs_finalizing())
     return queue_for_destructor(referent);
-  if (referent.has(Referent::Magical) && referent.kind != Kind::Scalar)
-    realm().side_tables->container_magic.extract(&referent);
+  if (referent.has(Referent::Magical) && referent.kind != Kind::Scalar) realm().side_tables->take_magic(referent);
   if (referent.has(Referent::Extended)) {
     ++heap().destroy_depth;  // What it holds may be a long chain.
     drop_extension(referent);
@@ -98,7 +98,7 @@ void queue_contents_if_too_many(Container& container, Heap& memory) {
 [[gnu::noinline, gnu::flatten]] void destroy_holder(Counted* cell, Heap& memory) noexcept {
   if (cell->kind <= last_referent_kind) {
     auto& referent = static_cast<Referent&>(*cell);
-    const bool is_special = referent.has(~Referent::Pinned) ||
+    const bool is_special = referent.has(~(Referent::Pinned | Referent::LentSlots)) ||
                             (referent.blessed_into && !referent.blessed_into->is_known_to_lack_destructor());
     if (is_special && !prepare_to_free(referent)) return;
   }

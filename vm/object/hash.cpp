@@ -6,6 +6,7 @@
 #include "vm/base/safepoint.hpp"
 #include "vm/object/errors.hpp"
 #include "vm/object/list.hpp"
+#include "vm/object/realm.hpp"
 #include "vm/object/side_tables.hpp"
 
 namespace skein {
@@ -100,7 +101,7 @@ void Hash::index(std::uint32_t position) {
     if (entries_[position].key) new (moved + count++) Entry(std::move(entries_[position]));
     if (position < each_position_) each_position = count;
   }
-  if (entries_ && has(LentSlots)) extension_of(*this).keep_block(entries_, allocated_size());
+  if (entries_ && has(LentSlots)) realm().side_tables->keep_block(*this, entries_, allocated_size());
   else if (entries_) heap().free(entries_, allocated_size());
   entries_ = moved;
   used_ = count;

@@ -112,7 +112,11 @@ void on_free(Referent& referent, Ref<FreeHook> hook) {
   referent.set(Referent::HasWeakRefs);
 }
 
-Extension& extension_of(const Referent& extended) { return *realm().side_tables->extensions.find(&extended)->second; }
+Extension& extension_of(const Referent& extended) {
+  SideTables& tables = *realm().side_tables;
+  Extension*& recent = tables.recent_extension(extended);
+  return *(recent && recent->owner == &extended ? recent : recent = tables.extensions.find(&extended)->second.get());
+}
 
 Value load_special(const Value& slot) {
   if (peek(slot).is(Tag::Absent)) return {};

@@ -3,7 +3,7 @@
 
 #include <boost/container/small_vector.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
-#include <unordered_map>
+
 #include <vector>
 
 #include "vm/object/hash.hpp"
@@ -23,8 +23,6 @@ class Extension : public Object {
   // Whether C has to be told first. That may run Perl, so the referent is queued as for a DESTROY, which comes before.
   virtual bool needs_finalizing() const = 0;
   virtual void finalize() = 0;
-  // Takes over a block that a hash with LentSlots has outgrown.
-  virtual void keep_block(void* block, std::size_t size) = 0;
 
   Referent* owner = nullptr;  // Null once that has been freed.
 };
@@ -37,8 +35,24 @@ struct SideTables {
     std::vector<Ref<FreeHook>> hooks;
   };
   boost::unordered_flat_map<const Referent*, Watchers> watchers;
-  std::unordered_map<const Referent*, Ref<Object>> container_magic;
+  boost::unordered_flat_map<const Referent*, Ref<Object>> container_magic;
+  // To release it may free other containers, so that is left to the caller.
+  Ref<Object> take_magic(const Referent& container) {
+    const auto found = container_magic.find(&container);
+    if (found == container_magic.end()) return nullptr;
+    Ref<Object> magic = std::move(found->second);
+    container_magic.erase(found);
+    return magic;
+  }
   boost::unordered_flat_map<const Referent*, Ref<Extension>> extensions;
+  // A cache in front of that. An entry is null, or some referent's that has not been freed.
+  Extension*& recent_extension(const Referent& extended) {
+    return recent_extensions[reinterpret_cast<std::uintptr_t>(&extended) / alignof(Referent) %
+                             recent_extensions.size()];
+  }
+  std::array<Extension*, 256> recent_extensions{};
+  // Takes over a block that a hash with LentSlots has outgrown.
+  void (*keep_block)(Hash& hash, void* block, std::size_t size) = nullptr;
 
   std::vector<Stash*> stashes;  // All there have been; the machine deletes them.
   Ref<Hash> stashes_by_name;    // A cache, emptied whenever a package is moved or deleted.

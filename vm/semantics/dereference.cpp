@@ -72,8 +72,9 @@ Glob& glob_for(const Value& name) {
 
 // A special variable exists before it is first named.
 Glob* probe_glob(const std::string& name) {
-  const bool may_be_special = is_always_in_main(name) && (name.size() == 1 || !std::isdigit(name[0] & 0x7F) ||
-                                                          name.find_first_not_of("0123456789") == std::string::npos);
+  const bool may_be_special =
+      is_always_in_main(name) && (name.size() == 1 || std::iscntrl(name[0] & 0x7F) || std::isalpha(name[0] & 0x7F) ||
+                                  name.find_first_not_of("0123456789") == std::string::npos);
   return may_be_special ? &machine().glob(name) : machine().find_glob(name, current_site().package);
 }
 

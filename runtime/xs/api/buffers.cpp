@@ -58,10 +58,12 @@ String* lent_buffer(SV* sv) {
 }  // namespace
 
 Ref<String> aligned_buffer(std::size_t capacity) {
-  constexpr std::size_t padding = 4;  // After a String's header.
+  constexpr std::size_t longest_zeroed = 4096;  // Then what C appends is followed by a NUL already.
+  constexpr std::size_t padding = 4;            // After a String's header.
   Ref<String> buffer = String::with_capacity(std::min<std::size_t>(capacity, SIZE_MAX - padding) + padding);
   buffer->set_size(padding);
   buffer->drop_front(padding);
+  if (buffer->capacity() <= longest_zeroed) std::memset(buffer->writable_data(), 0, buffer->capacity() + 1);
   return buffer;
 }
 
@@ -121,9 +123,7 @@ void set_text(Scalar& scalar, std::string_view bytes, Encoding encoding) {
 XS_API char* skein_buffer(SV* sv) {
   if (const ForeignBuffer* foreign = ForeignBuffer::of(*sv)) return foreign->bytes;
   const String* buffer = lent_buffer(sv);
-  if (!buffer) return nullptr;
-  Activation::current().instance.last_buffer = {buffer->data(), buffer->capacity() + 1};
-  return const_cast<char*>(buffer->data());
+  return buffer ? const_cast<char*>(buffer->data()) : nullptr;
 }
 
 XS_API skein_size_word* skein_size_cell(SV* sv) {
@@ -132,19 +132,15 @@ XS_API skein_size_word* skein_size_cell(SV* sv) {
   return static_cast<skein_size_word*>(buffer ? buffer->size_word() : &(instance().scratch.no_size = 0));
 }
 
-// What is assigned to those of a sub would only be freed with it.
 XS_API char** skein_buffer_cell(SV* sv) {
-  const auto store = [](SV* owner, UV /*old*/, UV bytes) {
-    if (as_scalar(owner)) skein_set_buffer(owner, reinterpret_cast<char*>(bytes));
-  };
-  return static_cast<char**>(Activation::current().field_cells.open(sv, reinterpret_cast<UV>(skein_buffer(sv)), store));
+  const U8 field = ForeignBuffer::of(*sv) ? SKEIN_FOREIGN_BUFFER_FIELD : SKEIN_BUFFER_FIELD;
+  return static_cast<char**>(
+      skein_copy_field(&Activation::current().fields, sv, field, reinterpret_cast<UV>(skein_buffer(sv))));
 }
 
 XS_API STRLEN* skein_capacity_cell(SV* sv) {
-  const auto store = [](SV* owner, UV /*old*/, UV capacity) {
-    if (as_scalar(owner)) skein_set_capacity(owner, capacity);
-  };
-  return static_cast<STRLEN*>(Activation::current().field_cells.open(sv, skein_capacity(sv), store));
+  return static_cast<STRLEN*>(
+      skein_copy_field(&Activation::current().fields, sv, SKEIN_CAPACITY_FIELD, skein_capacity(sv)));
 }
 
 XS_API char* skein_buffer_end(SV* sv) { return skein_buffer(sv) + *skein_size_cell(sv); }
@@ -181,7 +177,7 @@ XS_API void skein_set_size(SV* sv, STRLEN size) {
   String& buffer = own_buffer(scalar, value, size);
   buffer.set_size_unterminated(size);
   buffer.remember(String::Fact::Lent);
-  if (buffer.data()[size] != '\0' || scalar.has(Referent::Extended)) Activation::current().end_string_later(scalar);
+  if (buffer.data()[size] != '\0') Activation::current().end_string_later(scalar);
 }
 
 XS_API void skein_set_utf8(SV* sv, bool is_utf8) {
@@ -208,8 +204,7 @@ XS_API void skein_set_buffer(SV* sv, const char* bytes) {
     const bool is_string = string_in(value);
     Value number = value.is(Tag::Dual) ? value.as<Dual>().number : value.is_number() ? value : Value();
     const Ref<String> old = take_buffer(scalar, value);
-    if (old && !(state.last_buffer.bytes == old->data() && state.last_buffer.is_freed))
-      state.taken_buffers[old->data()] = old;
+    if (old && std::exchange(state.freed_buffer, nullptr) != old->data()) state.taken_buffers[old->data()] = old;
     if (!bytes) return void(value = std::move(number));
     foreign = make<ForeignBuffer>(scalar);
     foreign->size = old ? old->size() : annex_of(scalar).foreign_size;
@@ -232,7 +227,7 @@ XS_API void skein_set_capacity(SV* sv, STRLEN capacity) {
 }
 
 XS_API void skein_free_buffer(SV* sv) {
-  if (skein_capacity(sv) > 0) safesysfree(skein_buffer(sv));
+  if (skein_capacity(sv) > 0) safesysfree(*skein_buffer_cell(sv));
 }
 
 XS_API void sv_usepvn_flags(SV* sv, char* bytes, STRLEN size, U32 flags) {

@@ -29,7 +29,7 @@ U32 flags_of(const Value& value) {
     case Tag::Bool: return SVt_PVNV | integer_flags | number_flags | string_flags;
     case Tag::Int: return SVt_IV | integer_flags;
     case Tag::UInt: return SVt_IV | integer_flags | SVf_IVisUV;
-    case Tag::Num: return SVt_NV | number_flags;
+    case Tag::Num: return SVt_NV | number_flags | (value.as_num() >= 0x1p63 ? SVf_IVisUV : 0);
     case Tag::Str: return SVt_PV | flags_of(value.as_string());
     case Tag::NumericStr:
     case Tag::Dual: {
@@ -98,6 +98,21 @@ Value* own_number(Value& value) {
 
 }  // namespace
 
+// What is assigned to the buffer of a sub would only be freed with it.
+void Activation::store_fields() {
+  for (U32 age = SKEIN_FIELD_COPIES; age > 0; --age) {
+    const U32 at = (fields.count - age) % SKEIN_FIELD_COPIES;
+    const UV value = fields.current[at], old = std::exchange(fields.given[at], value);
+    SV* sv = fields.owner[at];
+    if (value == old) continue;
+    if (fields.field[at] == SKEIN_FLAGS_FIELD) store_flags(sv, old, value);
+    else if (!as_scalar(sv)) continue;
+    else if (fields.field[at] == SKEIN_CAPACITY_FIELD) skein_set_capacity(sv, value);
+    else skein_set_buffer(sv, reinterpret_cast<char*>(value));
+    if (fields.field[at] == SKEIN_BUFFER_FIELD) fields.field[at] = SKEIN_FOREIGN_BUFFER_FIELD;
+  }
+}
+
 // The magic flags are left to skein_magical, as they cost more.
 XS_API U32 skein_flags(SV* sv) {
   const U32 common = (sv->blessed_into ? SVs_OBJECT : 0) | (sv->has(Referent::ReadOnly) ? SVf_READONLY : 0);
@@ -115,7 +130,7 @@ XS_API U32 skein_flags(SV* sv) {
 
 XS_API U32* skein_flags_cell(SV* sv) {
   return static_cast<U32*>(
-      Activation::current().field_cells.open(sv, skein_flags(sv) | skein_magical(sv), store_flags));
+      skein_copy_field(&Activation::current().fields, sv, SKEIN_FLAGS_FIELD, skein_flags(sv) | skein_magical(sv)));
 }
 
 XS_API void skein_change_flags(SV* sv, U32 on, U32 off) {
@@ -129,7 +144,7 @@ XS_API void skein_change_flags(SV* sv, U32 on, U32 off) {
     if (SV* target = annex_if_any(*scalar) ? annex_of(*scalar).target : nullptr) skein_set_target(sv, target);
     return;
   }
-  const U32 had = flags_of(held(*scalar)), wanted = (had | on) & ~off;
+  const U32 all = flags_of(held(*scalar)), had = all & SVf_IOK ? all : all & ~SVf_IVisUV, wanted = (had | on) & ~off;
   constexpr U32 fields = SVf_IOK | SVf_NOK | SVf_POK | SVf_ROK | SVf_IVisUV | SVpgv_GP;
   if ((had ^ wanted) & fields) {
     Value& value = in_place(*scalar);

@@ -58,10 +58,7 @@ Value* find_slot(HV* hash, String& key, bool creates) {
     if (hash->has(Referent::IsStash)) static_cast<Stash*>(hash)->glob(*lasting(key));
     slot = &hash->slot(*lasting(key));
   }
-  if (slot && !hash->has(Referent::LentSlots)) {
-    annex_of(*hash);
-    hash->set(Referent::LentSlots);
-  }
+  if (slot) hash->set(Referent::LentSlots);
   return slot;
 }
 

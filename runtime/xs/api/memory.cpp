@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "runtime/xs/instance.hpp"
+#include "runtime/xs/activation.hpp"
 #include "xs_functions.hpp"
 
 namespace skein::xs {
@@ -25,9 +25,15 @@ struct DisownedBuffer {
     if (auto taken = state.taken_buffers.empty() ? Node() : state.taken_buffers.extract(memory)) {
       kept = std::move(taken.mapped());
       capacity = kept->capacity() + 1;
-    } else if (state.last_buffer.bytes == memory) {
-      state.last_buffer.is_freed = true;
-      capacity = state.last_buffer.capacity;
+      return;
+    }
+    const Activation* activation = Activation::if_in_c();
+    for (U32 at = 0; activation && at < SKEIN_FIELD_COPIES; ++at) {
+      if (activation->fields.field[at] != SKEIN_BUFFER_FIELD ||
+          activation->fields.given[at] != reinterpret_cast<UV>(memory))
+        continue;
+      state.freed_buffer = memory;
+      capacity = skein_capacity(activation->fields.owner[at]);
     }
   }
 

@@ -103,4 +103,12 @@ XS_API ssize_t unpackstring(const char* layout, const char* layout_end, const ch
   return static_cast<ssize_t>(values.size());
 }
 
+// As "%.*g".
+XS_API char* skein_format_number(NV number, int digits, char* out) noexcept {
+  constexpr int most_besides_digits = 8;
+  *std::to_chars(out, out + std::max(digits, 1) + most_besides_digits, number, std::chars_format::general, digits).ptr =
+      '\0';
+  return out;
+}
+
 }  // namespace skein::xs

@@ -10,13 +10,15 @@ namespace {
 
 class SavedBytes final : public Saved {
  public:
-  SavedBytes(void* place, std::size_t size) : place_(static_cast<char*>(place)), other_(place_, size) {}
-  void restore() override { other_.copy(place_, other_.size()); }
-  void swap() override { std::swap_ranges(other_.begin(), other_.end(), place_); }
+  SavedBytes(void* place, std::size_t size) : place_(static_cast<char*>(place), std::min(size, sizeof other_)) {
+    std::ranges::copy(place_, other_.begin());
+  }
+  void restore() override { swap(); }
+  void swap() override { std::ranges::swap_ranges(place_, other_); }
 
  private:
-  char* place_;
-  std::string other_;
+  std::span<char> place_;
+  std::array<char, sizeof(IV)> other_;
 };
 
 // A pointer that counts what it points to. The record keeps the count on the old one.

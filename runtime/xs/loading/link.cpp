@@ -10,12 +10,15 @@ namespace {
 
 // What cells.h and shared.h take for granted.
 static_assert(std::endian::native == std::endian::little && sizeof(void*) == 8);
-static_assert(sizeof(Referent) == 16 && sizeof(HE) == sizeof(Hash::Entry) && sizeof(HEK) == 24);
+static_assert(sizeof(Referent) == 16 && sizeof(HE) == sizeof(Hash::Entry) && offsetof(HEK, skein_size) == 20);
+static_assert(SKEIN_LENT_STRING == (int(Kind::String) | int(String::Fact::Lent) << 8));
 static_assert(SKEIN_SCALAR == int(Kind::Scalar) && SKEIN_ARRAY == int(Kind::Array) && SKEIN_IO == int(Kind::Io));
 static_assert(SKEIN_UNDEF == int(Tag::Undef) && SKEIN_INT == int(Tag::Int) && SKEIN_NUM == int(Tag::Num));
 static_assert(SKEIN_STRING == int(Tag::Str) && SKEIN_FIRST_REFERENCE == int(Tag::ScalarRef));
 static_assert(SKEIN_READ_ONLY == Referent::ReadOnly << 8 && SKEIN_MAGICAL == Referent::Magical << 8);
 static_assert(SKEIN_WEAK == Referent::Weak << 8 && SKEIN_EXTENDED == Referent::Extended << 8);
+
+static_assert(SKEIN_LVALUE == Referent::IsLvalue << 8);
 
 using AnyFunction = void (*)();
 

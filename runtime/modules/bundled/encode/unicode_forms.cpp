@@ -74,7 +74,6 @@ class UnitCodec final : public Codec {
     }
     if (at < bytes.size() && !conversion.has(StopAtPartial)) {
       conversion.report(name() + ":Partial character");
-      if (!conversion.has(ReturnOnError)) utf8::append(conversion.out, replacement_character);
     }
     return at;
   }

@@ -84,7 +84,7 @@ PERL_STATIC_INLINE size_t skein_size_of(size_t count, size_t each) {
 #define my_strtod strtod
 #define Strtol strtol
 #define Strtoul strtoul
-#define Gconvert(number, digits, keeps_point, buffer) (sprintf(buffer, "%.*g", (int)(digits), number), (buffer))
+#define Gconvert(number, digits, keeps_point, buffer) skein_format_number(number, digits, buffer)
 #define grok_number(text, size, value) grok_number_flags(text, size, value, 0)
 #define grok_bin(text, size, flags, large) skein_grok_digits(text, size, flags, large, 1)
 #define grok_oct(text, size, flags, large) skein_grok_digits(text, size, flags, large, 3)

@@ -3,7 +3,7 @@
 
 #define STATIC static
 #define PERL_STATIC_INLINE static __inline__
-#define PERL_STATIC_FORCE_INLINE static __inline__
+#define PERL_STATIC_FORCE_INLINE static __inline__ __attribute__((always_inline))
 #define PERL_STATIC_NO_RET static
 #define PERL_CALLCONV EXTERN_C
 #define STMT_START do

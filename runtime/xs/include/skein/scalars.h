@@ -41,15 +41,15 @@ PERL_STATIC_INLINE bool skein_holds_reference(const SV* sv) {
 }
 
 /* Those of the flags in `wanted` that say what a scalar holds. */
-PERL_STATIC_INLINE U32 skein_holding(const SV* sv, U32 wanted) {
+PERL_STATIC_FORCE_INLINE U32 skein_holding(const SV* sv, U32 wanted) {
   if (SKEIN_KIND(sv) == SKEIN_SCALAR) {
     if (sv->skein_tag == SKEIN_STRING) return wanted & (SVf_POK | SVp_POK);
     if (sv->skein_tag == SKEIN_INT) return wanted & (SVf_IOK | SVp_IOK);
     if (sv->skein_tag >= SKEIN_FIRST_REFERENCE) return wanted & SVf_ROK;
-    if (sv->skein_tag == SKEIN_NUM) return wanted & (SVf_NOK | SVp_NOK);
+    if (sv->skein_tag == SKEIN_NUM && wanted != SVf_IVisUV) return wanted & (SVf_NOK | SVp_NOK);
     if (sv->skein_tag == SKEIN_UNDEF && !(sv->skein_header & SKEIN_EXTENDED)) return 0;
   }
-  return skein_flags(sv) & wanted;
+  return SKEIN_KIND(sv) == SKEIN_ARRAY || SKEIN_KIND(sv) == SKEIN_HASH ? 0 : skein_flags(sv) & wanted;
 }
 #define SvOK(sv) skein_holding(SKEIN_CELL(sv), SVf_OK)
 #define SvIOK(sv) skein_holding(SKEIN_CELL(sv), SVf_IOK)
@@ -62,7 +62,7 @@ PERL_STATIC_INLINE U32 skein_holding(const SV* sv, U32 wanted) {
 #define SvPOKp(sv) skein_holding(SKEIN_CELL(sv), SVp_POK)
 #define SvNIOKp(sv) skein_holding(SKEIN_CELL(sv), SVp_IOK | SVp_NOK)
 #define SvIsUV(sv) skein_holding(SKEIN_CELL(sv), SVf_IVisUV)
-#define SvUOK(sv) (SvIsUV(sv) != 0)
+#define SvUOK(sv) (skein_holding(SKEIN_CELL(sv), SVf_IOK | SVf_IVisUV) == (SVf_IOK | SVf_IVisUV))
 #define SvIOK_UV SvUOK
 #define SvIOK_notUV(sv) (skein_holding(SKEIN_CELL(sv), SVf_IOK | SVf_IVisUV) == SVf_IOK)
 #define SvIsBOOL(sv) skein_is_boolean(sv)
@@ -72,6 +72,10 @@ PERL_STATIC_INLINE U32 skein_holding(const SV* sv, U32 wanted) {
 PERL_STATIC_INLINE svtype skein_type(const SV* sv) {
   if (SKEIN_KIND(sv) == SKEIN_ARRAY) return SVt_PVAV;
   if (SKEIN_KIND(sv) == SKEIN_HASH) return SVt_PVHV;
+  if (SKEIN_KIND(sv) == SKEIN_SCALAR && !sv->skein_class && !(sv->skein_header & (SKEIN_EXTENDED | SKEIN_LVALUE))) {
+    if (sv->skein_tag == SKEIN_STRING) return SVt_PV;
+    if (sv->skein_tag == SKEIN_INT || sv->skein_tag >= SKEIN_FIRST_REFERENCE) return SVt_IV;
+  }
   return (svtype)(skein_flags(sv) & SVTYPEMASK);
 }
 #define SvTYPE(sv) ((void)0, skein_type(SKEIN_CELL(sv)))

@@ -22,8 +22,14 @@ typedef STRLEN __attribute__((aligned(4), may_alias)) skein_size_word;
 /* The values of Kind, Tag and Referent::Flag that the macros test. */
 enum { SKEIN_SCALAR = 2, SKEIN_ARRAY, SKEIN_HASH, SKEIN_CODE, SKEIN_GLOB, SKEIN_IO };
 enum { SKEIN_UNDEF = 0, SKEIN_INT = 3, SKEIN_UINT, SKEIN_NUM, SKEIN_STRING = 8, SKEIN_FIRST_REFERENCE = 17 };
-enum { SKEIN_READ_ONLY = 1 << 8, SKEIN_MAGICAL = 1 << 9, SKEIN_WEAK = 1 << 14, SKEIN_EXTENDED = 1 << 23 };
-enum { SKEIN_IS_UTF8 = 1 << 8 };
+enum {
+  SKEIN_READ_ONLY = 1 << 8,
+  SKEIN_MAGICAL = 1 << 9,
+  SKEIN_WEAK = 1 << 14,
+  SKEIN_LVALUE = 1 << 18,
+  SKEIN_EXTENDED = 1 << 23
+};
+enum { SKEIN_IS_UTF8 = 1 << 8, SKEIN_LENT_STRING = 1 | 32 << 8 };
 
 typedef enum {
   SVt_NULL,
@@ -176,7 +182,7 @@ typedef struct hek {
     char* bytes;
     SV* sv;
   } skein_key;
-  U32 skein_capacity, skein_size;
+  U32 skein_capacity, skein_size, skein_hash;
 } HEK;
 
 /* A Hash::Entry, or a loose entry: one of a tied hash, or one that the module has made. */
@@ -307,12 +313,39 @@ struct skein_stack {
   I32 multicall_gimme;
 };
 
+/* Modules assign to SvFLAGS, SvPVX and SvLEN, which are worked out here, not stored. So C is given the address of a
+ * copy, and a change to that is carried out at its next call of the API. There are enough for one expression. A scalar
+ * is looked at again only if its copy has changed, and so still exists. */
+enum { SKEIN_FLAGS_FIELD, SKEIN_BUFFER_FIELD, SKEIN_FOREIGN_BUFFER_FIELD, SKEIN_CAPACITY_FIELD };
+enum { SKEIN_FIELD_COPIES = 4 };
+struct skein_fields {
+  UV given[SKEIN_FIELD_COPIES], current[SKEIN_FIELD_COPIES];
+  SV* owner[SKEIN_FIELD_COPIES];
+  U8 field[SKEIN_FIELD_COPIES];
+  U32 count;
+};
+
+static __inline__ void* skein_copy_field(struct skein_fields* fields, SV* owner, U8 field, UV value) {
+  const U32 at = fields->count++ % SKEIN_FIELD_COPIES;
+  fields->owner[at] = owner;
+  fields->field[at] = field;
+  fields->given[at] = fields->current[at] = value;
+  return &fields->current[at];
+}
+
+static __inline__ bool skein_has_changed_field(const struct skein_fields* fields) {
+  const UV *given = fields->given, *current = fields->current;
+  return fields->count &&
+         ((given[0] ^ current[0]) | (given[1] ^ current[1]) | (given[2] ^ current[2]) | (given[3] ^ current[3]));
+}
+
 /* The registers of one call of C code. */
 struct skein_frame {
   struct skein_stack stack;
   I32 *mark, *marks_end;
   struct skein_landing* landing;
   U8 gimme;
+  struct skein_fields fields;
 };
 
 /* Perl's globals that mean nothing to Skein, but that modules use as their own. */

@@ -1,7 +1,6 @@
 /* The argument stack, and calls back into Perl. Each call of C code has a stack of its own. */
 #pragma once
 
-#define SKEIN_FRAME (*skein_link.frame)
 #define PL_stack_sp (SKEIN_FRAME->stack.sp)
 #define PL_stack_base (SKEIN_FRAME->stack.base)
 #define PL_stack_max (SKEIN_FRAME->stack.max)

@@ -1,11 +1,26 @@
 /* A scalar's string: reading it, its buffer, changing it, and formatting into it. */
 #pragma once
 
-#define SvPV_flags(sv, size, flags) sv_2pv_flags(SKEIN_CELL(sv), (STRLEN*)&(size), flags)
+/* The string that a scalar holds and does not share, now marked as lent to C. Otherwise null. */
+PERL_STATIC_FORCE_INLINE HEK* skein_own_string(const SV* sv) {
+  HEK* string = skein_holds(sv, SKEIN_STRING) ? sv->skein_value.string : NULL;
+  if (UNLIKELY(!string || string->skein_count != 1)) return NULL;
+  string->skein_header = (string->skein_header & SKEIN_IS_UTF8) | SKEIN_LENT_STRING;
+  string->skein_hash = 0;
+  return string;
+}
+
+PERL_STATIC_FORCE_INLINE char* skein_pv(SV* sv, STRLEN* size, U32 flags) {
+  HEK* string = skein_own_string(sv);
+  if (!string) return sv_2pv_flags(sv, size, flags);
+  if (size) *size = string->skein_size;
+  return string->skein_key.bytes;
+}
+#define SvPV_flags(sv, size, flags) skein_pv(SKEIN_CELL(sv), (STRLEN*)&(size), flags)
 #define SvPV(sv, size) SvPV_flags(sv, size, SV_GMAGIC)
 #define SvPV_nomg(sv, size) SvPV_flags(sv, size, 0)
-#define SvPV_nolen(sv) sv_2pv_flags(SKEIN_CELL(sv), NULL, SV_GMAGIC)
-#define SvPV_nomg_nolen(sv) sv_2pv_flags(SKEIN_CELL(sv), NULL, 0)
+#define SvPV_nolen(sv) skein_pv(SKEIN_CELL(sv), NULL, SV_GMAGIC)
+#define SvPV_nomg_nolen(sv) skein_pv(SKEIN_CELL(sv), NULL, 0)
 #define SvPV_flags_const(sv, size, flags) ((const char*)SvPV_flags(sv, size, (flags) | SV_CONST_RETURN))
 #define SvPV_const(sv, size) SvPV_flags_const(sv, size, SV_GMAGIC)
 #define SvPV_nomg_const(sv, size) SvPV_flags_const(sv, size, 0)
@@ -56,17 +71,40 @@
 #define SvPVbytex_force SvPVbyte_force
 #define SvPVutf8x_force SvPVutf8_force
 
-#define SvPVX(sv) (*skein_buffer_cell(SKEIN_CELL(sv)))
+PERL_STATIC_INLINE char** skein_pvx(SV* sv) {
+  struct skein_fields* fields = &SKEIN_FRAME->fields;
+  HEK* string = skein_has_changed_field(fields) ? NULL : skein_own_string(sv);
+  return string ? (char**)skein_copy_field(fields, sv, SKEIN_BUFFER_FIELD, (UV)string->skein_key.bytes)
+                : skein_buffer_cell(sv);
+}
+PERL_STATIC_FORCE_INLINE skein_size_word* skein_cur(SV* sv) {
+  HEK* string = skein_has_changed_field(&SKEIN_FRAME->fields) ? NULL : skein_own_string(sv);
+  return string ? (skein_size_word*)&string->skein_size : skein_size_cell(sv);
+}
+PERL_STATIC_FORCE_INLINE char* skein_end(SV* sv) {
+  HEK* string = skein_own_string(sv);
+  return string ? string->skein_key.bytes + string->skein_size : skein_buffer_end(sv);
+}
+PERL_STATIC_FORCE_INLINE char* skein_grow(SV* sv, STRLEN capacity) {
+  HEK* string = skein_own_string(sv);
+  return string && capacity <= string->skein_capacity ? string->skein_key.bytes : sv_grow(sv, capacity);
+}
+PERL_STATIC_FORCE_INLINE void skein_cur_set(SV* sv, STRLEN size) {
+  HEK* string = skein_has_changed_field(&SKEIN_FRAME->fields) ? NULL : skein_own_string(sv);
+  if (string && size <= string->skein_capacity && !string->skein_key.bytes[size]) string->skein_size = (U32)size;
+  else skein_set_size(sv, size);
+}
+#define SvPVX(sv) (*skein_pvx(SKEIN_CELL(sv)))
 #define SvPVX_const(sv) ((const char*)skein_buffer(SKEIN_CELL(sv)))
 #define SvPVX_mutable SvPVX
 #define SvPVXx SvPVX
-#define SvCUR(sv) (*skein_size_cell(SKEIN_CELL(sv)))
+#define SvCUR(sv) (*skein_cur(SKEIN_CELL(sv)))
 #define SvLEN(sv) (*skein_capacity_cell(SKEIN_CELL(sv)))
-#define SvEND(sv) skein_buffer_end(sv)
+#define SvEND(sv) skein_end(SKEIN_CELL(sv))
 #define SvENDx SvEND
-#define SvGROW(sv, size) sv_grow(sv, size)
+#define SvGROW(sv, size) skein_grow(SKEIN_CELL(sv), size)
 #define SvGROW_mutable SvGROW
-#define SvCUR_set(sv, size) skein_set_size(sv, size)
+#define SvCUR_set(sv, size) skein_cur_set(SKEIN_CELL(sv), size)
 #define SvLEN_set(sv, size) skein_set_capacity(sv, size)
 #define SvPV_set(sv, bytes) skein_set_buffer(sv, bytes)
 #define SvPV_renew(sv, size) skein_resize_buffer(sv, size)
