@@ -14,11 +14,11 @@ FUNCTION_MACRO = re.compile(r"^#define ((?:[a-z]+_\w+|new[A-Z]\w+|ninstr|instr))
 CLASSES = """ALPHA ALPHANUMERIC ASCII BLANK CNTRL DIGIT GRAPH LOWER PRINT PUNCT SPACE UPPER WORDCHAR XDIGIT IDFIRST IDCONT
              ALNUM=WORDCHAR ALNUMC=ALPHANUMERIC PSXSPC=SPACE""".split()
 CLASS_MACROS = Template("""\
-#define is$name(c) skein_is_ascii_member(skein_code_of(c), SKEIN_$members)
+#define is$name(c) (skein_is_ascii_member(skein_code_of(c), SKEIN_$members))
 #define is${name}_A is$name
 #define is${name}_LC is$name
 #define is${name}_L1(c) skein_is_latin1_member(c, SKEIN_$members)
-#define is${name}_uvchr(c) skein_is_member(c, SKEIN_$members)
+#define is${name}_uvchr(c) (skein_is_member(c, SKEIN_$members))
 #define is${name}_uni is${name}_uvchr
 #define is${name}_utf8_safe(at, end) is${name}_uvchr(utf8_to_uvchr_buf(at, end, NULL))
 #define is${name}_utf8 is${name}_utf8_safe

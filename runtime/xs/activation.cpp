@@ -65,7 +65,8 @@ bool Activation::finish(bool has_returned) {
     before_api_call();
     settle();
   };
-  while (!survives(tidy)) {}
+  if (save_count_ > 0 || !unsettled_.empty() || skein_has_changed_field(&fields))
+    while (!survives(tidy)) {}
   for (const Annex& annex : unterminated_)
     if (annex.owner) annex.end_string();
   leave_c();
@@ -186,17 +187,13 @@ void Activation::end_string_later(Scalar& shortened) {
   unterminated_.push_back(annex);
 }
 
-void Activation::settle() {
+void Activation::settle_all() {
   while (!unsettled_.empty()) {
     const Ref<Annex> annex = unsettled_.front();
     unsettled_.pop_front();
     if (annex->owner) annex->settle();
     resume();
   }
-}
-
-void Activation::tell_extras(void (Extra::*event)()) {
-  for (std::size_t index = 0; index < extras_.size(); ++index) ((*extras_[index]).*event)();
 }
 
 }  // namespace skein::xs

@@ -85,12 +85,15 @@ class Activation : public skein_frame, public Link<Activation> {
 
   void enter_scope() { scopes_.push_back({save_count_, mortal_floor_}); }
   void leave_scope();
+  std::size_t scope_count() const { return scopes_.size(); }
   void save(Ref<Saved> record);
   std::size_t save_count() const { return save_count_; }
   void restore_to(std::size_t count);
 
   Annex& settle_later(Referent& changed);
-  void settle();
+  void settle() {
+    if (!unsettled_.empty()) settle_all();
+  }
   void end_string_later(Scalar& shortened);
 
   // What few calls need, made on first use. It lasts as long as the call.
@@ -101,15 +104,18 @@ class Activation : public skein_frame, public Link<Activation> {
   };
   template <class T>
   T& extra() {
-    for (const Ref<Extra>& known : extras_)
-      if (auto* found = dynamic_cast<T*>(known.get())) return *found;
-    return static_cast<T&>(*extras_.emplace_back(make<T>()));
+    static char key;  // Only its address matters.
+    for (const auto& [owner, known] : extras_)
+      if (owner == &key) return static_cast<T&>(*known);
+    return static_cast<T&>(*extras_.emplace_back(&key, make<T>()).second);
   }
   void before_api_call() {
     if (skein_has_changed_field(&fields)) [[unlikely]]
       store_fields();
   }
-  void tell_extras(void (Extra::*event)());
+  void tell_extras(void (Extra::*event)()) {
+    for (std::size_t index = 0; index < extras_.size(); ++index) ((*extras_[index].second).*event)();
+  }
 
   COP* statement = nullptr;  // PL_curcop, once C has asked for it.
   Instance& instance;
@@ -130,6 +136,7 @@ class Activation : public skein_frame, public Link<Activation> {
 
   static Activation* last() { return static_cast<Activation*>(static_cast<skein_frame*>(machine().foreign_call)); }
   [[noreturn]] void rethrow();
+  void settle_all();
   void store_fields();  // api/flags.cpp has it.
 
   const Continuation* const caller_;
@@ -139,7 +146,7 @@ class Activation : public skein_frame, public Link<Activation> {
   boost::container::small_vector<Scope, 4> scopes_;
   Chain<Annex> unsettled_;
   Chain<Annex, Unterminated> unterminated_;
-  std::vector<Ref<Extra>> extras_;
+  boost::container::small_vector<std::pair<const void*, Ref<Extra>>, 2> extras_;
   std::vector<skein_stack> outer_stacks_;
   std::vector<std::unique_ptr<SV*[]>> stack_blocks_;  // Outgrown ones stay, as C may point into them.
   std::vector<I32> more_marks_;

@@ -46,6 +46,7 @@ class Annex final : public Extension, public Link<Annex>, public Link<Unterminat
   STRLEN foreign_size = 0, foreign_capacity = 0;  // As they were set before SvPV_set.
   Value staged;                                   // What C works on, if the scalar's magic keeps no value.
 
+  bool shows_own_magic = false;  // The list may have an entry for a tie or a v-string.
   MAGIC* magic = nullptr;
   Ref<Turn> turn;             // May be null.
   std::uint64_t born_in = 0;  // The call in which it came to share that turn.

@@ -19,7 +19,12 @@ class ForeignBuffer final : public Magic {
     return annex && annex->has_foreign_bytes ? static_cast<const Scalar&>(sv).find_magic<ForeignBuffer>() : nullptr;
   }
 
-  Value get() override { return is_string ? Value(TextView{{bytes, size}, encoding}) : Value(); }
+  // The scalar's own value is a number, or undef.
+  Value get() override {
+    if (!is_string) return own_value();
+    Ref<String> text = String::make({bytes, size}, encoding);
+    return own_value().is_defined() ? dualvar(own_value(), std::move(text)) : Value(std::move(text));
+  }
   void set(const Value& value) override {
     const Ref<Magic> self = this;
     annex_of(owner_).has_foreign_bytes = false;

@@ -15,16 +15,19 @@ struct OwnCursors : Object {
 }  // namespace
 
 void Module::note_cursors(const Activation& activation) {
-  if (!activation.invocant || last_thread != heap().running_thread) return;
+  if (!activation.invocant || last_thread != heap().running_thread ||
+      (last_noted && last_noted->owner == activation.invocant.get()))
+    return;
   for (std::size_t index = 0; index < context.size(); ++index) {
     if (!cursors[index] || context[index] != activation.invocant.get()) continue;
     Ref<Annex>& target = thread_state().own<OwnCursors>().targets[&context[index]];
-    if (!target || target->owner != activation.invocant.get()) target = annex_of(*activation.invocant);
+    last_noted = target = annex_of(*activation.invocant);
   }
 }
 
 void Module::restore_cursors() {
   if (std::exchange(last_thread, heap().running_thread) == heap().running_thread) return;
+  last_noted = nullptr;
   const auto& targets = thread_state().own<OwnCursors>().targets;
   for (const void*& word : context)
     if (const auto found = targets.find(&word); found != targets.end() && found->second->owner)

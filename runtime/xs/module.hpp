@@ -7,7 +7,7 @@
 
 #include <bitset>
 
-#include "runtime/xs/types.hpp"
+#include "runtime/xs/annex.hpp"
 
 namespace skein::xs {
 
@@ -29,6 +29,7 @@ struct Module : Object {
   std::span<const void*> context;  // The start of MY_CXT.
   Words cursors;
   std::uint32_t last_thread = 0;
+  Ref<Annex> last_noted;  // By that thread. May be null.
 };
 
 }  // namespace skein::xs

@@ -35,9 +35,9 @@ Value& held_by_magical(Scalar& scalar, U32 flags) {
   return scalar.magic() ? scalar.magic()->own_value() : scalar.value;
 }
 
-Value value_of(SV* sv, U32 flags) {
+Value value_of_other(SV* sv) {
   if (!sv) return {};
-  if (Scalar* scalar = as_scalar(sv)) return held(*scalar, flags);
+
   if (sv->kind == Kind::Glob) return static_cast<Glob*>(sv)->copy();
   if (sv->kind != Kind::Code) fail("Bizarre copy of " + std::string(reference_type(*sv)));
   const Ref<String>& prototype = static_cast<Code*>(sv)->prototype;
@@ -77,7 +77,7 @@ void store_staged(Scalar& scalar) {
   scalar.set(annex.staged);
 }
 
-SV** cell_of(Value& slot) {
+SV** cell_of_unusual(Value& slot) {
   if (slot.is(Tag::Glob) && !slot.referent().has(Referent::IsGlobCopy)) return reinterpret_cast<SV**>(&slot);
   Scalar& scalar = box(slot);
   scalar.set(Referent::Pinned);
@@ -85,12 +85,7 @@ SV** cell_of(Value& slot) {
   return reinterpret_cast<SV**>(stands_in ? &scalar.value : &slot);
 }
 
-Value slot_adopting(SV* sv) {
-  if (!sv) return Value::absent();
-  if (sv->kind == Kind::Scalar) {
-    sv->set(Referent::Pinned);
-    return Value::owning(Tag::Box, Ref<SV>::adopt(sv));
-  }
+Value stand_in_for(SV* sv) {
   const Ref<Scalar> stand_in =
       Scalar::make(sv->kind == Kind::Glob ? Value::owning(Tag::Glob, Ref<SV>::adopt(sv)) : reference_adopting(sv));
   stand_in->set(Referent::StandsIn);

@@ -28,7 +28,10 @@ Value& held_by_magical(Scalar& scalar, U32 flags);
 inline Value& held(Scalar& scalar, U32 flags = 0) {
   return scalar.has(Referent::Magical) ? held_by_magical(scalar, flags) : scalar.value;
 }
-Value value_of(SV* sv, U32 flags = SV_GMAGIC);  // Undef for null.
+Value value_of_other(SV* sv);  // Undef for null.
+inline Value value_of(SV* sv, U32 flags = SV_GMAGIC) {
+  return sv && as_scalar(sv) ? held(*as_scalar(sv), flags) : value_of_other(sv);
+}
 
 enum class Change : std::uint8_t { Replace, Edit };
 Value& writable_guarded(Scalar& scalar, Change change);
@@ -46,9 +49,19 @@ inline void terminate(const Value& value) {
 }
 
 // The one that stands for a slot, and its address there. C may assign another to that, and keeps the counts itself.
-SV** cell_of(Value& slot);
+SV** cell_of_unusual(Value& slot);
+inline SV** cell_of(Value& slot) {
+  const bool is_usual =
+      slot.is_box() && (slot.counted()->flags & (Referent::Pinned | Referent::StandsIn)) == Referent::Pinned;
+  return is_usual ? reinterpret_cast<SV**>(&slot) : cell_of_unusual(slot);
+}
 // These take over a count.
-Value slot_adopting(SV* sv);
+Value stand_in_for(SV* sv);
+inline Value slot_adopting(SV* sv) {
+  if (!sv || !as_scalar(sv)) return sv ? stand_in_for(sv) : Value::absent();
+  sv->set(Referent::Pinned);
+  return Value::owning(Tag::Box, Ref<SV>::adopt(sv));
+}
 inline Value reference_adopting(SV* target) {
   Value reference = Value::reference(*target);
   --target->refs;

@@ -80,10 +80,11 @@ class TiedScalar : public Tie<Magic> {
   std::vector<const ThreadState*> inside_;  // The threads that are in FETCH or STORE.
 };
 
-class TiedArray : public Tie<ArrayMagic>, public FetchesOnce {
+class TiedArray : public Tie<ArrayMagic> {
  public:
   TiedArray(Value object, Array& array) : Tie(std::move(object), magic_of(array)) {}
 
+  Value* tie_slot() override { return &object_slot(); }
   std::int64_t size() override {
     const std::int64_t size = to_int(invoke("FETCHSIZE"));
     if (size < 0) fail("FETCHSIZE returned a negative value");
@@ -109,7 +110,7 @@ class TiedArray : public Tie<ArrayMagic>, public FetchesOnce {
   }
 };
 
-class TiedHash final : public Tie<HashMagic>, public FetchesOnce {
+class TiedHash final : public Tie<HashMagic> {
  public:
   TiedHash(Value object, Hash& hash)
       : Tie(std::move(object), magic_of(hash)), hash_(hash), translation_(translation_of(hash)) {
@@ -119,6 +120,7 @@ class TiedHash final : public Tie<HashMagic>, public FetchesOnce {
     if (translation_ && !heap().is_tearing_down() && translation_->tie == this) translation_->tie = nullptr;
   }
 
+  Value* tie_slot() override { return &object_slot(); }
   Value fetch(const Value& key) override { return invoke("FETCH", translated(key)); }
   bool exists(const Value& key) override { return truth(invoke("EXISTS", translated(key))); }
   Value first_key() override { return invoke("FIRSTKEY"); }
@@ -139,6 +141,7 @@ class TiedHash final : public Tie<HashMagic>, public FetchesOnce {
 
  private:
   Value translated(const Value& key, TranslatedHash::Use use = TranslatedHash::Use::Find) const {
+    if (!key.is_defined()) warn_uninitialized(key);
     return translation_ ? translation_->translate(key, use) : key;
   }
 
@@ -148,16 +151,13 @@ class TiedHash final : public Tie<HashMagic>, public FetchesOnce {
 
 TiedScalar* tie_of(Scalar& scalar) { return scalar.find_magic<TiedScalar>(); }
 TiedArray* tie_of(Array& array) { return dynamic_cast<TiedArray*>(magic_of(array)); }
-TiedHash* tie_of(Hash& hash) {
-  HashMagic* magic = magic_of(hash);
-  return magic && typeid(*magic) == typeid(TiedHash) ? static_cast<TiedHash*>(magic) : nullptr;
-}
+TiedHash* tie_of(Hash& hash) { return dynamic_cast<TiedHash*>(magic_of(hash)); }
 Io* handle_of(Referent& glob) { return static_cast<Glob&>(glob).body->io.get(); }
 
-template <class Variable>
+template <class Container>
 Value* slot_behind(Referent& variable) {
-  auto* tie = tie_of(static_cast<Variable&>(variable));
-  return tie ? &tie->object_slot() : nullptr;
+  auto* magic = magic_of(static_cast<Container&>(variable));
+  return magic ? magic->tie_slot() : nullptr;
 }
 
 Value slot_for(Referent& variable, const Value& object) {
@@ -231,8 +231,10 @@ Value* tied_object_slot(Referent& variable) {
       return handle_of(variable) && handle_of(variable)->tied.is_defined() ? &handle_of(variable)->tied : nullptr;
     case Kind::Array: return slot_behind<Array>(variable);
     case Kind::Hash: return slot_behind<Hash>(variable);
-    default: return slot_behind<Scalar>(variable);
+    default: break;
   }
+  TiedScalar* tie = tie_of(static_cast<Scalar&>(variable));
+  return tie ? &tie->object_slot() : nullptr;
 }
 
 Value tied_object(Referent& variable) {

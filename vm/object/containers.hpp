@@ -20,6 +20,7 @@ class ArrayMagic : public Object {
   virtual void clear();
   virtual void reserve(std::int64_t /*size*/) {}
   virtual bool takes_negative_indices() { return false; }
+  virtual Value* tie_slot() { return nullptr; }                             // It holds the object, if this is a tie.
   virtual Scalar* real_element(std::int64_t /*index*/) { return nullptr; }  // Where it has none, a proxy is made.
   // push, pop, shift, unshift and splice, by their TIEARRAY method names.
   virtual List perform(std::string_view method, Values arguments, bool wants_list);
@@ -36,6 +37,7 @@ class HashMagic : public Object {
   virtual Value remove(const Value& key);
   virtual void clear();
   virtual Value scalar();
+  virtual Value* tie_slot() { return nullptr; }  // As an array's.
   // For `local` on an element: the record that undoes it. Null to have it fetched now and stored again later.
   virtual Ref<class Saved> localize(const Value& /*key*/) { return nullptr; }
 

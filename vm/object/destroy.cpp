@@ -120,14 +120,17 @@ void queue_contents_if_too_many(Container& container, Heap& memory) {
 
 }  // namespace
 
-// Most cells are strings, or boxes that hold nothing counted.
+// Most cells are strings, or boxes that hold a string or a number.
 void destroy(Counted* cell) noexcept {
   Heap& memory = heap();
   if (cell->kind == Kind::String) return memory.free(cell, static_cast<String*>(cell)->allocated_size());
   if (memory.is_tearing_down()) return;
   const auto* box = cell->kind == Kind::Scalar ? static_cast<Scalar*>(cell) : nullptr;
-  if (!box || box->has(~Referent::Pinned) || box->blessed_into || box->value.is_counted())
-    return destroy_holder(cell, memory);
+  if (!box || box->has(~Referent::Pinned) || box->blessed_into) return destroy_holder(cell, memory);
+  if (box->value.is_counted()) {
+    if (!box->value.is_string()) return destroy_holder(cell, memory);
+    if (String& text = box->value.as_string(); --text.refs == 0) memory.free(&text, text.allocated_size());
+  }
   memory.free_referent(Kind::Scalar, cell);
 }
 

@@ -7,9 +7,6 @@
 
 namespace skein {
 
-// Marks the magic of a tied container. As in perl, one of its elements is fetched once, until it is next assigned to.
-class FetchesOnce {};
-
 class ElementProxy : public Magic {
  public:
   ElementProxy(Referent& array_or_hash, Value index_or_key) : container(array_or_hash), key(std::move(index_or_key)) {}
@@ -37,7 +34,8 @@ class ElementProxy : public Magic {
   template <class Container, class Key>
   Value fetch_from(Container& from, const Key& at) {
     Value value = fetch(from, at);
-    if (dynamic_cast<FetchesOnce*>(magic_of(from))) fetched_ = value;
+    // As in perl, a tied element is fetched once, until it is next assigned to.
+    if (auto* magic = magic_of(from); magic && magic->tie_slot()) fetched_ = value;
     return value;
   }
 

@@ -205,7 +205,8 @@ XS_API void skein_set_buffer(SV* sv, const char* bytes) {
     Value number = value.is(Tag::Dual) ? value.as<Dual>().number : value.is_number() ? value : Value();
     const Ref<String> old = take_buffer(scalar, value);
     if (old && std::exchange(state.freed_buffer, nullptr) != old->data()) state.taken_buffers[old->data()] = old;
-    if (!bytes) return void(value = std::move(number));
+    value = std::move(number);
+    if (!bytes) return;
     foreign = make<ForeignBuffer>(scalar);
     foreign->size = old ? old->size() : annex_of(scalar).foreign_size;
     foreign->capacity = old ? 0 : std::exchange(annex_of(scalar).foreign_capacity, 0);
@@ -217,7 +218,7 @@ XS_API void skein_set_buffer(SV* sv, const char* bytes) {
   const auto taken = state.taken_buffers.extract(bytes);
   if (bytes && !taken) return;
   foreign->bytes = nullptr;
-  foreign->set(taken && foreign->is_string ? Value(std::move(taken.mapped())) : Value());
+  foreign->set(taken && foreign->is_string ? Value(std::move(taken.mapped())) : Value(foreign->own_value()));
   if (taken && taken.mapped()) annex_of(scalar).buffer = std::move(taken.mapped());
 }
 

@@ -48,8 +48,9 @@ U32 flags_of(const Value& value) {
 U32 at_least(svtype type, U32 flags) { return (flags & SVTYPEMASK) < type ? (flags & ~SVTYPEMASK) | type : flags; }
 
 U32 flags_of(Scalar& scalar) {
-  if (const ForeignBuffer* foreign = ForeignBuffer::of(scalar))
-    return SVt_PV | (foreign->is_string ? string_flags : 0) | (foreign->encoding == Encoding::Utf8 ? SVf_UTF8 : 0);
+  if (ForeignBuffer* foreign = ForeignBuffer::of(scalar))
+    return SVt_PVNV | (flags_of(foreign->own_value()) & ~SVTYPEMASK) | (foreign->is_string ? string_flags : 0) |
+           (foreign->encoding == Encoding::Utf8 ? SVf_UTF8 : 0);
   const Value& value = held(scalar);
   U32 flags = flags_of(value);
   if (const Annex* annex = annex_if_any(scalar)) {
@@ -77,6 +78,7 @@ Value number_wanted(Scalar& scalar, const Value& value, U32 turned_on, U32 wante
 
 void change_foreign_flags(ForeignBuffer& foreign, U32 on, U32 off) {
   foreign.is_string = on & SVf_POK || (foreign.is_string && !(off & SVf_POK));
+  if (off & (SVf_IOK | SVf_NOK)) foreign.own_value().clear();
   if ((on | off) & SVf_UTF8) foreign.encoding = encoding_for(on);
 }
 
@@ -106,6 +108,7 @@ void Activation::store_fields() {
     SV* sv = fields.owner[at];
     if (value == old) continue;
     if (fields.field[at] == SKEIN_FLAGS_FIELD) store_flags(sv, old, value);
+    else if (fields.field[at] == SKEIN_COUNT_FIELD) sv->refs += static_cast<U32>(value - old);
     else if (!as_scalar(sv)) continue;
     else if (fields.field[at] == SKEIN_CAPACITY_FIELD) skein_set_capacity(sv, value);
     else skein_set_buffer(sv, reinterpret_cast<char*>(value));
@@ -133,10 +136,20 @@ XS_API U32* skein_flags_cell(SV* sv) {
       skein_copy_field(&Activation::current().fields, sv, SKEIN_FLAGS_FIELD, skein_flags(sv) | skein_magical(sv)));
 }
 
+// Perl's stack does not count what is on it, and the calls here do.
+XS_API U32* skein_count_cell(SV* sv) {
+  Activation& current = Activation::current();
+  std::int64_t count = sv->refs;
+  for (const Activation& activation : Activation::of_this_thread())
+    count -= (activation.invocant.get() == sv) + std::ranges::count(activation.arguments, sv, &Value::counted);
+  return static_cast<U32*>(skein_copy_field(&current.fields, sv, SKEIN_COUNT_FIELD, std::max<std::int64_t>(count, 1)));
+}
+
 XS_API void skein_change_flags(SV* sv, U32 on, U32 off) {
   if (sv->kind == Kind::Code && off & SVf_POK) static_cast<Code*>(sv)->prototype = nullptr;
   Scalar* scalar = as_scalar(sv);
   if (!scalar) return;
+  if (!on && off & SVf_OK && !scalar->has(Referent::Extended) && scalar->value.is(Tag::Undef)) return;
   if (ForeignBuffer* foreign = ForeignBuffer::of(*scalar); foreign && !(on & (SVf_IOK | SVf_NOK | SVf_ROK)))
     return change_foreign_flags(*foreign, on, off);
   if (on & SVf_ROK) {

@@ -19,6 +19,20 @@ struct LooseEntry : Object {
   HE entry{};
 };
 
+// Modules name a few keys again and again. This saves making and hashing them, and lets hashes share them.
+struct RecentKeys : Object {
+  std::array<Ref<String>, 256> all;
+};
+
+Ref<String> recent_key(const char* bytes, I32 size) {
+  constexpr I32 longest = 64;
+  if (size <= 0 || size > longest) return key_from(bytes, size);
+  const auto mixed = static_cast<U8>(size * 29 + bytes[0] * 7 + bytes[size / 2] * 3 + bytes[size - 1]);
+  Ref<String>& recent = machine().state<RecentKeys>().all[mixed];
+  if (!recent || !same_bytes(recent->view(), {bytes, static_cast<std::size_t>(size)})) recent = key_from(bytes, size);
+  return recent;
+}
+
 HE* loose_entry(Value key, Ref<SV> value) {
   return &Activation::current().keep(make<LooseEntry>(std::move(key), std::move(value))).entry;
 }
@@ -115,10 +129,10 @@ XS_API HV* newHVhv(HV* original) {
 XS_API SV** hv_fetch(HV* hash, const char* key, I32 size, I32 creates) {
   if (!hash) return nullptr;
   if (is_magical(hash)) {
-    Ref<Scalar> element = magical_element(hash, key_from(key, size), creates);
+    Ref<Scalar> element = magical_element(hash, recent_key(key, size), creates);
     return element ? mortal_cell(std::move(element)) : nullptr;
   }
-  Value* slot = find_slot(hash, *key_from(key, size), creates);
+  Value* slot = find_slot(hash, *recent_key(key, size), creates);
   return slot ? cell_of(*slot) : nullptr;
 }
 
@@ -132,8 +146,8 @@ XS_API HE* hv_fetch_ent(HV* hash, SV* key, I32 creates, U32 /*hash_code*/) {
 
 XS_API SV** hv_store(HV* hash, const char* key, I32 size, SV* sv, U32 /*hash_code*/) {
   if (!hash) return nullptr;
-  if (is_magical(hash)) return store_magically(hash, key_from(key, size), sv);
-  Value* slot = store_slot(hash, *key_from(key, size), sv);
+  if (is_magical(hash)) return store_magically(hash, recent_key(key, size), sv);
+  Value* slot = store_slot(hash, *recent_key(key, size), sv);
   return slot ? cell_of(*slot) : nullptr;
 }
 
@@ -144,10 +158,10 @@ XS_API HE* hv_store_ent(HV* hash, SV* key, SV* sv, U32 /*hash_code*/) {
   return store_magically(hash, name, sv) ? loose_entry(name, sv) : nullptr;
 }
 
-XS_API bool hv_exists(HV* hash, const char* key, I32 size) { return has_key(hash, key_from(key, size)); }
+XS_API bool hv_exists(HV* hash, const char* key, I32 size) { return has_key(hash, recent_key(key, size)); }
 XS_API bool hv_exists_ent(HV* hash, SV* key, U32 /*hash_code*/) { return hash && has_key(hash, key_in(hash, key)); }
 XS_API SV* hv_delete(HV* hash, const char* key, I32 size, I32 flags) {
-  return delete_key(hash, key_from(key, size), flags);
+  return delete_key(hash, recent_key(key, size), flags);
 }
 
 XS_API SV* hv_delete_ent(HV* hash, SV* key, I32 flags, U32 /*hash_code*/) {
@@ -158,7 +172,7 @@ XS_API void* hv_common_key_len(HV* hash, const char* key, I32 size, int action, 
   if (action & HV_DELETE) return hv_delete(hash, key, size, action & G_DISCARD);
   if (action & HV_FETCH_ISEXISTS) return hv_exists(hash, key, size) ? hash : nullptr;
   if (!(action & HV_FETCH_JUST_SV))
-    return hv_common(hash, mortal(new_scalar(key_from(key, size))), nullptr, 0, 0, action, sv, hash_code);
+    return hv_common(hash, mortal(new_scalar(recent_key(key, size))), nullptr, 0, 0, action, sv, hash_code);
   return action & HV_FETCH_ISSTORE ? hv_store(hash, key, size, sv, 0)
                                    : hv_fetch(hash, key, size, action & HV_FETCH_LVALUE);
 }

@@ -9,6 +9,7 @@
 #include "vm/builtins/tied_variables.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
+#include "vm/object/translated_hash.hpp"
 #include "xs_functions.hpp"
 
 namespace skein::xs {
@@ -86,6 +87,29 @@ int call_user_function(SV* sv, MAGIC* magic) {
 const MGVTBL user_functions{
     call_user_function<&ufuncs::uf_val>, call_user_function<&ufuncs::uf_set>, {}, {}, {}, {}, {}, {}};
 
+// On a hash, the function is given each key, and may put another in its place.
+class UserKeys final : public TranslatedHash {
+ public:
+  explicit UserKeys(Hash& owner) : owner_(owner) { storage->swap_contents(owner); }
+
+  Value translate(const Value& key, Use use) override {
+    MAGIC* magic = mg_findext(&owner_, PERL_MAGIC_uvar, &user_functions);
+    auto* functions = magic ? reinterpret_cast<ufuncs*>(magic->mg_ptr) : nullptr;
+    if (!functions || functions->uf_set) return key;
+    const Ref<Scalar> given = Scalar::make(key);
+    SV* const object = std::exchange(magic->mg_obj, given.get());
+    const IV index = std::exchange(functions->uf_index, use == Use::Create ? HV_FETCH_ISSTORE : 0);
+    const bool has_returned = completes([&] { invoke(owner_, magic, &MGVTBL::svt_get); });
+    functions->uf_index = index;
+    SV* const chosen = std::exchange(magic->mg_obj, object);
+    if (!has_returned) throw Unwinding{};
+    return as_scalar(chosen)->get();
+  }
+
+ private:
+  Hash& owner_;
+};
+
 bool is_tie(int type) { return type == PERL_MAGIC_tied || type == PERL_MAGIC_tiedscalar; }
 Value* tie_slot_of(SV* sv) {
   if (sv->kind == Kind::Io) return static_cast<Io*>(sv)->tied.is_defined() ? &static_cast<Io*>(sv)->tied : nullptr;
@@ -111,6 +135,8 @@ MAGIC* shown(Annex& annex, char type, bool is_there) {
 MAGIC** list_of(SV* sv) {
   Annex& annex = annex_of(*sv);
   Value* tie = tie_slot_of(sv);
+  if (!tie && !annex.shows_own_magic && !vstring_literal(sv)) return &annex.magic;
+  annex.shows_own_magic = true;
   const bool is_container = sv->kind == Kind::Array || sv->kind == Kind::Hash;
   if (MAGIC* magic = shown(annex, is_container ? PERL_MAGIC_tied : PERL_MAGIC_tiedscalar, tie))
     magic->mg_obj = sv->kind == Kind::Io ? mortal(new_scalar(load(*tie))) : *cell_of(*tie);
@@ -164,7 +190,7 @@ void Annex::finalize() {
 
 XS_API MAGIC** skein_magic_cell(SV* sv) { return list_of(sv); }
 
-XS_API U32 skein_magical(SV* sv) {
+XS_API U32 skein_magical(SV* sv) noexcept {
   const Annex* annex = annex_if_any(*sv);
   const U32 listed = annex && annex->magic && !is_tie(annex->magic->mg_type) ? SVs_RMG : 0;
   if (!sv->has(Referent::Magical) || ForeignBuffer::of(*sv)) return listed;
@@ -188,7 +214,9 @@ XS_API void mg_magical(SV* sv) {
   const MAGIC* first = sv->has(Referent::Extended) ? annex_of(*sv).magic : nullptr;
   Scalar* scalar = as_scalar(sv);
   if (!scalar) {
-    if (any_has(first, &MGVTBL::svt_set) || any_has(first, &MGVTBL::svt_clear))
+    if (sv->kind == Kind::Hash && mg_findext(sv, PERL_MAGIC_uvar, &user_functions)) {
+      if (!sv->has(Referent::Magical)) set_magic(*static_cast<Hash*>(sv), make<UserKeys>(*static_cast<Hash*>(sv)));
+    } else if (any_has(first, &MGVTBL::svt_set) || any_has(first, &MGVTBL::svt_clear))
       fail("Skein cannot tell a compiled module's magic of changes to anything but a scalar");
     return;
   }
@@ -241,6 +269,14 @@ XS_API int sv_unmagicext(SV* sv, int type, const MGVTBL* table) {
 
 XS_API int mg_free(SV* sv) {
   return remove_where(sv, [](const MAGIC& /*any*/) { return true; });
+}
+
+XS_API int skein_clear_magically(SV* sv) {
+  if (sv->kind == Kind::Array && tie_slot_of(sv)) av_clear(static_cast<Array*>(sv));
+  if (sv->kind == Kind::Hash && tie_slot_of(sv)) hv_clear(static_cast<Hash*>(sv));
+  for (MAGIC* magic = sv->has(Referent::Extended) ? annex_of(*sv).magic : nullptr; magic; magic = magic->mg_moremagic)
+    if (has(magic, &MGVTBL::svt_clear)) in_perl([&] { invoke(*sv, magic, &MGVTBL::svt_clear); });
+  return 0;
 }
 
 XS_API int mg_get(SV* sv) {

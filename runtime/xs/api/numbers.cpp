@@ -26,12 +26,13 @@ XS_API int grok_number_flags(const char* bytes, STRLEN size, UV* whole_part, U32
     if (std::isfinite(special)) return 0;
     return std::isnan(special) ? IS_NUMBER_NAN | IS_NUMBER_NOT_INT : found | IS_NUMBER_INFINITY | IS_NUMBER_NOT_INT;
   }
+  if (whole_part) *whole_part = whole;
   std::string_view tail(rest, text.end());
   if (tail.starts_with('.')) found |= IS_NUMBER_NOT_INT;
   tail.remove_prefix(std::min(tail.find_first_not_of(".0123456789"), tail.size()));
   if (parsed.is_clean && (tail.starts_with('e') || tail.starts_with('E'))) return found | IS_NUMBER_NOT_INT;
   if (error == std::errc::result_out_of_range) return found | IS_NUMBER_GREATER_THAN_UV_MAX;
-  if (whole_part) *whole_part = whole;
+
   return found | IS_NUMBER_IN_UV;
 }
 

@@ -55,6 +55,7 @@ XS_API int PerlIO_getc(PerlIO* handle) {
 
 XS_API ssize_t PerlIO_unread(PerlIO* handle, const void* bytes, size_t size) {
   return with_layer(handle, [&](Layer& layer) {
+    layer.begin_read();
     layer.input.prepend({static_cast<const char*>(bytes), size});
     return size;
   });

@@ -9,10 +9,6 @@
 namespace skein::xs {
 namespace {
 
-struct ArrayPart : AnnexPart {
-  Ref<PointerArray> pointers;
-};
-
 Value element_value(SV* element) {
   if (!element || as_scalar(element)) return element ? as_scalar(element)->get() : Value();
   return element->kind == Kind::Glob ? static_cast<Glob*>(element)->copy() : Value::reference(*element);
@@ -26,19 +22,20 @@ PointerArray::~PointerArray() {
   std::free(vector.items);
 }
 
-PointerArray* PointerArray::of(const Array& array) {
-  if (!array.has(Referent::Magical) || !array.has(Referent::Extended)) return nullptr;
-  PointerArray* pointers = annex_if_any(array)->part<ArrayPart>().pointers.get();
-  return pointers && pointers->holds_elements_ ? pointers : nullptr;
+skein_vector& PointerArray::vector_for(Array& array) {
+  PointerArray* pointers = of(array);
+  if (!pointers) return take_elements(array);
+  pointers->uses_ = 0;
+  return pointers->vector;
 }
 
 // An @ISA or a tied array keeps its elements, and C sees them as they are now.
-skein_vector& PointerArray::vector_for(Array& array) {
+[[gnu::noinline]] skein_vector& PointerArray::take_elements(Array& array) {
   Ref<PointerArray>& pointers = annex_of(array).part<ArrayPart>().pointers;
   if (!pointers) pointers = make<PointerArray>(array);
   pointers->uses_ = 0;
   skein_vector& vector = pointers->vector;
-  if (pointers->holds_elements_) return vector;
+  if (pointers->holds_elements_) return vector;  // It has been tied since.
   pointers->extend(static_cast<ssize_t>(std::max<std::size_t>(array.capacity(), 1)) - 1);
   vector.fill = static_cast<ssize_t>(array.size()) - 1;
   std::fill(vector.items, vector.items + vector.max + 1, nullptr);

@@ -11,7 +11,11 @@ class PointerArray final : public ArrayMagic {
   explicit PointerArray(Array& array) : array_(array) {}
   ~PointerArray() override;
   // Null unless the array's elements are in one.
-  static PointerArray* of(const Array& array);
+  static PointerArray* of(const Array& array) {
+    Annex* annex = array.has(Referent::Magical) ? annex_if_any(array) : nullptr;
+    PointerArray* pointers = annex ? annex->part<ArrayPart>().pointers.get() : nullptr;
+    return pointers && pointers->holds_elements_ ? pointers : nullptr;
+  }
   static skein_vector& vector_for(Array& array);
   void move_back();
 
@@ -30,6 +34,11 @@ class PointerArray final : public ArrayMagic {
   skein_vector vector{nullptr, -1, -1};
 
  private:
+  struct ArrayPart : AnnexPart {
+    Ref<PointerArray> pointers;
+  };
+
+  static skein_vector& take_elements(Array& array);
   bool stays();
 
   Array& array_;

@@ -62,9 +62,11 @@ XS_API SV* sv_2mortal(SV* sv) { return sv ? mortal(sv) : nullptr; }
 
 XS_API SV* newSVsv_flags(SV* original, I32 flags) {
   if (!original) return nullptr;
-  auto copy = Ref<SV>::adopt(new_scalar());
-  sv_setsv_flags(copy.get(), original, flags);
-  return static_cast<SV*>(copy.leak_counted());
+  Value value = value_of(original, flags);
+  if (!value.is_string()) return new_scalar(std::move(value));
+  SV* copy = new_scalar(value.as_string().text());
+  if (value.is(Tag::NumericStr)) as_scalar(copy)->value.mark_used_as_number();
+  return copy;
 }
 
 XS_API SV* sv_mortalcopy_flags(SV* original, U32 flags) {

@@ -131,4 +131,6 @@ XS_API int skein_note_landing() {
   return 3;
 }
 
+XS_API I32 skein_scope_count() noexcept { return static_cast<I32>(Activation::current().scope_count()); }
+
 }  // namespace skein::xs

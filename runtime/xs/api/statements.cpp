@@ -3,6 +3,8 @@
 
 #include "runtime/xs/activation.hpp"
 #include "runtime/xs/values.hpp"
+#include "vm/exec/chain_walk.hpp"
+#include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
 #include "xs_functions.hpp"
 
@@ -54,5 +56,20 @@ XS_API SV* cop_hints_fetch_pvn(const COP* statement, const char* key, STRLEN siz
 }
 
 XS_API HV* cop_hints_2hv(const COP* statement, U32 /*flags*/) { return newHVhv(statement->skein_hints); }
+
+XS_API const char* skein_operation_name() { return skein_buffer(mortal(new_scalar(current_operation()))); }
+
+// The bits are EVAL_INEVAL and EVAL_INREQUIRE.
+XS_API U8 skein_eval_state() {
+  const auto is_file = [](const Frame& frame) { return frame.body.role == Body::Role::File; };
+  bool is_loading = thread_variables().compiling && thread_variables().compiling->file->view().ends_with(".pm");
+  for (const Frame& frame : frames_from(current_continuation(), Links::Known))
+    is_loading = is_loading || is_file(frame);
+  return is_loading ? 8 : truth(machine().glob("\023").body->scalar);
+}
+
+XS_API HV* skein_compiling_package() {
+  return (thread_variables().compiling ? *thread_variables().compiling : current_site()).package;
+}
 
 }  // namespace skein::xs

@@ -141,7 +141,9 @@ XS_API void sv_force_normal_flags(SV* sv, U32 /*flags*/) {
 }
 
 XS_API SV* newSVpvn_flags(const char* bytes, STRLEN size, U32 flags) {
-  SV* sv = bytes ? new_scalar(String::make({bytes, size}, encoding_for(flags))) : new_scalar();
+  SV* sv = !bytes ? new_scalar()
+                  : new_scalar(size > 0 ? String::make({bytes, size}, encoding_for(flags)) : aligned_buffer(0));
+  if (bytes && size == 0) skein_set_utf8(sv, flags & SVf_UTF8);
   return flags & SVs_TEMP ? mortal(sv) : sv;
 }
 XS_API SV* newSVpvn(const char* bytes, STRLEN size) { return newSVpvn_flags(bytes, size, 0); }

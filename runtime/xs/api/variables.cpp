@@ -1,7 +1,9 @@
 // The interpreter's variables.
 #include "runtime/io/state.hpp"
+#include "runtime/os/signal_names.hpp"
 #include "runtime/xs/activation.hpp"
 #include "runtime/xs/values.hpp"
+#include "scheduler/core/thread.hpp"
 #include "xs_functions.hpp"
 
 namespace skein::xs {
@@ -70,6 +72,20 @@ XS_API GV* skein_selected_output() {
 XS_API void my_setenv(const char* name, const char* value) {
   Hash& environment = machine().glob("ENV").hash();
   in_perl([&] { value ? store(environment, name, value) : void(remove(environment, name)); });
+}
+
+XS_API const char* const* skein_signal_names() {
+  static const auto names = [] {
+    std::array<const char*, signal_limit + 1> all{};
+    for (int signal = 0; signal < signal_limit; ++signal) all[signal] = savepv(signal_name(signal).c_str());
+    return all;
+  }();
+  return names.data();
+}
+
+XS_API I32 whichsig_pv(const char* name) { return signal_number(name).value_or(-1); }
+XS_API int skein_has_signals() noexcept {
+  return Activation::current().held_signals || Thread::current().is_interrupted();
 }
 
 }  // namespace skein::xs

@@ -14,6 +14,11 @@
 #define _GNU_SOURCE
 #endif
 
+/* Assertions are for a debugging perl. */
+#if !defined(DEBUGGING) && !defined(NDEBUG)
+#define NDEBUG 1
+#endif
+
 /* Modules count on perl.h for these. */
 #include <arpa/inet.h>
 #include <assert.h>

@@ -18,6 +18,7 @@ struct sv {
 typedef struct sv SV, AV, HV, CV, GV, IO, REGEXP;
 typedef struct skein_handle PerlIO;
 
+/* A macro that gives a value has parentheses round it, since modules write `if SvROK(sv)`. */
 #define SKEIN_FRAME (*skein_link.frame)
 #define SKEIN_KIND(sv) ((sv)->skein_header & 0xFF)
 #define SKEIN_CELL(sv) ((SV*)(sv))

@@ -35,7 +35,7 @@ PERL_STATIC_FORCE_INLINE bool skein_is_ascii_member(UV character, int class_numb
 #define skein_code_of(character) (sizeof(character) == 1 ? (UV)(U8)(character) : (UV)(character))
 #define skein_is_latin1_member(character, class_number) \
   (skein_code_of(character) < 256 && skein_is_member(skein_code_of(character), class_number))
-#define isOCTAL(character) inRANGE(character, '0', '7')
+#define isOCTAL(character) (inRANGE(character, '0', '7'))
 #define isOCTAL_A isOCTAL
 
 PERL_STATIC_INLINE int skein_to_lower(int character) {
@@ -97,8 +97,8 @@ PERL_STATIC_INLINE U8 skein_sequence_size(U8 lead) {
 #define UTF8_ACCUMULATE(so_far, byte) ((so_far) << 6 | ((U8)(byte) & UTF_CONTINUATION_MASK))
 #define UTF8_TWO_BYTE_HI(character) ((U8)((character) >> 6 | 0xC0))
 #define UTF8_TWO_BYTE_LO(character) ((U8)(((character) & 0x3F) | 0x80))
-#define UTF8_EIGHT_BIT_HI(byte) UTF8_TWO_BYTE_HI((U8)(byte))
-#define UTF8_EIGHT_BIT_LO(byte) UTF8_TWO_BYTE_LO((U8)(byte))
+#define UTF8_EIGHT_BIT_HI(byte) (UTF8_TWO_BYTE_HI((U8)(byte)))
+#define UTF8_EIGHT_BIT_LO(byte) (UTF8_TWO_BYTE_LO((U8)(byte)))
 #define TWO_BYTE_UTF8_TO_NATIVE(high, low) UTF8_ACCUMULATE((U8)(high) & 0x1F, low)
 #define EIGHT_BIT_UTF8_TO_NATIVE TWO_BYTE_UTF8_TO_NATIVE
 #define NATIVE_TO_UNI(character) (character)
@@ -108,17 +108,27 @@ PERL_STATIC_INLINE U8 skein_sequence_size(U8 lead) {
 #define NATIVE_TO_ASCII(character) (character)
 #define ASCII_TO_NATIVE(character) (character)
 #define NATIVE_TO_UTF(byte) (byte)
+#define UTF_TO_NATIVE(byte) (byte)
+#define UTF_START_MASK(size) ((size) >= 7 ? 0 : 0x1F >> ((size) - 2))
+#define UTF_START_MARK(size) ((size) > 7 ? 0xFF : 0xFF & 0xFE << (7 - (size)))
 #define PERL_UNICODE_MAX 0x10FFFF
 #define UNICODE_REPLACEMENT 0xFFFD
 #define UNICODE_BYTE_ORDER_MARK 0xFEFF
 #define REPLACEMENT_CHARACTER_UTF8 "\xEF\xBF\xBD"
 #define BOM_UTF8 "\xEF\xBB\xBF"
-#define UNICODE_IS_SURROGATE(character) inRANGE(character, 0xD800, 0xDFFF)
+#define UNICODE_IS_SURROGATE(character) (inRANGE(character, 0xD800, 0xDFFF))
 #define UNICODE_IS_REPLACEMENT(character) ((character) == UNICODE_REPLACEMENT)
 #define UNICODE_IS_SUPER(character) ((UV)(character) > PERL_UNICODE_MAX)
 #define UNICODE_IS_NONCHAR(character) \
   (inRANGE(character, 0xFDD0, 0xFDEF) || (!UNICODE_IS_SUPER(character) && ((character) & 0xFFFE) == 0xFFFE))
 
+#define UTF_CONTINUATION_MARK 0x80
+#define UNICODE_SURROGATE_FIRST 0xD800
+#define UNICODE_SURROGATE_LAST 0xDFFF
+#define UTF8_WARN_SURROGATE 0
+#define UTF8_WARN_NONCHAR 0
+#define UTF8_WARN_SUPER 0
+#define UTF8_WARN_ILLEGAL_INTERCHANGE 0
 #define UTF8_ALLOW_ANYUV 0
 #define UTF8_ALLOW_DEFAULT 0
 #define UTF8_ALLOW_SURROGATE 0
@@ -136,17 +146,17 @@ PERL_STATIC_INLINE U8 skein_sequence_size(U8 lead) {
 #define utf8_to_uvchr(at, size) utf8n_to_uvchr(at, UTF8_MAXBYTES, size, 0)
 #define valid_utf8_to_uvchr utf8_to_uvchr
 #define utf8_to_uvuni utf8_to_uvchr
-#define isUTF8_CHAR(at, end) isUTF8_CHAR_flags(at, end, 0)
-#define isSTRICT_UTF8_CHAR(at, end) isUTF8_CHAR_flags(at, end, UTF8_DISALLOW_ILLEGAL_INTERCHANGE)
+#define isUTF8_CHAR(at, end) (isUTF8_CHAR_flags(at, end, 0))
+#define isSTRICT_UTF8_CHAR(at, end) (isUTF8_CHAR_flags(at, end, UTF8_DISALLOW_ILLEGAL_INTERCHANGE))
 #define is_utf8_char_buf isUTF8_CHAR
-#define is_utf8_char(at) isUTF8_CHAR(at, (at) + UTF8SKIP(at))
-#define is_utf8_string_loclen(bytes, size, end, length) is_utf8_string_loclen_flags(bytes, size, end, length, 0)
-#define is_utf8_string_loc(bytes, size, end) is_utf8_string_loclen(bytes, size, end, NULL)
-#define is_utf8_string(bytes, size) is_utf8_string_loc(bytes, size, NULL)
-#define is_utf8_string_flags(bytes, size, flags) is_utf8_string_loclen_flags(bytes, size, NULL, NULL, flags)
-#define is_strict_utf8_string(bytes, size) is_utf8_string_flags(bytes, size, UTF8_DISALLOW_ILLEGAL_INTERCHANGE)
-#define is_c9strict_utf8_string(bytes, size) is_utf8_string_flags(bytes, size, UTF8_DISALLOW_ILLEGAL_C9_INTERCHANGE)
-#define is_utf8_invariant_string(bytes, size) is_utf8_invariant_string_loc(bytes, size, NULL)
+#define is_utf8_char(at) (isUTF8_CHAR(at, (at) + UTF8SKIP(at)))
+#define is_utf8_string_loclen(bytes, size, end, length) (is_utf8_string_loclen_flags(bytes, size, end, length, 0))
+#define is_utf8_string_loc(bytes, size, end) (is_utf8_string_loclen(bytes, size, end, NULL))
+#define is_utf8_string(bytes, size) (is_utf8_string_loc(bytes, size, NULL))
+#define is_utf8_string_flags(bytes, size, flags) (is_utf8_string_loclen_flags(bytes, size, NULL, NULL, flags))
+#define is_strict_utf8_string(bytes, size) (is_utf8_string_flags(bytes, size, UTF8_DISALLOW_ILLEGAL_INTERCHANGE))
+#define is_c9strict_utf8_string(bytes, size) (is_utf8_string_flags(bytes, size, UTF8_DISALLOW_ILLEGAL_C9_INTERCHANGE))
+#define is_utf8_invariant_string(bytes, size) (is_utf8_invariant_string_loc(bytes, size, NULL))
 #define is_ascii_string is_utf8_invariant_string
 #define is_invariant_string is_utf8_invariant_string
 #define utf8_hop_forward(at, count, end) utf8_hop_safe(at, count, at, end)

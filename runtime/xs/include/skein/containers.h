@@ -4,7 +4,7 @@
 #define av_top_index av_len
 #define av_tindex av_len
 #define av_count(av) ((Size_t)(av_len(av) + 1))
-#define AvFILL(av) av_len(SKEIN_CELL(av))
+#define AvFILL(av) (av_len(SKEIN_CELL(av)))
 #define AvARRAY(av) (skein_vector_of(SKEIN_CELL(av))->items)
 #define AvFILLp(av) (skein_vector_of(SKEIN_CELL(av))->fill)
 #define AvMAX(av) (skein_vector_of(SKEIN_CELL(av))->max + 0)
@@ -24,10 +24,13 @@
 #define hv_deletes(hv, literal, flags) hv_delete(hv, "" literal "", sizeof(literal) - 1, flags)
 #define hv_iternext_flags(hv, flags) hv_iternext(hv)
 #define hv_magic(hv, object, type) sv_magic(SKEIN_CELL(hv), SKEIN_CELL(object), type, NULL, 0)
-#define HvUSEDKEYS(hv) skein_key_count(hv)
+#define HvUSEDKEYS(hv) (skein_key_count(hv))
 #define HvKEYS HvUSEDKEYS
 #define HvTOTALKEYS HvUSEDKEYS
 #define HvFILL HvUSEDKEYS
+/* There are no buckets to index, but modules ask whether there are any. */
+#define HvARRAY(hv) ((struct skein_has_no_buckets*)(HvUSEDKEYS(hv) ? &PL_sv_yes : NULL))
+#define HvPLACEHOLDERS_get skein_never
 #define HvSHAREKEYS skein_never
 #define HvSHAREKEYS_on skein_ignore
 #define HvSHAREKEYS_off skein_ignore
@@ -39,21 +42,21 @@
 #define HEK_UTF8(key) (((key)->skein_header & SKEIN_IS_UTF8) != 0)
 #define HEK_WASUTF8 skein_never
 #define HeKEY_hek(he) ((he)->hent_hek)
-#define HeKEY(he) HEK_KEY(HeKEY_hek(he))
+#define HeKEY(he) (HEK_KEY(HeKEY_hek(he)))
 #define HeKEY_sv(he) (HeKEY_hek(he)->skein_key.sv)
-#define HeKUTF8(he) HEK_UTF8(HeKEY_hek(he))
+#define HeKUTF8(he) (HEK_UTF8(HeKEY_hek(he)))
 #define HeKWASUTF8 skein_never
 #define HeHASH(he) ((he)->skein_hash)
 #define HeVAL(he) (*skein_entry_cell(he))
 #define HeSVKEY_set(he, sv) (HeKEY_sv(he) = (sv))
-#define HeSVKEY_force(he) hv_iterkeysv(he)
-#define HePV(he, size) skein_entry_key(he, &(size))
+#define HeSVKEY_force(he) (hv_iterkeysv(he))
+#define HePV(he, size) (skein_entry_key(he, &(size)))
 
 PERL_STATIC_INLINE SV* skein_loose_key(const HE* he) { return he->hent_hek->skein_header ? NULL : HeKEY_sv(he); }
 PERL_STATIC_INLINE I32 skein_key_size(const HE* he) { return skein_loose_key(he) ? HEf_SVKEY : HEK_LEN(he->hent_hek); }
 PERL_STATIC_INLINE U32 skein_is_key_utf8(const HE* he) {
   return skein_loose_key(he) ? SvUTF8(HeKEY_sv(he)) : HeKUTF8(he);
 }
-#define HeSVKEY(he) skein_loose_key(he)
-#define HeKLEN(he) skein_key_size(he)
-#define HeUTF8(he) skein_is_key_utf8(he)
+#define HeSVKEY(he) (skein_loose_key(he))
+#define HeKLEN(he) (skein_key_size(he))
+#define HeUTF8(he) (skein_is_key_utf8(he))

@@ -43,6 +43,8 @@ PERL_STATIC_INLINE SV* Perl_mess(const char* format, ...) {
 #define Perl_croak_no_modify croak_no_modify
 #define croak_memory_wrap() croak("panic: memory wrap")
 
+#define my_failure_exit() my_exit(errno ? errno : 255)
+
 #define ERRSV GvSV(PL_errgv)
 #define CLEAR_ERRSV() sv_setpvs_mg(ERRSV, "")
 #define SANE_ERRSV() NOOP
@@ -51,11 +53,11 @@ PERL_STATIC_INLINE SV* Perl_mess(const char* format, ...) {
 #define packWARN2(first, second) ((first) | (second) << 8)
 #define packWARN3(first, second, third) (packWARN2(first, second) | (third) << 16)
 #define packWARN4(first, second, third, fourth) (packWARN3(first, second, third) | (fourth) << 24)
-#define ckWARN(category) ckwarn(category)
-#define ckWARN2(first, second) ckwarn(packWARN2(first, second))
-#define ckWARN3(first, second, third) ckwarn(packWARN3(first, second, third))
-#define ckWARN_d(category) ckwarn_d(category)
-#define ckWARN2_d(first, second) ckwarn_d(packWARN2(first, second))
+#define ckWARN(category) (ckwarn(category))
+#define ckWARN2(first, second) (ckwarn(packWARN2(first, second)))
+#define ckWARN3(first, second, third) (ckwarn(packWARN3(first, second, third)))
+#define ckWARN_d(category) (ckwarn_d(category))
+#define ckWARN2_d(first, second) (ckwarn_d(packWARN2(first, second)))
 
 /* The values of Warning. */
 #define WARN_ALL 0

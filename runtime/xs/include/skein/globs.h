@@ -10,34 +10,34 @@
 #define GvFORM(gv) (*skein_glob_cell(SKEIN_CELL(gv), SVt_PVFM))
 #define GvCV(gv) ((CV*)*skein_glob_cell(SKEIN_CELL(gv), SVt_PVCV))
 #define GvCVu GvCV
-#define GvCV_set(gv, cv) skein_set_glob_code(gv, cv)
-#define GvIO(gv) skein_glob_io(SKEIN_CELL(gv))
+#define GvCV_set(gv, cv) (skein_set_glob_code(gv, cv))
+#define GvIO(gv) (skein_glob_io(SKEIN_CELL(gv)))
 #define GvSVn GvSV
 #define gv_SVadd(gv) gv_add_by_type(gv, SVt_PV)
 #define gv_AVadd(gv) gv_add_by_type(gv, SVt_PVAV)
 #define gv_HVadd(gv) gv_add_by_type(gv, SVt_PVHV)
 #define gv_IOadd(gv) gv_add_by_type(gv, SVt_PVIO)
-#define GvAVn(gv) GvAV(gv_AVadd(gv))
-#define GvHVn(gv) GvHV(gv_HVadd(gv))
-#define GvIOn(gv) GvIOp(gv_IOadd(gv))
-#define GvNAME_HEK(gv) skein_glob_name(SKEIN_CELL(gv))
-#define GvNAME(gv) HEK_KEY(GvNAME_HEK(gv))
-#define GvNAMELEN(gv) HEK_LEN(GvNAME_HEK(gv))
-#define GvNAMEUTF8(gv) HEK_UTF8(GvNAME_HEK(gv))
+#define GvAVn(gv) (GvAV(gv_AVadd(gv)))
+#define GvHVn(gv) (GvHV(gv_HVadd(gv)))
+#define GvIOn(gv) (GvIOp(gv_IOadd(gv)))
+#define GvNAME_HEK(gv) (skein_glob_name(SKEIN_CELL(gv)))
+#define GvNAME(gv) (HEK_KEY(GvNAME_HEK(gv)))
+#define GvNAMELEN(gv) (HEK_LEN(GvNAME_HEK(gv)))
+#define GvNAMEUTF8(gv) (HEK_UTF8(GvNAME_HEK(gv)))
 #define GvNAME_get GvNAME
 #define GvNAMELEN_get GvNAMELEN
-#define GvSTASH(gv) skein_glob_package(SKEIN_CELL(gv))
-#define GvEGV(gv) skein_effective_glob(gv)
-#define GvENAME(gv) GvNAME(GvEGV(gv))
-#define GvESTASH(gv) GvSTASH(GvEGV(gv))
+#define GvSTASH(gv) (skein_glob_package(SKEIN_CELL(gv)))
+#define GvEGV(gv) (skein_effective_glob(gv))
+#define GvENAME(gv) (GvNAME(GvEGV(gv)))
+#define GvESTASH(gv) (GvSTASH(GvEGV(gv)))
 #define GvCVGEN skein_never
 #define GvMULTI_on skein_ignore
 #define GvINTRO_off skein_ignore
 #define GvASSUMECV_on skein_ignore
-#define GvIMPORTED_SV_on(gv) skein_mark_imported(gv, 1)
-#define GvIMPORTED_AV_on(gv) skein_mark_imported(gv, 2)
-#define GvIMPORTED_HV_on(gv) skein_mark_imported(gv, 4)
-#define GvIMPORTED_CV_on(gv) skein_mark_imported(gv, 8)
+#define GvIMPORTED_SV_on(gv) (skein_mark_imported(gv, 1))
+#define GvIMPORTED_AV_on(gv) (skein_mark_imported(gv, 2))
+#define GvIMPORTED_HV_on(gv) (skein_mark_imported(gv, 4))
+#define GvIMPORTED_CV_on(gv) (skein_mark_imported(gv, 8))
 
 #define gv_fetchpvn gv_fetchpvn_flags
 #define gv_fetchpvs(literal, flags, type) gv_fetchpvn_flags("" literal "", sizeof(literal) - 1, flags, type)
@@ -67,10 +67,10 @@
 PERL_STATIC_INLINE char* skein_bytes_or_null(HEK* name) { return name ? HEK_KEY(name) : NULL; }
 PERL_STATIC_INLINE I32 skein_size_or_zero(HEK* name) { return name ? HEK_LEN(name) : 0; }
 PERL_STATIC_INLINE bool skein_is_utf8_name(HEK* name) { return name && HEK_UTF8(name); }
-#define HvNAME_HEK(hv) skein_package_name(SKEIN_CELL(hv))
-#define HvNAME(hv) skein_bytes_or_null(HvNAME_HEK(hv))
-#define HvNAMELEN(hv) skein_size_or_zero(HvNAME_HEK(hv))
-#define HvNAMEUTF8(hv) skein_is_utf8_name(HvNAME_HEK(hv))
+#define HvNAME_HEK(hv) (skein_package_name(SKEIN_CELL(hv)))
+#define HvNAME(hv) (skein_bytes_or_null(HvNAME_HEK(hv)))
+#define HvNAMELEN(hv) (skein_size_or_zero(HvNAME_HEK(hv)))
+#define HvNAMEUTF8(hv) (skein_is_utf8_name(HvNAME_HEK(hv)))
 #define HvNAME_get HvNAME
 #define HvNAMELEN_get HvNAMELEN
 #define HvENAME HvNAME
@@ -78,7 +78,7 @@ PERL_STATIC_INLINE bool skein_is_utf8_name(HEK* name) { return name && HEK_UTF8(
 #define HvENAME_HEK HvNAME_HEK
 #define HvENAMELEN HvNAMELEN
 #define HvENAMEUTF8 HvNAMEUTF8
-#define HvAMAGIC(stash) skein_has_overloads(stash)
+#define HvAMAGIC(stash) (skein_has_overloads(stash))
 #define Gv_AMG HvAMAGIC
 #define Gv_AMupdate(stash, ...) HvAMAGIC(stash)
 
@@ -90,22 +90,23 @@ struct mro_meta {
 #define PL_sub_generation (*skein_generation_cell())
 #define mro_isa_changed_in mro_method_changed_in
 
-#define CvGV(cv) skein_code_glob(cv)
-#define CvSTASH(cv) skein_code_package(cv)
-#define CvXSUB(cv) skein_xsub_function(SKEIN_CELL(cv))
+#define CvGV(cv) (skein_code_glob(cv))
+#define CvSTASH(cv) (skein_code_package(cv))
+#define CvXSUB(cv) (skein_xsub_function(SKEIN_CELL(cv)))
 #define CvISXSUB(cv) (CvXSUB(cv) != NULL)
 #define CvXSUBANY(cv) (*skein_xsub_any(SKEIN_CELL(cv)))
-#define CvDEPTH(cv) skein_code_depth(cv)
-#define CvANON(cv) skein_is_anonymous(cv)
+#define CvDEPTH(cv) (skein_code_depth(cv))
+#define CvANON(cv) (skein_is_anonymous(cv))
 #define CvCONST(cv) (cv_const_sv(cv) != NULL)
 #define CvPROTO(cv) (SvPOK(cv) ? SvPVX(cv) : NULL)
 #define CvPROTOLEN(cv) (SvPOK(cv) ? SvCUR(cv) : 0)
-#define CvLVALUE_on(cv) apply_attrs_string(NULL, cv, "lvalue", 0)
-#define CvMETHOD_on(cv) apply_attrs_string(NULL, cv, "method", 0)
+#define CvLVALUE_on(cv) (apply_attrs_string(NULL, cv, "lvalue", 0))
+#define CvMETHOD_on(cv) (apply_attrs_string(NULL, cv, "method", 0))
 #define CvNODEBUG_on skein_ignore
 #define CvANON_on skein_ignore
+#define CvANON_off skein_ignore
 /* There are no ops to look at, but whether a sub has any is how modules ask if it is defined. */
-#define CvROOT(cv) skein_compiled_body(cv)
+#define CvROOT(cv) (skein_compiled_body(cv))
 #define CvSTART CvROOT
 #define newXS(name, function, file) newXS_flags(name, function, file, NULL, 0)
 #define newXSproto(name, function, file, prototype) newXS_flags(name, function, file, prototype, 0)
@@ -115,7 +116,7 @@ struct mro_meta {
 #define newCONSTSUB(stash, name, sv) newCONSTSUB_flags(stash, name, (name) ? strlen(name) : 0, 0, sv)
 #define Perl_newCONSTSUB newCONSTSUB
 
-#define CvPADLIST(cv) skein_variable_names(cv)
+#define CvPADLIST(cv) (skein_variable_names(cv))
 #define PadlistNAMES(list) (list)
 #define PadnamelistARRAY(names) ((names)->skein_names)
 #define PadnamelistMAX(names) ((names)->skein_last)
@@ -128,7 +129,7 @@ struct mro_meta {
 #define PL_curcop (*skein_statement_cell())
 #define PL_compiling (*PL_curcop)
 #define PL_hints (PL_curcop->cop_hints + 0)
-#define PL_curstash CopSTASH(PL_curcop)
+#define PL_curstash skein_compiling_package()
 #define HINT_INTEGER 0x1
 #define HINT_STRICT_REFS 0x2
 #define HINT_LOCALE 0x4
@@ -140,10 +141,10 @@ struct mro_meta {
 #define CopLINE(cop) ((cop)->cop_line)
 #define CopFILE(cop) ((char*)(cop)->cop_file)
 #define OutCopFILE CopFILE
-#define CopFILEGV(cop) gv_fetchfile(CopFILE(cop))
-#define CopFILESV(cop) GvSV(CopFILEGV(cop))
+#define CopFILEGV(cop) (gv_fetchfile(CopFILE(cop)))
+#define CopFILESV(cop) (GvSV(CopFILEGV(cop)))
 #define CopSTASH(cop) ((cop)->cop_stash)
-#define CopSTASHPV(cop) HvNAME(CopSTASH(cop))
+#define CopSTASHPV(cop) (HvNAME(CopSTASH(cop)))
 #define CopSTASH_eq(cop, stash) (CopSTASH(cop) == (stash))
 #define CopHINTS_get(cop) ((cop)->cop_hints + 0)
 #define cop_hints_fetch_pv(cop, key, hash, flags) cop_hints_fetch_pvn(cop, key, strlen(key), hash, flags)

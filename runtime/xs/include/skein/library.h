@@ -30,7 +30,7 @@ PERL_STATIC_INLINE size_t skein_size_of(size_t count, size_t each) {
 }
 
 #define MoveD(from, to, count, type) memmove((void*)(to), (const void*)(from), (count) * sizeof(type))
-#define CopyD(from, to, count, type) memcpy((void*)(to), (const void*)(from), (count) * sizeof(type))
+#define CopyD(from, to, count, type) (memcpy((void*)(to), (const void*)(from), (count) * sizeof(type)))
 #define ZeroD(to, count, type) memset((void*)(to), 0, (count) * sizeof(type))
 #define Move(from, to, count, type) ((void)MoveD(from, to, count, type))
 #define Copy(from, to, count, type) ((void)CopyD(from, to, count, type))

@@ -10,15 +10,15 @@ PERL_STATIC_INLINE void skein_get_magic(SV* sv) {
 PERL_STATIC_INLINE void skein_set_magic(SV* sv) {
   if (sv->skein_header & SKEIN_MAGICAL) mg_set(sv);
 }
-#define SvMAGICAL(sv) skein_magic_flags(SKEIN_CELL(sv), SVs_GMG | SVs_SMG | SVs_RMG)
-#define SvGMAGICAL(sv) skein_magic_flags(SKEIN_CELL(sv), SVs_GMG)
-#define SvSMAGICAL(sv) skein_magic_flags(SKEIN_CELL(sv), SVs_SMG)
-#define SvRMAGICAL(sv) skein_magic_flags(SKEIN_CELL(sv), SVs_RMG)
+#define SvMAGICAL(sv) (skein_magic_flags(SKEIN_CELL(sv), SVs_GMG | SVs_SMG | SVs_RMG))
+#define SvGMAGICAL(sv) (skein_magic_flags(SKEIN_CELL(sv), SVs_GMG))
+#define SvSMAGICAL(sv) (skein_magic_flags(SKEIN_CELL(sv), SVs_SMG))
+#define SvRMAGICAL(sv) (skein_magic_flags(SKEIN_CELL(sv), SVs_RMG))
 #define SvGAMAGIC(sv) (SvGMAGICAL(sv) || SvAMAGIC(sv))
-#define SvGETMAGIC(sv) skein_get_magic(SKEIN_CELL(sv))
-#define SvSETMAGIC(sv) skein_set_magic(SKEIN_CELL(sv))
+#define SvGETMAGIC(sv) (skein_get_magic(SKEIN_CELL(sv)))
+#define SvSETMAGIC(sv) (skein_set_magic(SKEIN_CELL(sv)))
 /* The flags follow from the list. */
-#define SvMAGICAL_on(sv) mg_magical(SKEIN_CELL(sv))
+#define SvMAGICAL_on(sv) (mg_magical(SKEIN_CELL(sv)))
 #define SvGMAGICAL_on SvMAGICAL_on
 #define SvSMAGICAL_on SvMAGICAL_on
 #define SvRMAGICAL_on SvMAGICAL_on
@@ -28,8 +28,9 @@ PERL_STATIC_INLINE void skein_set_magic(SV* sv) {
 #define SvMAGIC_set(sv, first) (SvMAGIC(sv) = (first))
 #define SvTIED_mg(sv, type) (SvRMAGICAL(sv) ? mg_find(sv, type) : NULL)
 #define SvTIED_obj(sv, mg) ((mg)->mg_obj ? (mg)->mg_obj : sv_2mortal(newRV(sv)))
-#define SvVSTRING_mg(sv) mg_find(sv, PERL_MAGIC_vstring)
+#define SvVSTRING_mg(sv) (mg_find(sv, PERL_MAGIC_vstring))
 #define SvVOK(sv) (SvVSTRING_mg(sv) != NULL)
+#define mg_clear(sv) skein_clear_magically(SKEIN_CELL(sv))
 #define mg_free_type sv_unmagic
 #define mg_freeext sv_unmagicext
 
@@ -37,6 +38,7 @@ PERL_STATIC_INLINE void skein_set_magic(SV* sv) {
 #define PERL_MAGIC_sv '\0'
 #define PERL_MAGIC_backref '<'
 #define PERL_MAGIC_overload_table 'c'
+#define PERL_MAGIC_overload 'A'
 #define PERL_MAGIC_env 'E'
 #define PERL_MAGIC_envelem 'e'
 #define PERL_MAGIC_regex_global 'g'

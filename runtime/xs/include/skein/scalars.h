@@ -10,7 +10,7 @@
 PERL_STATIC_INLINE bool skein_is_immortal(const SV* sv) {
   return sv == &PL_sv_undef || sv == &PL_sv_yes || sv == &PL_sv_no || sv == &PL_sv_zero;
 }
-#define SvIMMORTAL(sv) skein_is_immortal(SKEIN_CELL(sv))
+#define SvIMMORTAL(sv) (skein_is_immortal(SKEIN_CELL(sv)))
 
 PERL_STATIC_INLINE SV* skein_retain(SV* sv) {
   if (sv) ++sv->sv_refcnt;
@@ -20,8 +20,11 @@ PERL_STATIC_INLINE void skein_release(SV* sv) {
   if (sv && sv->sv_refcnt > 1) --sv->sv_refcnt;
   else if (sv) sv_free(sv);
 }
-#define SvREFCNT(sv) (SKEIN_CELL(sv)->sv_refcnt)
-#define SvREFCNT_inc(sv) skein_retain(SKEIN_CELL(sv))
+#define SvREFCNT(sv) (*skein_count_cell(SKEIN_CELL(sv)))
+#define SvIS_FREED(sv) (SKEIN_KIND(sv) == 0)
+#define SvANY(sv) (SvTYPE(sv) == SVt_NULL ? NULL : (void*)(sv))
+#define do_sv_dump(level, handle, sv, depth, most_depth, dumps_ops, most_bytes) sv_dump(sv)
+#define SvREFCNT_inc(sv) (skein_retain(SKEIN_CELL(sv)))
 #define SvREFCNT_inc_NN SvREFCNT_inc
 #define SvREFCNT_inc_simple SvREFCNT_inc
 #define SvREFCNT_inc_simple_NN SvREFCNT_inc
@@ -30,7 +33,7 @@ PERL_STATIC_INLINE void skein_release(SV* sv) {
 #define SvREFCNT_inc_simple_void SvREFCNT_inc_void
 #define SvREFCNT_inc_simple_void_NN SvREFCNT_inc_void
 #define sv_newref SvREFCNT_inc
-#define SvREFCNT_dec(sv) skein_release(SKEIN_CELL(sv))
+#define SvREFCNT_dec(sv) (skein_release(SKEIN_CELL(sv)))
 #define SvREFCNT_dec_NN SvREFCNT_dec
 
 PERL_STATIC_INLINE bool skein_holds(const SV* sv, int tag) {
@@ -51,21 +54,21 @@ PERL_STATIC_FORCE_INLINE U32 skein_holding(const SV* sv, U32 wanted) {
   }
   return SKEIN_KIND(sv) == SKEIN_ARRAY || SKEIN_KIND(sv) == SKEIN_HASH ? 0 : skein_flags(sv) & wanted;
 }
-#define SvOK(sv) skein_holding(SKEIN_CELL(sv), SVf_OK)
-#define SvIOK(sv) skein_holding(SKEIN_CELL(sv), SVf_IOK)
-#define SvNOK(sv) skein_holding(SKEIN_CELL(sv), SVf_NOK)
-#define SvPOK(sv) skein_holding(SKEIN_CELL(sv), SVf_POK)
-#define SvROK(sv) skein_holding(SKEIN_CELL(sv), SVf_ROK)
-#define SvNIOK(sv) skein_holding(SKEIN_CELL(sv), SVf_IOK | SVf_NOK)
-#define SvIOKp(sv) skein_holding(SKEIN_CELL(sv), SVp_IOK)
-#define SvNOKp(sv) skein_holding(SKEIN_CELL(sv), SVp_NOK)
-#define SvPOKp(sv) skein_holding(SKEIN_CELL(sv), SVp_POK)
-#define SvNIOKp(sv) skein_holding(SKEIN_CELL(sv), SVp_IOK | SVp_NOK)
-#define SvIsUV(sv) skein_holding(SKEIN_CELL(sv), SVf_IVisUV)
+#define SvOK(sv) (skein_holding(SKEIN_CELL(sv), SVf_OK))
+#define SvIOK(sv) (skein_holding(SKEIN_CELL(sv), SVf_IOK))
+#define SvNOK(sv) (skein_holding(SKEIN_CELL(sv), SVf_NOK))
+#define SvPOK(sv) (skein_holding(SKEIN_CELL(sv), SVf_POK))
+#define SvROK(sv) (skein_holding(SKEIN_CELL(sv), SVf_ROK))
+#define SvNIOK(sv) (skein_holding(SKEIN_CELL(sv), SVf_IOK | SVf_NOK))
+#define SvIOKp(sv) (skein_holding(SKEIN_CELL(sv), SVp_IOK))
+#define SvNOKp(sv) (skein_holding(SKEIN_CELL(sv), SVp_NOK))
+#define SvPOKp(sv) (skein_holding(SKEIN_CELL(sv), SVp_POK))
+#define SvNIOKp(sv) (skein_holding(SKEIN_CELL(sv), SVp_IOK | SVp_NOK))
+#define SvIsUV(sv) (skein_holding(SKEIN_CELL(sv), SVf_IVisUV))
 #define SvUOK(sv) (skein_holding(SKEIN_CELL(sv), SVf_IOK | SVf_IVisUV) == (SVf_IOK | SVf_IVisUV))
 #define SvIOK_UV SvUOK
 #define SvIOK_notUV(sv) (skein_holding(SKEIN_CELL(sv), SVf_IOK | SVf_IVisUV) == SVf_IOK)
-#define SvIsBOOL(sv) skein_is_boolean(sv)
+#define SvIsBOOL(sv) (skein_is_boolean(sv))
 
 #define SvFLAGS(sv) (*skein_flags_cell(SKEIN_CELL(sv)))
 
@@ -87,26 +90,26 @@ PERL_STATIC_INLINE svtype skein_type(const SV* sv) {
 #define skein_turn_off(sv, flags) skein_change_flags(SKEIN_CELL(sv), 0, flags)
 #define skein_turn_only(sv, flags) \
   skein_change_flags(SKEIN_CELL(sv), flags, (SVf_OK | SVf_UTF8 | SVf_IVisUV) & ~(flags))
-#define SvIOK_on(sv) skein_turn_on(sv, SVf_IOK)
-#define SvNOK_on(sv) skein_turn_on(sv, SVf_NOK)
-#define SvPOK_on(sv) skein_turn_on(sv, SVf_POK)
-#define SvROK_on(sv) skein_turn_on(sv, SVf_ROK)
-#define SvIsUV_on(sv) skein_turn_on(sv, SVf_IVisUV)
+#define SvIOK_on(sv) (skein_turn_on(sv, SVf_IOK))
+#define SvNOK_on(sv) (skein_turn_on(sv, SVf_NOK))
+#define SvPOK_on(sv) (skein_turn_on(sv, SVf_POK))
+#define SvROK_on(sv) (skein_turn_on(sv, SVf_ROK))
+#define SvIsUV_on(sv) (skein_turn_on(sv, SVf_IVisUV))
 #define SvIOKp_on SvIOK_on
 #define SvNOKp_on SvNOK_on
 #define SvPOKp_on SvPOK_on
-#define SvOK_off(sv) skein_turn_only(sv, 0)
-#define SvIOK_off(sv) skein_turn_off(sv, SVf_IOK)
-#define SvNOK_off(sv) skein_turn_off(sv, SVf_NOK)
-#define SvPOK_off(sv) skein_turn_off(sv, SVf_POK)
-#define SvROK_off(sv) skein_turn_off(sv, SVf_ROK)
-#define SvNIOK_off(sv) skein_turn_off(sv, SVf_IOK | SVf_NOK)
-#define SvIsUV_off(sv) skein_turn_off(sv, SVf_IVisUV)
-#define SvIOK_only(sv) skein_turn_only(sv, SVf_IOK)
-#define SvNOK_only(sv) skein_turn_only(sv, SVf_NOK)
-#define SvPOK_only(sv) skein_turn_only(sv, SVf_POK)
-#define SvIOK_only_UV(sv) skein_change_flags(sv, SVf_IOK, SVf_NOK | SVf_POK | SVf_ROK)
-#define SvPOK_only_UTF8(sv) skein_change_flags(sv, SVf_POK, SVf_IOK | SVf_NOK | SVf_ROK)
+#define SvOK_off(sv) (skein_turn_only(sv, 0))
+#define SvIOK_off(sv) (skein_turn_off(sv, SVf_IOK))
+#define SvNOK_off(sv) (skein_turn_off(sv, SVf_NOK))
+#define SvPOK_off(sv) (skein_turn_off(sv, SVf_POK))
+#define SvROK_off(sv) (skein_turn_off(sv, SVf_ROK))
+#define SvNIOK_off(sv) (skein_turn_off(sv, SVf_IOK | SVf_NOK))
+#define SvIsUV_off(sv) (skein_turn_off(sv, SVf_IVisUV))
+#define SvIOK_only(sv) (skein_turn_only(sv, SVf_IOK))
+#define SvNOK_only(sv) (skein_turn_only(sv, SVf_NOK))
+#define SvPOK_only(sv) (skein_turn_only(sv, SVf_POK))
+#define SvIOK_only_UV(sv) (skein_change_flags(sv, SVf_IOK, SVf_NOK | SVf_POK | SVf_ROK))
+#define SvPOK_only_UTF8(sv) (skein_change_flags(sv, SVf_POK, SVf_IOK | SVf_NOK | SVf_ROK))
 
 #define SvREADONLY(sv) (SKEIN_CELL(sv)->skein_header & SKEIN_READ_ONLY ? SVf_READONLY : 0)
 #define SvREADONLY_on(sv) (SKEIN_CELL(sv)->skein_header |= SKEIN_READ_ONLY)
@@ -152,14 +155,14 @@ PERL_STATIC_INLINE IV skein_iv(SV* sv, I32 flags) {
 PERL_STATIC_INLINE NV skein_nv(SV* sv, I32 flags) {
   return skein_holds(sv, SKEIN_NUM) ? sv->skein_value.nv : sv_2nv_flags(sv, flags);
 }
-#define SvIV(sv) skein_iv(SKEIN_CELL(sv), SV_GMAGIC)
-#define SvUV(sv) sv_2uv_flags(SKEIN_CELL(sv), SV_GMAGIC)
-#define SvNV(sv) skein_nv(SKEIN_CELL(sv), SV_GMAGIC)
-#define SvTRUE(sv) sv_2bool_flags(SKEIN_CELL(sv), SV_GMAGIC)
-#define SvIV_nomg(sv) skein_iv(SKEIN_CELL(sv), 0)
-#define SvUV_nomg(sv) sv_2uv_flags(SKEIN_CELL(sv), 0)
-#define SvNV_nomg(sv) skein_nv(SKEIN_CELL(sv), 0)
-#define SvTRUE_nomg(sv) sv_2bool_flags(SKEIN_CELL(sv), 0)
+#define SvIV(sv) (skein_iv(SKEIN_CELL(sv), SV_GMAGIC))
+#define SvUV(sv) (sv_2uv_flags(SKEIN_CELL(sv), SV_GMAGIC))
+#define SvNV(sv) (skein_nv(SKEIN_CELL(sv), SV_GMAGIC))
+#define SvTRUE(sv) (sv_2bool_flags(SKEIN_CELL(sv), SV_GMAGIC))
+#define SvIV_nomg(sv) (skein_iv(SKEIN_CELL(sv), 0))
+#define SvUV_nomg(sv) (sv_2uv_flags(SKEIN_CELL(sv), 0))
+#define SvNV_nomg(sv) (skein_nv(SKEIN_CELL(sv), 0))
+#define SvTRUE_nomg(sv) (sv_2bool_flags(SKEIN_CELL(sv), 0))
 #define SvIVx SvIV
 #define SvUVx SvUV
 #define SvNVx SvNV
@@ -174,8 +177,8 @@ PERL_STATIC_INLINE NV skein_nv(SV* sv, I32 flags) {
 #define sv_uv SvUV
 #define sv_nv SvNV
 #define sv_true SvTRUE
-#define SvIV_please(sv) skein_prefer_integer(sv, SV_GMAGIC)
-#define SvIV_please_nomg(sv) skein_prefer_integer(sv, 0)
+#define SvIV_please(sv) (skein_prefer_integer(sv, SV_GMAGIC))
+#define SvIV_please_nomg(sv) (skein_prefer_integer(sv, 0))
 
 PERL_STATIC_INLINE IV* skein_ivx(SV* sv) {
   return skein_holds(sv, SKEIN_INT) ? &sv->skein_value.iv : skein_integer_cell(sv);
@@ -192,22 +195,22 @@ PERL_STATIC_INLINE SV** skein_rv(SV* sv) {
 #define SvNVXx SvNVX
 #define SvRVx SvRV
 #define SvRV_const SvRV
-#define SvIV_set(sv, number) skein_set_integer(sv, number)
-#define SvUV_set(sv, number) skein_set_integer(sv, (IV)(UV)(number))
-#define SvNV_set(sv, number) skein_set_number(sv, number)
-#define SvRV_set(sv, target) skein_set_target(sv, SKEIN_CELL(target))
+#define SvIV_set(sv, number) (skein_set_integer(sv, number))
+#define SvUV_set(sv, number) (skein_set_integer(sv, (IV)(UV)(number)))
+#define SvNV_set(sv, number) (skein_set_number(sv, number))
+#define SvRV_set(sv, target) (skein_set_target(sv, SKEIN_CELL(target)))
 
 #define SvSTASH(sv) (SKEIN_CELL(sv)->skein_class)
-#define SvSTASH_set(sv, stash) skein_set_class(sv, stash)
+#define SvSTASH_set(sv, stash) (skein_set_class(sv, stash))
 #define SvOBJECT(sv) (SvSTASH(sv) ? SVs_OBJECT : 0)
-#define SvOBJECT_off(sv) skein_unbless(sv)
+#define SvOBJECT_off(sv) (skein_unbless(sv))
 /* Whether it is an object follows from its class. */
 #define SvOBJECT_on skein_ignore
 #define SvWEAKREF(sv) ((SKEIN_CELL(sv)->skein_header & SKEIN_WEAK) != 0)
-#define SvAMAGIC(sv) skein_is_overloaded(sv)
+#define SvAMAGIC(sv) (skein_is_overloaded(sv))
 #define SvAMAGIC_on skein_ignore
 #define SvAMAGIC_off skein_ignore
-#define SvRX(sv) get_re_arg(sv)
+#define SvRX(sv) (get_re_arg(sv))
 #define SvRXOK(sv) (SvRX(sv) != NULL)
 #define isREGEXP(sv) (SvTYPE(sv) == SVt_REGEXP)
 

@@ -8,6 +8,7 @@
 #define SAVETMPS savetmps()
 #define FREETMPS free_tmps()
 #define PL_savestack_ix skein_save_count()
+#define PL_scopestack_ix skein_scope_count()
 #define LEAVE_SCOPE(count) leave_scope(count)
 
 #define skein_save(variable) skein_save_bytes((void*)&(variable), sizeof(variable))

@@ -151,6 +151,11 @@ typedef enum {
 #define UTF8_DISALLOW_SUPER 0x200
 #define UTF8_DISALLOW_PERL_EXTENDED 0x800
 #define UTF8_CHECK_ONLY 0x2000
+#define UTF8_ALLOW_EMPTY 1
+#define UTF8_ALLOW_CONTINUATION 2
+#define UTF8_ALLOW_NON_CONTINUATION 4
+#define UTF8_ALLOW_SHORT 8
+#define UTF8_ALLOW_LONG 16
 #define UTF8_ALLOW_ANY 0x1F
 
 #define PERL_PV_ESCAPE_QUOTE 1
@@ -313,10 +318,10 @@ struct skein_stack {
   I32 multicall_gimme;
 };
 
-/* Modules assign to SvFLAGS, SvPVX and SvLEN, which are worked out here, not stored. So C is given the address of a
- * copy, and a change to that is carried out at its next call of the API. There are enough for one expression. A scalar
- * is looked at again only if its copy has changed, and so still exists. */
-enum { SKEIN_FLAGS_FIELD, SKEIN_BUFFER_FIELD, SKEIN_FOREIGN_BUFFER_FIELD, SKEIN_CAPACITY_FIELD };
+/* Modules assign to SvFLAGS, SvREFCNT, SvPVX and SvLEN, which are worked out here, not stored. So C is given the
+ * address of a copy, and a change to that is carried out at its next call of the API. There are enough for one
+ * expression. A scalar is looked at again only if its copy has changed, and so still exists. */
+enum { SKEIN_FLAGS_FIELD, SKEIN_COUNT_FIELD, SKEIN_BUFFER_FIELD, SKEIN_FOREIGN_BUFFER_FIELD, SKEIN_CAPACITY_FIELD };
 enum { SKEIN_FIELD_COPIES = 4 };
 struct skein_fields {
   UV given[SKEIN_FIELD_COPIES], current[SKEIN_FIELD_COPIES];
@@ -355,7 +360,8 @@ struct skein_scratch {
   SV* sv;
   GV *first_gv, *second_gv;
   HE entry;
-  bool is_tainted, has_seeded;
+  long class_changes;
+  bool is_tainted, has_seeded, uses_safe_putenv;
 };
 
 /* What the loader fills in, in each copy of a shared object. The table of functions follows. */

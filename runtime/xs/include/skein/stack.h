@@ -106,6 +106,8 @@ PERL_STATIC_INLINE SV** skein_extend(SV** sp, SV** from, SSize_t count) {
 
 /* There are no ops. This stands for the sub, in the one variable that modules pass on to use MULTICALL elsewhere. */
 typedef struct op OP;
+#define PL_op ((OP*)NULL)
+#define OP_DESC(op) skein_operation_name()
 #define dMULTICALL OP* multicall_cop = NULL
 #define PUSH_MULTICALL(cv) \
   ((void)(CHANGE_MULTICALL(cv), ENTER, SAVETMPS, PUSHSTACK, SKEIN_FRAME->stack.multicall_gimme = gimme))

@@ -1,12 +1,16 @@
 /* A scalar's string: reading it, its buffer, changing it, and formatting into it. */
 #pragma once
 
+#define SKEIN_SIZE_WORD(string) (*(skein_size_word*)&(string)->skein_size)
+
 /* The string that a scalar holds and does not share, now marked as lent to C. Otherwise null. */
 PERL_STATIC_FORCE_INLINE HEK* skein_own_string(const SV* sv) {
   HEK* string = skein_holds(sv, SKEIN_STRING) ? sv->skein_value.string : NULL;
   if (UNLIKELY(!string || string->skein_count != 1)) return NULL;
-  string->skein_header = (string->skein_header & SKEIN_IS_UTF8) | SKEIN_LENT_STRING;
-  string->skein_hash = 0;
+  if (UNLIKELY((string->skein_header & ~(U32)SKEIN_IS_UTF8) != SKEIN_LENT_STRING || string->skein_hash)) {
+    string->skein_header = (string->skein_header & SKEIN_IS_UTF8) | SKEIN_LENT_STRING;
+    SKEIN_SIZE_WORD(string) = string->skein_size;
+  }
   return string;
 }
 
@@ -16,14 +20,14 @@ PERL_STATIC_FORCE_INLINE char* skein_pv(SV* sv, STRLEN* size, U32 flags) {
   if (size) *size = string->skein_size;
   return string->skein_key.bytes;
 }
-#define SvPV_flags(sv, size, flags) skein_pv(SKEIN_CELL(sv), (STRLEN*)&(size), flags)
-#define SvPV(sv, size) SvPV_flags(sv, size, SV_GMAGIC)
-#define SvPV_nomg(sv, size) SvPV_flags(sv, size, 0)
-#define SvPV_nolen(sv) skein_pv(SKEIN_CELL(sv), NULL, SV_GMAGIC)
-#define SvPV_nomg_nolen(sv) skein_pv(SKEIN_CELL(sv), NULL, 0)
+#define SvPV_flags(sv, size, flags) (skein_pv(SKEIN_CELL(sv), (STRLEN*)&(size), flags))
+#define SvPV(sv, size) (SvPV_flags(sv, size, SV_GMAGIC))
+#define SvPV_nomg(sv, size) (SvPV_flags(sv, size, 0))
+#define SvPV_nolen(sv) (skein_pv(SKEIN_CELL(sv), NULL, SV_GMAGIC))
+#define SvPV_nomg_nolen(sv) (skein_pv(SKEIN_CELL(sv), NULL, 0))
 #define SvPV_flags_const(sv, size, flags) ((const char*)SvPV_flags(sv, size, (flags) | SV_CONST_RETURN))
-#define SvPV_const(sv, size) SvPV_flags_const(sv, size, SV_GMAGIC)
-#define SvPV_nomg_const(sv, size) SvPV_flags_const(sv, size, 0)
+#define SvPV_const(sv, size) (SvPV_flags_const(sv, size, SV_GMAGIC))
+#define SvPV_nomg_const(sv, size) (SvPV_flags_const(sv, size, 0))
 #define SvPV_nolen_const(sv) ((const char*)SvPV_nolen(sv))
 #define SvPV_nomg_const_nolen(sv) ((const char*)SvPV_nomg_nolen(sv))
 #define SvPV_mutable SvPV
@@ -39,35 +43,35 @@ PERL_STATIC_FORCE_INLINE char* skein_pv(SV* sv, STRLEN* size, U32 flags) {
 #define sv_pvn_nomg(sv, size) sv_2pv_flags(sv, size, 0)
 
 #define sv_2pvbyte(sv, size) sv_2pvbyte_flags(sv, size, SV_GMAGIC)
-#define SvPVbyte(sv, size) sv_2pvbyte(sv, (STRLEN*)&(size))
-#define SvPVbyte_nomg(sv, size) sv_2pvbyte_flags(sv, (STRLEN*)&(size), 0)
-#define SvPVbyte_nolen(sv) sv_2pvbyte(sv, NULL)
-#define SvPVbyte_or_null(sv, size) sv_2pvbyte_flags(sv, &(size), SV_GMAGIC | SV_UNDEF_RETURNS_NULL)
-#define SvPVbyte_or_null_nomg(sv, size) sv_2pvbyte_flags(sv, &(size), SV_UNDEF_RETURNS_NULL)
+#define SvPVbyte(sv, size) (sv_2pvbyte(sv, (STRLEN*)&(size)))
+#define SvPVbyte_nomg(sv, size) (sv_2pvbyte_flags(sv, (STRLEN*)&(size), 0))
+#define SvPVbyte_nolen(sv) (sv_2pvbyte(sv, NULL))
+#define SvPVbyte_or_null(sv, size) (sv_2pvbyte_flags(sv, &(size), SV_GMAGIC | SV_UNDEF_RETURNS_NULL))
+#define SvPVbyte_or_null_nomg(sv, size) (sv_2pvbyte_flags(sv, &(size), SV_UNDEF_RETURNS_NULL))
 #define SvPVbytex SvPVbyte
 #define SvPVbytex_nolen SvPVbyte_nolen
 #define sv_2pvbyte_nolen SvPVbyte_nolen
 #define sv_2pvutf8(sv, size) sv_2pvutf8_flags(sv, size, SV_GMAGIC)
-#define SvPVutf8(sv, size) sv_2pvutf8(sv, (STRLEN*)&(size))
-#define SvPVutf8_nomg(sv, size) sv_2pvutf8_flags(sv, (STRLEN*)&(size), 0)
-#define SvPVutf8_nolen(sv) sv_2pvutf8(sv, NULL)
-#define SvPVutf8_or_null(sv, size) sv_2pvutf8_flags(sv, &(size), SV_GMAGIC | SV_UNDEF_RETURNS_NULL)
-#define SvPVutf8_or_null_nomg(sv, size) sv_2pvutf8_flags(sv, &(size), SV_UNDEF_RETURNS_NULL)
+#define SvPVutf8(sv, size) (sv_2pvutf8(sv, (STRLEN*)&(size)))
+#define SvPVutf8_nomg(sv, size) (sv_2pvutf8_flags(sv, (STRLEN*)&(size), 0))
+#define SvPVutf8_nolen(sv) (sv_2pvutf8(sv, NULL))
+#define SvPVutf8_or_null(sv, size) (sv_2pvutf8_flags(sv, &(size), SV_GMAGIC | SV_UNDEF_RETURNS_NULL))
+#define SvPVutf8_or_null_nomg(sv, size) (sv_2pvutf8_flags(sv, &(size), SV_UNDEF_RETURNS_NULL))
 #define SvPVutf8x SvPVutf8
 #define sv_2pvutf8_nolen SvPVutf8_nolen
 
-#define SvPV_force_flags(sv, size, flags) sv_pvn_force_flags(sv, (STRLEN*)&(size), flags)
-#define SvPV_force_flags_nolen(sv, flags) sv_pvn_force_flags(sv, NULL, flags)
-#define SvPV_force(sv, size) SvPV_force_flags(sv, size, SV_GMAGIC)
-#define SvPV_force_nomg(sv, size) SvPV_force_flags(sv, size, 0)
-#define SvPV_force_nolen(sv) SvPV_force_flags_nolen(sv, SV_GMAGIC)
-#define SvPV_force_nomg_nolen(sv) SvPV_force_flags_nolen(sv, 0)
+#define SvPV_force_flags(sv, size, flags) (sv_pvn_force_flags(sv, (STRLEN*)&(size), flags))
+#define SvPV_force_flags_nolen(sv, flags) (sv_pvn_force_flags(sv, NULL, flags))
+#define SvPV_force(sv, size) (SvPV_force_flags(sv, size, SV_GMAGIC))
+#define SvPV_force_nomg(sv, size) (SvPV_force_flags(sv, size, 0))
+#define SvPV_force_nolen(sv) (SvPV_force_flags_nolen(sv, SV_GMAGIC))
+#define SvPV_force_nomg_nolen(sv) (SvPV_force_flags_nolen(sv, 0))
 #define SvPV_force_mutable SvPV_force
 #define SvPV_force_flags_mutable SvPV_force_flags
 #define SvPVx_force SvPV_force
 #define sv_pvn_force(sv, size) sv_pvn_force_flags(sv, size, SV_GMAGIC)
-#define SvPVbyte_force(sv, size) sv_pvbyten_force(sv, &(size))
-#define SvPVutf8_force(sv, size) sv_pvutf8n_force(sv, &(size))
+#define SvPVbyte_force(sv, size) (sv_pvbyten_force(sv, &(size)))
+#define SvPVutf8_force(sv, size) (sv_pvutf8n_force(sv, &(size)))
 #define SvPVbytex_force SvPVbyte_force
 #define SvPVutf8x_force SvPVutf8_force
 
@@ -78,8 +82,8 @@ PERL_STATIC_INLINE char** skein_pvx(SV* sv) {
                 : skein_buffer_cell(sv);
 }
 PERL_STATIC_FORCE_INLINE skein_size_word* skein_cur(SV* sv) {
-  HEK* string = skein_has_changed_field(&SKEIN_FRAME->fields) ? NULL : skein_own_string(sv);
-  return string ? (skein_size_word*)&string->skein_size : skein_size_cell(sv);
+  HEK* string = skein_own_string(sv);
+  return string ? &SKEIN_SIZE_WORD(string) : skein_size_cell(sv);
 }
 PERL_STATIC_FORCE_INLINE char* skein_end(SV* sv) {
   HEK* string = skein_own_string(sv);
@@ -91,7 +95,7 @@ PERL_STATIC_FORCE_INLINE char* skein_grow(SV* sv, STRLEN capacity) {
 }
 PERL_STATIC_FORCE_INLINE void skein_cur_set(SV* sv, STRLEN size) {
   HEK* string = skein_has_changed_field(&SKEIN_FRAME->fields) ? NULL : skein_own_string(sv);
-  if (string && size <= string->skein_capacity && !string->skein_key.bytes[size]) string->skein_size = (U32)size;
+  if (string && size <= string->skein_capacity && !string->skein_key.bytes[size]) SKEIN_SIZE_WORD(string) = size;
   else skein_set_size(sv, size);
 }
 #define SvPVX(sv) (*skein_pvx(SKEIN_CELL(sv)))
@@ -100,25 +104,25 @@ PERL_STATIC_FORCE_INLINE void skein_cur_set(SV* sv, STRLEN size) {
 #define SvPVXx SvPVX
 #define SvCUR(sv) (*skein_cur(SKEIN_CELL(sv)))
 #define SvLEN(sv) (*skein_capacity_cell(SKEIN_CELL(sv)))
-#define SvEND(sv) skein_end(SKEIN_CELL(sv))
+#define SvEND(sv) (skein_end(SKEIN_CELL(sv)))
 #define SvENDx SvEND
-#define SvGROW(sv, size) skein_grow(SKEIN_CELL(sv), size)
+#define SvGROW(sv, size) (skein_grow(SKEIN_CELL(sv), size))
 #define SvGROW_mutable SvGROW
-#define SvCUR_set(sv, size) skein_cur_set(SKEIN_CELL(sv), size)
-#define SvLEN_set(sv, size) skein_set_capacity(sv, size)
-#define SvPV_set(sv, bytes) skein_set_buffer(sv, bytes)
-#define SvPV_renew(sv, size) skein_resize_buffer(sv, size)
-#define SvPV_shrink_to_cur(sv) skein_resize_buffer(sv, 0)
-#define SvPV_free(sv) skein_free_buffer(sv)
-#define SvPVCLEAR(sv) sv_setpvn(sv, "", 0)
+#define SvCUR_set(sv, size) (skein_cur_set(SKEIN_CELL(sv), size))
+#define SvLEN_set(sv, size) (skein_set_capacity(sv, size))
+#define SvPV_set(sv, bytes) (skein_set_buffer(sv, bytes))
+#define SvPV_renew(sv, size) (skein_resize_buffer(sv, size))
+#define SvPV_shrink_to_cur(sv) (skein_resize_buffer(sv, 0))
+#define SvPV_free(sv) (skein_free_buffer(sv))
+#define SvPVCLEAR(sv) (sv_setpvn(sv, "", 0))
 
 PERL_STATIC_INLINE U32 skein_utf8_flag(const SV* sv) {
   if (!skein_holds(sv, SKEIN_STRING)) return skein_flags(sv) & SVf_UTF8;
   return sv->skein_value.string->skein_header & SKEIN_IS_UTF8 ? SVf_UTF8 : 0;
 }
-#define SvUTF8(sv) skein_utf8_flag(SKEIN_CELL(sv))
-#define SvUTF8_on(sv) skein_set_utf8(sv, TRUE)
-#define SvUTF8_off(sv) skein_set_utf8(sv, FALSE)
+#define SvUTF8(sv) (skein_utf8_flag(SKEIN_CELL(sv)))
+#define SvUTF8_on(sv) (skein_set_utf8(sv, TRUE))
+#define SvUTF8_off(sv) (skein_set_utf8(sv, FALSE))
 #define DO_UTF8(sv) (SvUTF8(sv) && !IN_BYTES)
 #define sv_utf8_upgrade(sv) sv_utf8_upgrade_flags(sv, SV_GMAGIC)
 #define sv_utf8_upgrade_nomg(sv) sv_utf8_upgrade_flags(sv, 0)

@@ -7,6 +7,8 @@
 #define PL_secondgv (skein_link.scratch->second_gv)
 #define PL_hv_fetch_ent_mh (skein_link.scratch->entry)
 #define PL_tainted (skein_link.scratch->is_tainted)
+#define PL_amagic_generation (skein_link.scratch->class_changes)
+#define PL_use_safe_putenv (skein_link.scratch->uses_safe_putenv)
 #define PL_srand_called (skein_link.scratch->has_seeded)
 
 #define PL_defgv skein_topic_glob()
@@ -18,6 +20,9 @@
 #define PL_defoutgv skein_selected_output()
 #define PL_defstash gv_stashpvs("main", 0)
 #define PL_modglobal skein_module_globals()
+#define PL_hintgv gv_fetchpvs("\010", GV_ADD, SVt_PVHV)
+#define PL_debstash gv_stashpvs("DB", GV_ADD)
+#define PL_DBsingle get_sv("DB::single", GV_ADD)
 #define PL_DBsub Nullgv
 #define PL_perldb 0
 #define PERLDB_SUB 0
@@ -47,7 +52,20 @@ enum perl_phase {
 #define PL_in_clean_objs PL_dirty
 #define PL_in_clean_all FALSE
 #define PL_perl_destruct_level 0
-#define PL_in_eval SvTRUE(get_sv("\023", GV_ADD))
+#define EVAL_INEVAL 1
+#define EVAL_INREQUIRE 8
+#define PL_in_eval skein_eval_state()
+/* A module that is being booted has no UNITCHECK blocks waiting. */
+#define PL_unitcheckav Nullav
+#define call_list(scope, blocks) NOOP
+
+#define SIG_SIZE NSIG
+#define PL_sig_name skein_signal_names()
+#define whichsig(name) whichsig_pv(name)
+#define PL_sig_pending skein_has_signals()
+/* Handlers are always deferred. */
+#define PERL_SIGNALS_UNSAFE_FLAG 1
+#define PL_signals 0
 
 /* There is no taint mode. */
 #define PL_tainting FALSE

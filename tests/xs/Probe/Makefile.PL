@@ -1,0 +1,3 @@
+use v5.36;
+use ExtUtils::MakeMaker;
+WriteMakefile( NAME => 'Probe', VERSION_FROM => 'Probe.pm' );
