@@ -6,6 +6,7 @@
 #pragma once
 
 #include "runtime/xs/annex.hpp"
+#include "vm/object/pragmas.hpp"
 
 namespace skein::xs {
 
@@ -82,5 +83,9 @@ inline std::string name_from(const char* bytes, STRLEN size, U32 flags) {
   return String::make({bytes, size}, encoding_for(flags))->to_utf8();
 }
 inline HEK* as_key(String& text) { return reinterpret_cast<HEK*>(&text); }
+
+inline COP statement_at(const Site& site) {
+  return {0, nullptr, site.line, site.pragmas.hints, site.file->data(), site.package, site.pragmas.table.get()};
+}
 
 }  // namespace skein::xs

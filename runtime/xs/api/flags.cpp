@@ -142,7 +142,8 @@ XS_API U32* skein_count_cell(SV* sv) {
   std::int64_t count = sv->refs;
   for (const Activation& activation : Activation::of_this_thread())
     count -= (activation.invocant.get() == sv) + std::ranges::count(activation.arguments, sv, &Value::counted);
-  return static_cast<U32*>(skein_copy_field(&current.fields, sv, SKEIN_COUNT_FIELD, std::max<std::int64_t>(count, 1)));
+  return static_cast<U32*>(
+      skein_copy_field(&current.fields, sv, SKEIN_COUNT_FIELD, std::max<std::int64_t>(count, sv->refs > 0)));
 }
 
 XS_API void skein_change_flags(SV* sv, U32 on, U32 off) {

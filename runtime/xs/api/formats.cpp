@@ -98,10 +98,6 @@ Ref<String> formatted_either_way(std::string_view format, Encoding encoding, va_
   return out.finish();
 }
 
-struct FormBuffer : Object {
-  Ref<String> text;
-};
-
 }  // namespace
 
 Ref<String> formatted(std::string_view format, va_list* arguments, Encoding encoding) {
@@ -148,10 +144,8 @@ XS_API void skein_set_formatted(SV* sv, const char* format, va_list* arguments) 
 
 XS_API SV* vnewSVpvf(const char* format, va_list* arguments) { return new_scalar(formatted(format, arguments)); }
 
-// The text lasts until the thread's next call.
 XS_API char* vform(const char* format, va_list* arguments) {
-  Ref<String> text = formatted(format, arguments);
-  return (thread_state().own<FormBuffer>().text = std::move(text))->writable_data();
+  return skein_buffer(mortal(vnewSVpvf(format, arguments)));
 }
 
 }  // namespace skein::xs

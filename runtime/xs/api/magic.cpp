@@ -157,8 +157,9 @@ void tie(SV* sv, SV* object) {
   if (sv->kind == Kind::Array && PointerArray::of(*static_cast<Array*>(sv)))
     PointerArray::of(*static_cast<Array*>(sv))->move_back();
   untie_variable(*sv);
-  tie_variable(*sv, value);
-  if (object && as_scalar(object) && !is_self_tie(*sv, value)) *tied_object_slot(*sv) = alias(*as_scalar(object));
+  // The tie holds that very scalar. Unlike Perl code, C may tie a container to itself.
+  tie_variable(*sv, object ? Value::reference(*object) : value);
+  if (object) *tied_object_slot(*sv) = alias(scalar_for(object, "a reference"));
 }
 
 void remove_magic(SV& sv, MAGIC** link) {

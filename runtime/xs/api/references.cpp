@@ -24,7 +24,11 @@ bool is_derived_from(SV* sv, String& name) {
 }  // namespace
 
 XS_API SV* newRV(SV* target) { return new_scalar(Value::reference(*target)); }
-XS_API SV* newRV_noinc(SV* target) { return new_scalar(reference_adopting(target)); }
+// Perl does not look at the target, and some modules give it any pointer.
+XS_API SV* newRV_noinc(SV* target) {
+  const bool is_referent = target && target->kind >= Kind::Scalar && target->kind <= last_referent_kind;
+  return new_scalar(is_referent ? reference_adopting(target) : Value(reinterpret_cast<IV>(target)));
+}
 XS_API void sv_setrv_noinc(SV* sv, SV* target) { set_value(sv, reference_adopting(target)); }
 
 XS_API void sv_unref_flags(SV* sv, U32 flags) {

@@ -11,19 +11,15 @@
 namespace skein::xs {
 namespace {
 
-COP describe(const Site& site) {
-  return {0, nullptr, site.line, site.pragmas.hints, site.file->data(), site.package, site.pragmas.table.get()};
-}
-
 struct Statement : Activation::Extra {
-  COP own = describe(current_site());
+  COP own = statement_at(current_site());
 };
 
 struct Callers : Activation::Extra {
   Callers() {
     for (const CallerLevel& level : all_callers())
       contexts.push_back(
-          {level.code ? U8{CXt_SUB} : U8{CXt_EVAL}, &statements.emplace_back(describe(*level.site)), {level.code}});
+          {level.code ? U8{CXt_SUB} : U8{CXt_EVAL}, &statements.emplace_back(statement_at(*level.site)), {level.code}});
     std::ranges::reverse(contexts);
     stack = {contexts.data(), static_cast<I32>(contexts.size()) - 1, PERLSI_MAIN, nullptr};
   }

@@ -16,6 +16,7 @@ struct CodePart : AnnexPart {
   std::vector<PADNAME> names;
   std::vector<PADNAME*> name_pointers;
   PADNAMELIST name_list{};
+  COP first_statement{};
 };
 
 const Body* body_of(const Code* code) {
@@ -99,6 +100,16 @@ XS_API ANY* skein_xsub_any(CV* code) {
   return Xsub::of(*code) ? &Xsub::of(*code)->any : &annex_of(*code).part<CodePart>().any;
 }
 XS_API const void* skein_compiled_body(CV* code) noexcept { return code->routine.get(); }
+
+XS_API COP* skein_first_statement(CV* code) {
+  const Body* body = body_of(code);
+  return body ? &(annex_of(*code).part<CodePart>().first_statement = statement_at(body->sites[body->ops[0].site]))
+              : nullptr;
+}
+
+XS_API char* skein_code_file(CV* code) {
+  return const_cast<char*>(body_of(code) ? skein_first_statement(code)->cop_file : "");
+}
 
 // As in perl, the calls of an XSUB are not counted.
 XS_API I32 skein_code_depth(CV* code) {

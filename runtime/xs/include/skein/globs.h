@@ -105,9 +105,10 @@ struct mro_meta {
 #define CvNODEBUG_on skein_ignore
 #define CvANON_on skein_ignore
 #define CvANON_off skein_ignore
-/* There are no ops to look at, but whether a sub has any is how modules ask if it is defined. */
+/* There are no ops to look at, but modules ask for them to see whether a sub is defined, and where. */
 #define CvROOT(cv) (skein_compiled_body(cv))
-#define CvSTART CvROOT
+#define CvSTART(cv) ((OP*)skein_first_statement(cv))
+#define CvFILE(cv) (skein_code_file(cv))
 #define newXS(name, function, file) newXS_flags(name, function, file, NULL, 0)
 #define newXSproto(name, function, file, prototype) newXS_flags(name, function, file, prototype, 0)
 #define Perl_newXS newXS
