@@ -39,10 +39,12 @@ struct Locale : Object {
   ~Locale() override { replace(nullptr); }
   void replace(locale_t next) {
     ::freelocale(std::exchange(handle, next));
-    if (for_modules) ::freelocale(std::exchange(for_modules, nullptr));
+    if (for_modules && *for_modules) ::freelocale(*for_modules);
+    for_modules.reset();
   }
 
-  locale_t handle, for_modules = nullptr;
+  locale_t handle;
+  std::optional<locale_t> for_modules;
 };
 
 // Empty if the number names no category.
@@ -68,8 +70,10 @@ locale_t current_locale() { return machine().state<Locale>().handle; }
 
 locale_t locale_for_modules() {
   Locale& locale = machine().state<Locale>();
-  if (!locale.for_modules) locale.for_modules = ::newlocale(LC_NUMERIC_MASK, "C", ::duplocale(locale.handle));
-  return locale.for_modules;
+  if (!locale.for_modules)
+    locale.for_modules =
+        locale_name(LC_ALL) == "C" ? nullptr : ::newlocale(LC_NUMERIC_MASK, "C", ::duplocale(locale.handle));
+  return *locale.for_modules;
 }
 
 std::optional<std::string> locale_name(int category) {

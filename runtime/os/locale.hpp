@@ -12,7 +12,7 @@ namespace skein {
 
 // At first it is the one that the process's environment names. Good until the next `select_locale`.
 locale_t current_locale();
-// The same with numbers as in "C", which is what a compiled module expects.
+// The same with numbers as in "C", which is what a compiled module expects. Null if all of it is "C".
 locale_t locale_for_modules();
 
 // Both give what setlocale(3) would, or nothing. An empty name stands for what %ENV says.

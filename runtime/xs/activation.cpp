@@ -20,15 +20,21 @@ struct ThreadActivations : Object {
 
 }  // namespace
 
+struct Activation::MoreRoom : Extra {
+  std::vector<skein_stack> outer_stacks;
+  std::vector<std::unique_ptr<SV*[]>> stack_blocks;  // Outgrown ones stay, as C may point into them.
+  std::vector<I32> marks;
+};
+
 Activation::Activation(Want want, Code* xsub)
     : instance(xs::instance()), sub(xsub), number(++instance.calls), caller_(current_continuation()) {
-  std::fill_n(slots_.begin(), stack_margin, instance.immortals[Instance::Undef].get());
+  std::fill_n(slots_.begin(), 4, instance.immortals[Instance::Undef].get());  // Modules read absent arguments.
   stack = {slots_.data(), slots_.data(), slots_.data() + first_stack_size, 0};
   mark = first_mark_ = marks_.data();
   marks_end = mark + marks_.size();
   *mark = 0;
   landing = nullptr;
-  fields = {};
+  fields.count = 0;
   gimme = want == Want::List ? G_LIST : want == Want::Scalar ? G_SCALAR : G_VOID;
   of_this_thread().push_back(*this);
 }
@@ -47,14 +53,14 @@ Chain<Activation>& Activation::of_this_thread() { return thread_state().own<Thre
 
 void Activation::leave_c() {
   thread_state().os_error = errno;
-  ::uselocale(LC_GLOBAL_LOCALE);
+  if (std::exchange(has_own_locale_, false)) ::uselocale(LC_GLOBAL_LOCALE);
   if (module && module->has_cursors()) module->note_cursors(*this);
 }
 
 void Activation::return_to_c() {
   resume();
   if (module && module->has_cursors()) module->restore_cursors();
-  ::uselocale(locale_for_modules());
+  if (const locale_t locale = locale_for_modules()) has_own_locale_ = ::uselocale(locale);
   errno = thread_state().os_error;
 }
 
@@ -114,7 +120,8 @@ void Activation::grow_stack(std::size_t more) {
   const std::size_t used = stack.sp - stack.base, old_size = stack.max - stack.base;
   if (more > max_elements - used) fail("Out of memory during stack extend");
   const std::size_t size = std::max(used + more, 2 * old_size);
-  SV** block = stack_blocks_.emplace_back(std::make_unique_for_overwrite<SV*[]>(size + stack_margin)).get();
+  SV** block =
+      extra<MoreRoom>().stack_blocks.emplace_back(std::make_unique_for_overwrite<SV*[]>(size + stack_margin)).get();
   std::copy(stack.base, stack.max + stack_margin, block);
   stack = {block + used, block, block + size, stack.multicall_gimme};
 }
@@ -123,25 +130,27 @@ void Activation::grow_marks() {
   const std::size_t depth = mark - first_mark_;
   std::vector<I32> grown(first_mark_, marks_end);
   grown.resize(2 * grown.size());
-  more_marks_ = std::move(grown);
-  first_mark_ = more_marks_.data();
+  const std::span kept = extra<MoreRoom>().marks = std::move(grown);
+  first_mark_ = kept.data();
   mark = first_mark_ + depth;
-  marks_end = first_mark_ + more_marks_.size();
+  marks_end = first_mark_ + kept.size();
 }
 
 I32 Activation::pop_mark() { return mark > first_mark_ ? *mark-- : static_cast<I32>(stack.sp - stack.base); }
 
 void Activation::push_stack() {
-  SV** block = stack_blocks_.emplace_back(std::make_unique<SV*[]>(first_stack_size + stack_margin)).get();
+  SV** block =
+      extra<MoreRoom>().stack_blocks.emplace_back(std::make_unique<SV*[]>(first_stack_size + stack_margin)).get();
   *block = instance.immortals[Instance::Undef].get();
-  outer_stacks_.push_back(std::exchange(stack, {block, block, block + first_stack_size, 0}));
+  extra<MoreRoom>().outer_stacks.push_back(std::exchange(stack, {block, block, block + first_stack_size, 0}));
 }
 
 void Activation::pop_stack() {
-  if (outer_stacks_.empty()) fail("panic: POPSTACK");
-  if (stack.base == stack_blocks_.back().get()) stack_blocks_.pop_back();
-  stack = outer_stacks_.back();
-  outer_stacks_.pop_back();
+  auto& room = extra<MoreRoom>();
+  if (room.outer_stacks.empty()) fail("panic: POPSTACK");
+  if (stack.base == room.stack_blocks.back().get()) room.stack_blocks.pop_back();
+  stack = room.outer_stacks.back();
+  room.outer_stacks.pop_back();
 }
 
 void Activation::free_mortals() {

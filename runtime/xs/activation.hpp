@@ -130,6 +130,7 @@ class Activation : public skein_frame, public Link<Activation> {
  private:
   // As in perl, a module may use a few more places than it has asked for.
   static constexpr std::size_t first_stack_size = 128, stack_margin = 8, first_mark_count = 16;
+  struct MoreRoom;
   struct Scope {
     std::size_t save_count, mortal_floor;
   };
@@ -140,6 +141,7 @@ class Activation : public skein_frame, public Link<Activation> {
   void store_fields();  // api/flags.cpp has it.
 
   const Continuation* const caller_;
+  bool has_own_locale_ = false;
   PendingUnwind caught_, deferred_;
   std::size_t save_count_ = 0, mortal_floor_ = 0;
   boost::container::small_vector<SV*, 16> mortals_;
@@ -147,9 +149,7 @@ class Activation : public skein_frame, public Link<Activation> {
   Chain<Annex> unsettled_;
   Chain<Annex, Unterminated> unterminated_;
   boost::container::small_vector<std::pair<const void*, Ref<Extra>>, 2> extras_;
-  std::vector<skein_stack> outer_stacks_;
-  std::vector<std::unique_ptr<SV*[]>> stack_blocks_;  // Outgrown ones stay, as C may point into them.
-  std::vector<I32> more_marks_;
+
   I32* first_mark_;
   std::array<I32, first_mark_count> marks_;
   std::array<SV*, first_stack_size + stack_margin> slots_;

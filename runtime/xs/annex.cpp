@@ -30,6 +30,8 @@ Annex& new_annex(Referent& referent) {
   return *annex;
 }
 
+Annex::Annex() = default;
+
 Annex::~Annex() {
   while (magic) discard(std::exchange(magic, magic->mg_moremagic));
 }

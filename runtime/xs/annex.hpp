@@ -20,6 +20,7 @@ class AnnexPart : public Object {
 
 class Annex final : public Extension, public Link<Annex>, public Link<Unterminated> {
  public:
+  Annex();
   ~Annex() override;
 
   bool needs_finalizing() const override;

@@ -1,5 +1,6 @@
 #include "vm/object/call.hpp"
 
+#include <boost/container/small_vector.hpp>
 #include "vm/exec/arguments.hpp"
 #include "vm/exec/callback.hpp"
 #include "vm/exec/compiler_interface.hpp"
@@ -68,8 +69,8 @@ Ref<Frame> frame_for_block(Code& code, Array* arguments) {
 List call_native(Code& code, Values arguments, Want want) {
   check_stack_headroom();
   const Ref<Native> native = static_cast<Native&>(*code.routine);
-  List own;
-  for (const Value& argument : arguments) own.push(argument);
+  boost::container::small_vector<Value, 6> copies(arguments.begin(), arguments.end());
+  const Values own(copies.data(), copies.size());
   resolve_arguments(own, native->arguments == Native::Arguments::Aliased ? Passing::Aliases : Passing::Copies);
   for (;;) {
     Call call(code, own, want);
@@ -148,7 +149,10 @@ void call_cleanup(Code& code, Values arguments) {
 Value call_scalar(Code& code, std::initializer_list<Value> arguments) { return call_scalar(code, List(arguments)); }
 
 List call_method(std::string_view name, Values arguments, Want want) {
-  return call(*resolve_method(load(arguments[0]), *String::from_utf8(name)), arguments, want);
+  const Value invocant = load(arguments[0]);
+  const Ref<String> method = String::from_utf8(name);
+  Code* found = invocant.blessed() ? invocant.blessed()->find_method(*method) : nullptr;
+  return call(found && found->is_defined() ? *found : *resolve_method(invocant, *method), arguments, want);
 }
 
 Value call_method(std::string_view name, std::initializer_list<Value> arguments) {

@@ -11,6 +11,7 @@ namespace skein {
 
 class Callback final : public Continuation {
  public:
+  Callback() {}  // With `= default`, `make` would first clear all of it, which is slow.
   bool eval(Interpreter& /*interpreter*/) override { return false; }
   Stop run(Interpreter& /*interpreter*/, Budget& /*budget*/) override { return Stop::Finished; }
   void setr(Values values) override {

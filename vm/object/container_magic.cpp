@@ -16,6 +16,7 @@ void attach(Referent& container, Ref<Object> magic) {
   auto& table = realm().side_tables->container_magic;
   const Ref<Object> previous = realm().side_tables->take_magic(container);
   container.unset(Referent::Magical);
+  if (container.has(Referent::Extended)) extension_of(container).has_new_magic = true;
   if (!magic) return;
   container.set(Referent::Magical);
   table.emplace(&container, std::move(magic));

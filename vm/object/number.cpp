@@ -139,6 +139,20 @@ std::optional<double> short_decimal(std::string_view text) {
   return is_negative ? -magnitude : magnitude;
 }
 
+// Most fractions that are printed have only a few decimal places, and need no rounding. Empty for any other.
+std::string_view write_if_short(double real, char* buffer) {
+  constexpr std::uint64_t scale = 1'000'000;
+  const double size = std::fabs(real);
+  const auto scaled = size >= 1e-4 && size < 1e9 ? static_cast<std::uint64_t>(size * scale + 0.5) : 0;
+  if (static_cast<double>(scaled) / scale != size) return {};
+  *buffer = '-';
+  char* const point = std::to_chars(buffer + (real < 0), buffer + number_text_size / 2, scaled / scale).ptr;
+  char* end = std::to_chars(point, buffer + number_text_size, scale + scaled % scale).ptr;
+  *point = '.';
+  while (end[-1] == '0') --end;
+  return {buffer, end};
+}
+
 }  // namespace
 
 std::string_view format_number(const Value& number, char* buffer) {
@@ -151,7 +165,8 @@ std::string_view format_number(const Value& number, char* buffer) {
   if (std::fabs(real) < 1e15 && real == static_cast<double>(static_cast<std::int64_t>(real)))
     return write(static_cast<std::int64_t>(real));
   if (std::isfinite(real)) {
-    const std::string_view text = write(real, std::chars_format::general, significant_digits);
+    std::string_view text = write_if_short(real, buffer);
+    if (text.empty()) text = write(real, std::chars_format::general, significant_digits);
     if (const char point = decimal_point(); point != '.') std::replace(buffer, buffer + text.size(), '.', point);
     return text;
   }

@@ -25,6 +25,7 @@ class Extension : public Object {
   virtual void finalize() = 0;
 
   Referent* owner = nullptr;  // Null once that has been freed.
+  bool has_new_magic = true;  // Set whenever a container is tied or untied.
 };
 Extension& extension_of(const Referent& extended);
 

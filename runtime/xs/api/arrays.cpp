@@ -9,10 +9,14 @@ namespace skein::xs {
 namespace {
 
 // Brings its elements back from any vector, and says whether they can be used directly.
-bool is_plain(AV* array) {
+[[gnu::noinline]] bool becomes_plain(AV* array) {
   if (array->kind != Kind::Array) fail("Not an ARRAY in a call from compiled code");
   if (PointerArray* pointers = PointerArray::of(*array)) pointers->move_back();
   return !array->has(Referent::Magical);
+}
+
+bool is_plain(AV* array) {
+  return (array->kind == Kind::Array && !array->has(Referent::Magical)) || becomes_plain(array);
 }
 
 void note_change(AV* array) {

@@ -63,7 +63,8 @@ Ref<String> aligned_buffer(std::size_t capacity) {
   Ref<String> buffer = String::with_capacity(std::min<std::size_t>(capacity, SIZE_MAX - padding) + padding);
   buffer->set_size(padding);
   buffer->drop_front(padding);
-  if (buffer->capacity() <= longest_zeroed) std::memset(buffer->writable_data(), 0, buffer->capacity() + 1);
+  const std::size_t zeroed = buffer->capacity() <= longest_zeroed ? buffer->capacity() + 1 : 0;
+  ::explicit_bzero(buffer->writable_data(), zeroed);
   return buffer;
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "runtime/xs/activation.hpp"
+#include "runtime/xs/api/recent_keys.hpp"
 #include "runtime/xs/values.hpp"
 #include "scheduler/core/waiting.hpp"
 #include "vm/exec/callback.hpp"
@@ -16,6 +17,8 @@ namespace {
 
 using Reason = PendingUnwind::Reason;
 
+using Arguments = boost::container::small_vector<Value, 8>;
+
 struct LastResults : Activation::Extra {
   std::vector<Ref<SV>> values;
 };
@@ -25,13 +28,13 @@ Want want_for(I32 flags) {
 }
 
 // The stack is left as it was below the mark.
-List pop_arguments(Activation& activation, I32 flags) {
+Arguments pop_arguments(Activation& activation, I32 flags) {
   SV** const start = activation.stack.base + activation.pop_mark();
-  List arguments;
+  Arguments arguments;
   for (SV** item = start + 1; item <= activation.stack.sp && (!(flags & G_NOARGS) || flags & G_METHOD); ++item) {
     Scalar* scalar = *item ? as_scalar(*item) : nullptr;
     if (scalar) terminate(scalar->value);
-    arguments.push(scalar ? alias(*scalar) : value_of(*item));
+    arguments.push_back(scalar ? alias(*scalar) : value_of(*item));
   }
   activation.stack.sp = start;
   return arguments;
@@ -42,6 +45,11 @@ Ref<Code> callee_for(SV* sv, I32 flags, Values arguments) {
   const Value value = as_scalar(sv) ? as_scalar(sv)->get() : value_of(sv);
   if (!(flags & (G_METHOD | G_METHOD_NAMED)) || value.is(Tag::CodeRef)) return to_code(value);
   const Value invocant = arguments.empty() ? Value() : load(arguments[0]);
+  const Io* io = invocant.is(Tag::GlobRef) ? invocant.as<Glob>().body->io.get() : nullptr;
+  Stash* package = invocant.blessed() || !io ? invocant.blessed() : io->blessed_into;
+  if (Code* found = package && value.is_string() ? package->find_method(value.as_string()) : nullptr;
+      found && found->is_defined())
+    return found;
   if (Glob* handle = invocant.is_reference() ? nullptr : handle_invocant(invocant))
     arguments[0] = Value::reference(*handle);
   return resolve_method(invocant, *to_string(value));
@@ -106,12 +114,13 @@ XS_API void skein_pop_stack() { Activation::current().pop_stack(); }
 
 XS_API I32 call_sv(SV* sv, I32 flags) {
   Activation& activation = Activation::current();
-  const List arguments = pop_arguments(activation, flags);
+  Arguments popped = pop_arguments(activation, flags);
+  const Values arguments(popped.data(), popped.size());
   return call_found(activation, flags, arguments, [&] { return callee_for(sv, flags, arguments); });
 }
 
 XS_API I32 skein_call_named(const char* name, I32 flags) {
-  const auto sv = Ref<SV>::adopt(new_scalar(name));
+  const auto sv = Ref<SV>::adopt(new_scalar(recent_key(name, static_cast<I32>(std::strlen(name)))));
   return call_sv(sv.get(), flags);
 }
 

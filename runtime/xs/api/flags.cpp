@@ -29,7 +29,7 @@ U32 flags_of(const Value& value) {
     case Tag::Bool: return SVt_PVNV | integer_flags | number_flags | string_flags;
     case Tag::Int: return SVt_IV | integer_flags;
     case Tag::UInt: return SVt_IV | integer_flags | SVf_IVisUV;
-    case Tag::Num: return SVt_NV | number_flags | (value.as_num() >= 0x1p63 ? SVf_IVisUV : 0);
+    case Tag::Num: return SVt_NV | number_flags;
     case Tag::Str: return SVt_PV | flags_of(value.as_string());
     case Tag::NumericStr:
     case Tag::Dual: {
@@ -131,6 +131,13 @@ XS_API U32 skein_flags(SV* sv) {
   }
 }
 
+// As it would be after SvIV.
+XS_API bool skein_is_unsigned(SV* sv) {
+  const Value value = as_scalar(sv) ? held(*as_scalar(sv)) : Value();
+  const Value number = value.is_string() ? parse_number(value.as_string().view()).value : number_field(value);
+  return number.is(Tag::UInt) || (number.is_num() && number.as_num() >= 0x1p63);
+}
+
 XS_API U32* skein_flags_cell(SV* sv) {
   return static_cast<U32*>(
       skein_copy_field(&Activation::current().fields, sv, SKEIN_FLAGS_FIELD, skein_flags(sv) | skein_magical(sv)));
@@ -158,7 +165,7 @@ XS_API void skein_change_flags(SV* sv, U32 on, U32 off) {
     if (SV* target = annex_if_any(*scalar) ? annex_of(*scalar).target : nullptr) skein_set_target(sv, target);
     return;
   }
-  const U32 all = flags_of(held(*scalar)), had = all & SVf_IOK ? all : all & ~SVf_IVisUV, wanted = (had | on) & ~off;
+  const U32 had = flags_of(held(*scalar)), wanted = (had | on) & ~off;
   constexpr U32 fields = SVf_IOK | SVf_NOK | SVf_POK | SVf_ROK | SVf_IVisUV | SVpgv_GP;
   if ((had ^ wanted) & fields) {
     Value& value = in_place(*scalar);

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "runtime/xs/activation.hpp"
+#include "runtime/xs/api/recent_keys.hpp"
 #include "runtime/xs/values.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
@@ -136,7 +137,8 @@ XS_API void gv_fullname4(SV* sv, GV* gv, const char* prefix, bool keeps_main) {
 }
 
 XS_API HV* gv_stashpvn(const char* name, U32 size, I32 flags) {
-  return named_package(name_from(name, size, flags), flags);
+  Stash* known = machine().find_stash(*recent_key(name, static_cast<I32>(flags & SVf_UTF8 ? -size : size)));
+  return known ? known : named_package(name_from(name, size, flags), flags);
 }
 XS_API HV* gv_stashpv(const char* name, I32 flags) { return gv_stashpvn(name, std::strlen(name), flags); }
 
@@ -146,7 +148,9 @@ XS_API HV* gv_stashsv(SV* name, I32 flags) {
   return known ? known : named_package(in_perl([&] { return to_utf8(value); }), flags);
 }
 
-XS_API HEK* skein_package_name(HV* hash) { return as_package(hash) ? as_key(*as_package(hash)->name) : nullptr; }
+XS_API HEK* skein_package_name(HV* hash) noexcept {
+  return as_package(hash) ? as_key(*as_package(hash)->name) : nullptr;
+}
 
 XS_API GV* gv_fetchmeth_pvn(HV* package, const char* name, STRLEN size, I32 /*level*/, U32 flags) {
   const Ref<String> method = String::make({name, size}, encoding_for(flags));
@@ -184,9 +188,11 @@ XS_API void mro_method_changed_in(HV* package) {
   machine().dependencies.classes_changed();
 }
 
-XS_API U32* skein_generation_cell() { return &(instance().scratch.generation = machine().dependencies.generation()); }
+XS_API U32* skein_generation_cell() noexcept {
+  return &(instance().scratch.generation = machine().dependencies.generation());
+}
 
-XS_API const U32* skein_generations(HV* package) {
+XS_API const U32* skein_generations(HV* package) noexcept {
   std::array<U32, 2>& counts = instance().generations;
   counts = {machine().dependencies.generation(), as_package(package) ? as_package(package)->revision : 0};
   return counts.data();

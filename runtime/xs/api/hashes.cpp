@@ -1,5 +1,6 @@
 // Hashes. An HE* is a Hash::Entry, or for a magical hash a loose entry that lasts as a mortal does.
 #include "runtime/xs/api/elements.hpp"
+#include "runtime/xs/api/recent_keys.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
 #include "xs_functions.hpp"
@@ -18,20 +19,6 @@ struct LooseEntry : Object {
   HEK header{};
   HE entry{};
 };
-
-// Modules name a few keys again and again. This saves making and hashing them, and lets hashes share them.
-struct RecentKeys : Object {
-  std::array<Ref<String>, 256> all;
-};
-
-Ref<String> recent_key(const char* bytes, I32 size) {
-  constexpr I32 longest = 64;
-  if (size <= 0 || size > longest) return key_from(bytes, size);
-  const auto mixed = static_cast<U8>(size * 29 + bytes[0] * 7 + bytes[size / 2] * 3 + bytes[size - 1]);
-  Ref<String>& recent = machine().state<RecentKeys>().all[mixed];
-  if (!recent || !same_bytes(recent->view(), {bytes, static_cast<std::size_t>(size)})) recent = key_from(bytes, size);
-  return recent;
-}
 
 HE* loose_entry(Value key, Ref<SV> value) {
   return &Activation::current().keep(make<LooseEntry>(std::move(key), std::move(value))).entry;

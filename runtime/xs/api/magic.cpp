@@ -132,8 +132,8 @@ MAGIC* shown(Annex& annex, char type, bool is_there) {
   return *link;
 }
 
-MAGIC** list_of(SV* sv) {
-  Annex& annex = annex_of(*sv);
+[[gnu::noinline]] MAGIC** updated_list_of(SV* sv, Annex& annex) {
+  annex.has_new_magic = sv->kind != Kind::Array && sv->kind != Kind::Hash;
   Value* tie = tie_slot_of(sv);
   if (!tie && !annex.shows_own_magic && !vstring_literal(sv)) return &annex.magic;
   annex.shows_own_magic = true;
@@ -146,6 +146,11 @@ MAGIC** list_of(SV* sv) {
       magic->mg_len = static_cast<ssize_t>(literal->size());
     }
   return &annex.magic;
+}
+
+MAGIC** list_of(SV* sv) {
+  Annex& annex = annex_of(*sv);
+  return annex.has_new_magic ? updated_list_of(sv, annex) : &annex.magic;
 }
 
 bool may_have_list(SV* sv) { return sv && (sv->has(Referent::Extended) || tie_slot_of(sv) || vstring_literal(sv)); }
@@ -192,10 +197,11 @@ void Annex::finalize() {
 XS_API MAGIC** skein_magic_cell(SV* sv) { return list_of(sv); }
 
 XS_API U32 skein_magical(SV* sv) noexcept {
+  if (sv->kind == Kind::Hash && sv->has(Referent::Magical)) return SVs_RMG;
   const Annex* annex = annex_if_any(*sv);
   const U32 listed = annex && annex->magic && !is_tie(annex->magic->mg_type) ? SVs_RMG : 0;
-  if (!sv->has(Referent::Magical) || ForeignBuffer::of(*sv)) return listed;
-  if (sv->kind == Kind::Scalar) return listed | SVs_GMG | SVs_SMG;
+  if (!sv->has(Referent::Magical)) return listed;
+  if (sv->kind == Kind::Scalar) return listed | (ForeignBuffer::of(*sv) ? 0 : SVs_GMG | SVs_SMG);
   return sv->kind == Kind::Array && PointerArray::of(*static_cast<Array*>(sv)) ? listed : SVs_RMG;
 }
 

@@ -28,7 +28,7 @@ struct DisownedBuffer {
       return;
     }
     const Activation* activation = Activation::if_in_c();
-    for (U32 at = 0; activation && at < SKEIN_FIELD_COPIES; ++at) {
+    for (U32 at = 0; activation && at < std::min<U32>(activation->fields.count, SKEIN_FIELD_COPIES); ++at) {
       if (activation->fields.field[at] != SKEIN_BUFFER_FIELD ||
           activation->fields.given[at] != reinterpret_cast<UV>(memory))
         continue;

@@ -1,5 +1,6 @@
 // References and objects.
 #include "runtime/xs/activation.hpp"
+#include "runtime/xs/api/recent_keys.hpp"
 #include "runtime/xs/turns.hpp"
 #include "runtime/xs/values.hpp"
 #include "vm/object/convert.hpp"
@@ -127,7 +128,7 @@ XS_API int sv_isa(SV* sv, const char* name) {
 XS_API bool sv_derived_from_pvn(SV* sv, const char* name, STRLEN size, U32 flags) {
   const Stash* own_class = sv && as_scalar(sv) ? as_scalar(sv)->value.blessed() : nullptr;
   if (own_class && own_class->name->view() == std::string_view(name, size)) return true;
-  return is_derived_from(sv, *String::make({name, size}, encoding_for(flags)));
+  return is_derived_from(sv, *recent_key(name, static_cast<I32>(flags & SVf_UTF8 ? -size : size)));
 }
 XS_API bool sv_derived_from(SV* sv, const char* name) { return sv_derived_from_pvn(sv, name, std::strlen(name), 0); }
 XS_API bool sv_derived_from_sv(SV* sv, SV* name, U32 /*flags*/) {

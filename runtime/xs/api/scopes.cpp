@@ -11,9 +11,9 @@ namespace {
 class SavedBytes final : public Saved {
  public:
   SavedBytes(void* place, std::size_t size) : place_(static_cast<char*>(place), std::min(size, sizeof other_)) {
-    std::ranges::copy(place_, other_.begin());
+    copy_bytes(other_.data(), place_.data(), place_.size());
   }
-  void restore() override { swap(); }
+  void restore() override { copy_bytes(place_.data(), other_.data(), place_.size()); }
   void swap() override { std::ranges::swap_ranges(place_, other_); }
 
  private:

@@ -23,10 +23,9 @@ Ref<String> text_of(const Value& value, U32 flags = 0) {
 Ref<String> text_of(SV* sv, U32 flags) { return sv ? text_of(value_of(sv, flags), flags) : String::make(""); }
 
 // The text of what is not a string stays with it, and at the same address while it is the same.
-char* keep_text(SV& sv, Ref<String> text, STRLEN* size) {
+char* keep_text(SV& sv, TextView text, STRLEN* size) {
   Ref<String>& kept = annex_of(sv).buffer;
-  if (!kept || kept->encoding() != text->encoding() || kept->view() != text->view())
-    kept = text->is_shared() ? String::make(text->text()) : std::move(text);
+  if (!kept || kept->encoding() != text.encoding || kept->view() != text.bytes) kept = String::make(text);
   if (size) *size = kept->size();
   return const_cast<char*>(kept->data());
 }
@@ -68,6 +67,15 @@ void recode(Scalar& scalar, Ref<String> recoded) {
   value = is_dual ? dualvar(value.as<Dual>().number, std::move(recoded)) : Value(std::move(recoded));
 }
 
+// C is about to append to it.
+Ref<String> empty_buffer(Encoding encoding) {
+  constexpr std::size_t capacity = 35;
+  Ref<String> buffer = String::with_capacity(capacity, encoding);
+  std::memset(buffer->writable_data(), 0, capacity + 1);
+  buffer->remember(String::Fact::Lent);
+  return buffer;
+}
+
 char* null_for_undefined(STRLEN* size) {
   if (size) *size = 0;
   return nullptr;
@@ -96,13 +104,15 @@ XS_API char* sv_2pv_flags(SV* sv, STRLEN* size, U32 flags) {
     return foreign->bytes;
   }
   Scalar* scalar = as_scalar(sv);
-  if (!scalar) return keep_text(*sv, text_of(sv, flags), size);
+  if (!scalar) return keep_text(*sv, text_of(sv, flags)->text(), size);
   Value& value = held(*scalar, flags);
   if (String* text = string_in(value)) {
     if (size) *size = text->size();
     return lend(*scalar, value, *text);
   }
-  if (value.is_defined()) return keep_text(*sv, text_of(value, flags), size);
+  if (std::array<char, number_text_size> digits; value.is_number())
+    return keep_text(*sv, {format_number(value, digits.data())}, size);
+  if (value.is_defined()) return keep_text(*sv, text_of(value, flags)->text(), size);
   if (flags & SV_UNDEF_RETURNS_NULL) return null_for_undefined(size);
   if (!is_silenced()) in_perl([] { warn_uninitialized({}); });
   if (size) *size = 0;
@@ -142,8 +152,8 @@ XS_API void sv_force_normal_flags(SV* sv, U32 /*flags*/) {
 
 XS_API SV* newSVpvn_flags(const char* bytes, STRLEN size, U32 flags) {
   SV* sv = !bytes ? new_scalar()
-                  : new_scalar(size > 0 ? String::make({bytes, size}, encoding_for(flags)) : aligned_buffer(0));
-  if (bytes && size == 0) skein_set_utf8(sv, flags & SVf_UTF8);
+                  : new_scalar(size > 0 ? String::make({bytes, size}, encoding_for(flags))
+                                        : empty_buffer(encoding_for(flags)));
   return flags & SVs_TEMP ? mortal(sv) : sv;
 }
 XS_API SV* newSVpvn(const char* bytes, STRLEN size) { return newSVpvn_flags(bytes, size, 0); }

@@ -9,46 +9,31 @@
 namespace skein::xs {
 namespace {
 
-// In the order of variables.h.
-constexpr std::array variables{&ThreadVariables::input_separator, &ThreadVariables::output_separator,
-                               &ThreadVariables::die_hook, &ThreadVariables::warn_hook};
-
 // C points one of these at another scalar, or at none, where Perl would use `local`.
-class VariableCells final : public Activation::Extra {
+template <Value ThreadVariables::* variable>
+class VariableCell final : public Activation::Extra {
  public:
-  SV** cell(std::size_t index) {
-    Cell& cell = cells_[index];
-    if (cell.is_open) return &cell.current;
-    const Value& value = thread_variables().*variables[index];
-    cell.is_open = true;
-    cell.given = value.is_defined() || index == 0 ? Scalar::make(value) : nullptr;
-    return &(cell.current = cell.given.get());
-  }
-
-  void before_perl() override {
-    if (depth_++ > 0) return;
-    for (std::size_t index = 0; index < cells_.size(); ++index) {
-      Cell& cell = cells_[index];
-      const Scalar* scalar = cell.current ? as_scalar(cell.current) : nullptr;
-      Value wanted = scalar ? scalar->value : cell.current ? Value::reference(*cell.current) : Value();
-      if (cell.is_open) cell.outer = std::exchange(thread_variables().*variables[index], std::move(wanted));
-    }
-  }
-  void after_perl() override {
-    if (depth_ == 0 || --depth_ > 0) return;
-    for (std::size_t index = 0; index < cells_.size(); ++index)
-      if (std::optional<Value>& outer = cells_[index].outer)
-        thread_variables().*variables[index] = *std::exchange(outer, std::nullopt);
-  }
+  static SV** cell() { return &Activation::current().extra<VariableCell>().current_; }
 
  private:
-  struct Cell {
-    bool is_open = false;
-    Ref<Scalar> given;
-    SV* current = nullptr;
-    std::optional<Value> outer;  // While Perl runs.
-  };
-  std::array<Cell, variables.size()> cells_;
+  void before_perl() override {
+    if (depth_++ > 0 || (!current_ && !(thread_variables().*variable).is_defined())) return;
+    const Scalar* scalar = current_ ? as_scalar(current_) : nullptr;
+    outer_ = std::exchange(thread_variables().*variable, scalar     ? scalar->value
+                                                         : current_ ? Value::reference(*current_)
+                                                                    : Value());
+  }
+  void after_perl() override {
+    if (depth_ > 0 && --depth_ == 0 && outer_) thread_variables().*variable = *std::exchange(outer_, std::nullopt);
+  }
+
+  static Ref<Scalar> copy_of(const Value& value) {
+    return value.is_defined() || variable == &ThreadVariables::input_separator ? Scalar::make(value) : nullptr;
+  }
+
+  const Ref<Scalar> given_ = copy_of(thread_variables().*variable);
+  SV* current_ = given_.get();
+  std::optional<Value> outer_;  // While Perl runs.
   unsigned depth_ = 0;
 };
 
@@ -58,7 +43,10 @@ struct ModuleGlobals : Object {
 
 }  // namespace
 
-XS_API SV** skein_variable_cell(int index) { return Activation::current().extra<VariableCells>().cell(index); }
+XS_API SV** skein_input_separator() { return VariableCell<&ThreadVariables::input_separator>::cell(); }
+XS_API SV** skein_output_separator() { return VariableCell<&ThreadVariables::output_separator>::cell(); }
+XS_API SV** skein_die_hook() { return VariableCell<&ThreadVariables::die_hook>::cell(); }
+XS_API SV** skein_warn_hook() { return VariableCell<&ThreadVariables::warn_hook>::cell(); }
 XS_API GV* skein_topic_glob() noexcept { return machine().topic.get(); }
 XS_API HV* skein_module_globals() { return machine().state<ModuleGlobals>().table.get(); }
 XS_API U8* skein_warn_switch() noexcept { return reinterpret_cast<U8*>(&machine().warn_switch); }

@@ -20,6 +20,9 @@ static_assert(SKEIN_WEAK == Referent::Weak << 8 && SKEIN_EXTENDED == Referent::E
 
 static_assert(SKEIN_LVALUE == Referent::IsLvalue << 8);
 
+static_assert(SKEIN_BOX == int(Tag::Box) && sizeof(Array) == 40);
+static_assert(SKEIN_PINNED == Referent::Pinned << 8 && SKEIN_STANDS_IN == Referent::StandsIn << 8);
+
 using AnyFunction = void (*)();
 
 struct Link {

@@ -15,6 +15,14 @@ struct sv {
   unsigned char skein_tag;
 };
 
+struct skein_array {
+  uint32_t skein_referent[4], skein_each_position, size, skein_capacity, skein_front;
+  struct skein_slot {
+    struct sv* element;
+    unsigned char tag;
+  }* slots;
+};
+
 typedef struct sv SV, AV, HV, CV, GV, IO, REGEXP;
 typedef struct skein_handle PerlIO;
 

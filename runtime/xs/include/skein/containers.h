@@ -1,6 +1,24 @@
 /* Arrays and hashes. */
 #pragma once
 
+PERL_STATIC_FORCE_INLINE const struct skein_array* skein_plain_array(const AV* av) {
+  return (av->skein_header & (0xFF | SKEIN_MAGICAL)) == SKEIN_ARRAY ? (const struct skein_array*)av : NULL;
+}
+PERL_STATIC_INLINE SSize_t skein_last_index(const AV* av) {
+  return skein_plain_array(av) ? (SSize_t)skein_plain_array(av)->size - 1 : Perl_av_len(av);
+}
+PERL_STATIC_INLINE SV** skein_element(const AV* av, SSize_t index, I32 creates) {
+  const struct skein_array* array = skein_plain_array(av);
+  struct skein_slot* slot = array && (size_t)index < array->size ? &array->slots[index] : NULL;
+  if (slot && slot->tag == SKEIN_BOX &&
+      (slot->element->skein_header & (SKEIN_PINNED | SKEIN_STANDS_IN)) == SKEIN_PINNED)
+    return &slot->element;
+  return Perl_av_fetch(av, index, creates);
+}
+#undef av_len
+#undef av_fetch
+#define av_len(av) skein_last_index(av)
+#define av_fetch(av, index, creates) skein_element(av, index, creates)
 #define av_top_index av_len
 #define av_tindex av_len
 #define av_count(av) ((Size_t)(av_len(av) + 1))

@@ -49,7 +49,7 @@ PERL_STATIC_FORCE_INLINE U32 skein_holding(const SV* sv, U32 wanted) {
     if (sv->skein_tag == SKEIN_STRING) return wanted & (SVf_POK | SVp_POK);
     if (sv->skein_tag == SKEIN_INT) return wanted & (SVf_IOK | SVp_IOK);
     if (sv->skein_tag >= SKEIN_FIRST_REFERENCE) return wanted & SVf_ROK;
-    if (sv->skein_tag == SKEIN_NUM && wanted != SVf_IVisUV) return wanted & (SVf_NOK | SVp_NOK);
+    if (sv->skein_tag == SKEIN_NUM) return wanted & (SVf_NOK | SVp_NOK);
     if (sv->skein_tag == SKEIN_UNDEF && !(sv->skein_header & SKEIN_EXTENDED)) return 0;
   }
   return SKEIN_KIND(sv) == SKEIN_ARRAY || SKEIN_KIND(sv) == SKEIN_HASH ? 0 : skein_flags(sv) & wanted;
@@ -64,7 +64,10 @@ PERL_STATIC_FORCE_INLINE U32 skein_holding(const SV* sv, U32 wanted) {
 #define SvNOKp(sv) (skein_holding(SKEIN_CELL(sv), SVp_NOK))
 #define SvPOKp(sv) (skein_holding(SKEIN_CELL(sv), SVp_POK))
 #define SvNIOKp(sv) (skein_holding(SKEIN_CELL(sv), SVp_IOK | SVp_NOK))
-#define SvIsUV(sv) (skein_holding(SKEIN_CELL(sv), SVf_IVisUV))
+PERL_STATIC_INLINE U32 skein_unsigned_flag(const SV* sv) {
+  return !skein_holds(sv, SKEIN_INT) && skein_is_unsigned(sv) ? SVf_IVisUV : 0;
+}
+#define SvIsUV(sv) (skein_unsigned_flag(SKEIN_CELL(sv)))
 #define SvUOK(sv) (skein_holding(SKEIN_CELL(sv), SVf_IOK | SVf_IVisUV) == (SVf_IOK | SVf_IVisUV))
 #define SvIOK_UV SvUOK
 #define SvIOK_notUV(sv) (skein_holding(SKEIN_CELL(sv), SVf_IOK | SVf_IVisUV) == SVf_IOK)

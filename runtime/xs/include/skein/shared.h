@@ -21,7 +21,15 @@ typedef STRLEN __attribute__((aligned(4), may_alias)) skein_size_word;
 
 /* The values of Kind, Tag and Referent::Flag that the macros test. */
 enum { SKEIN_SCALAR = 2, SKEIN_ARRAY, SKEIN_HASH, SKEIN_CODE, SKEIN_GLOB, SKEIN_IO };
-enum { SKEIN_UNDEF = 0, SKEIN_INT = 3, SKEIN_UINT, SKEIN_NUM, SKEIN_STRING = 8, SKEIN_FIRST_REFERENCE = 17 };
+enum {
+  SKEIN_UNDEF = 0,
+  SKEIN_INT = 3,
+  SKEIN_UINT,
+  SKEIN_NUM,
+  SKEIN_STRING = 8,
+  SKEIN_BOX = 15,
+  SKEIN_FIRST_REFERENCE = 17
+};
 enum {
   SKEIN_READ_ONLY = 1 << 8,
   SKEIN_MAGICAL = 1 << 9,
@@ -29,6 +37,7 @@ enum {
   SKEIN_LVALUE = 1 << 18,
   SKEIN_EXTENDED = 1 << 23
 };
+enum { SKEIN_PINNED = 1 << 21, SKEIN_STANDS_IN = 1 << 25 };
 enum { SKEIN_IS_UTF8 = 1 << 8, SKEIN_LENT_STRING = 1 | 32 << 8 };
 
 typedef enum {
@@ -331,7 +340,11 @@ struct skein_fields {
 };
 
 static __inline__ void* skein_copy_field(struct skein_fields* fields, SV* owner, U8 field, UV value) {
-  const U32 at = fields->count++ % SKEIN_FIELD_COPIES;
+  const U32 at = fields->count % SKEIN_FIELD_COPIES;
+  if (fields->count++ == 0) {
+    __builtin_memset(fields->given, 0, sizeof fields->given);
+    __builtin_memset(fields->current, 0, sizeof fields->current);
+  }
   fields->owner[at] = owner;
   fields->field[at] = field;
   fields->given[at] = fields->current[at] = value;

@@ -3,14 +3,19 @@
 
 #define SKEIN_SIZE_WORD(string) (*(skein_size_word*)&(string)->skein_size)
 
-/* The string that a scalar holds and does not share, now marked as lent to C. Otherwise null. */
+/* Whether a scalar holds a string that it does not share, that is lent to C already, and of which no fact is known. */
+PERL_STATIC_FORCE_INLINE bool skein_holds_lent(const SV* sv) {
+  const UV wanted = 1 | (UV)(SKEIN_LENT_STRING | SKEIN_IS_UTF8) << 32;
+  return LIKELY(skein_holds(sv, SKEIN_STRING)) &&
+         LIKELY((*(const skein_size_word*)sv->skein_value.string | (UV)SKEIN_IS_UTF8 << 32) == wanted);
+}
+
+/* The string that a scalar holds and does not share, now marked as lent. Otherwise null. */
 PERL_STATIC_FORCE_INLINE HEK* skein_own_string(const SV* sv) {
   HEK* string = skein_holds(sv, SKEIN_STRING) ? sv->skein_value.string : NULL;
   if (UNLIKELY(!string || string->skein_count != 1)) return NULL;
-  if (UNLIKELY((string->skein_header & ~(U32)SKEIN_IS_UTF8) != SKEIN_LENT_STRING || string->skein_hash)) {
-    string->skein_header = (string->skein_header & SKEIN_IS_UTF8) | SKEIN_LENT_STRING;
-    SKEIN_SIZE_WORD(string) = string->skein_size;
-  }
+  string->skein_header = (string->skein_header & SKEIN_IS_UTF8) | SKEIN_LENT_STRING;
+  SKEIN_SIZE_WORD(string) = string->skein_size;
   return string;
 }
 
@@ -81,21 +86,24 @@ PERL_STATIC_INLINE char** skein_pvx(SV* sv) {
   return string ? (char**)skein_copy_field(fields, sv, SKEIN_BUFFER_FIELD, (UV)string->skein_key.bytes)
                 : skein_buffer_cell(sv);
 }
+#define SKEIN_STRING_IN(sv) ((sv)->skein_value.string)
 PERL_STATIC_FORCE_INLINE skein_size_word* skein_cur(SV* sv) {
-  HEK* string = skein_own_string(sv);
-  return string ? &SKEIN_SIZE_WORD(string) : skein_size_cell(sv);
+  const bool is_ready = skein_holds_lent(sv) && LIKELY(!SKEIN_STRING_IN(sv)->skein_hash);
+  return is_ready || skein_own_string(sv) ? &SKEIN_SIZE_WORD(SKEIN_STRING_IN(sv)) : skein_size_cell(sv);
 }
 PERL_STATIC_FORCE_INLINE char* skein_end(SV* sv) {
-  HEK* string = skein_own_string(sv);
-  return string ? string->skein_key.bytes + string->skein_size : skein_buffer_end(sv);
+  if (!skein_holds_lent(sv)) return skein_buffer_end(sv);
+  return SKEIN_STRING_IN(sv)->skein_key.bytes + SKEIN_STRING_IN(sv)->skein_size;
 }
 PERL_STATIC_FORCE_INLINE char* skein_grow(SV* sv, STRLEN capacity) {
-  HEK* string = skein_own_string(sv);
-  return string && capacity <= string->skein_capacity ? string->skein_key.bytes : sv_grow(sv, capacity);
+  const bool is_ready = skein_holds_lent(sv) && LIKELY(!SKEIN_STRING_IN(sv)->skein_hash);
+  return is_ready && LIKELY(capacity <= SKEIN_STRING_IN(sv)->skein_capacity) ? SKEIN_STRING_IN(sv)->skein_key.bytes
+                                                                             : sv_grow(sv, capacity);
 }
 PERL_STATIC_FORCE_INLINE void skein_cur_set(SV* sv, STRLEN size) {
-  HEK* string = skein_has_changed_field(&SKEIN_FRAME->fields) ? NULL : skein_own_string(sv);
-  if (string && size <= string->skein_capacity && !string->skein_key.bytes[size]) SKEIN_SIZE_WORD(string) = size;
+  HEK* string = skein_holds_lent(sv) ? SKEIN_STRING_IN(sv) : NULL;
+  if (LIKELY(string && size <= string->skein_capacity && !string->skein_key.bytes[size]))
+    SKEIN_SIZE_WORD(string) = size;
   else skein_set_size(sv, size);
 }
 #define SvPVX(sv) (*skein_pvx(SKEIN_CELL(sv)))
@@ -117,12 +125,18 @@ PERL_STATIC_FORCE_INLINE void skein_cur_set(SV* sv, STRLEN size) {
 #define SvPVCLEAR(sv) (sv_setpvn(sv, "", 0))
 
 PERL_STATIC_INLINE U32 skein_utf8_flag(const SV* sv) {
+  if (skein_holds(sv, SKEIN_INT) || skein_holds(sv, SKEIN_NUM)) return 0;
   if (!skein_holds(sv, SKEIN_STRING)) return skein_flags(sv) & SVf_UTF8;
   return sv->skein_value.string->skein_header & SKEIN_IS_UTF8 ? SVf_UTF8 : 0;
 }
 #define SvUTF8(sv) (skein_utf8_flag(SKEIN_CELL(sv)))
-#define SvUTF8_on(sv) (skein_set_utf8(sv, TRUE))
-#define SvUTF8_off(sv) (skein_set_utf8(sv, FALSE))
+PERL_STATIC_INLINE void skein_mark_utf8(SV* sv, bool is_utf8) {
+  HEK* string = skein_own_string(sv);
+  if (string) string->skein_header = SKEIN_LENT_STRING | (is_utf8 ? SKEIN_IS_UTF8 : 0);
+  else skein_set_utf8(sv, is_utf8);
+}
+#define SvUTF8_on(sv) (skein_mark_utf8(SKEIN_CELL(sv), TRUE))
+#define SvUTF8_off(sv) (skein_mark_utf8(SKEIN_CELL(sv), FALSE))
 #define DO_UTF8(sv) (SvUTF8(sv) && !IN_BYTES)
 #define sv_utf8_upgrade(sv) sv_utf8_upgrade_flags(sv, SV_GMAGIC)
 #define sv_utf8_upgrade_nomg(sv) sv_utf8_upgrade_flags(sv, 0)

@@ -29,10 +29,10 @@
 #define PL_maxsysfd SvIV(get_sv("\006", GV_ADD))
 
 /* What is assigned to these holds in the Perl that the module then calls. */
-#define PL_rs (*skein_variable_cell(0))
-#define PL_ors_sv (*skein_variable_cell(1))
-#define PL_diehook (*skein_variable_cell(2))
-#define PL_warnhook (*skein_variable_cell(3))
+#define PL_rs (*skein_input_separator())
+#define PL_ors_sv (*skein_output_separator())
+#define PL_diehook (*skein_die_hook())
+#define PL_warnhook (*skein_warn_hook())
 
 #define G_WARN_OFF 0
 #define G_WARN_ON 1
