@@ -28,6 +28,8 @@ endif
 
 # Dependencies
 
+# vm/jit has code for this processor alone.
+asmjit = host_machine.cpu_family() == 'x86_64' ? cpp.find_library('asmjit') : dependency('', required: false)
 boost = dependency('boost', version: '>=1.81', modules: ['context'], static: true, include_type: 'system')
 dl = dependency('dl')
 doctest = dependency('doctest', required: false, disabler: true)  # Only the unit tests need it.
@@ -117,7 +119,7 @@ archlib = custom_target(
 pch = 'scripts/pch/standard_headers.hpp'
 runtime_pch = 'scripts/pch/runtime_headers.hpp'
 
-vm_needs = [boost, dl, pcre2, dlopened_headers]
+vm_needs = [asmjit, boost, dl, pcre2, dlopened_headers]
 vm_library = static_library('vm', vm_sources, dependencies: vm_needs, cpp_pch: pch)
 vm = declare_dependency(link_with: vm_library, dependencies: vm_needs)
 
@@ -135,7 +137,7 @@ runtime = declare_dependency(link_with: runtime_library, dependencies: scheduler
 
 # What a host links with: the public API and all that is under it, in one archive. A superproject finds it as
 # dependency('skein').
-host_needs = [boost, dl, pcre2, threads]
+host_needs = [asmjit, boost, dl, pcre2, threads]
 libskein = static_library(
   'skein',
   embedding_sources,
@@ -219,7 +221,7 @@ endforeach
 # Given the target itself, meson would also pass on Boost's -isystem/usr/include, which breaks the C++ library's headers.
 import('pkgconfig').generate(
   name: 'skein',
-  libraries: ['-L${libdir}', '-lskein', boost.partial_dependency(link_args: true), dl, threads],
+  libraries: ['-L${libdir}', '-lskein', asmjit, boost.partial_dependency(link_args: true), dl, threads],
   requires: pcre2,
   description: 'Perl 5.36 with green threads, for embedding in C++',
   extra_cflags: '-std=c++20',

@@ -30,6 +30,7 @@
 #include "vm/object/array.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
+#include "vm/ops/tier.hpp"
 #include "vm/semantics/destructors.hpp"
 #include "vm/syntax/keywords.hpp"
 
@@ -47,6 +48,7 @@ Surroundings& surroundings_of(Machine& vm) {
 
 Runtime::Runtime(Scheduler& shared) : Tenant(shared, standard_compiler()), surroundings_(surroundings_of(machine())) {
   const Machine::Activation active(machine());
+  jit::prepare();
   install_caller();
   install_dynamic_variables();
   install_failure_builtins();

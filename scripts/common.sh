@@ -11,7 +11,8 @@ export CCACHE_SLOPPINESS=pch_defines,time_macros
 
 build_packages=(
   g++ meson ninja-build pkg-config python3 perl
-  libboost1.81-dev libboost-context1.81-dev doctest-dev libpcre2-dev libicu-dev libssl-dev zlib1g-dev libbz2-dev
+  libasmjit-dev libboost1.81-dev libboost-context1.81-dev doctest-dev libpcre2-dev libicu-dev libssl-dev zlib1g-dev
+  libbz2-dev
 )
 # shellcheck disable=SC2034  # scripts/test and scripts/sanitize install them.
 test_packages=(

@@ -161,6 +161,9 @@ void Launch::apply_script_line(std::string_view text) {
 void Launch::apply_settings() {
   Machine& running = machine();
   running.optimize = switches_.optimize;
+  running.jit = switches_.jit;
+  // Virtual time passes by the budget, which native code is charged less of.
+  if (switches_.scheduling.has_virtual_time) running.jit.mode = JitSettings::Mode::Off;
   if (switches_.warn || switches_.warnings == Switches::Warnings::Always) running.warn_switch = true;
   if (switches_.warnings == Switches::Warnings::Always) running.warn_override = Machine::WarnOverride::All;
   if (switches_.warnings == Switches::Warnings::Never) running.warn_override = Machine::WarnOverride::Never;

@@ -95,7 +95,10 @@ constexpr std::array long_switches{
     LongSwitch{"--concurrent", Nothing, [](Switches& to, Text) { to.concurrent = true; }},
     LongSwitch{"--deny", RequiredValue, add_denials},
     LongSwitch{"--dump", RequiredValue,
-               [](Switches& to, Text form) { to.dump = one_of("--dump", form, {"tree", "ops", "stored"}); }},
+               [](Switches& to, Text form) {
+                 if (one_of("--dump", form, {"tree", "ops", "stored", "native"}) == "native") to.jit.dumps_code = true;
+                 else to.dump = form;
+               }},
     LongSwitch{"--explore", RequiredValue,
                [](Switches& to, Text count) {
                  if (count == "all" || count.starts_with("all:")) {
@@ -106,6 +109,11 @@ constexpr std::array long_switches{
                  if (to.scheduling.schedules_to_explore == 0) throw UsageError{"--explore needs at least one schedule"};
                }},
     LongSwitch{"--help", Nothing, [](Switches& to, Text) { to.action = Switches::Action::ShowHelp; }},
+    LongSwitch{"--jit", RequiredValue,
+               [](Switches& to, Text mode) {
+                 using enum JitSettings::Mode;
+                 to.jit.mode = one_of("--jit", mode, {"on", "off", "eager"}) == "on" ? On : mode == "off" ? Off : Eager;
+               }},
     LongSwitch{"--max-depth", RequiredValue,
                [](Switches& to, Text calls) { to.limits.max_depth = count_limit("--max-depth", calls); }},
     LongSwitch{"--max-memory", RequiredValue, set_memory_limit},

@@ -48,6 +48,7 @@ constexpr const char* help_text = R"(Usage: skein [switches] [--] [script.pl | -
   --max-memory=64M, --max-ops=N, --max-depth=N, --deny=files,network,process
                     limits for code that is not trusted
   --dump=tree|ops   show the compiled script; --no-optimize skips two passes
+  --jit=on|off|eager   whether hot code is compiled; --dump=native shows it
   --runops=LOOP     standard, step, trace, or profile[:FOLDED_STACKS_FILE]
   --max-instances=N, --shared   with --serve, how many requests run at once,
                     each in a runtime of its own; or run all in one runtime

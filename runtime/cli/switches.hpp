@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "runtime/core/limits.hpp"
+#include "vm/exec/jit_settings.hpp"
 
 namespace skein {
 
@@ -109,6 +110,7 @@ struct Switches {
   Warnings warnings = Warnings::Lexical;
   bool script_switches = false;  // -s
   bool optimize = true;
+  JitSettings jit;
   std::string dump;  // "tree", "ops" or "stored".
   std::string run_loop = "standard";
   std::string folded_stacks_path;

@@ -39,6 +39,12 @@ class Heap {
   void for_each_referent(void (*visit)(Referent&, void* context), void* context);
 
   std::size_t bytes_in_use() const { return bytes_; }
+  // Counts memory that has come from elsewhere and lasts as long as the heap, unless that would pass its limit.
+  bool count_if_allowed(std::size_t size) {
+    if (would_pass_limit(bytes_, size)) return false;
+    bytes_ += size;
+    return true;
+  }
   bool is_tearing_down() const { return tearing_down_; }
 
   // Returns unused memory to the system, if there may be much and that has not taken up too much time lately.

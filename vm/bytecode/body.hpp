@@ -4,6 +4,7 @@
 // Compiled Perl: the ops of one sub, file or eval, and the tables that go with them.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "vm/bytecode/op.hpp"
@@ -13,6 +14,9 @@
 namespace skein {
 
 class Frame;
+namespace jit {
+class HotBody;
+}
 
 // A nested part of a Body. Entering one costs nothing: `die`, `next` and `goto` find their way from these tables.
 struct Region {
@@ -96,6 +100,12 @@ class Body : public Routine {
   std::uint32_t spare_count = 0;
   std::uint32_t frames_made = 0;  // Less those that have been freed.
   bool is_running() const { return frames_made > spare_count; }
+
+  // These belong to vm/jit.
+  const void* native_start = nullptr;  // For a frame that has just been made, and has no @_ to build.
+  std::uintptr_t native_ways = 0;      // See jit::Ways. Zero if it has never been compiled.
+  std::uint32_t heat = 0;              // How often the budget has run out in it.
+  std::shared_ptr<jit::HotBody> hot;
 };
 
 // Another Code for the same routine, with the same name and attributes.

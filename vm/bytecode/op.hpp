@@ -1,5 +1,5 @@
 // One instruction of the register machine, and the vocabulary of op_table.def, which says what each one does.
-// An op does not change once its Body is compiled. What one remembers is in a cell beside one of its constants.
+// Only an op's `entry` changes once its Body is compiled. What one remembers is in a cell beside one of its constants.
 #pragma once
 
 #include <array>

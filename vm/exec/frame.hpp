@@ -103,6 +103,7 @@ class Frame final : public Continuation {
   List scratch;      // Lists of unknown length. Empty between statements, unless they are inside a list.
 
  private:
+  friend struct FieldOffsets;
   explicit Frame(Body& compiled);
   ~Frame() override = default;
   friend class Body;

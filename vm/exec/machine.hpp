@@ -6,6 +6,7 @@
 
 #include <memory>
 
+#include "vm/exec/jit_settings.hpp"
 #include "vm/exec/thread_state.hpp"
 #include "vm/object/realm.hpp"
 
@@ -61,6 +62,7 @@ class Machine final : public Realm {
   Compiler& compiler;
   Stash* builtins = nullptr;  // The natives behind Perl's named operators. No Perl code can reach it.
   bool optimize = true;
+  JitSettings jit;
   bool has_tied_specials = false;      // One, such as `$,`, has been: so they are read through their globs.
   bool has_dynamic_variables = false;  // Some code has named one.
   Ref<Array> check_blocks, init_blocks, end_blocks;  // Code references, in the order they were compiled.

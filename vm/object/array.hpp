@@ -54,6 +54,7 @@ class Array : public Referent {
   std::uint32_t each_position = 0;
 
  private:
+  friend struct FieldOffsets;
   Array() : Referent(Kind::Array) {}
   void grow(std::size_t needed);
   void relocate(std::size_t front, std::size_t capacity);

@@ -50,6 +50,7 @@ class Code : public Referent {
   bool is_lexical = false;  // `my sub`: its name has no package.
 
  private:
+  friend struct FieldOffsets;
   Code() : Referent(Kind::Code) {}
 
   std::uint32_t capture_count_ = 0;

@@ -27,6 +27,7 @@ class Dependencies {
   std::uint32_t generation() const { return generation_; }
 
  private:
+  friend struct FieldOffsets;
   Hash& names() {
     if (renew(names_stamp_)) names_ = Hash::make();
     return *names_;

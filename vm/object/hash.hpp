@@ -64,6 +64,7 @@ class Hash : public Referent {
   Hash() : Referent(Kind::Hash) {}
 
  private:
+  friend struct FieldOffsets;
   struct Bucket {
     std::uint32_t position;  // Of the entry, plus one; zero while the bucket is empty.
     std::uint32_t hash;

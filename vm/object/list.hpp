@@ -68,6 +68,7 @@ class List {
   }
 
  private:
+  friend struct FieldOffsets;
   friend class Array;
   bool hands_over_tail(std::size_t size);
   void grow(std::size_t extra);

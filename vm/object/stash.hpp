@@ -75,6 +75,7 @@ class Stash : public Hash {
   bool has_plain_objects = false;               // Some may lack OverloadsDeref.
 
  private:
+  friend struct FieldOffsets;
   void refresh();
   Code* search(String& method, std::size_t skipped_classes);
 

@@ -8,6 +8,7 @@
 #include "vm/ops/loops.hpp"
 #include "vm/ops/specializations.hpp"
 #include "vm/ops/specialize.hpp"
+#include "vm/ops/tier.hpp"
 #include "vm/ops/variables.hpp"
 
 namespace skein {
@@ -25,9 +26,13 @@ enum class Specialization : std::uint8_t {
 #define SPECIALIZATION(name, first_op) name,
 #include "vm/ops/specializations.def"
 #undef SPECIALIZATION
+  Count,
 };
 
-// The standard loop's labels are those of the ops, and then those of the specializations.
+// The standard loop's labels are those of the ops, those of the specializations, and then these two.
+constexpr std::size_t observed_label = std::size(handlers) + static_cast<std::size_t>(Specialization::Count);
+constexpr std::size_t native_label = observed_label + 1;
+
 std::size_t label_for(const Op& op, const Body& body) {
 #define SPECIALIZATION(name, first_op)                                        \
   if (op.code == OpCode::first_op && op::specialized::name::suits(&op, body)) \
@@ -39,10 +44,17 @@ std::size_t label_for(const Op& op, const Body& body) {
 
 }  // namespace
 
-void specialize(Body& body) {
-  const bool optimizes = machine().optimize;
-  for (Op& op : body.ops)
-    op.entry = static_cast<std::uint16_t>(2 * (optimizes ? label_for(op, body) : static_cast<std::size_t>(op.code)));
+void route(Op& op, const Body& body, Route way) {
+  const std::size_t label = way == Route::Observed ? observed_label
+                            : way == Route::Native ? native_label
+                            : machine().optimize   ? label_for(op, body)
+                                                   : static_cast<std::size_t>(op.code);
+  op.entry = static_cast<std::uint16_t>(2 * label);
+}
+
+[[gnu::flatten]] void specialize(Body& body) {
+  for (Op& op : body.ops) route(op, body, Route::Interpreted);
+  if (machine().jit.mode == JitSettings::Mode::Eager) route(body.ops[0], body, Route::Observed);
 }
 
 bool Frame::eval(Interpreter& interpreter) {
@@ -64,13 +76,16 @@ bool Frame::eval(Interpreter& interpreter) {
 #define SPECIALIZATION(name, first_op) &&try_##name, &&attend,
 #include "vm/ops/specializations.def"
 #undef SPECIALIZATION
-  };
+      &&observe, &&attend, &&native, &&attend};
   Machine& vm = machine();
   Frame* frame = this;
   const Op* op = pc;
   op::Next next{op, *frame};
 
 #define DISPATCH() goto* labels[op->entry + vm.diversion]
+// The same, but past a route that has just been taken.
+#define DISPATCH_PAST(label) \
+  goto* labels[(op->entry == 2 * (label) ? 2 * static_cast<std::size_t>(op->code) : op->entry) + vm.diversion]
 
   DISPATCH();
 #define OP(name, ...)                                        \
@@ -97,13 +112,26 @@ bool Frame::eval(Interpreter& interpreter) {
 #include "vm/ops/specializations.def"
 #undef SPECIALIZATION
 
+observe:
+  frame->pc = op;
+  jit::observe(op, *frame);
+  DISPATCH_PAST(observed_label);
+
+native:
+  next = jit::run(op, *frame);
+  if (!next.op) goto stopped;
+  op = next.op;
+  frame = next.frame;
+  DISPATCH_PAST(native_label);
+
 attend:
   frame->pc = op;
   vm.diversion = 0;
   run_destructors();
   if (vm.has_shrunk()) vm.give_back_memory();
-  if (budget <= 0) return Stop::OutOfBudget;
-  DISPATCH();
+  if (budget > 0) DISPATCH();
+  jit::take_sample(op, frame->body);
+  return Stop::OutOfBudget;
 
 stopped:
   return std::exchange(vm.thread->must_stop, false) ? Stop::Parked : Stop::Transferred;

@@ -101,6 +101,7 @@ class String : public Counted {
   bool is_too_large_for(std::size_t size) const { return allocated_size() > 4 * size + 256; }
 
  private:
+  friend struct FieldOffsets;
   friend class StringBuilder;
   friend void destroy(Counted*) noexcept;
   static constexpr std::uint16_t utf8_flag = 1;

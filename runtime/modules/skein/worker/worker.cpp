@@ -84,6 +84,7 @@ struct Assignment {
   Parcel job;
   std::vector<std::string> include_path;
   Limits limits;
+  JitSettings jit;
 };
 
 void move_in(Assignment& given) {
@@ -94,6 +95,7 @@ void move_in(Assignment& given) {
   include_path.clear();
   for (const std::string& folder : given.include_path) include_path.push(folder);
   Runtime::current().set_limits(given.limits);
+  machine().jit = given.jit;
 
   Tenant& tenant = Tenant::current();
   tenant.scheduler.reactor().listen(own.line->worker.bell,
@@ -137,7 +139,7 @@ int start_thread(Port& port, Assignment given) {
 
 Value start(const Value& invocant, const Value& job, Code& describer) {
   require_permission(Act::StartProcess, "Skein::Worker->new");
-  Assignment given{nullptr, Parcel::pack(job, &describer), {}, Runtime::current().limits()};
+  Assignment given{nullptr, Parcel::pack(job, &describer), {}, Runtime::current().limits(), machine().jit};
   List folders;
   copy_elements(machine().glob("INC").array(), folders);
   for (const Value& folder : folders)
