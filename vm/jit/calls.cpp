@@ -7,7 +7,7 @@ using namespace x86;
 
 namespace {
 
-constexpr std::uint32_t most_slots_cleared_inline = 40;
+
 constexpr int header = At::header_in_object;
 
 bool is_simple(const Op& call) { return !call.has(Op::InScratch | Op::Spreads | Op::AssignedTo); }
@@ -127,6 +127,7 @@ void guard_simple_return(Translator& t, int items) {
   require(dword_ptr(frame_register, At::scratch_size), items);
   require(dword_ptr(frame_register, header + At::refs), 1);
   require(qword_ptr(frame_register, At::own_arguments), 0);
+  t.guard_uncounted(0, static_cast<int>(t.body.slot_count), t.seen().counted_slots);
   t.as.mov(rax, &t.body);
   t.as.cmp(dword_ptr(rax, At::spare_count), At::most_spares);
   t.as.jae(t.miss());
@@ -145,10 +146,7 @@ void hand_over(Assembler& as, const Datum& result) {
 void leave(Translator& t, const Datum& result) {
   Assembler& as = t.as;
   hand_over(as, result);
-  for (std::uint32_t index = t.body.slot_count; index-- > 0;) {
-    Cell slot = t.cell(operand_at(Space::Slot, index));
-    t.clear(slot);
-  }
+  t.clear(0, static_cast<int>(t.body.slot_count));
   as.mov(rcx, ptr(frame_register, At::back));
   make_current(as, rcx);
   as.mov(rsi, ptr(frame_register, At::code));

@@ -111,14 +111,49 @@ void iterate_range(Translator& t, Cell& next) {
   t.store(variable, {Tag::Int, current});
 }
 
+// The variable is an alias, and its one box moves along from element to element: see NextElement::move_on.
+void move_alias_on(Translator& t, const Cell& item, Gp index) {
+  Cell variable = t.cell(t.op->a), next = item, previous{item.base, -At::value_size};
+  t.as.test(index, index);
+  t.as.jz(t.miss());
+  t.guard(next, tags::any - Tag::Absent - Tag::Box);
+  t.guard(variable, Tag::Box);
+  t.guard(previous, Tag::Box);
+  const Gp box = t.bits(variable);
+  t.as.cmp(box, previous.bits());
+  t.as.jne(t.miss());
+  t.as.mov(rax, std::uint64_t{static_cast<std::uint8_t>(Kind::Scalar)} << 32 | 2);  // Two references, and no flags.
+  t.as.xor_(rax, ptr(box, At::refs));
+  t.as.or_(rax, ptr(box, At::blessed_into));
+  t.as.jnz(t.miss());
+  const Cell inside{box, At::scalar_value};
+  for (const auto& [to, from] : {std::pair{previous, inside}, {inside, item}}) {
+    t.as.mov(rax, from.bits());
+    t.as.movzx(edx, from.tag());
+    t.as.mov(to.bits(), rax);
+    t.as.mov(to.tag(), dl);
+  }
+  t.as.mov(item.bits(), box);
+  t.as.mov(item.tag(), static_cast<int>(Tag::Box));
+}
+
+void copy_item(Translator& t, Cell item) {
+  Cell variable = t.cell(t.op->a);
+  t.guard(variable, tags::any - Tag::NumericStr);  // See op::carry_mark_back.
+  t.guard(item, tags::any - Tag::Absent);
+  const Datum copy = t.fetch(item);
+  t.retain(copy);
+  t.store(variable, copy);
+}
+
 // The end of the loop is left to the handler, and so are its own arrays, whose limits are negative.
 void iterate_array(Translator& t, const Cell& items) {
   t.expect_misses();
   const Gp array = t.container(items, Tag::ArrayRef, Referent::Magical);
-  Cell position = t.cell(operand_after(t.op->b)), variable = t.cell(t.op->a), item{t.new_register()};
+  Cell position = t.cell(operand_after(t.op->b));
   t.guard(position, Tag::Int);
-  t.guard(variable, tags::any - Tag::NumericStr);  // See op::carry_mark_back.
   const Gp index = t.bits(position), following = t.new_register();
+  const Cell item{t.new_register()};
   t.as.cmp(index, t.cell(operand_after(operand_after(t.op->b))).bits());
   t.as.jge(t.miss());
   t.as.mov(eax, ptr(array, At::array_size));
@@ -126,12 +161,10 @@ void iterate_array(Translator& t, const Cell& items) {
   t.as.jae(t.miss());
   t.as.imul(item.base, index, At::value_size);
   t.as.add(item.base, ptr(array, At::array_data));
-  t.guard(item, tags::any - Tag::Absent);
-  const Datum copy = t.fetch(item);
-  t.retain(copy);
+  if (t.op->has(Op::Aliases)) move_alias_on(t, item, index);
+  else copy_item(t, item);
   t.as.lea(following, ptr(index, 1));
   t.store(position, {Tag::Int, following});
-  t.store(variable, copy);
 }
 
 }  // namespace
@@ -187,7 +220,7 @@ bool begin_range(Translator& t) {
 
 bool iterate(Translator& t) {
   const bool has_counted = t.shape(1).outer.meets(Tag::Int);
-  const bool has_walked = t.shape(1).outer.meets(Tag::ArrayRef) && !t.op->has(Op::Aliases);
+  const bool has_walked = t.shape(1).outer.meets(Tag::ArrayRef);
   if (!has_counted && !has_walked) return false;
   Cell state = t.cell(t.op->b);
   if (t.choose_case(has_counted + has_walked) == 0 && has_counted) iterate_range(t, state);

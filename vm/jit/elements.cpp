@@ -1,6 +1,7 @@
 // Elements of arrays, and of hashes by a constant key. Hashes that were filled in the same order have each key in the
 // same place, so a field is a comparison of pointers and a load.
 #include "vm/jit/families.hpp"
+#include "vm/ops/specializations.hpp"
 
 namespace skein::jit {
 
@@ -12,6 +13,10 @@ bool is_of_array(const Op& op) {
   return op.code == OpCode::array_element || op.code == OpCode::array_store ||
          (op.code != OpCode::hash_field && op.code != OpCode::hash_element && op.code != OpCode::hash_store &&
           !op.has(Op::OfHash));
+}
+
+bool can_find(const Op& op, const Seen& seen, const Body& body) {
+  return is_of_array(op) ? seen.operands[2].inner.meets(Tag::Int) : constant_key(op, body) && seen.position;
 }
 
 Cell find_in_array(Translator& t, Gp array) {
@@ -31,9 +36,7 @@ Cell find_in_array(Translator& t, Gp array) {
 
 }  // namespace
 
-bool can_find_element(const Translator& t) {
-  return is_of_array(*t.op) ? t.shape(2).inner.meets(Tag::Int) : constant_key(*t.op, t.body) && t.seen().position;
-}
+bool can_find_element(const Translator& t) { return can_find(*t.op, t.seen(), t.body); }
 
 Cell find_field(Translator& t, Gp hash, const String& key) {
   const std::uint32_t position = t.seen().position.value_or(0);
@@ -52,11 +55,12 @@ Cell find_field(Translator& t, Gp hash, const String& key) {
   return {entries, static_cast<std::int32_t>(offset) + At::entry_slot};
 }
 
-Cell find_element(Translator& t, unsigned excluded) {
-  const Cell reference = t.read(t.op->b, t.shape(1));
+Cell find_element(Translator& t, const Cell& reference, unsigned excluded) {
   if (is_of_array(*t.op)) return find_in_array(t, t.container(reference, Tag::ArrayRef, excluded));
   return find_field(t, t.container(reference, Tag::HashRef, excluded), *constant_key(*t.op, t.body));
 }
+
+Cell find_element(Translator& t, unsigned excluded) { return find_element(t, t.read(t.op->b, t.shape(1)), excluded); }
 
 bool element(Translator& t) {
   if (!can_find_element(t)) return false;
@@ -77,7 +81,15 @@ bool element_store(Translator& t) {
 bool element_vivify(Translator& t) {
   const Shape& seen = t.seen().element;
   if (!can_find_element(t) || !seen.inner.meets(tags::references)) return false;
+  // In `$a->[1]{key}` the inner container is only borrowed.
+  const bool borrows = op::specialized::ElementOfElement::suits(t.op, t.body) && t.seen_next().has_been_usual &&
+                       !t.seen_next().has_been_unusual && can_find(t.op[1], t.seen_next(), t.body);
   const Cell value = t.through_box(find_element(t, unwritable), seen.outer);
+  if (borrows) {
+    t.fuse_next();
+    put_copy(t, find_element(t, value, unreadable), t.seen().element);
+    return true;
+  }
   const Datum reference = t.plain(value, seen.inner & tags::references, tags::references);
   Cell target = t.target(t.shape(0));
   t.retain(reference);

@@ -100,6 +100,23 @@ void Emitter::guard(Cell& cell, Tags allowed) {
   possible = passing;
 }
 
+// Every counted tag has a bit that no other has, so one test does for them all.
+void Emitter::guard_uncounted(Operand first, int count, std::uint64_t exceptions) {
+  static_assert(std::has_single_bit(static_cast<unsigned>(Tag::Str)));
+  bool is_first = true;
+  for (int index = 0; index < count; ++index) {
+    Cell slot = cell(first + index * At::value_size);
+    Tags& possible = fact_of(slot).tags;
+    if (exceptions >> index & 1 || !possible.meets(tags::counted) || !possible.meets(tags::uncounted)) continue;
+    if (std::exchange(is_first, false)) as.movzx(eax, slot.tag());
+    else as.or_(al, slot.tag());
+    possible = possible & tags::uncounted;
+  }
+  if (is_first) return;
+  as.cmp(al, number_of(Tag::Str));
+  as.jae(miss());
+}
+
 void Emitter::guard_flags(Gp referent, unsigned excluded) {
   as.test(dword_ptr(referent, At::flags), excluded << At::flag_shift);
   as.jnz(miss());
@@ -279,6 +296,13 @@ void Emitter::clear(Cell& cell) {
     count_down(rax, old);
   });
   write(cell, {Tag::Undef});
+}
+
+void Emitter::clear(Operand first, int count) {
+  for (int index = count; index-- > 0;) {
+    Cell slot = cell(first + index * At::value_size);
+    clear(slot);
+  }
 }
 
 // A temporary that still holds a number does no harm, and is likely to be given another.

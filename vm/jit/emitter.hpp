@@ -61,6 +61,8 @@ class Emitter {
   Tags likely_tags(Operand operand, const Shape& seen) const;
 
   void guard(Cell& cell, Tags allowed);
+  // Of a run of slots, but for those whose bit is set.
+  void guard_uncounted(Operand first, int count, std::uint64_t exceptions);
   void guard_flags(x86::Gp referent, unsigned excluded);
   // What a Place or a Box leads to, as far as one has been seen. The guard that follows has to exclude any other.
   Cell through_place(Cell cell, Tags seen);
@@ -85,6 +87,7 @@ class Emitter {
   void release(const Datum& datum);
   void store(Cell& cell, const Datum& datum);  // It releases what was there.
   void clear(Cell& cell);
+  void clear(Operand first, int count);  // As Frame::clear does.
   void mark_moved(Cell& cell);  // Its Datum now has the count.
 
   x86::Assembler as;

@@ -64,6 +64,7 @@ bool append(Translator& t);
 
 bool can_find_element(const Translator& t);
 Cell find_element(Translator& t, unsigned excluded);  // Its slot, which may be Absent.
+Cell find_element(Translator& t, const Cell& reference, unsigned excluded);
 Cell find_field(Translator& t, x86::Gp hash, const String& key);
 
 // calls.cpp

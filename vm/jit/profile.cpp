@@ -68,7 +68,14 @@ bool note_method_call(Seen& seen, const Op* op, Frame& frame) {
   return is_simple_to_enter(body);
 }
 
-bool returns_simply(const Frame& frame, std::size_t items) {
+bool note_cleared(Seen& seen, const Value* first, std::size_t count) {
+  for (std::size_t index = 0; index < std::min<std::size_t>(count, most_slots_cleared_inline); ++index)
+    seen.counted_slots |= std::uint64_t{first[index].is_counted()} << index;
+  return true;
+}
+
+bool note_return(Seen& seen, Frame& frame, std::size_t items) {
+  note_cleared(seen, frame.slots(), frame.body.slot_count);
   return as_frame(frame.caller()) && !frame.has_saves && frame.scratch.size() == items;
 }
 
@@ -95,8 +102,9 @@ bool note_particulars(Seen& seen, const Op* op, Frame& frame) {
     case unpack_arguments: return note_arguments(seen, frame, 0, op->d);
     case call: return note_call(frame[op->d]);
     case call_method: return note_method_call(seen, op, frame);
-    case return_value: return returns_simply(frame, 0);
-    case return_list: return returns_simply(frame, 1);
+    case return_value: return note_return(seen, frame, 0);
+    case return_list: return note_return(seen, frame, 1);
+    case clear: return note_cleared(seen, &frame.slot(op->a), op->d);
     case iterate: return note_iteration(seen, op, frame);
     default: return true;
   }
@@ -112,6 +120,7 @@ Seen Seen::guess() {
   seen.arguments = tags::any;
   seen.has_been_usual = seen.has_been_unusual = seen.has_called_others = true;
   seen.position = 0;
+  seen.counted_slots = ~std::uint64_t{0};
   return seen;
 }
 

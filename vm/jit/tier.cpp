@@ -18,10 +18,14 @@ namespace {
 constexpr std::size_t most_ops = 20'000, most_slots = 1000;
 constexpr std::uint32_t most_translations = 12;  // After that it is interpreted for good.
 
-// A sample stands for about 2,000 calls and turns of loops. Translating pays for itself in a few.
-std::uint32_t samples_needed(std::size_t ops) {
-  constexpr std::size_t fewest = 4, ops_per_sample = 16, most = 32;
-  return machine().jit.mode == JitSettings::Mode::Eager ? 1 : std::min(fewest + ops / ops_per_sample, most);
+// A sample stands for about 2,000 calls and turns of loops. Translating pays for itself in a few. Samples can keep
+// falling in the same places, so a body also gains a little heat whenever native code has to leave for it.
+constexpr std::uint32_t heat_of_sample = 256, heat_of_exit = 1;
+
+std::size_t heat_needed(std::size_t ops) {
+  constexpr std::size_t fewest_samples = 4, ops_per_sample = 16, most_samples = 32;
+  if (machine().jit.mode == JitSettings::Mode::Eager) return heat_of_sample;
+  return heat_of_sample * std::min(fewest_samples + ops / ops_per_sample, most_samples);
 }
 
 struct NativeTier {
@@ -131,7 +135,7 @@ void HotBody::take_sample(const Op* op) {
   if (stage_ == Stage::Guessed) return begin_observing();
   if (stage_ != Stage::Translated) return;
   misses_ -= std::min(misses_, misses_forgiven);
-  if (profile_.counts[number_of(op)] == 0 && ++body_.heat >= samples_needed(size_)) begin_observing();
+  if (profile_.counts[number_of(op)] == 0 && (body_.heat += heat_of_sample) >= heat_needed(size_)) begin_observing();
 }
 
 // For as long as it keeps coming to new ops, it goes on.
@@ -203,16 +207,19 @@ const Op* report_miss(const Op* op, Frame& frame) {
   return op;
 }
 
+void warm(Body& body, std::uint32_t heat) {
+  if ((body.heat += heat) < heat_needed(body.ops.size()) || !can_translate(body)) return;
+  body.hot = std::make_shared<HotBody>(body);
+  body.hot->begin_observing();
+}
+
 }  // namespace
 
 void prepare() { machine().state<TierHolder>(); }
 
 void take_sample(const Op* op, Body& body) {
-  if (body.hot) return body.hot->take_sample(op);
-  if (machine().jit.mode == JitSettings::Mode::Off || ++body.heat != samples_needed(body.ops.size())) return;
-  if (!can_translate(body)) return;
-  body.hot = std::make_shared<HotBody>(body);
-  body.hot->begin_observing();
+  if (body.hot) body.hot->take_sample(op);
+  else if (machine().jit.mode != JitSettings::Mode::Off) warm(body, heat_of_sample);
 }
 
 // Under --jit=eager, a body's first op is observed from the start.
@@ -225,6 +232,10 @@ void observe(const Op* op, Frame& frame) {
   body.hot->translate_unseen(frame);
 }
 
-op::Next run(const Op* op, Frame& frame) { return frame.body.hot->run(op, frame); }
+op::Next run(const Op* op, Frame& frame) {
+  const op::Next next = frame.body.hot->run(op, frame);
+  if (next.op && !next.frame->body.hot) warm(next.frame->body, heat_of_exit);
+  return next;
+}
 
 }  // namespace skein::jit

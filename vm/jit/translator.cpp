@@ -33,13 +33,14 @@ Translator::Translator(asmjit::CodeHolder& code, const Body& translated, const G
       nothing_(known_),
       places_(body.ops.size()) {}
 
-// The interpreter can enter at the start, at the top of a loop, and after a call.
+// The interpreter can enter at the start, at the top of a loop, after a call, and where a failure lands.
 void Translator::survey() {
   places_[0].is_entry = true;
   std::vector<const Op*> successors;
   std::vector<int> loops_begun(places_.size() + 1);
   for (const Op& from : body.ops) {
     if (count_of(&from) == 0) continue;
+    if (catches_error(from)) place_of(&from).is_entry = true;
     successors.clear();
     add_successors(&from, successors);
     for (const Op* to : successors) {
@@ -272,6 +273,11 @@ Label Translator::miss() {
 std::size_t Translator::choose_case(std::size_t count) {
   case_count_ = count;
   return case_;
+}
+
+void Translator::fuse_next() {
+  miss();
+  next_ = ++op + 1;
 }
 
 const Op* Translator::jump_fed(OpCode kind) const { return op::specialized::feeds_jump(op, kind) ? op + 1 : nullptr; }

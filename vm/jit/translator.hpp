@@ -33,6 +33,9 @@ class Translator final : public Emitter {
   // A miss is nothing out of the ordinary, so it calls the handler, and does not leave native code.
   void expect_misses() { expects_misses_ = true; }
 
+  // Goes on to the next op as part of this one, so that a miss still starts again here.
+  void fuse_next();
+  const Seen& seen_next() const { return profile_.seen[number_of(op) + 1]; }
   // The jump that the op's result serves only to decide, or null.
   const Op* jump_fed(OpCode kind) const;
   // These end the op, which otherwise goes on to the next.

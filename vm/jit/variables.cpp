@@ -56,11 +56,9 @@ bool take(Translator& t) {
 }
 
 bool clear(Translator& t) {
-  if (t.op->d > most_slots_inline) return false;
-  for (int index = t.op->d; index-- > 0;) {
-    Cell slot = t.cell(nth_after(t.op->a, index));
-    t.clear(slot);
-  }
+  if (t.op->d > most_slots_cleared_inline) return false;
+  t.guard_uncounted(t.op->a, t.op->d, t.seen().counted_slots);
+  t.clear(t.op->a, t.op->d);
   return true;
 }
 
@@ -84,10 +82,7 @@ bool global(Translator& t) {
 bool unpack(Translator& t) {
   const Op& op = *t.op;
   if (op.has(Op::InScratch) || op.sigil != '$' || op.c != op.d || op.d > most_slots_inline) return false;
-  for (int index = 0; index < op.d; ++index) {
-    Cell variable = t.cell(nth_after(op.a, index));
-    t.guard(variable, tags::uncounted);
-  }
+  t.guard_uncounted(op.a, op.d, 0);
   for (int index = 0; index < op.d; ++index) {
     Cell variable = t.cell(nth_after(op.a, index));
     t.store(variable, Consumed(t, nth_after(op.b, index), {}, true).commit());
