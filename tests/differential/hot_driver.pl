@@ -39,16 +39,16 @@ my $code = sub { return shift };
 
 my @unusual = (
     0, -1, 2.5, -0.0, 1e300, 9**9**9, -sin 9**9**9, 9_223_372_036_854_775_807, -9_223_372_036_854_775_808,
-    18_446_744_073_709_551_615, 2**53 + 1, 1e15, q{}, '0', '12', 'text', undef, !!1, bless( [], 'Seven' ),
+    18_446_744_073_709_551_615, 2**53 + 1, 1e15, q{}, '0', '12', 'text', 'next', "\xE9", "\N{U+E9}\N{U+100}", undef, !!1, bless( [], 'Seven' ),
 );
 
 sub shown ($value) {
     return ref $value || 'undef' if ref $value || !defined $value;
-    return B::svref_2object( \$value )->FLAGS . ":$value";
+    return B::svref_2object( \$value )->FLAGS . sprintf ':%vx', $value;
 }
 
 sub try_once ( $sub, $turns, $object, @values ) {
-    ( $shared, $global, @shared ) = ( @values, @values );
+    ( $shared, $global, @shared ) = ( @values, @values, 1 );
     local $_ = $values[0];
     push @log, eval { scalar $sub->( $turns, $object, @values ) } // $@;
     return;

@@ -7,8 +7,8 @@ VARIABLES = ["$x", "$y", "$z", "$boxed", "$shared", "$global", "$_", "$list[0]",
              "$shared[1]", "$o->{size}", "$o->{other}", "$table{key}", "$rows[$i][1]"]
 CONSTANTS = ["0", "1", "2", "7", "-3", "0.5", "-2.25", "63", "1e15", "4611686018427387904", "'3'", "'a'", "undef()"]
 OPERATORS = ["+", "+", "-", "-", "*", "*", "/", "%", "&", "|", "^", "<<", ">>", "<=>", "."]
-COMPARISONS = ["<", "<=", ">", ">=", "==", "!=", "eq"]
-STEADY = ["3", "11", "0", "-4", "1.5", "-0.25", "'5'", "undef"]
+COMPARISONS = ["<", "<=", ">", ">=", "==", "!=", "eq", "ne"]
+STEADY = ["3", "11", "0", "-4", "1.5", "-0.25", "'5'", "'text'", "undef"]
 
 
 class Writer:
@@ -27,10 +27,10 @@ class Writer:
         if self.random.random() < 0.55:
             return f"({left} {pick(OPERATORS)} {right})"
         return pick([f"({left} {pick(COMPARISONS)} {right})", f"({self.condition()} ? {left} : {right})",
-                     f"{pick(['int', 'abs', 'sqrt', '-', '!'])}({left})", f"({left} {pick(['&&', '||', '//'])} {right})",
+                     f"{pick(['int', 'abs', 'sqrt', '-', '!', 'length'])}({left})", f"({left} {pick(['&&', '||', '//'])} {right})",
                      f"same({left})", f"sum({left}, {right})", f"bump({self.variable()})", "$o->size", "$o->twice",
                      "scalar(@list)", "$#list", f"$code->({left})", f"do {{ use integer; {left} {pick(OPERATORS)} {right} }}",
-                     f"guard({left})->size", f"defined({self.variable()})"])
+                     f"guard({left})->size", f"defined({self.variable()})", f"substr({left}, {right}, 1)"])
 
     def condition(self) -> str:
         pick = self.random.choice
@@ -45,7 +45,7 @@ class Writer:
                          f"unless ({self.condition()}) {block} else {{ {self.statement(0)} }}",
                          f"for (my $i = 0; $i < 2; $i++) {block}", f"for my $y (@shared) {block}",
                          f"{{ my ($x, $z) = ({self.term(1)}, {self.term(1)}); {block} }}",
-                         f"eval {block};", f"{{ local $global = {self.term(1)}; {block} }}"])
+                         f"for (@shared) {block}", f"eval {block};", f"{{ local $global = {self.term(1)}; {block} }}"])
         return pick([f"{target} = {self.term()};", f"{target} = {self.term()};", f"push @log, {self.term()};",
                      f"{target} {pick(['+', '-', '*', '/', '%', '&', '||'])}= {self.term(1)};",
                      f"{target}{pick(['++', '--'])};", f"push @log, {target}{pick(['++', '--'])};",

@@ -24,7 +24,7 @@ my @jobs    = (
     tr         => sub { $text =~ tr/0-4/a-e/r },
     repeat     => sub { 'warp-weft' x 1e6 },
     reverse    => sub { return (reverse(@numbers), scalar reverse $text) },
-    index      => sub { return (index($text, '100002 '), rindex($text, '7919 15838'), index($text, 'x')) },
+    index      => sub { return (index($text, '100002 '), rindex($text, '7919 15838'), index($text, '1x')) },
     hash       => sub { my %at; $at{$_}++ for 1 .. 140_000; delete @at{ 1 .. 50_000 }; $at{$_}++ for 1 .. 300_000; @at{ 1 .. 300_000 } },
     pairs      => sub { my %copy = @numbers; map { ($_, $copy{$_}) } sort keys %copy },
     uniq       => sub { return (uniq(@numbers), sum @numbers) },

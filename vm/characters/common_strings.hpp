@@ -30,6 +30,7 @@ class CommonStrings : public Object {
   const Value array = "ARRAY", hash = "HASH";
 
  private:
+  friend struct FieldOffsets;
   std::array<Ref<String>, 256> bytes_;
   std::array<Ref<String>, integer_count> integers_;
 };

@@ -239,18 +239,12 @@ bool integer(Translator& t) {
 }
 
 bool compare(Translator& t) {
+  if (t.op->operation == Overload::StringEqual || t.op->operation == Overload::StringNotEqual)
+    return compare_strings(t);
   if (!is_comparison(t.op->operation)) return false;
   const std::optional<Operands> operands = read_operands(t, t.op->code == OpCode::integer ? Tag::Int : tags::numbers);
   if (!operands) return false;
-  const CondCode holds = compare_numbers(t, *operands);
-  if (const Op* jump = t.jump_fed(OpCode::jump_if)) {
-    t.branch(jump, holds);
-    return true;
-  }
-  const Gp result = t.new_register();
-  t.as.set(holds, al);
-  t.as.movzx(result.r32(), al);
-  put(t, {Tag::Bool, result});
+  put_condition(t, compare_numbers(t, *operands));
   return true;
 }
 

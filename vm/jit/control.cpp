@@ -171,6 +171,14 @@ void iterate_array(Translator& t, const Cell& items) {
 
 bool can_tell_truth(Tags seen) { return seen.meets(testable); }
 
+void put_condition(Translator& t, CondCode holds) {
+  if (const Op* jump = t.jump_fed(OpCode::jump_if)) return t.branch(jump, holds);
+  const Gp result = t.new_register();
+  t.as.set(holds, al);
+  t.as.movzx(result.r32(), al);
+  put(t, {Tag::Bool, result});
+}
+
 void decide_jump(Translator& t, const Op* jump, const Cell& value, Tags seen) {
   if (!value.constant) return branch_on(t, jump, answer(t, jump, value, seen));
   const Gp holds = t.new_register();
@@ -190,17 +198,18 @@ bool jump_if(Translator& t) {
 
 bool logical_not(Translator& t) {
   if (!has_address(t) || !can_tell_truth(t.shape(1).inner)) return false;
-  const Gp truth = truth_of(t, t.read(t.op->b, t.shape(1)), t.shape(1).inner), result = t.new_register();
-  t.as.xor_(result.r32(), result.r32());
+  const Gp truth = truth_of(t, t.read(t.op->b, t.shape(1)), t.shape(1).inner);
   t.as.test(truth, truth);
-  t.as.setz(result.r8());
-  put(t, {Tag::Bool, result});
+  put_condition(t, CondCode::kE);
   return true;
 }
 
 bool defined(Translator& t) {
   if (!has_address(t)) return false;
-  put(t, {Tag::Bool, definedness_of(t, t.read(t.op->b, t.shape(1)))});
+  Cell value = t.read(t.op->b, t.shape(1));
+  t.guard(value, tags::plain | Tag::Absent);
+  t.as.cmp(value.tag(), static_cast<int>(Tag::Absent));
+  put_condition(t, CondCode::kA);
   return true;
 }
 

@@ -28,6 +28,9 @@ bool translate_op(Translator& t) {
     case OpCode::element_modify:
     case OpCode::element_post_step: return element_modify(t);
 
+    case OpCode::length: return length(t);
+    case OpCode::substring: return substring(t);
+
     case OpCode::jump: t.jump(t.op); return true;
     case OpCode::jump_if:
     case OpCode::jump_if_defined: return jump_if(t);

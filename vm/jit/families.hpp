@@ -45,6 +45,11 @@ bool unary(Translator& t);
 bool step(Translator& t);
 bool element_modify(Translator& t);
 
+// strings.cpp
+bool compare_strings(Translator& t);
+bool length(Translator& t);
+bool substring(Translator& t);
+
 // control.cpp
 bool jump_if(Translator& t);
 bool logical_not(Translator& t);
@@ -52,6 +57,8 @@ bool defined(Translator& t);
 bool begin_range(Translator& t);
 bool iterate(Translator& t);
 
+// Puts a boolean from the processor's flags, or decides the jump that it would feed.
+void put_condition(Translator& t, x86::CondCode holds);
 void decide_jump(Translator& t, const Op* jump, const Cell& value, Tags seen);
 bool can_tell_truth(Tags seen);
 

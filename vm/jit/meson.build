@@ -11,6 +11,7 @@ if asmjit.found()
     'gates.cpp',
     'profile.cpp',
     'steps.cpp',
+    'strings.cpp',
     'tier.cpp',
     'translator.cpp',
     'variables.cpp',

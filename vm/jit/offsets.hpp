@@ -3,6 +3,7 @@
 
 #include <cstddef>
 
+#include "vm/characters/common_strings.hpp"
 #include "vm/ops/calls.hpp"
 
 namespace skein {
@@ -20,6 +21,7 @@ struct FieldOffsets {
   static constexpr int blessed_into = offsetof(Referent, blessed_into);
 
   static constexpr int string_data = offsetof(String, data_), string_size = offsetof(String, size_);
+  static constexpr int string_utf8_flag = String::utf8_flag, common_bytes = offsetof(CommonStrings, bytes_);
   static constexpr int scalar_value = offsetof(Scalar, value);
   static constexpr int array_data = offsetof(Array, data_), array_size = offsetof(Array, size_);
   static constexpr int array_capacity = offsetof(Array, capacity_);
