@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Make the folder that %Config calls archlib, in the build folder or, under `meson install`, in the prefix.
 
-MakeMaker and its kin look there for CORE, which has the headers, and for Config.pm. Installers look there for the modules
-that come with perl, so everything else is a link into perl's own archlib.
+MakeMaker and its kin look there for CORE, which has the headers, and for Config.pm. Installers look there for the
+modules that come with perl, so everything else is a link into perl's own archlib.
 """
 
 import argparse

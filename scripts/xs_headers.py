@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 
-DEFINITION = re.compile(r"^XS_API\s+(\[\[noreturn\]\]\s+)?([^(]+?)\s*\b(\w+)\(([^)]*)\)(\s+noexcept)?\s*\{", re.MULTILINE)
+DEFINITION = re.compile(r"^XS_API\s+(\[\[noreturn\]\]\s+)?([^(]+?)\s*\b(\w+)\(([^)]*)\)(\s+noexcept)?\s*\{",
+                        re.MULTILINE)
 CELLS = ("SV*", "AV*", "HV*", "CV*", "GV*", "IO*")
 FUNCTION_MACRO = re.compile(r"^#define ((?:[a-z]+_\w+|new[A-Z]\w+|ninstr|instr))\b", re.MULTILINE)
 
-CLASSES = """ALPHA ALPHANUMERIC ASCII BLANK CNTRL DIGIT GRAPH LOWER PRINT PUNCT SPACE UPPER WORDCHAR XDIGIT IDFIRST IDCONT
-             ALNUM=WORDCHAR ALNUMC=ALPHANUMERIC PSXSPC=SPACE""".split()
+CLASSES = """ALPHA ALPHANUMERIC ASCII BLANK CNTRL DIGIT GRAPH LOWER PRINT PUNCT SPACE UPPER WORDCHAR XDIGIT
+             IDFIRST IDCONT ALNUM=WORDCHAR ALNUMC=ALPHANUMERIC PSXSPC=SPACE""".split()
 CLASS_MACROS = Template("""\
 #define is$name(c) (skein_is_ascii_member(skein_code_of(c), SKEIN_$members))
 #define is${name}_A is$name
@@ -76,14 +77,16 @@ class Function:
         parameters = ", ".join(f"{kind} skein_{at}" for at, kind in enumerate(types)) or "void"
         arguments = ", ".join(f"skein_{at}" for at in range(len(types)))
         call = f"(({self.result} (*)({', '.join(types) or 'void'}))skein_link.functions[{index}])({arguments});"
-        body = f"{call} __builtin_unreachable();" if self.never_returns else f"{'return ' * (self.result != 'void')}{call}"
+        gives = "return " * (self.result != "void")
+        body = f"{call} __builtin_unreachable();" if self.never_returns else f"{gives}{call}"
         macro = "" if is_own_name else f"#define {self.name}(...) {name}(__VA_ARGS__)\n"
         attribute = "__attribute__noreturn__ " * self.never_returns
         return f"PERL_STATIC_INLINE {attribute}{self.result} {name}({parameters}) {{ {body} }}\n{macro}"
 
 
 def functions_in(source: str) -> list[Function]:
-    return [Function(name, result, [re.sub(r"\s*(/\*\w+\*/|\w+)$", "", one.strip()) for one in parameters.split(",") if one],
+    return [Function(name, result,
+                     [re.sub(r"\s*(/\*\w+\*/|\w+)$", "", one.strip()) for one in parameters.split(",") if one],
                      bool(never_returns), bool(never_throws))
             for never_returns, result, name, parameters, never_throws in DEFINITION.findall(source)]
 

@@ -8,7 +8,7 @@ our ( $global, @log );
 my ( $shared, @shared );
 
 package Thing {
-    sub size  { return $_[0]{size} }                                    ## no critic (RequireArgUnpacking)
+    sub size  { return $_[0]{size} }
     sub twice ($self) { return $self->size * 2 }
 }
 
@@ -33,7 +33,7 @@ package Logged {
 
 sub same  ($value)   { return $value }
 sub sum   ( $x, $y ) { return $x + $y }
-sub bump             { return $_[0]++ }                                 ## no critic (RequireArgUnpacking)
+sub bump             { return $_[0]++ }
 sub guard ($size)    { return bless { size => $size }, 'Guard' }
 my $code = sub { return shift };
 
@@ -78,6 +78,6 @@ sub outcome ( $sub, @steady ) {
 
 local $SIG{__WARN__} = sub ($message) { push @log, $message };
 while ( my $source = <<>> ) {
-    my @made = eval $source;    ## no critic (ProhibitStringyEval)
+    my @made = eval $source;
     say @made ? outcome(@made) : "does not compile: $@" =~ tr/\n/ /r;
 }

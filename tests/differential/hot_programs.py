@@ -27,9 +27,11 @@ class Writer:
         if self.random.random() < 0.55:
             return f"({left} {pick(OPERATORS)} {right})"
         return pick([f"({left} {pick(COMPARISONS)} {right})", f"({self.condition()} ? {left} : {right})",
-                     f"{pick(['int', 'abs', 'sqrt', '-', '!', 'length'])}({left})", f"({left} {pick(['&&', '||', '//'])} {right})",
+                     f"{pick(['int', 'abs', 'sqrt', '-', '!', 'length'])}({left})",
+                     f"({left} {pick(['&&', '||', '//'])} {right})",
                      f"same({left})", f"sum({left}, {right})", f"bump({self.variable()})", "$o->size", "$o->twice",
-                     "scalar(@list)", "$#list", f"$code->({left})", f"do {{ use integer; {left} {pick(OPERATORS)} {right} }}",
+                     "scalar(@list)", "$#list", f"$code->({left})",
+                     f"do {{ use integer; {left} {pick(OPERATORS)} {right} }}",
                      f"guard({left})->size", f"defined({self.variable()})", f"substr({left}, {right}, 1)"])
 
     def condition(self) -> str:

@@ -2,7 +2,7 @@
 use v5.36;
 use Tie::Hash;
 
-sub Box::size   { return $_[0]{size} }    ## no critic (RequireArgUnpacking)
+sub Box::size   { return $_[0]{size} }
 sub Crate::size { return 1000 }
 sub weight      { return 1 }
 
@@ -26,7 +26,7 @@ say run_with( sub ($box) { *Box::size = sub { ( caller 0 )[2] } } );
 
 my ( $count, $alias ) = (0);
 for my $i ( 1 .. 50_000 ) {
-    $alias = eval '\$count' if $i == 49_000;    ## no critic (ProhibitStringyEval)
+    $alias = eval '\$count' if $i == 49_000;
     ${$alias} += 10 if $alias;
     ++$count;
 }

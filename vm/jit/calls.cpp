@@ -7,7 +7,6 @@ using namespace x86;
 
 namespace {
 
-
 constexpr int header = At::header_in_object;
 
 bool is_simple(const Op& call) { return !call.has(Op::InScratch | Op::Spreads | Op::AssignedTo); }

@@ -88,7 +88,7 @@ class Emitter {
   void store(Cell& cell, const Datum& datum);  // It releases what was there.
   void clear(Cell& cell);
   void clear(Operand first, int count);  // As Frame::clear does.
-  void mark_moved(Cell& cell);  // Its Datum now has the count.
+  void mark_moved(Cell& cell);           // Its Datum now has the count.
 
   x86::Assembler as;
   const Body& body;

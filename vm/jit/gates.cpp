@@ -14,9 +14,7 @@ constexpr std::array<Gp, 6> kept_by_callee{rbx, rbp, r12, r13, r14, r15};
 constexpr std::array<Gp, 7> kept_by_caller{rcx, rsi, rdi, r8, r9, r10, r11};
 
 Onward receive_result(Frame* frame, std::uint64_t bits, std::uint64_t tag) {
-  Value result = Value::place(static_cast<Tag>(tag), std::bit_cast<Value*>(bits));
-  const Op* next = op::receive(*frame, std::move(result));
-  result.clear();
+  const Op* next = op::receive(*frame, Value::place(static_cast<Tag>(tag), std::bit_cast<Value*>(bits)));
   return {reinterpret_cast<std::uintptr_t>(next) + machine().diversion, frame};
 }
 

@@ -23,7 +23,7 @@ struct Seen {
   bool has_been_usual = false;
   bool has_been_unusual = false;
   bool has_called_others = false;         // Than `accessor`.
-  std::uint64_t counted_slots = 0;  // Of the first that it clears, those that have held something to release.
+  std::uint64_t counted_slots = 0;        // Of the first that it clears, those that have held something to release.
   std::uint8_t surprises = 0;             // Misses in which it met nothing new.
   std::optional<std::uint32_t> position;  // Of a constant key, in the first hash that had it.
   Ref<Body> accessor;                     // The method that it calls, if all that does is to give a field.

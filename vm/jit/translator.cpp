@@ -76,7 +76,7 @@ Translator::Entrances Translator::translate() {
   std::vector<const Op*> entries;
   for (const Op& entry : body.ops)
     if (place_of(&entry).is_entry && count_of(&entry) > 0) entries.push_back(&entry);
-  std::ranges::stable_sort(entries, std::greater(), [&](const Op* entry) { return count_of(entry); });
+  sort_by_count(entries);
   for (const Op* entry : entries) {
     if (ops_emitted_ >= most_ops_emitted) break;
     if (entry != body.ops.data() && has_landing(entry[-1]))
@@ -96,6 +96,10 @@ Translator::Entrances Translator::translate() {
   }
   emit_asides();
   return entrances;
+}
+
+void Translator::sort_by_count(std::vector<const Op*>& ops) const {
+  std::ranges::sort(ops, {}, [&](const Op* one) { return std::pair(~count_of(one), one); });
 }
 
 // Versions
@@ -221,7 +225,7 @@ void Translator::call_handler() {
       (op::specialized::feeds_jump(op) || op::specialized::feeds_jump(op, OpCode::jump_if_defined)))
     add_successors(op + 1, successors);
   else if (step.may_run_next_op && op->code == OpCode::element_vivify) successors.push_back(op + 2);
-  std::ranges::stable_sort(successors, std::greater(), [&](const Op* next) { return count_of(next); });
+  sort_by_count(successors);
   add_successors(op, successors);
   if (info.has(Effect::Calls | Effect::Stops) && info.has(Effect::Leaves)) {
     emit_dispatch(as, gates.leave);

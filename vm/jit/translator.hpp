@@ -71,6 +71,7 @@ class Translator final : public Emitter {
   std::size_t number_of(const Op* any) const { return any - body.ops.data(); }
   Place& place_of(const Op* any) { return places_[number_of(any)]; }
   std::uint32_t count_of(const Op* any) const { return profile_.counts[number_of(any)]; }
+  void sort_by_count(std::vector<const Op*>& ops) const;  // The most frequent first.
   void survey();
   bool has_room_for_copy(const Place& place) const;
   Version& version_for(const Op* target);

@@ -143,7 +143,7 @@ std::optional<double> short_decimal(std::string_view text) {
 std::string_view write_if_short(double real, char* buffer) {
   constexpr std::uint64_t scale = 1'000'000;
   const double size = std::fabs(real);
-  const auto scaled = size >= 1e-4 && size < 1e9 ? static_cast<std::uint64_t>(size * scale + 0.5) : 0;
+  const auto scaled = size >= 1e-4 && size < 1e9 ? static_cast<std::uint64_t>(std::llrint(size * scale)) : 0;
   if (static_cast<double>(scaled) / scale != size) return {};
   *buffer = '-';
   char* const point = std::to_chars(buffer + (real < 0), buffer + number_text_size / 2, scaled / scale).ptr;

@@ -19,7 +19,7 @@ inline SV** after_magical_store(Referent& container, SV* stored) {
 }
 
 inline SV* unless_discarded(Value slot, I32 flags) {
-  SV* sv = flags & G_DISCARD ? nullptr : take_from(std::move(slot));
+  SV* sv = flags & G_DISCARD ? nullptr : take_from(std::exchange(slot, {}));
   slot.clear();
   destroy_released();
   return sv ? mortal(sv) : nullptr;

@@ -16,7 +16,7 @@ namespace {
 Ref<String> text_of(const Value& value, U32 flags = 0) {
   if (!value.is_defined() && is_silenced()) return String::make("");
   if (!value.blessed()) return to_string(value);
-  const Value object = value;
+  const Value object = value;  // NOLINT(performance-unnecessary-copy-initialization): its method may change the slot.
   return flags & SV_SKIP_OVERLOAD ? address_string(object) : in_perl([&] { return to_string(object); });
 }
 

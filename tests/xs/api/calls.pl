@@ -23,7 +23,7 @@ print $@;
 {
     local $SIG{__WARN__} = sub ($warning) { print $warning };
     Probe::complain();
-    no warnings;
+    no warnings 'misc';
     Probe::complain();
 }
 Probe::fail_with_errno(2);

@@ -10,7 +10,7 @@ say $number;
 print eval { $number = -1; 1 } // $@;
 
 sub DESTROY { push @Probe::events, 'DESTROY' }
-for my $make ( sub { \my $scalar }, sub { [] }, sub { bless {} } ) {
+for my $make ( sub { \my $scalar }, sub { [] }, sub { bless {}, q{main} } ) {
     my $reference = $make->();
     Probe::label( $reference, ref $reference );
     push @Probe::events, lc Probe::label_of($reference);

@@ -13,8 +13,8 @@ print $@;
 events();
 
 sub DESTROY { push @Probe::events, 'destroyed' }
-Probe::release( [ bless [] ] );
+Probe::release( [ bless [], q{main} ] );
 events();
-eval { Probe::fail( bless [] ) };
+eval { Probe::fail( bless [], q{main} ) };
 $@ = q{};
 events();

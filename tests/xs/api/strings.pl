@@ -1,7 +1,7 @@
 # What C writes into a buffer reaches its scalar, and no copy of it.
 use v5.36;
 use Probe;
-binmode STDOUT, ':utf8';
+binmode STDOUT, ':encoding(UTF-8)';
 
 my $buffer = 'before';
 my $copy   = $buffer;

@@ -1,6 +1,7 @@
 #include "vm/syntax/source/paired_delimiters.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 namespace skein {
 namespace {
