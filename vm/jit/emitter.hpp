@@ -61,7 +61,7 @@ class Emitter {
   Tags likely_tags(Operand operand, const Shape& seen) const;
 
   void guard(Cell& cell, Tags allowed);
-  // Of a run of slots, but for those whose bit is set.
+  // Of a run of slots, but for those whose bit is set and those that are known to be counted.
   void guard_uncounted(Operand first, int count, std::uint64_t exceptions);
   void guard_flags(x86::Gp referent, unsigned excluded);
   // What a Place or a Box leads to, as far as one has been seen. The guard that follows has to exclude any other.

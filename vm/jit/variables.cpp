@@ -82,6 +82,8 @@ bool global(Translator& t) {
 bool unpack(Translator& t) {
   const Op& op = *t.op;
   if (op.has(Op::InScratch) || op.sigil != '$' || op.c != op.d || op.d > most_slots_inline) return false;
+  for (int index = 0; index < op.d; ++index)
+    if (t.tags_of(t.cell(nth_after(op.a, index))).within(tags::counted)) return false;
   t.guard_uncounted(op.a, op.d, 0);
   for (int index = 0; index < op.d; ++index) {
     Cell variable = t.cell(nth_after(op.a, index));
