@@ -43,19 +43,20 @@ std::optional<Gates> Gates::build(CodeSpace& space) {
   const auto here = [&] { return reinterpret_cast<void*>(code.baseAddress() + as.offset()); };
   Gates gates{};
 
-  gates.enter = reinterpret_cast<decltype(enter)>(here());
-  for (const Gp& kept : kept_by_callee) as.push(kept);
-  as.push(rax);  // To align the stack.
-  as.mov(frame_register, rdi);
-  as.mov(machine_register, rsi);
-  as.jmp(rdx);
-
   gates.leave = here();
   as.and_(rax, ~std::int64_t{Machine::diverted});
   as.mov(rdx, frame_register);
   as.pop(rcx);
   for (const Gp& kept : kept_by_callee | std::views::reverse) as.pop(kept);
   as.ret();
+
+  // It is not first, because UBSan reads the bytes before a function that is called through a pointer.
+  gates.enter = reinterpret_cast<decltype(enter)>(here());
+  for (const Gp& kept : kept_by_callee) as.push(kept);
+  as.push(rax);  // To align the stack.
+  as.mov(frame_register, rdi);
+  as.mov(machine_register, rsi);
+  as.jmp(rdx);
 
   gates.receive = here();
   as.mov(rdi, frame_register);

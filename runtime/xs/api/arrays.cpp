@@ -2,6 +2,7 @@
 #include <algorithm>
 #include "runtime/xs/api/elements.hpp"
 #include "runtime/xs/api/pointer_array.hpp"
+#include "vm/base/merge_sort.hpp"
 #include "vm/object/errors.hpp"
 #include "xs_functions.hpp"
 
@@ -163,10 +164,11 @@ XS_API void av_create_and_push(AV** array, SV* sv) { av_push(*array ? * array : 
 
 XS_API void sortsv(SV** items, size_t count, SVCOMPARE_t compare) {
   Activation& activation = Activation::current();
-  std::stable_sort(items, items + count, [&](SV* left, SV* right) {
+  std::vector<SV*> spare(count);
+  merge_sort(items, spare.data(), count, [&](SV* left, SV* right) {
     I32 order = 0;
     activation.call_c([&] { order = compare(left, right); });
-    return order < 0;
+    return order > 0;
   });
 }
 
