@@ -43,18 +43,18 @@ bool argument(Translator& t) {
 }
 
 bool argument_count(Translator& t) {
+  const Op& check = t.op[1];
   const Gp count = t.new_register();
   t.as.mov(count.r32(), ptr(frame_register, At::argument_count));
   t.as.sub(count.r32(), ptr(frame_register, At::shifted));
-  put(t, {Tag::Int, count});
-  return true;
-}
-
-bool check_signature(Translator& t) {
-  const Gp count = t.bits(t.cell(t.op->b));
-  t.as.lea(rax, ptr(count, -t.op->a));
-  t.as.cmp(rax, t.op->d - t.op->a);
-  t.as.ja(t.miss());
+  if (check.code != OpCode::check_signature) {
+    put(t, {Tag::Int, count});
+    return true;
+  }
+  t.fuse_next();
+  if (check.a != check.d) t.as.sub(count, check.a);
+  t.as.cmp(count, check.a == check.d ? check.a : check.d - check.a);
+  t.as.j(check.a == check.d ? CondCode::kNE : CondCode::kA, t.miss());
   return true;
 }
 

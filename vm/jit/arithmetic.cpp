@@ -70,7 +70,7 @@ void guard_modest(Translator& t, Xmm result, Zero zero) {
   t.as.movq(rax, result);
   if (zero == Zero::Passes) t.as.add(rax, rax);
   else t.as.lea(rax, ptr(rax, rax, 0, -1));
-  t.as.cmp(rax, qword_ptr(t.aside([&t] { t.as.embedUInt64(limit); })));
+  t.as.cmp(rax, t.literal(limit));
   t.as.jae(t.miss());
 }
 

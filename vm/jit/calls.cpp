@@ -1,5 +1,6 @@
 // Calls and returns between frames: what Frame::make, enter, finish and leave do, with a frame that is spare.
 #include "vm/jit/families.hpp"
+#include "vm/ops/specializations.hpp"
 
 namespace skein::jit {
 
@@ -122,10 +123,12 @@ void guard_simple_return(Translator& t, int items) {
   t.as.test(caller, caller);
   t.as.jz(t.miss());
   require(byte_ptr(caller, At::is_frame - header), 1);
-  require(byte_ptr(frame_register, At::has_saves), 0);
-  require(dword_ptr(frame_register, At::scratch_size), items);
   require(dword_ptr(frame_register, header + At::refs), 1);
-  require(qword_ptr(frame_register, At::own_arguments), 0);
+  t.as.movzx(eax, byte_ptr(frame_register, At::has_saves));
+  if (items == 0) t.as.or_(eax, ptr(frame_register, At::scratch_size));
+  t.as.or_(rax, ptr(frame_register, At::own_arguments));
+  t.as.jnz(t.miss());
+  if (items > 0) require(dword_ptr(frame_register, At::scratch_size), items);
   t.guard_uncounted(0, static_cast<int>(t.body.slot_count), t.seen().counted_slots);
   t.as.mov(rax, &t.body);
   t.as.cmp(dword_ptr(rax, At::spare_count), At::most_spares);
@@ -145,7 +148,10 @@ void hand_over(Assembler& as, const Datum& result) {
 void leave(Translator& t, const Datum& result) {
   Assembler& as = t.as;
   hand_over(as, result);
-  t.clear(0, static_cast<int>(t.body.slot_count));
+  for (std::uint32_t index = t.body.slot_count; index-- > 0;) {
+    Cell slot = t.cell(operand_at(Space::Slot, index));
+    t.clear(slot);
+  }
   as.mov(rcx, ptr(frame_register, At::back));
   make_current(as, rcx);
   as.mov(rsi, ptr(frame_register, At::code));
@@ -178,16 +184,16 @@ bool call(Translator& t) {
   if (!is_simple(*t.op)) return false;
   t.expect_misses();
   Gp code;
-  if (Cell callee = t.cell(t.op->d); t.tags_of(callee) == Tag::Glob) {
+  if (const Value* named = op::specialized::constant_at(t.op->d, t.body); named && named->is(Tag::Glob)) {
     code = t.new_register();
-    t.as.mov(rax, callee.bits());
+    t.as.mov(rax, &named->as<Glob>());
     t.as.mov(rax, ptr(rax, At::glob_body));
     t.as.mov(code, ptr(rax, At::glob_code));
     t.as.test(code, code);
     t.as.jz(t.miss());
     t.guard_flags(code, Referent::OverloadsDeref);
   } else {
-    code = t.container(t.through_box(callee, t.shape(3).outer), Tag::CodeRef, Referent::OverloadsDeref);
+    code = t.container(t.read(t.op->d, t.shape(3)), Tag::CodeRef, Referent::OverloadsDeref);
   }
   enter(t, code);
   return true;

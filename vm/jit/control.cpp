@@ -94,8 +94,7 @@ void drop_condition(Translator& t, Cell& operand, Tags seen) {
     t.as.je(t.miss());
     t.as.bind(harmless);
   }
-  if (t.tags_of(operand).meets(tags::counted)) t.clear(operand);
-  else t.mark_moved(operand);
+  t.discard(operand);
 }
 
 bool has_address(const Translator& t) { return space_of(t.op->b) != Space::Constant; }

@@ -29,6 +29,17 @@ void Emitter::emit_asides() {
       as.bind(label);
       emit();
     }
+  as.align(asmjit::AlignMode::kData, sizeof(std::uint64_t));
+  for (const auto& [bits, label] : literals_) {
+    as.bind(label);
+    as.embedUInt64(bits);
+  }
+}
+
+Mem Emitter::literal(std::uint64_t bits) {
+  Label& label = literals_[bits];
+  if (!label.isValid()) label = as.newLabel();
+  return qword_ptr(label);
 }
 
 void Emitter::adopt(const Knowledge& knowledge) {
@@ -36,6 +47,30 @@ void Emitter::adopt(const Knowledge& knowledge) {
   general_.forget_all();
   real_.forget_all();
   may_divert_ = is_unreachable_ = false;
+}
+
+Emitter::Carried Emitter::variables_in_registers() const {
+  const auto end = static_cast<int>(body.arguments_slot());
+  return {general_.copies_before(end), real_.copies_before(end)};
+}
+
+void Emitter::bring(const Carried& carried) {
+  const auto fill = [&](auto& cache, const auto& copies, Inst::Id move, Inst::Id load) {
+    for (const auto& [slot, holder] : copies) {
+      const auto present = cache.find(slot);
+      if (present == holder) continue;
+      cache.take(holder);
+      if (present) as.emit(move, holder, *present);
+      else as.emit(load, holder, cell(operand_at(Space::Slot, slot)).bits());
+    }
+  };
+  fill(general_, carried.general, Inst::kIdMov, Inst::kIdMov);
+  fill(real_, carried.real, Inst::kIdMovaps, Inst::kIdMovsd);
+}
+
+void Emitter::assume(const Carried& carried) {
+  for (const auto& [slot, holder] : carried.general) general_.remember(slot, general_.touch(holder));
+  for (const auto& [slot, holder] : carried.real) real_.remember(slot, real_.touch(holder));
 }
 
 void Emitter::keep(const Datum& datum) {
@@ -62,7 +97,6 @@ Cell Emitter::cell(Operand operand) {
   if (const Value* constant = immediate_constant(operand)) return {{}, 0, -1, {constant->tag()}, constant};
   Cell found{new_register(), operand, index_for(operand)};
   as.mov(found.base, ptr(frame_register, At::bases + static_cast<int>(sizeof(void*)) * (operand & 3)));
-  if (space_of(operand) == Space::Constant && body.constants[index_of(operand)].is(Tag::Glob)) found.fact = {Tag::Glob};
   return found;
 }
 
@@ -191,7 +225,7 @@ Xmm Emitter::real(const Cell& cell) {
   if (cell.constant && (cell.constant->is_num() || cell.constant->as_uint() + exact <= 2 * exact)) {
     const double number =
         cell.constant->is_num() ? cell.constant->as_num() : static_cast<double>(cell.constant->as_int());
-    as.movsd(loaded, qword_ptr(aside([this, number] { as.embedDouble(number); })));
+    as.movsd(loaded, literal(std::bit_cast<std::uint64_t>(number)));
   } else if (tags_of(cell) == Tag::Num) {
     as.movsd(loaded, cell.bits());
     real_.remember(cell.index, loaded);
@@ -298,11 +332,9 @@ void Emitter::clear(Cell& cell) {
   write(cell, {Tag::Undef});
 }
 
-void Emitter::clear(Operand first, int count) {
-  for (int index = count; index-- > 0;) {
-    Cell slot = cell(first + index * At::value_size);
-    clear(slot);
-  }
+void Emitter::discard(Cell& cell) {
+  if (tags_of(cell).meets(tags::counted)) clear(cell);
+  else mark_moved(cell);
 }
 
 // A temporary that still holds a number does no harm, and is likely to be given another.

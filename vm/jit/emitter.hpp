@@ -5,6 +5,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "vm/jit/offsets.hpp"
 #include "vm/jit/registers.hpp"
@@ -51,6 +52,8 @@ class Emitter {
   // Emits something after all the rest, out of the way of the usual path.
   Label aside(std::function<void()> emit);
 
+  x86::Mem literal(std::uint64_t bits);
+
   x86::Gp new_register() { return general_.take(); }
   x86::Xmm new_real_register() { return real_.take(); }
   void keep(const Datum& datum);  // Its registers, for as long as if they were new.
@@ -87,8 +90,8 @@ class Emitter {
   void release(const Datum& datum);
   void store(Cell& cell, const Datum& datum);  // It releases what was there.
   void clear(Cell& cell);
-  void clear(Operand first, int count);  // As Frame::clear does.
-  void mark_moved(Cell& cell);           // Its Datum now has the count.
+  void discard(Cell& cell);     // Clears it, unless that makes no difference.
+  void mark_moved(Cell& cell);  // Its Datum now has the count.
 
   x86::Assembler as;
   const Body& body;
@@ -96,7 +99,16 @@ class Emitter {
   const Op* op = nullptr;  // The one that is being translated.
 
  protected:
-  void adopt(const Knowledge& knowledge);
+  // The variables that stay in registers from one turn of a loop to the next.
+  struct Carried {
+    std::vector<RegisterCache<x86::Gp>::Copy> general;
+    std::vector<RegisterCache<x86::Xmm>::Copy> real;
+  };
+  Carried variables_in_registers() const;
+  void bring(const Carried& carried);  // Into those registers.
+
+  void adopt(const Knowledge& knowledge);  // No register then holds anything.
+  void assume(const Carried& carried);
   void emit_asides();
 
   Knowledge known_;
@@ -116,6 +128,7 @@ class Emitter {
   RegisterCache<x86::Gp> general_;
   RegisterCache<x86::Xmm> real_;
   std::vector<std::pair<Label, std::function<void()>>> asides_;
+  std::map<std::uint64_t, Label> literals_;
 };
 
 }  // namespace skein::jit

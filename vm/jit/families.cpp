@@ -56,7 +56,7 @@ bool translate_op(Translator& t) {
     case OpCode::argument:
     case OpCode::shift_argument: return argument(t);
     case OpCode::argument_count: return argument_count(t);
-    case OpCode::check_signature: return check_signature(t);
+
     case OpCode::unpack_arguments: return unpack_arguments(t);
     default: return false;
   }

@@ -86,7 +86,7 @@ void translate_landing(Translator& t);
 // arguments.cpp
 bool argument(Translator& t);
 bool argument_count(Translator& t);
-bool check_signature(Translator& t);
+
 bool unpack_arguments(Translator& t);
 
 }  // namespace skein::jit

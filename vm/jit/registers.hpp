@@ -12,13 +12,18 @@ namespace skein::jit {
 template <class Register>
 class RegisterCache {
  public:
+  struct Copy {
+    int slot;
+    Register holder;
+  };
+
   RegisterCache(std::initializer_list<Register> registers) : by_age_(registers) {}
 
   // The one that has gone unused for longest. So an op can hold as many as there are, and has nothing to give back.
-  Register take() {
-    const Register oldest = by_age_.front();
-    std::erase_if(copies_, [&](const Copy& copy) { return copy.holder == oldest; });
-    return touch(oldest);
+  Register take() { return take(by_age_.front()); }
+  Register take(Register wanted) {
+    std::erase_if(copies_, [&](const Copy& copy) { return copy.holder == wanted; });
+    return touch(wanted);
   }
   Register touch(Register used) {
     const auto place = std::ranges::find(by_age_, used);
@@ -36,14 +41,16 @@ class RegisterCache {
   void forget(int slot) {
     std::erase_if(copies_, [&](const Copy& copy) { return copy.slot == slot; });
   }
+  // Those of the slots before `end`, one to a register.
+  std::vector<Copy> copies_before(int end) const {
+    std::vector<Copy> found;
+    for (const Copy& copy : copies_)
+      if (copy.slot < end && std::ranges::count(found, copy.holder, &Copy::holder) == 0) found.push_back(copy);
+    return found;
+  }
   void forget_all() { copies_.clear(); }
 
  private:
-  struct Copy {
-    int slot;
-    Register holder;
-  };
-
   std::vector<Register> by_age_;
   std::vector<Copy> copies_;
 };

@@ -203,12 +203,31 @@ bool Translator::arrive_at(const Op* target) {
   }
   Version& version = version_for(target);
   if (std::exchange(version.is_emitted, true)) {
-    as.jmp(version.label);
+    bring(version.carried);
+    as.jmp(version.top.isValid() ? version.top : version.label);
     return false;
   }
+  if (target <= op && version.knowledge == known_ && known_ != nothing_) {
+    begin_loop(version);
+  } else {
+    as.bind(version.label);
+    adopt(version.knowledge);
+  }
+  return true;
+}
+
+// At the end of a loop's first turn, what is in registers is likely to be wanted in the next.
+void Translator::begin_loop(Version& version) {
+  constexpr std::uint32_t alignment = 16;
+  version.carried = variables_in_registers();
+  version.top = as.newLabel();
+  as.jmp(version.top);
   as.bind(version.label);
   adopt(version.knowledge);
-  return true;
+  bring(version.carried);
+  as.align(asmjit::AlignMode::kCode, alignment);
+  as.bind(version.top);
+  assume(version.carried);
 }
 
 // A handler can run Perl, or let other threads run, so nothing is known after it.

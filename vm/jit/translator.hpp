@@ -50,6 +50,8 @@ class Translator final : public Emitter {
     Knowledge knowledge;
     Label label;
     bool is_emitted = false;
+    Label top{};  // If it carries variables: past the code that loads them.
+    Carried carried{};
   };
   struct Place {
     std::deque<Version> versions;
@@ -82,6 +84,7 @@ class Translator final : public Emitter {
   void emit_pending();
   void emit_from(const Op* first, std::size_t which_case);
   bool arrive_at(const Op* target);
+  void begin_loop(Version& version);
   void begin_op(const Op* next_op, std::size_t which_case);
   void finish_op();
   void call_handler();

@@ -58,7 +58,10 @@ bool take(Translator& t) {
 bool clear(Translator& t) {
   if (t.op->d > most_slots_cleared_inline) return false;
   t.guard_uncounted(t.op->a, t.op->d, t.seen().counted_slots);
-  t.clear(t.op->a, t.op->d);
+  for (int index = t.op->d; index-- > 0;) {
+    Cell slot = t.cell(nth_after(t.op->a, index));
+    t.discard(slot);
+  }
   return true;
 }
 
