@@ -16,6 +16,8 @@ namespace skein::jit {
 namespace {
 
 constexpr std::size_t most_ops = 20'000, most_slots = 1000;
+// The standard loop has the handlers inline, and so is the quicker for a body that calls them for more of its ops.
+constexpr double most_by_handlers = 0.3;
 constexpr std::uint32_t most_translations = 12;  // After that it is interpreted for good.
 
 // A sample stands for about 2,000 calls and turns of loops. Translating pays for itself in a few. Samples can keep
@@ -92,7 +94,7 @@ class HotBody {
   }
 
  private:
-  enum class Stage : std::uint8_t { Interpreted, Observed, Guessed, Translated };
+  enum class Stage : std::uint8_t { Interpreted, Observed, Guessed, Translated, Declined };
 
   std::size_t number_of(const Op* op) const { return op - body_.ops.data(); }
   void forget_profile() {
@@ -133,7 +135,7 @@ void HotBody::begin_observing() {
 void HotBody::take_sample(const Op* op) {
   constexpr std::size_t misses_forgiven = 2;
   if (stage_ == Stage::Guessed) return begin_observing();
-  if (stage_ != Stage::Translated) return;
+  if (stage_ != Stage::Translated && stage_ != Stage::Declined) return;
   misses_ -= std::min(misses_, misses_forgiven);
   if (profile_.counts[number_of(op)] == 0 && (body_.heat += heat_of_sample) >= heat_needed(size_)) begin_observing();
 }
@@ -143,7 +145,7 @@ void HotBody::observe(const Op* op, Frame& frame) {
   constexpr std::size_t more_for_new_op = 10;
   profile_.seen[number_of(op)].note(op, frame);
   if (profile_.counts[number_of(op)]++ == 0) left_to_observe_ += more_for_new_op;
-  if (--left_to_observe_ == 0) stage_ = translate(frame) ? Stage::Translated : Stage::Interpreted;
+  if (--left_to_observe_ == 0) stage_ = translate(frame) ? Stage::Translated : Stage::Declined;
 }
 
 void HotBody::translate_unseen(Frame& frame) {
@@ -180,6 +182,7 @@ bool HotBody::translate(Frame& frame) {
   const Translator::Entrances entrances = translator.translate();
   ++translations_;
   size_ = translator.ops_emitted();
+  if (machine().jit.mode != JitSettings::Mode::Eager && translator.share_of_handlers() > most_by_handlers) return false;
   if (error.is_raised || !space.install(code, name_of(frame))) return false;
   open(entrances, code);
   if (machine().jit.dumps_code) std::fprintf(stderr, "%s:\n%s\n", name_of(frame).c_str(), listing.data());

@@ -102,6 +102,15 @@ void Translator::sort_by_count(std::vector<const Op*>& ops) const {
   std::ranges::sort(ops, {}, [&](const Op* one) { return std::pair(~count_of(one), one); });
 }
 
+double Translator::share_of_handlers() const {
+  double all = 0, handled = 0;
+  for (std::size_t index = 0; index < places_.size(); ++index) {
+    all += profile_.counts[index];
+    if (places_[index].has_no_native_form) handled += profile_.counts[index];
+  }
+  return handled / all;
+}
+
 // Versions
 
 bool Translator::has_room_for_copy(const Place& place) const {
@@ -165,7 +174,12 @@ void Translator::emit_from(const Op* first, std::size_t which_case) {
     if (ops_emitted_ >= most_ops_emitted) return void(as.jmp(exit_to(next_)));
     begin_op(next_, which_case);
     if (as.logger()) as.commentf("; %zu %s", number_of(op), dump_op(body, *op).c_str());
-    if (case_ == by_handler || !seen().has_been_usual || !translate_op(*this)) call_handler();
+    if (case_ == by_handler) {
+      call_handler();
+    } else if (!seen().has_been_usual || !translate_op(*this)) {
+      place_of(op).has_no_native_form = true;
+      call_handler();
+    }
     finish_op();
   }
 }

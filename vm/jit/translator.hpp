@@ -21,6 +21,7 @@ class Translator final : public Emitter {
   Translator(asmjit::CodeHolder& code, const Body& translated, const Gates& shared_gates, const Profile& profile,
              MissHandler on_miss);
   Entrances translate();
+  double share_of_handlers() const;  // Among the ops that were observed, by how often they ran.
   std::size_t ops_emitted() const { return ops_emitted_; }
 
   // The rest is for the families of ops.
@@ -59,6 +60,7 @@ class Translator final : public Emitter {
     std::uint8_t predecessors = 0;
     bool is_in_loop = false;
     bool is_entry = false;
+    bool has_no_native_form = false;
     std::optional<Label> exit, missed;
   };
   // A way to run an op after a guard has failed.
