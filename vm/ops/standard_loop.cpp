@@ -42,8 +42,8 @@ std::size_t label_for(const Op& op, const Body& body) {
   return static_cast<std::size_t>(op.code);
 }
 
-// A signal can ask for the async check at any op. Before this one, a timeout or a handler that died would lose what has
-// just been read.
+// A signal, or memory to give back, can bring on the async check at any op. Before this one, a timeout or a handler
+// that died would lose what has just been read.
 bool stores_builtins_list(const Op* op, const Body& body) {
   using enum OpCode;
   return op != body.ops.data() && op[-1].code == call_builtin &&
@@ -136,12 +136,12 @@ attend:
   frame->pc = op;
   vm.diversion = 0;
   run_destructors();
-  if (vm.has_shrunk()) vm.give_back_memory();
-  if (budget > 0) DISPATCH();
   if (stores_builtins_list(op, frame->body)) {
     vm.diversion = Machine::diverted;
     goto* labels[2 * static_cast<std::size_t>(op->code)];
   }
+  if (vm.has_shrunk()) vm.give_back_memory();
+  if (budget > 0) DISPATCH();
   jit::take_sample(op, frame->body);
   return Stop::OutOfBudget;
 
