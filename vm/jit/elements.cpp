@@ -9,14 +9,8 @@ using namespace x86;
 
 namespace {
 
-bool is_of_array(const Op& op) {
-  return op.code == OpCode::array_element || op.code == OpCode::array_store ||
-         (op.code != OpCode::hash_field && op.code != OpCode::hash_element && op.code != OpCode::hash_store &&
-          !op.has(Op::OfHash));
-}
-
 bool can_find(const Op& op, const Seen& seen, const Body& body) {
-  return is_of_array(op) ? seen.operands[2].inner.meets(Tag::Int) : constant_key(op, body) && seen.position;
+  return is_of_hash(op) ? constant_key(op, body) && seen.position : seen.operands[2].inner.meets(Tag::Int);
 }
 
 Cell find_in_array(Translator& t, Gp array) {
@@ -56,7 +50,7 @@ Cell find_field(Translator& t, Gp hash, const String& key) {
 }
 
 Cell find_element(Translator& t, const Cell& reference, unsigned excluded) {
-  if (is_of_array(*t.op)) return find_in_array(t, t.container(reference, Tag::ArrayRef, excluded));
+  if (!is_of_hash(*t.op)) return find_in_array(t, t.container(reference, Tag::ArrayRef, excluded));
   return find_field(t, t.container(reference, Tag::HashRef, excluded), *constant_key(*t.op, t.body));
 }
 
@@ -71,7 +65,7 @@ bool element(Translator& t) {
 bool element_store(Translator& t) {
   if (!can_find_element(t)) return false;
   Cell slot = find_element(t, unwritable);
-  if (!is_of_array(*t.op)) t.guard(slot, tags::any - Tag::Absent);
+  if (is_of_hash(*t.op)) t.guard(slot, tags::any - Tag::Absent);
   Cell variable = t.variable(slot, t.seen().element);
   Consumed value(t, t.op->d, t.shape(3), t.op->has(Op::Takes));
   t.store(variable, value.commit());

@@ -130,10 +130,13 @@ void Seen::note(const Op* op, Frame& frame) {
   (note_particulars(*this, op, frame) ? has_been_usual : has_been_unusual) = true;
 }
 
+bool is_of_hash(const Op& op) {
+  using enum OpCode;
+  return op.has(Op::OfHash) || op.code == hash_field || op.code == hash_element || op.code == hash_store;
+}
+
 String* constant_key(const Op& op, const Body& body) {
-  const bool is_of_hash = op.has(Op::OfHash) || op.code == OpCode::hash_field || op.code == OpCode::hash_element ||
-                          op.code == OpCode::hash_store;
-  if (!is_of_hash || space_of(op.c) != Space::Constant) return nullptr;
+  if (!is_of_hash(op) || space_of(op.c) != Space::Constant) return nullptr;
   const Value& key = body.constants[index_of(op.c)];
   return key.is_string() ? &key.as_string() : nullptr;
 }

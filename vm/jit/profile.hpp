@@ -34,6 +34,7 @@ struct Profile {
   std::vector<std::uint32_t> counts;  // Zero for an op that has never run.
 };
 
+bool is_of_hash(const Op& op);  // For an element op.
 // The key of an element op, if it is a constant and the container a hash.
 String* constant_key(const Op& op, const Body& body);
 // The key, if the body is `$_[0]{key}` or another way to write that.
