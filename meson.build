@@ -17,8 +17,8 @@ project(
 cpp = meson.get_compiler('cpp')
 
 add_project_arguments('-fno-plt', language: 'cpp')
-if cpp.get_id() == 'gcc' and cpp.version().version_compare('<13')
-  # When optimising, g++ 12 reports an overlap that cannot happen in `"text" + std::string(...)`, and accesses out of
+if cpp.get_id() == 'gcc'
+  # When optimising, g++ reports an overlap that cannot happen in `"text" + std::string(...)`, and accesses out of
   # bounds on branches that a Value's tag or a string's size rules out.
   add_project_arguments(
     '-Wno-restrict', '-Wno-array-bounds', '-Wno-stringop-overflow', '-Wno-stringop-overread',
@@ -30,7 +30,10 @@ endif
 
 # vm/jit has code for this processor alone.
 asmjit = host_machine.cpu_family() == 'x86_64' ? cpp.find_library('asmjit') : dependency('', required: false)
-boost = dependency('boost', version: '>=1.81', modules: ['context'], static: true, include_type: 'system')
+boost = dependency('boost', version: '>=1.81', modules: ['context'], static: true, include_type: 'system', required: false)
+if not boost.found()
+  boost = dependency('boost', version: '>=1.81', modules: ['context'], include_type: 'system')
+endif
 dl = dependency('dl')
 doctest = dependency('doctest', required: false, disabler: true)  # Only the unit tests need it.
 pcre2 = dependency('libpcre2-8')
@@ -42,6 +45,26 @@ dlopened_headers = []
 foreach name : ['icu-uc', 'openssl', 'zlib']
   dlopened_headers += dependency(name).partial_dependency(compile_args: true, includes: true)
 endforeach
+
+# The Perl library
+
+library_path = get_option('perl_library_path')
+perl = find_program('perl', required: false)
+if library_path == 'auto'
+  library_path = not perl.found() ? '' : run_command(
+    perl, '-e', 'print join ":", grep { m{^/} } @INC',
+    env: {'PERL5LIB': '', 'PERLLIB': '', 'PERL5OPT': ''},
+    check: true,
+  ).stdout()
+endif
+described = run_command('scripts/perl_library.py', library_path, check: false)
+assert(described.returncode() == 0, described.stderr())
+library_facts = described.stdout().split('\n')
+library_version = library_facts[0].split('.')
+configure_file(
+  output: 'library_version.hpp',
+  configuration: {'LIBRARY_MINOR': library_version[1].to_int(), 'LIBRARY_PATCH': library_version[2].to_int()},
+)
 
 # Sources: each folder's meson.build adds its files to one of these lists.
 
@@ -60,31 +83,23 @@ subdir('tests/unit')
 
 # Generated sources
 
-library_path = get_option('perl_library_path')
-if library_path == 'auto'
-  library_path = ''
-  perl = find_program('perl', required: false)
-  if perl.found()
-    library_path = run_command(
-      perl, '-e', 'print join ":", @INC if $] >= 5.036 && $] < 5.037',
-      env: {'PERL5LIB': '', 'PERLLIB': '', 'PERL5OPT': '', 'PERL_USE_UNSAFE_INC': '0'},
-      check: true,
-    ).stdout()
-  endif
-endif
-
 config = configuration_data()
 config.set_quoted('VERSION', meson.project_version())
 config.set_quoted('LIBRARY_PATH', library_path)
+config.set_quoted('LIBRARY_ARCHNAME', library_facts[1])
+config.set_quoted('LIBRARY_OSVERS', library_facts[2])
 # MakeMaker wants an archlib to be named like the folder that has perl's Config.pm.
-build_archlib = 'archlib/5.36'
-installed_archlib = get_option('libdir') / 'skein/5.36'
+build_archlib = 'archlib' / library_facts[3]
+installed_archlib = get_option('libdir') / 'skein' / library_facts[3]
 config.set_quoted('PREFIX', get_option('prefix'))
 config.set_quoted('BUILD_FOLDER', meson.project_build_root())
 config.set_quoted('BUILD_ARCHLIB', build_archlib)
 config.set_quoted('INSTALLED_ARCHLIB', installed_archlib)
-config.set_quoted('SITE_ARCHLIB', get_option('prefix') / get_option('libdir') / 'skein/site/5.36')
-config.set_quoted('SITE_LIBRARY', get_option('prefix') / get_option('datadir') / 'skein/site')
+# What is under /usr belongs to the package manager.
+site_prefix = get_option('prefix') == '/usr' ? '/usr/local' : get_option('prefix')
+config.set_quoted('SITE_PREFIX', site_prefix)
+config.set_quoted('SITE_ARCHLIB', site_prefix / get_option('libdir') / 'skein/site/5.' + library_version[1])
+config.set_quoted('SITE_LIBRARY', site_prefix / get_option('datadir') / 'skein/site')
 config.set_quoted('PROCESSOR', host_machine.cpu_family())
 config.set_quoted('COMPILER_VERSION', cpp.version())
 configure_file(input: 'runtime/build_config.hpp.in', output: 'build_config.hpp', configuration: config)
@@ -223,8 +238,8 @@ import('pkgconfig').generate(
   name: 'skein',
   libraries: ['-L${libdir}', '-lskein', asmjit, boost.partial_dependency(link_args: true), dl, threads],
   requires: pcre2,
-  description: 'Perl 5.36 with green threads, for embedding in C++',
+  description: 'Perl with green threads, for embedding in C++',
   extra_cflags: '-std=c++20',
 )
 
-summary({'Perl library': library_path == '' ? 'none' : library_path, 'mimalloc': mimalloc.found()})
+summary({'Perl library': library_path == '' ? 'none' : library_facts[0] + ' in ' + library_path, 'mimalloc': mimalloc.found()})

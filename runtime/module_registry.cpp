@@ -15,6 +15,8 @@
 #include "runtime/os/environment.hpp"
 #include "runtime/xs/loading/loader.hpp"
 #include "vm/object/containers.hpp"
+#include "vm/object/number.hpp"
+#include "vm/release/release.hpp"
 
 namespace skein {
 namespace {
@@ -56,13 +58,32 @@ void name_installed_file(std::string_view path) {
   }
 }
 
+// As in perl, the version is the one that the loader is given, or else $XS_VERSION or $VERSION.
+void check_fit(const NativeModule& native, Values arguments) {
+  const std::string package(native.name);
+  Value version = arguments.size() > 1 ? arguments[1] : Value();
+  for (const char* variable : {"::XS_VERSION", "::VERSION"})
+    if (const Glob* glob = version.is_defined() ? nullptr : machine().find_glob(package + variable))
+      version = load(glob->body->scalar);
+  if (!version.is_defined()) return;
+  const std::string text = to_utf8(version);
+  const auto number_in = [](std::string_view digits) { return number_to_double(parse_number(digits).value); };
+  if (number_in(text) >= number_in(native.oldest) &&
+      number_in(text.substr(0, native.newest.size())) <= number_in(native.newest))
+    return;
+  fail(package + " object version " + std::string(native.newest) + " does not match its Perl half, which is " + text +
+       ": Skein's own half fits " + std::string(native.oldest) + " to " + std::string(native.newest) + " (" +
+       xs::how_to_build(package) + ")");
+}
+
 // A module that the user has built is the user's, even if Skein has it too.
 bool bootstrap(Values arguments) {
   if (arguments.empty()) fail("Usage: DynaLoader::bootstrap(module)");
   const std::string package = to_utf8(arguments[0]);
-  const bool is_native = find_module(compiled_halves(), package);
-  const std::string object = is_native && !is_permitted(Act::RunNativeCode) ? "" : xs::find_object(package).own;
+  const NativeModule* native = find_module(compiled_halves(), package);
+  const std::string object = native && !is_permitted(Act::RunNativeCode) ? "" : xs::find_object(package).own;
   if (object.empty()) {
+    if (native) check_fit(*native, arguments);
     load_compiled_half(package);
   } else {
     refuse_in_compartment(package);
@@ -88,7 +109,7 @@ bool is_superseded(std::string_view path) {
 }  // namespace
 
 std::span<const NativeModule> compiled_halves() {
-#define MODULE(package, name) {package, boot_##name},
+#define MODULE(package, name, oldest, newest) {package, boot_##name, oldest, newest},
 #define BUILTIN_MODULE(path, name)
   static constexpr NativeModule modules[] = {
 #include "runtime/modules/modules.def"
@@ -99,7 +120,7 @@ std::span<const NativeModule> compiled_halves() {
 }
 
 std::span<const NativeModule> builtin_modules() {
-#define MODULE(package, name)
+#define MODULE(package, name, oldest, newest)
 #define BUILTIN_MODULE(path, name) {path, boot_##name},
   static constexpr NativeModule modules[] = {
 #include "runtime/modules/modules.def"
@@ -140,7 +161,7 @@ void load_compiled_half(std::string_view package) {
 }
 
 void boot_xsloader() {
-  machine().glob("XSLoader::VERSION").scalar().set("0.31");
+  machine().glob("XSLoader::VERSION").scalar().set(library_release().xsloader);
   Package loader("XSLoader");
   loader.define("load", [](Values arguments) {
     return bootstrap(arguments.empty() ? Values(List{current_site().package->name}) : arguments);
@@ -149,7 +170,7 @@ void boot_xsloader() {
 }
 
 void boot_dynaloader() {
-  machine().glob("DynaLoader::VERSION").scalar().set("1.52");
+  machine().glob("DynaLoader::VERSION").scalar().set(library_release().dynaloader);
   Package loader("DynaLoader");
   loader.define("bootstrap", [](Values arguments) { return bootstrap(arguments); });
   loader.define("bootstrap_inherit", [](Values arguments) { return bootstrap(arguments); });

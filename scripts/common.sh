@@ -9,10 +9,11 @@ build_dir=${SKEIN_BUILD_DIR:-$root/build}
 # Lets ccache, where it is installed, cache files that use the precompiled header.
 export CCACHE_SLOPPINESS=pch_defines,time_macros
 
+# Each is written as in a Depends line, since the names differ between releases of Debian.
 build_packages=(
   g++ meson ninja-build pkg-config python3 perl
-  libasmjit-dev libboost1.81-dev libboost-context1.81-dev doctest-dev libpcre2-dev libicu-dev libssl-dev zlib1g-dev
-  libbz2-dev
+  'libboost-dev (>= 1.81) | libboost1.81-dev' 'libboost-context-dev (>= 1.81) | libboost-context1.81-dev'
+  libasmjit-dev doctest-dev libpcre2-dev libicu-dev libssl-dev zlib1g-dev libbz2-dev
 )
 # shellcheck disable=SC2034  # scripts/test and scripts/sanitize install them.
 test_packages=(
@@ -23,13 +24,47 @@ test_packages=(
   libplack-perl libredis-perl libtest2-suite-perl libtext-template-perl netbase openssl redis-server tzdata
 )
 
-# install_packages NAME...: installs those that are missing. Without dpkg, meson reports what it cannot find instead.
+# is_installed 'NAME [(>= VERSION)] [| ...]' LIST: the list has a line "NAME VERSION" for each package or virtual one.
+is_installed() {
+  local choices choice name least version
+  IFS='|' read -r -a choices <<<"$1"
+  for choice in "${choices[@]}"; do
+    read -r name _ least <<<"${choice//[()]/}"
+    [[ $'\n'$2 =~ $'\n'"$name "([^$'\n']*) ]] || continue
+    version=${BASH_REMATCH[1]% }
+    if [[ -z $least ]] || dpkg --compare-versions "$version" ge "$least"; then return 0; fi
+  done
+  return 1
+}
+
+# For a system without apt: names the tools and libraries that the build cannot find, and fails if there are any.
+check_build_needs() {
+  local need missing=() compiler=${CXX:-c++}
+  [[ -f $build_dir/build.ninja ]] && return
+  for need in "$compiler" meson ninja pkg-config python3 perl; do
+    command -v "$need" >/dev/null || missing+=("the command $need")
+  done
+  for need in 'Boost 1.81 or later:boost/unordered/unordered_flat_map.hpp' Boost.Context:boost/context/fiber.hpp \
+    asmjit:asmjit/core.h PCRE2:pcre2posix.h ICU:unicode/uchar.h OpenSSL:openssl/ssl.h zlib:zlib.h bzip2:bzlib.h; do
+    [[ $need == asmjit:* && $(uname -m) != x86_64 ]] && continue
+    # shellcheck disable=SC2086  # The flags are several words.
+    $compiler ${CPPFLAGS:-} ${CXXFLAGS:-} -std=c++20 -x c++ -E -include "${need#*:}" /dev/null &>/dev/null ||
+      missing+=("${need%:*}, with its headers (${need#*:})")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Install these with your system's package manager, then try again:" >&2
+  printf '  %s\n' "${missing[@]}" >&2
+  return 1
+}
+
+# install_packages PACKAGE...: installs those that are missing, where there is apt.
 install_packages() {
-  command -v dpkg-query >/dev/null || return 0
+  command -v apt-get >/dev/null || return 0
   local installed package missing=() apt_get=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
-  installed=$(dpkg-query --show --showformat='${db:Status-Status}:${Package} ' "$@" 2>/dev/null || true)
+  installed=$(dpkg-query --show --showformat='${db:Status-Status} ${Package} ${Version},${Provides}\n' |
+    sed -n 's/^installed //p' | tr , '\n' | sed 's/^ //; s/$/ /; s/ (=.*/ /')
   for package in "$@"; do
-    [[ " $installed" == *" installed:$package "* ]] || missing+=("$package")
+    is_installed "$package" "$installed" || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
 
@@ -42,7 +77,7 @@ install_packages() {
   fi
   echo "Installing ${missing[*]}" >&2
   "${apt_get[@]}" update </dev/null >&2
-  "${apt_get[@]}" install --yes --no-install-recommends "${missing[@]}" </dev/null >&2
+  "${apt_get[@]}" satisfy --yes --no-install-recommends "${missing[@]}" </dev/null >&2
 }
 
 # build_step COMMAND...: runs it once no other script is using the build folder, and shows its output only if it fails.
@@ -57,7 +92,7 @@ build_step() {
 # configure [MESON_OPTION...]
 # shellcheck disable=SC2120  # scripts/lint passes one.
 configure() {
-  install_packages "${build_packages[@]}"
+  if command -v apt-get >/dev/null; then install_packages "${build_packages[@]}"; else check_build_needs; fi
   [[ -f $build_dir/build.ninja ]] || build_step meson setup "$@" "$build_dir" "$root"
 }
 

@@ -19,6 +19,7 @@
 #include "runtime/cli/serve.hpp"
 #include "runtime/cli/stored_script.hpp"
 #include "scheduler/core/scheduler.hpp"
+#include "vm/release/release.hpp"
 
 namespace skein {
 namespace {
@@ -27,7 +28,7 @@ constexpr const char* help_text = R"(Usage: skein [switches] [--] [script.pl | -
        skein [switches] --concurrent a.pl b.pl ...
        skein [switches] --serve app.psgi [--listen=HOST:PORT] [--workers=N]
 
-  -e CODE, -E CODE  run CODE, not a file; -E enables the features of 5.36
+  -e CODE, -E CODE  run CODE, not a file; -E enables the features of the library's release
   -n, -p            loop over the input lines; -p also prints each one
   -a, -FPATTERN     split each line into @F, at white space or at PATTERN
   -l[OCTAL]         chomp input lines, and end each print with a newline
@@ -61,8 +62,10 @@ constexpr const char* help_text = R"(Usage: skein [switches] [--] [script.pl | -
 )";
 
 std::string version_text() {
-  return "This is Skein " + std::string(skein_version) +
-         ", an implementation of perl 5, version 36, subversion 0 (v5.36.0)\n\n"
+  return "This is Skein " + std::string(skein_version) + ", an implementation of perl 5, version " +
+         std::to_string(library_version.minor) + ", subversion " + std::to_string(library_version.patch) + " (" +
+         library_version.text() +
+         ")\n\n"
          "The Perl language was created by Larry Wall.\n";
 }
 

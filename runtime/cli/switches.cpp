@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "vm/base/utf8.hpp"
+#include "vm/release/release.hpp"
 
 namespace skein {
 namespace {
@@ -22,6 +23,11 @@ constexpr std::string_view white_space = " \t\r\n\f";
 }
 
 // -MFoo, -M-Foo, -MFoo=a,b and '-MFoo qw(a)'; -m imports nothing unless it is told what.
+std::string modern_imports() {
+  const std::string bundle = "':5." + std::to_string(library_version.minor) + "';";
+  return "use feature " + bundle + (is_in_force(Change::StableExperiments) ? "use builtin " + bundle : "");
+}
+
 std::string import_statement(char letter, std::string_view text) {
   const std::string option{'-', letter};
   if (text.empty()) reject("Missing argument to " + option);
@@ -164,9 +170,7 @@ class SwitchParser {
       case 'c': switches_.action = Switches::Action::Check; return;
       case 'C': return parse_unicode();
       case 'e': return add_program_line(take_value("No code specified for -e"));
-      case 'E':
-        switches_.imports += "use feature ':5.36';";
-        return add_program_line(take_value("No code specified for -E"));
+      case 'E': switches_.imports += modern_imports(); return add_program_line(take_value("No code specified for -E"));
       case 'f': return;  // Skein has no sitecustomize.pl to skip.
       case 'F': return split_lines(split_argument(take_until_space()));
       case 'g': switches_.input_separator.emplace(); return;
@@ -176,7 +180,9 @@ class SwitchParser {
       case 'I': return add_include_folder(take_value("No directory specified for -I"));
       case 'l': return parse_line_ending();
       case 'm':
-      case 'M': switches_.imports += import_statement(letter, take_rest()); return;
+      case 'M':
+        switches_.imports += import_statement(letter, take_value(std::string("Missing argument to -") + letter));
+        return;
       case 'n': switches_.loop = std::max(switches_.loop, Switches::Loop::Read); return;
       case 'p': switches_.loop = Switches::Loop::ReadAndPrint; return;
       case 's': switches_.script_switches = true; return;

@@ -4,7 +4,7 @@ package Config;
 use strict;
 use warnings;
 
-our $VERSION   = '5.036000';
+our $VERSION   = "$]";
 our @EXPORT    = ('%Config');
 our @EXPORT_OK = qw(myconfig config_sh config_vars config_re compile_date local_patches header_files
     bincompat_options non_bincompat_options);
@@ -66,7 +66,7 @@ sub myconfig {
         [ Numbers  => qw(intsize longsize ptrsize doublesize byteorder ivtype ivsize nvtype nvsize) ],
         [ Library  => qw(privlib archlib extensions) ],
     );
-    my $text = "Summary of my perl5 (revision 5 version 36 subversion 0) configuration:\n";
+    my $text = "Summary of my perl5 (revision 5 version $Config{patchlevel} subversion $Config{subversion}) configuration:\n";
     for my $section (@sections) {
         my ( $title, @names ) = @{$section};
         $text .= join q{}, "  $title:\n", map { "    $_=" . ( $Config{$_} // 'undef' ) . "\n" } @names;

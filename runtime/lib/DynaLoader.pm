@@ -4,7 +4,7 @@ package DynaLoader;
 use strict;
 use warnings;
 
-our ( $dl_dlext, $dl_so, $dl_debug ) = ( 'so', 'so', 0 );
+our ( $dl_dlext, $dl_so, $dl_debug ) = ( 'skein.so', 'so', 0 );
 our ( @dl_librefs, @dl_modules, @dl_shared_objects, @dl_require_symbols, @dl_resolve_using );
 our @dl_library_path = ( qw(/usr/local/lib), _architecture_folders(), split /:/, $ENV{LD_LIBRARY_PATH} // q{} );
 

@@ -49,6 +49,7 @@ class AccessLoop final : public RunLoop {
     if (role == Role::Glob) return note_glob(slot, op_->code != OpCode::global && op_->code != OpCode::global_variable);
     const bool is_dereferenced =
         role == Role::InOut && peek(slot).is_reference() && op_->code != OpCode::place && op_->code != OpCode::box;
+    if (space_of(operand) == Space::Field) note(&slot, writes && !is_dereferenced);
     note_box(slot, writes && !is_dereferenced, space_of(operand) == Space::Capture);
     if (is_dereferenced && (slot.is_box() || slot.counted()->refs > 1 || space_of(operand) != Space::Slot))
       note_target(peek(slot), writes && op_->code != OpCode::dereference);

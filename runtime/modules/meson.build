@@ -96,6 +96,7 @@ runtime_sources += files(
   'core/mro.cpp',
   'core/re.cpp',
   'core/scalar_util.cpp',
+  'core/source_encoding.cpp',
   'core/strict.cpp',
   'core/sub_util.cpp',
   'core/universal.cpp',

@@ -11,7 +11,7 @@
 
 namespace skein {
 
-#define MODULE(package, name) void boot_##name();
+#define MODULE(package, name, oldest, newest) void boot_##name();
 #define BUILTIN_MODULE(path, name) void boot_##name();
 #include "runtime/modules/modules.def"
 #undef MODULE
@@ -20,6 +20,7 @@ namespace skein {
 struct NativeModule {
   std::string_view name;  // A package, or for a built-in module the path that `require` knows it by.
   void (*boot)();
+  std::string_view oldest{}, newest{};
 };
 std::span<const NativeModule> compiled_halves();
 std::span<const NativeModule> builtin_modules();

@@ -24,8 +24,6 @@ std::string executable_path() {
   return size > 0 ? std::string(path.data(), size) : std::string(program_invocation_name);
 }
 
-std::string architecture_name() { return std::string(processor_name) + "-linux-skein"; }
-
 std::string architecture_library() {
   const std::string beside = parent_of(executable_path());
   const std::string in_build = "/" + std::string(build_archlib), in_prefix = "/" + std::string(installed_archlib);
@@ -44,7 +42,7 @@ std::vector<std::string> library_folders() {
 }
 
 std::vector<std::string> with_architecture(const std::string& folder) {
-  const std::string own = folder + "/" + architecture_name();
+  const std::string own = folder + "/" + std::string(library_archname);
   if (exists(own)) return {own, folder};
   return {folder};
 }

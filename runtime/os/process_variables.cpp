@@ -17,6 +17,8 @@
 #include "runtime/os/system_call.hpp"
 #include "runtime/os/time.hpp"
 #include "vm/exec/binding.hpp"
+#include "vm/object/number.hpp"
+#include "vm/release/release.hpp"
 
 namespace skein {
 namespace {
@@ -79,7 +81,8 @@ void install_process_variables() {
   set_variable("\024", wall_clock().tv_sec);  // $^T
   set_variable("\030", executable_path());    // $^X
   set_variable("\025TF8CACHE", 1);
-  set_read_only_variable("]", dualvar(5.036, String::make("5.036000")));
+  const std::string release = library_version.decimal();
+  set_read_only_variable("]", dualvar(parse_number(release).value, String::make(release)));
   set_read_only_variable("\024AINT", 0);
   set_read_only_variable("\025NICODE", 0);
   set_read_only_variable("\025TF8LOCALE", {});

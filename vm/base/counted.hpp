@@ -9,9 +9,9 @@
 namespace skein {
 
 // How to destroy a cell. `Free` marks the unused cells of a pool, so that the heap can be walked.
-enum class Kind : std::uint8_t { Free, String, Scalar, Array, Hash, Code, Glob, Io, GlobBody, Object };
-constexpr Kind last_referent_kind =
-    Kind::Io;  // From Scalar to this, each has pages of its own and a Tag for references.
+enum class Kind : std::uint8_t { Free, String, Scalar, Array, Hash, Code, Glob, Io, ClassObject, GlobBody, Object };
+// From Scalar to this, each has pages of its own and a Tag for references.
+constexpr Kind last_referent_kind = Kind::ClassObject;
 
 struct Counted {
   explicit Counted(Kind cell_kind) : kind(cell_kind) {}

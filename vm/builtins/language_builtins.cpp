@@ -6,9 +6,11 @@
 #include "vm/exec/binding.hpp"
 #include "vm/exec/compiler_interface.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/loading/require_hooks.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/overload.hpp"
 #include "vm/semantics/dereference.hpp"
+#include "vm/semantics/signatures.hpp"
 
 namespace skein {
 namespace {
@@ -92,7 +94,8 @@ void install_pragma_variables() {
       "\x08", [] { return Value(compiling_pragmas().hints); },
       [](const Value& hints) {
         compiling_pragmas().hints = hints.is_defined() ? to_uint(hints) : 0;
-        machine().state<CharacterLocale>().is_ever_used |= compiling_pragmas().has(hint::locale | hint::partial_locale);
+        machine().state<CharacterLocale>().is_ever_used |=
+            compiling_pragmas().has((hint::locale | hint::partial_locale) & ~hint::ascii_source());
       });
   set_magic(machine().glob("\x08").hash(), make<HintTable>());
   define_special(
@@ -120,11 +123,14 @@ void install_language_builtins() {
   Package builtins = Package::builtins();
   builtins.define("bless", [](Call& call) {
     Stash& package = class_to_bless_into(call);
+    if (package.definition) fail("Attempt to bless into a class");
     if (!call[0].is_reference()) fail("Can't bless non-reference value");
+    if (call[0].is(Tag::ObjectRef)) fail("Can't bless an object reference");
     if (call[0].referent().has(Referent::ReadOnly)) fail_read_only();
     bless(call[0].referent(), package);
     call.give(call[0]);
   });
+  builtins.define_native(":$", sort_named_arguments);
   builtins.define("prototype", [](const Value& sub) { return prototype_of(sub); });
   // As in a perl without ithreads.
   builtins.define("lock", [](const Value& variable) {
@@ -149,6 +155,7 @@ void install_language_builtins() {
       "\"", [] { return thread_variables().list_separator; },
       [](const Value& text) { thread_variables().list_separator = text; }, OnLocal::Undefine);
   install_pragma_variables();
+  machine().special_glob_hooks.push_back(attach_hook_table);
 }
 
 }  // namespace skein

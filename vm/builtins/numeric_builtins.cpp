@@ -73,7 +73,19 @@ Value from_oct(std::string_view text) {
   return read_digits(text, base_eight);
 }
 
-std::uint64_t fresh_seed() { return std::random_device()(); }
+// PERL_RAND_SEED makes them the same in every run.
+struct Seeds : Object {
+  Seeds() {
+    const char* text = std::getenv("PERL_RAND_SEED");
+    if (const std::uint64_t first = text ? std::strtoull(text, nullptr, 10) : 0) repeatable.emplace(first);
+  }
+  std::optional<std::minstd_rand> repeatable;
+};
+
+std::uint64_t fresh_seed() {
+  std::optional<std::minstd_rand>& repeatable = machine().state<Seeds>().repeatable;
+  return repeatable ? (*repeatable)() : std::random_device()();
+}
 
 // POSIX's drand48, so that a seed gives the same numbers as it does in perl.
 class RandomNumbers : public Object {

@@ -12,7 +12,7 @@ namespace {
 
 Referent& variable_in(const Call& call) {
   const Value& reference = peek(call[0]);
-  if (!reference.is_reference() || reference.is(Tag::CodeRef) || reference.is(Tag::IoRef))
+  if (!reference.is_reference() || reference.is(Tag::CodeRef) || reference.tag() >= Tag::IoRef)
     fail("Can't modify non-lvalue subroutine call in " + call.code.name->to_utf8());
   return reference.referent();
 }

@@ -76,6 +76,7 @@ class Body : public Routine {
   std::uint32_t slot_count = 0;
   std::vector<Ref<Variable>> slots;
   std::vector<Ref<Variable>> captures;
+  std::vector<Ref<Variable>> fields;  // By number. Null for those that it does not use.
   std::uint32_t arguments_slot() const { return static_cast<std::uint32_t>(slots.size()); }
 
   enum class Arguments : std::uint8_t {
@@ -86,7 +87,8 @@ class Body : public Routine {
   } arguments = Arguments::Unused;
   enum class Role : std::uint8_t { Sub, Program, File, Eval } role = Role::Sub;
   bool is_lvalue = false;
-  Ref<String> source;  // For `caller`: the text of an eval, or the name that a file was required by.
+  bool is_always_true = false;  // A file under the feature module_true.
+  Ref<String> source;           // For `caller`: the text of an eval, or the name that a file was required by.
 
   // Variables that were made at compile time, for the first frame to adopt.
   std::vector<std::pair<std::uint32_t, Value>> adoptions;
@@ -107,6 +109,15 @@ class Body : public Routine {
   std::uint32_t heat = 0;              // How often the budget has run out in it.
   std::shared_ptr<jit::HotBody> hot;
 };
+
+// Where a sub finds one of its variables.
+inline Operand operand_of(const Variable& variable) {
+  using enum Variable::Storage;
+  return operand_at(variable.storage == Slot    ? Space::Slot
+                    : variable.storage == Field ? Space::Field
+                                                : Space::Capture,
+                    variable.index);
+}
 
 // Another Code for the same routine, with the same name and attributes.
 Ref<Code> copy_without_captures(const Code& code);

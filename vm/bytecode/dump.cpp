@@ -32,6 +32,7 @@ std::string operand_name(const Body& body, Operand operand) {
   switch (space_of(operand)) {
     case Space::Topic: return "$_";
     case Space::Capture: return body.captures[index]->name;
+    case Space::Field: return body.fields[index]->name;
     case Space::Constant: return dump_value(body.constants[index]);
     case Space::Slot: break;
   }

@@ -16,14 +16,21 @@ enum class OpCode : std::uint16_t {
 #undef OP
 };
 
-// Names a Value: its byte offset in one of four spaces, with the space in the low bits.
+// Names a Value: its byte offset in one of these spaces, with the space in the low bits.
 using Operand = std::int32_t;
-enum class Space : std::uint8_t { Slot, Constant, Capture, Topic };
+enum class Space : std::uint8_t {
+  Slot,
+  Constant,
+  Capture,
+  Topic,
+  Field,  // Of a method's invocant, once bind_fields has run.
+};
+constexpr std::size_t space_count = 5;
 
 constexpr Operand operand_at(Space space, std::size_t index) {
   return static_cast<Operand>(index * sizeof(Value) + static_cast<std::size_t>(space));
 }
-constexpr Space space_of(Operand operand) { return static_cast<Space>(operand & 3); }
+constexpr Space space_of(Operand operand) { return static_cast<Space>(operand & 7); }
 constexpr std::uint32_t index_of(Operand operand) { return operand / sizeof(Value); }
 constexpr Operand operand_after(Operand operand) { return operand + static_cast<Operand>(sizeof(Value)); }
 
@@ -67,6 +74,7 @@ enum class Role : std::uint8_t {
   Sub,
   Builtin,
   CharacterMap,
+  Class,
   Limits,       // Of a signature.
   Method,       // A name, and a cell for a MethodCache.
   SuperMethod,  // The same, and then the name without SUPER::.

@@ -12,7 +12,8 @@ class Variable : public Object {
     Slot,     // In the frame.
     Capture,  // In the running Code: a `state` variable, or one of an enclosing sub.
     Package,  // `our`: in `glob`.
-    Fixed,    // A lexical sub that a module has supplied: `code`.
+    Fixed,    // A module has supplied it: `code` for a sub, and otherwise `cell`, which is a reference.
+    Field,    // In the invocant of a method of `owner`.
   };
   Variable(std::string declared_name, Storage where) : name(std::move(declared_name)), storage(where) {}
 
@@ -20,7 +21,8 @@ class Variable : public Object {
 
   const std::string name;  // With its sigil, in UTF-8.
   const Storage storage;
-  std::uint32_t index = 0;  // Of the slot or the capture.
+  bool is_used = false;     // Some code names it, or could.
+  std::uint32_t index = 0;  // Of the slot, the capture or the field.
 
   // A sub reaches an outer variable through a Variable of its own. In that one, `declaration` is the outer variable,
   // and `source` is how the directly enclosing sub reaches it. Both are null in a declaration.
@@ -30,6 +32,7 @@ class Variable : public Object {
   Ref<Variable> previous;  // In a declaration: the one that was newest in scope before it.
 
   Ref<Glob> glob;
+  Ref<Class> owner;
   Ref<Code> code;  // For a lexical sub: its prototype and, once it has been parsed, its routine.
 
   // While compiling: the variable itself, if a named sub or BEGIN has needed it before its frame exists.

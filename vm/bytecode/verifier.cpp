@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "vm/object/class.hpp"
+
 namespace skein {
 namespace {
 
@@ -117,6 +119,7 @@ class Verifier {
       case Role::Sub: return check_constants(operand, {Constant::Sub});
       case Role::Builtin: return check_constants(operand, {Constant::Builtin});
       case Role::CharacterMap: return check_constants(operand, {Constant::Map});
+      case Role::Class: return check_constants(operand, {Constant::Class});
       case Role::Limits: return check_constants(operand, {Constant::Limits});
       case Role::Method: return check_constants(operand, {Constant::String, Constant::Undef});
       case Role::SuperMethod: return check_constants(operand, {Constant::String, Constant::Undef, Constant::String});
@@ -128,7 +131,8 @@ class Verifier {
   }
 
   void check_operand(Operand operand) const {
-    const std::array<std::size_t, 4> sizes{body_.slot_count, body_.constants.size(), body_.capture_count, 1};
+    const std::array<std::size_t, 8> sizes{body_.slot_count, body_.constants.size(), body_.capture_count, 1,
+                                           body_.field_count};
     require(operand >= 0 && operand == operand_at(space_of(operand), index_of(operand)) &&
                 index_of(operand) < sizes[static_cast<std::size_t>(space_of(operand))],
             "an operand is out of range");
@@ -174,7 +178,7 @@ Constant kind_of(const Value& value) {
     case Tag::Glob:
     case Tag::GlobRef: return Constant::Glob;
     case Tag::Regex: return Constant::Pattern;
-    case Tag::Object: return Constant::Map;
+    case Tag::Object: return value.object_if<Class>() ? Constant::Class : Constant::Map;
     case Tag::ArrayRef: return Constant::Limits;
     case Tag::CodeRef: {
       const Ref<Routine>& routine = value.as<Code>().routine;
@@ -187,7 +191,8 @@ Constant kind_of(const Value& value) {
 }  // namespace
 
 Outline outline_of(const Body& fresh) {
-  Outline outline{fresh.ops, fresh.operand_lists, fresh.slot_count, fresh.slots.size(), fresh.captures.size()};
+  Outline outline{fresh.ops,          fresh.operand_lists,   fresh.slot_count,
+                  fresh.slots.size(), fresh.captures.size(), fresh.fields.size()};
   std::ranges::transform(fresh.constants, std::back_inserter(outline.constants), kind_of);
   for (const Site& site : fresh.sites) outline.site_regions.push_back(site.region);
   outline.regions = fresh.regions;

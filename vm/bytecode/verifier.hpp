@@ -9,7 +9,20 @@ namespace skein {
 
 // As much of a body as is checked. It needs no machine, so a file can be checked before anything runs.
 struct Outline {
-  enum class Constant : std::uint8_t { Other, Undef, Zero, Integer, String, Glob, Sub, Builtin, Pattern, Map, Limits };
+  enum class Constant : std::uint8_t {
+    Other,
+    Undef,
+    Zero,
+    Integer,
+    String,
+    Glob,
+    Sub,
+    Builtin,
+    Pattern,
+    Map,
+    Class,
+    Limits
+  };
   struct Landing {
     std::uint32_t op, first_temporary;
     Operand mark;
@@ -18,7 +31,7 @@ struct Outline {
   std::span<const Op> ops;
   std::span<const Operand> operand_lists;
   std::uint32_t slot_count = 0;
-  std::size_t variable_count = 0, capture_count = 0;
+  std::size_t variable_count = 0, capture_count = 0, field_count = 0;
   std::vector<Constant> constants{};
   std::vector<std::uint32_t> site_regions{};
   std::vector<Region> regions{};

@@ -4,20 +4,29 @@
 
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
+#include "vm/release/release.hpp"
 
 namespace skein {
 namespace {
 
-bool has_part(const Pragmas& pragmas, int bit) {
-  if (!pragmas.has(hint::partial_locale)) return false;
+// Zero for all of them.
+std::uint64_t parts_of(const Pragmas& pragmas) {
   const Value parts = pragmas.entry("locale");
-  return parts.is_defined() && (to_uint(parts) >> bit & 1);
+  return parts.is_defined() ? to_uint(parts) : 0;
 }
+
+bool is_partial(const Pragmas& pragmas) {
+  if (!is_in_force(Change::AsciiHintBit)) return !pragmas.has(hint::locale) && pragmas.has(hint::partial_locale);
+  return pragmas.has(hint::locale) && parts_of(pragmas) != 0;
+}
+
+bool has_part(const Pragmas& pragmas, int bit) { return is_partial(pragmas) && (parts_of(pragmas) >> bit & 1); }
 
 }  // namespace
 
 bool follows_locale(const Pragmas& pragmas, int category) {
-  return pragmas.has(hint::locale) || has_part(pragmas, category + 1);
+  if (!pragmas.has(hint::locale | hint::partial_locale)) return false;
+  return is_partial(pragmas) ? has_part(pragmas, category + 1) : pragmas.has(hint::locale);
 }
 
 bool running_code_follows_locale(int category) {

@@ -44,10 +44,10 @@ class StandardCompiler : public Compiler {
         return detour(std::move(unit));
     return Parser(std::move(unit), compile_tree).parse_unit();
   }
-  void declare_lexical_sub(std::string_view name, Code& code) override {
+  void declare_lexical(std::string_view name, const Value& reference) override {
     // A stored program runs its BEGIN blocks with no parser, and has its lexical subs already.
     if (thread_variables().compiling && !thread_variables().compilation) return;
-    Compilation::current().declare_lexical_sub(name, code);
+    Compilation::current().declare_lexical(name, reference);
   }
   void filter_source(Code& filter) override { Compilation::current().filter_source(filter); }
   Value builtin_prototype(std::string_view name) override { return prototype_of_builtin(name); }

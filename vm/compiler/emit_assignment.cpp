@@ -130,6 +130,12 @@ Emitter::Source Emitter::logical_assignment(Node& node) {
        static_cast<Operand>(done), kind == NodeKind::And ? Op::Negated : 0U);
   };
   Node& target = node[0];
+  if (kind == NodeKind::Xor) {
+    const Operand variable = value(target).operand;
+    const Source outcome = exclusive_or(variable, node[1], anywhere);
+    op(OpCode::move, variable, outcome.operand, 0, 0, Op::Assigns);
+    return {variable};
+  }
   if (is_plain_element(target) && node.access == Access::Read) {
     const Container from = container_of(target);
     const Operand key = may_write(node[1]) ? copied({key_of(target)}).operand : key_of(target);

@@ -113,6 +113,7 @@ bool Emitter::control(Node& node, Target target) {
       op(OpCode::defer, 0, value(node[0]).operand).d = declared();
       deliver_nothing(target);
       break;
+    case BindFields: op(OpCode::bind_fields, 0, value(node[0]).operand, constant(node.value)); break;
     case Signature: signature(node); break;
     case Initialize: initialize(node, target); break;
     case List:

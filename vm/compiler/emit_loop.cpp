@@ -180,8 +180,8 @@ void Emitter::foreach_loop(Node& node, Target target) {
 // Pushes its results. The flag Optional says that $_ must alias the items.
 void Emitter::map_or_grep(Node& node) {
   const Operand state = begin_iteration(Nodes(node.children).subspan(1), Iteration::MapOrGrep);
-  const Label body = new_label(), next = new_label(), test = new_label();
-  enter_region(Region::Role::Block);
+  const Label body = new_label(), next = new_label(), test = new_label(), done = new_label();
+  const Open& loop = enter_region(Region::Role::Block);
   region().has_state = true;
   localize_for_loop(constant(Value::sharing(Tag::Glob, *machine().topic)));
   const Operand mark = node.context == Context::Void ? current_mark() : anywhere;
@@ -201,12 +201,17 @@ void Emitter::map_or_grep(Node& node) {
                        ? Source{result(OpCode::box, anywhere, Holds::Anything, topic_operand).operand, true}
                        : Source{topic_operand},
                    {Context::List});
+    if (node.has(Node::Once)) {
+      exit_to(loop);
+      jump(done);
+    }
     bind(next);
   });
   if (mark != anywhere) op(OpCode::drop, 0, mark);
   release_temporaries(base);
   bind(test);
   op(OpCode::iterate, topic_operand, state, 0, static_cast<Operand>(body), node.has(Node::Optional) ? Op::Aliases : 0U);
+  bind(done);
   --list_depth_;
   leave_region();
 }

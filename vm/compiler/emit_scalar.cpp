@@ -210,15 +210,20 @@ Emitter::Source Emitter::arithmetic(const Node& node, Operand into, Operand left
   return source;
 }
 
+Emitter::Source Emitter::exclusive_or(Operand left, Node& right, Operand into) {
+  const auto negated = [this](Operand operand) {
+    const Operand negation = result(OpCode::logical_not, anywhere, Holds::NoReference, operand).operand;
+    last_op().operation = Overload::Not;
+    return negation;
+  };
+  const Operand first = negated(left), second = negated(value(right).operand);
+  const Source outcome = result(OpCode::compare, into, Holds::NoReference, first, second);
+  last_op().operation = Overload::StringNotEqual;
+  return outcome;
+}
+
 Emitter::Source Emitter::binary(Node& node, Operand into) {
-  if (node.is(NodeKind::Xor)) {
-    const Operand left = result(OpCode::logical_not, anywhere, Holds::NoReference, value(node[0]).operand).operand;
-    last_op().operation = Overload::Not;
-    const Operand right = result(OpCode::logical_not, anywhere, Holds::NoReference, value(node[1]).operand).operand;
-    last_op().operation = Overload::Not;
-    node.operation = Overload::StringNotEqual;
-    return arithmetic(node, into, left, right, 0);
-  }
+  if (node.is(NodeKind::Xor)) return exclusive_or(value(node[0]).operand, node[1], into);
   const bool is_late = (node[0].is(NodeKind::Element) || node[0].is(NodeKind::Global)) && may_write(node[1]);
   const Operand left = value(node[0], anywhere, is_late ? Timing::Late : Timing::Now).operand,
                 right = value(node[1]).operand;

@@ -20,6 +20,9 @@ Emitter::Emitter(SubTree& tree, Body::Arguments arguments)
     body_->role = tree.is_program ? Body::Role::Program : tree.is_eval ? Body::Role::Eval : Body::Role::File;
   body_->slots = tree.slots;
   body_->captures = tree.captures;
+  body_->fields = tree.fields;
+  body_->is_method = tree.invocant;
+  body_->is_always_true = tree.is_always_true;
   for (const Ref<Variable>& variable : tree.slots)
     if (variable->cell.is_defined()) body_->adoptions.emplace_back(variable->index, std::move(variable->cell));
   // Enough for most subs. The peephole pass gives back what is left over.
@@ -91,10 +94,6 @@ Operand Emitter::temporary(Holds holds) {
   if (top_ >= holds_.size()) holds_.resize(top_ + 1);
   holds_[top_] = holds;
   return operand_at(Space::Slot, top_++);
-}
-
-Operand Emitter::operand_of(const Variable& variable) const {
-  return operand_at(variable.storage == Variable::Storage::Slot ? Space::Slot : Space::Capture, variable.index);
 }
 
 bool Emitter::is_temporary(Operand operand) const {

@@ -64,7 +64,6 @@ class Emitter {
   Operand constant_with_cell(Value value, Value cell = {});  // The op keeps a cache there.
   Operand declared() const { return static_cast<Operand>(declared_slots_); }
   Operand temporary(Holds holds = Holds::Anything);
-  Operand operand_of(const Variable& variable) const;
   void set_dirty(Operand operand, bool dirty);
   void set_owned(Operand operand);
   bool is_temporary(Operand operand) const;
@@ -129,6 +128,7 @@ class Emitter {
   Source unary(Node& node, Operand into);
   Source exists_or_delete(Node& node, Operand into);
   Source controlled(Node& node, Operand into);
+  Source exclusive_or(Operand left, Node& right, Operand into);
   Source binary(Node& node, Operand into);
   Source arithmetic(const Node& node, Operand into, Operand left, Operand right, unsigned flags);
   Source concatenate(Node& node, Operand into, unsigned flags, Node* target = nullptr);

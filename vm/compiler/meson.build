@@ -32,6 +32,6 @@ vm_sources += custom_target(
   depfile: 'compiler_fingerprint.d',
   command: [
     find_program(meson.project_source_root() / 'scripts/fingerprint.py'),
-    '@OUTPUT@', '@DEPFILE@', meson.project_source_root(), meson.project_version(),
+    '@OUTPUT@', '@DEPFILE@', meson.project_source_root(), meson.project_version() + ' ' + library_facts[0],
   ],
 )

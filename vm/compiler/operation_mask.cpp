@@ -176,6 +176,7 @@ class MaskCheck {
       case Grep: return need("grepstart null");
       case Signature: return need("argcheck argelem");
       case Pattern: return need("regcreset regcomp");
+      case BindFields:
       case CodeBlock: return;
       case QuoteRegex: return need("qr");
       case Match: return need("match");

@@ -206,7 +206,10 @@ Value call_scalar(Callback& callback, Code& code, Array* arguments) {
 
 void require_module(std::string_view name) {
   const int os_error = thread_state().os_error;
-  run_source("CORE::require " + std::string(name), nullptr, Encoding::Utf8);
+  std::string file;
+  for (const char byte : name) file += byte == '\\' || byte == '\'' ? std::string{'\\', byte} : std::string{byte};
+  for (std::size_t at = 0; (at = file.find("::")) != std::string::npos;) file.replace(at, 2, "/");
+  run_source("CORE::require '" + file + ".pm'", nullptr, Encoding::Utf8);
   thread_state().os_error = os_error;
 }
 

@@ -42,8 +42,8 @@ class Compiler {
   // Parses, running BEGIN and UNITCHECK blocks, and gives a sub that runs the rest. Errors are Perl failures.
   // For `eval STRING` it may give null, with the failure pending, rather than throw.
   virtual Ref<Code> compile(SourceUnit unit) = 0;
-  // Gives the scope that is being compiled a `my sub`.
-  virtual void declare_lexical_sub(std::string_view name, Code& code) = 0;
+  // Gives the scope that is being compiled a name, with its sigil, for a variable or a sub.
+  virtual void declare_lexical(std::string_view name, const Value& reference) = 0;
   // Has the rest of the source that is being compiled pass through a filter, which is given that text.
   virtual void filter_source(Code& filter) = 0;
   // The prototype of a builtin, or undef if its syntax has none. Fails if there is no such builtin.

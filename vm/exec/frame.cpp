@@ -128,6 +128,8 @@ Value Frame::share_variable(const Variable& declaration) {
   Value* slot = nullptr;
   if (declaration.index < body.slots.size() && body.slots[declaration.index].get() == &declaration)
     slot = slots() + declaration.index;
+  if (declaration.index < body.fields.size() && body.fields[declaration.index].get() == &declaration)
+    slot = &(*this)[operand_of(declaration)];
   for (std::size_t index = 0; !slot && index < body.captures.size(); ++index) {
     const Variable& capture = *body.captures[index];
     if (&capture != &declaration && capture.declaration.get() != &declaration) continue;

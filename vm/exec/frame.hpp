@@ -52,7 +52,7 @@ class Frame final : public Continuation {
   void dispose() override;
 
   [[gnu::always_inline]] Value& operator[](Operand operand) const {
-    return *reinterpret_cast<Value*>(bases_[operand & 3] + operand);
+    return *reinterpret_cast<Value*>(bases_[static_cast<std::size_t>(space_of(operand))] + operand);
   }
   // The same, for an operand whose space is known.
   Value& slot(Operand operand) { return *reinterpret_cast<Value*>(reinterpret_cast<char*>(slots()) + operand); }
@@ -65,6 +65,8 @@ class Frame final : public Continuation {
   [[gnu::always_inline]] static void clear(Value* first, Value* end) {
     while (end != first) (--end)->clear();
   }
+
+  void bind_fields(Value* first) { set_base(Space::Field, first); }
 
   Code& code() const { return *code_; }
   const Site& site() const { return body.sites[pc->site]; }
@@ -128,7 +130,7 @@ class Frame final : public Continuation {
   void restore_all();
   void leave_regions(std::uint32_t target);
 
-  std::array<std::uintptr_t, 4> bases_{};  // For each Space, its address less its number.
+  std::array<std::uintptr_t, space_count> bases_{};  // For each Space, its address less its number.
   Ref<Code> code_;
   Ref<Array> own_arguments_;  // Holds the run, if no caller does.
   Frame* next_spare_ = nullptr;

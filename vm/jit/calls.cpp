@@ -57,7 +57,7 @@ void enter(Translator& t, Gp code) {
   as.inc(dword_ptr(code, At::refs));
   as.mov(rax, ptr(code, At::code_captures));
   as.sub(rax, static_cast<int>(Space::Capture));
-  as.mov(ptr(callee, At::bases + static_cast<int>(sizeof(void*)) * static_cast<int>(Space::Capture)), rax);
+  as.mov(ptr(callee, At::base_of(Space::Capture)), rax);
   pass_arguments(t, callee);
 
   as.mov(rax, t.op);
@@ -102,15 +102,38 @@ Gp find_method(Translator& t, Gp object) {
   return code;
 }
 
+// Gives the first of the object's fields.
+Gp fields_of(Translator& t, Gp object, const Body& method, const Op& binding) {
+  const Label again = t.as.newLabel(), found = t.as.newLabel();
+  t.as.mov(rdx, method.constants[index_of(binding.c)].counted());
+  t.as.mov(rax, ptr(object, At::object_type));
+  t.as.add(rax, header);
+  t.as.bind(again);
+  t.as.cmp(rax, rdx);
+  t.as.short_().je(found);
+  t.as.mov(rax, ptr(rax, At::class_parent - header));
+  t.as.test(rax, rax);
+  t.as.short_().jnz(again);
+  t.as.jmp(t.miss());
+  t.as.bind(found);
+  const Gp fields = t.new_register();
+  t.as.mov(fields, ptr(object, At::object_fields));
+  return fields;
+}
+
 // It needs no frame, as nothing can see one. A toll would mean that the scheduler wants to hear of the call.
-void inline_accessor(Translator& t, Gp code, Gp hash) {
+void inline_accessor(Translator& t, Gp code, Gp object) {
   const Body& accessor = *t.seen().accessor;
   t.as.mov(rax, static_cast<const Counted*>(&accessor));
   t.as.cmp(rax, ptr(code, At::code_routine));
   t.as.jne(t.miss());
   t.as.cmp(dword_ptr(rax, At::toll - header), 1);
   t.as.jne(t.miss());
-  put_copy(t, find_field(t, hash, *field_given_by(accessor)), t.seen().element);
+  const std::optional<Reader> reader = as_reader(accessor);
+  const Cell field = reader ? Cell{fields_of(t, object, accessor, *reader->binding),
+                                   static_cast<std::int32_t>(reader->field) * At::value_size}
+                            : find_field(t, object, *field_given_by(accessor));
+  put_copy(t, field, t.seen().element);
 }
 
 void guard_simple_return(Translator& t, int items) {
@@ -208,12 +231,20 @@ bool call_method(Translator& t) {
   const bool inlines = can_inline && t.choose_case(1 + seen.has_called_others) == 0;
   Cell invocant = t.through_box(t.through_place(t.cell(t.op->b), seen.arguments), t.shape(1).outer);
   if (inlines) {
-    const Gp hash = t.container(invocant, Tag::HashRef, unreadable);
-    inline_accessor(t, find_method(t, hash), hash);
+    const Gp object = seen.accessor->is_method ? t.container(invocant, Tag::ObjectRef, 0)
+                                               : t.container(invocant, Tag::HashRef, unreadable);
+    inline_accessor(t, find_method(t, object), object);
   } else {
     t.guard(invocant, tags::references);
     enter(t, find_method(t, t.bits(invocant)));
   }
+  return true;
+}
+
+bool bind_fields(Translator& t) {
+  const Gp fields = fields_of(t, t.container(t.cell(t.op->b), Tag::ObjectRef, 0), t.body, *t.op);
+  t.as.sub(fields, static_cast<int>(Space::Field));
+  t.as.mov(ptr(frame_register, At::base_of(Space::Field)), fields);
   return true;
 }
 

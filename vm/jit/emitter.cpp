@@ -17,7 +17,7 @@ Emitter::Emitter(asmjit::CodeHolder& code, const Body& translated, const Gates& 
     : as(&code),
       body(translated),
       gates(shared_gates),
-      known_(body.slot_count + body.captures.size() + 1),
+      known_(body.slot_count + body.captures.size() + body.fields.size() + 1),
       general_{rsi, rdi, r8, r9, r10, r11, rbp, r13, r14, r15},
       real_{xmm1, xmm2, xmm3, xmm4, xmm5, xmm6, xmm7, xmm8, xmm9, xmm10, xmm11, xmm12, xmm13, xmm14, xmm15} {}
 
@@ -82,6 +82,7 @@ int Emitter::index_for(Operand operand) const {
   switch (space_of(operand)) {
     case Space::Slot: return static_cast<int>(index_of(operand));
     case Space::Capture: return static_cast<int>(body.slot_count + index_of(operand));
+    case Space::Field: return static_cast<int>(body.slot_count + body.captures.size() + index_of(operand));
     case Space::Topic: return static_cast<int>(known_.size() - 1);
     default: return -1;
   }
@@ -96,7 +97,7 @@ Cell Emitter::cell(Operand operand) {
   if (space_of(operand) == Space::Slot) return {frame_register, At::slots + operand, index_for(operand)};
   if (const Value* constant = immediate_constant(operand)) return {{}, 0, -1, {constant->tag()}, constant};
   Cell found{new_register(), operand, index_for(operand)};
-  as.mov(found.base, ptr(frame_register, At::bases + static_cast<int>(sizeof(void*)) * (operand & 3)));
+  as.mov(found.base, ptr(frame_register, At::base_of(space_of(operand))));
   return found;
 }
 

@@ -13,7 +13,8 @@
 
 namespace skein::jit {
 
-// What holds of one of the frame's slots or captures, or of $_. Only this frame's ops, and handlers, can change it.
+// What holds of one of the frame's slots, captures or fields, or of $_. Only this frame's ops, and handlers, can change
+// it.
 struct Fact {
   bool implies(const Fact& other) const { return tags.within(other.tags) && !(other.lacked_flags & ~lacked_flags); }
   bool operator==(const Fact&) const = default;

@@ -51,6 +51,7 @@ bool translate_op(Translator& t) {
 
     case OpCode::call: return call(t);
     case OpCode::call_method: return call_method(t);
+    case OpCode::bind_fields: return bind_fields(t);
     case OpCode::return_value: return return_value(t);
     case OpCode::return_list: return return_list(t);
     case OpCode::argument:

@@ -77,6 +77,7 @@ Cell find_field(Translator& t, x86::Gp hash, const String& key);
 // calls.cpp
 bool call(Translator& t);
 bool call_method(Translator& t);
+bool bind_fields(Translator& t);
 bool return_value(Translator& t);
 bool return_list(Translator& t);
 

@@ -27,6 +27,8 @@ struct FieldOffsets {
   static constexpr int array_capacity = offsetof(Array, capacity_);
   static constexpr int hash_entries = offsetof(Hash, entries_), hash_used = offsetof(Hash, used_);
   static constexpr int entry_key = offsetof(Hash::Entry, key), entry_slot = offsetof(Hash::Entry, slot);
+  static constexpr int object_type = offsetof(ClassObject, type), object_fields = offsetof(ClassObject, fields_);
+  static constexpr int class_parent = offsetof(Class, parent);
   static constexpr int glob_body = offsetof(Glob, body);
   static constexpr int glob_scalar = offsetof(GlobBody, scalar), glob_code = offsetof(GlobBody, code);
   static constexpr int code_routine = offsetof(Code, routine), code_captures = offsetof(Code, captures_);
@@ -38,6 +40,9 @@ struct FieldOffsets {
   static constexpr int native_start = offsetof(Body, native_start), native_ways = offsetof(Body, native_ways);
 
   static constexpr int slots = sizeof(Frame), bases = offsetof(Frame, bases_), pc = offsetof(Frame, pc);
+  static constexpr int base_of(Space space) {
+    return bases + static_cast<int>(sizeof(void*)) * static_cast<int>(space);
+  }
   static constexpr int body = pc + sizeof(void*);  // A reference, which offsetof does not take.
   static constexpr int back = offsetof(Frame, back_), is_frame = offsetof(Frame, is_frame_);
   static constexpr int want = offsetof(Frame, want), has_saves = offsetof(Frame, has_saves);

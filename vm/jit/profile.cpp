@@ -53,6 +53,19 @@ bool note_call(const Value& callee) {
   return peek(callee).is(Tag::CodeRef) && is_simple_to_enter(body_of(&peek(callee).as<Code>()));
 }
 
+bool note_accessor(Seen& seen, Body& body, const Value& invocant) {
+  const String* key = field_given_by(body);
+  const std::optional<Reader> reader = as_reader(body);
+  if (!seen.accessor && (key || reader)) seen.accessor = body;
+  if (seen.accessor.get() != &body) return false;
+  if (!reader) return note_field(seen, invocant, *key);
+  const Values fields = peek(invocant).is(Tag::ObjectRef) ? peek(invocant).as<ClassObject>().fields() : Values();
+  if (reader->field >= fields.size()) return false;
+  seen.element.note(fields[reader->field]);
+  seen.position = reader->field;
+  return true;
+}
+
 bool note_method_call(Seen& seen, const Op* op, Frame& frame) {
   if (op->has(Op::InScratch) || !frame.cell_after(op->d).is(Tag::Object)) return false;
   const Value& invocant = note_argument(seen, frame.slot(op->b), seen.operands[1]);
@@ -62,9 +75,7 @@ bool note_method_call(Seen& seen, const Op* op, Frame& frame) {
   Body* body = nullptr;
   for (const op::MethodCache::Found& found : {cache.earliest, cache.earlier, cache.latest})
     if (found.package == package) body = body_of(found.code);
-  const String* key = body && op->c == 1 ? field_given_by(*body) : nullptr;
-  if (key && !seen.accessor) seen.accessor = body;
-  if (!key || seen.accessor.get() != body || !note_field(seen, invocant, *key)) seen.has_called_others = true;
+  if (!body || op->c != 1 || !note_accessor(seen, *body, invocant)) seen.has_called_others = true;
   return is_simple_to_enter(body);
 }
 
@@ -151,6 +162,15 @@ String* field_given_by(const Body& body) {
   if (!takes_invocant || op->has(Op::Places) || space_of(op->a) != Space::Slot) return nullptr;
   if (op[1].code != hash_field || op[1].b != op->a || op[1].has(Op::Assigns)) return nullptr;
   return op[2].code == return_value && op[2].b == op[1].a ? constant_key(op[1], body) : nullptr;
+}
+
+std::optional<Reader> as_reader(const Body& body) {
+  using enum OpCode;
+  if (!body.is_method || body.is_lvalue || body.ops.size() < 3 || body.ops[1].code != bind_fields) return std::nullopt;
+  const Op* op = &body.ops[2];
+  if (op[0].code == argument_count && op[1].code == check_signature && op[1].a == 0) op += 2;
+  if (op->code != return_value || space_of(op->b) != Space::Field) return std::nullopt;
+  return Reader{&body.ops[1], index_of(op->b)};
 }
 
 }  // namespace skein::jit

@@ -25,7 +25,7 @@ struct Seen {
   bool has_called_others = false;         // Than `accessor`.
   std::uint64_t counted_slots = 0;        // Of the first that it clears, those that have held something to release.
   std::uint8_t surprises = 0;             // Misses in which it met nothing new.
-  std::optional<std::uint32_t> position;  // Of a constant key, in the first hash that had it.
+  std::optional<std::uint32_t> position;  // Of a constant key, in the first hash that had it; or of a field.
   Ref<Body> accessor;                     // The method that it calls, if all that does is to give a field.
 };
 
@@ -39,5 +39,12 @@ bool is_of_hash(const Op& op);  // For an element op.
 String* constant_key(const Op& op, const Body& body);
 // The key, if the body is `$_[0]{key}` or another way to write that.
 String* field_given_by(const Body& body);
+
+// A method of a `class` that only gives a scalar field.
+struct Reader {
+  const Op* binding;
+  std::uint32_t field;
+};
+std::optional<Reader> as_reader(const Body& body);
 
 }  // namespace skein::jit

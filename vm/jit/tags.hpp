@@ -32,14 +32,14 @@ class Tags {
 };
 
 namespace tags {
-constexpr Tags any = Tags::from(Tag::Undef, Tag::IoRef);
-constexpr Tags counted = Tags::from(Tag::Str, Tag::IoRef);
+constexpr Tags any = Tags::from(Tag::Undef, Tag::ObjectRef);
+constexpr Tags counted = Tags::from(Tag::Str, Tag::ObjectRef);
 constexpr Tags uncounted = any - counted;
 constexpr Tags undefined = Tags::from(Tag::Undef, Tag::Absent);
 constexpr Tags whole = Tags::from(Tag::Bool, Tag::UInt);
 constexpr Tags numbers = Tags(Tag::Int) | Tag::Num;
 constexpr Tags strings = Tags::from(Tag::Str, Tag::NumericStr);
-constexpr Tags references = Tags::from(Tag::ScalarRef, Tag::IoRef);
+constexpr Tags references = Tags::from(Tag::ScalarRef, Tag::ObjectRef);
 constexpr Tags plain = any - Tag::Absent - Tag::Place - Tag::ElementPlace - Tag::Magic - Tag::Box - Tag::Spread;
 }  // namespace tags
 

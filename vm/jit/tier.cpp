@@ -46,7 +46,8 @@ NativeTier& native_tier() {
 }
 
 bool can_translate(const Body& body) {
-  if (body.ops.size() > most_ops || body.slot_count + body.captures.size() > most_slots) return false;
+  if (body.ops.size() > most_ops || body.slot_count + body.captures.size() + body.fields.size() > most_slots)
+    return false;
   const NativeTier& tier = native_tier();
   return tier.gates && tier.space.is_open();
 }

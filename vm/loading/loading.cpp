@@ -18,8 +18,6 @@
 namespace skein {
 namespace {
 
-constexpr PerlVersion this_perl{5, 36, 0};
-
 Hash& loaded_files() { return machine().glob("INC").hash(); }
 
 Ref<PendingUnit> unit_for(String& request, const std::string& path, std::string text, Value entry,
@@ -43,19 +41,15 @@ struct HookedUnit : PendingUnit {
 };
 
 // A hook gives any of: a reference to a first piece of text, a handle to read, and a sub that makes or filters lines.
-Ref<PendingUnit> ask_hook(const Value& hook, String& request, const Value& argument) {
-  List arguments{hook, argument};
-  const List given =
-      hook.blessed() && (!hook.is(Tag::CodeRef) || hook.blessed()->find_method("INC"))
-          ? call_method("INC", arguments, Want::List)
-          : call(*to_code(hook.is(Tag::ArrayRef) ? fetch(hook.as<Array>(), 0) : hook), arguments, Want::List);
+Ref<PendingUnit> unit_from_hook(const Value& hook, const List& given, String& request) {
   std::size_t next = 0;
   const auto take = [&](auto... tags) {
     return next < given.size() && (given[next].is(tags) || ...) ? given[next++] : Value();
   };
   const Value prefix = take(Tag::ScalarRef), handle = take(Tag::GlobRef, Tag::Glob, Tag::IoRef),
               filter = take(Tag::CodeRef);
-  if (next == 0) return nullptr;
+  const bool is_bare_glob = (handle.is(Tag::Glob) || handle.is(Tag::GlobRef)) && !handle.as<Glob>().body->io;
+  if (next == 0 || (next == 1 && is_bare_glob)) return nullptr;
   const Ref<HookSource> source =
       make<HookSource>(prefix.is_defined() ? std::string(Text(prefix.as<Scalar>().get()).bytes()) : "", handle, filter,
                        next < given.size() ? given[next] : Value());
@@ -85,38 +79,120 @@ Ref<PendingUnit> read_file(String& request, const std::string& path, std::string
   return nullptr;
 }
 
-Ref<PendingUnit> search(String& request, const Value& argument, const std::string& by) {
-  const std::string name(request.view());
-  const auto has_nul = [&](const std::string& what, const std::string& path) {
+// One look through @INC.
+class Search {
+ public:
+  Search(String& request, const Value& argument, std::string by)
+      : request_(request), name_(request.view()), argument_(argument), by_(std::move(by)) {}
+
+  Ref<PendingUnit> run() {
+    thread_state().os_error = ENOENT;
+    if (has_nul("pathname", name_)) return nullptr;
+    if (!is_searchable(name_)) {
+      if (Ref<PendingUnit> found = read_file(request_, name_, by_)) return found;
+    } else if (const std::optional<std::string_view> text = machine().host.builtin_module(name_)) {
+      const bool is_named_by_host = exists(loaded_files(), Ref<String>(request_));
+      const std::string path = built_in_folder + name_;
+      return unit_for(request_, path, std::string(*text), is_named_by_host ? Value() : Value(path));
+    }
+    for (index_ = 0; index_ < static_cast<std::int64_t>(size_of(include_path())); ++index_) {
+      const Value place = fetch(include_path(), index_);
+      if (Ref<PendingUnit> found = is_hook(place) ? try_hook(place) : try_folder(place)) return found;
+    }
+    return nullptr;
+  }
+
+  // For the message, if nothing has been found.
+  std::string places() {
+    const bool is_record = is_in_force(Change::IncEntriesChecked);
+    List listed;
+    if (!is_record) copy_elements(include_path(), listed);
+    std::string text = is_record ? "(@INC entries checked:" : "(@INC contains:";
+    for (const Value& place : is_record ? checked_ : listed) text += " " + to_utf8(place);
+    return text + ")";
+  }
+
+ private:
+  static Array& include_path() { return machine().glob("INC").array(); }
+
+  static bool is_hook(const Value& place) {
+    Stash* type = place.blessed();
+    return place.is_reference() &&
+           (!type || !type->overloads() || type->find_method("INC") || type->find_method("INCDIR"));
+  }
+
+  bool has_nul(const std::string& what, const std::string& path) const {
     if (path.find('\0') == std::string::npos) return false;
-    warn(Warning::Syscalls, "Invalid \\0 character in " + what + " for " + by + ": " + with_visible_nul(path));
+    warn(Warning::Syscalls, "Invalid \\0 character in " + what + " for " + by_ + ": " + with_visible_nul(path));
     thread_state().os_error = ENOENT;
     return true;
-  };
-  thread_state().os_error = ENOENT;
-  if (has_nul("pathname", name)) return nullptr;
-  if (!is_searchable(name)) {
-    if (Ref<PendingUnit> found = read_file(request, name, by)) return found;
-  } else if (const std::optional<std::string_view> text = machine().host.builtin_module(name)) {
-    const bool is_named_by_host = exists(loaded_files(), Ref<String>(request));
-    const std::string path = built_in_folder + name;
-    return unit_for(request, path, std::string(*text), is_named_by_host ? Value() : Value(path));
   }
-  for (std::int64_t index = 0; index < static_cast<std::int64_t>(size_of(machine().glob("INC").array())); ++index) {
-    const Value place = fetch(machine().glob("INC").array(), index);
-    if (place.is_reference() &&
-        !(place.blessed() && place.blessed()->overloads() && !place.blessed()->find_method("INC"))) {
-      if (Ref<PendingUnit> found = ask_hook(place, request, argument)) return found;
-      continue;
-    }
-    std::string path(place.is_defined() ? to_string(place)->view() : "");
-    if (!is_searchable(name) || has_nul("@INC entry", path)) continue;
-    path += (path.ends_with('/') ? "" : "/") + name;
+
+  Ref<PendingUnit> try_folder(const Value& folder) {
+    std::string path(folder.is_defined() ? to_string(folder)->view() : "");
+    checked_.push(path);
+    if (!is_searchable(name_) || has_nul("@INC entry", path)) return nullptr;
+    path += (path.ends_with('/') ? "" : "/") + name_;
     if (path.starts_with("./")) path.erase(0, 2);
-    if (Ref<PendingUnit> found = read_file(request, path, by)) return found;
+    return read_file(request_, path, by_);
   }
-  return nullptr;
-}
+
+  // Null for a sub, which may be blessed.
+  static const char* method_for(const Value& hook, const Value& callee) {
+    Stash* type = callee.blessed();
+    if (!type) return nullptr;
+    for (const char* method : {"INC", "INCDIR"})
+      if (type->find_method(method)) return method;
+    if (callee.is(Tag::CodeRef) || (type->overloads() && &callee != &hook)) return nullptr;
+    if (!is_in_force(Change::HookFailureExplained)) return "INC";
+    fail(R"(Can't locate object method "INC", nor "INCDIR" nor string overload via package ")" + type->name->to_utf8() +
+         (&callee == &hook ? "\" in object hook" : "\" in object in ARRAY hook") + " in @INC");
+  }
+
+  // While a hook runs, $INC is its index. It may change that, to say where the search is to go on.
+  List call_hook(const Value& hook, const Value& callee, const char* method) {
+    List given, arguments{method ? callee : hook, argument_};
+    if (method && &callee != &hook) arguments.push(hook);
+    LocalScalar position(machine().glob("INC"));
+    position.bind(index_);
+    const Attempt outcome = attempt([&] {
+      given = method ? call_method(method, arguments, Want::List) : call(*to_code(callee), arguments, Want::List);
+    });
+    if (outcome.failed) fail_in_hook(outcome.error, method);
+    const Value last = load(position.slot());
+    index_ = looks_like_number(last) ? std::max<std::int64_t>(to_int(last), -1) : -1;
+    return given;
+  }
+
+  [[noreturn]] void fail_in_hook(const Value& error, const char* method) const {
+    const std::string text = error.is_string() ? to_utf8(error) : "";
+    if (is_in_force(Change::HookFailureExplained) && text.ends_with(".\n") && text.find(" line ") != std::string::npos)
+      fail(text + (method ? method + std::string(" method") : "INC sub") + " hook died--halting @INC search" +
+           (by_ == "require" ? ".\nCompilation failed in require" : ""));
+    thread_variables().unwind = {PendingUnwind::Reason::Failure, error};
+    throw Unwinding{};
+  }
+
+  Ref<PendingUnit> try_hook(const Value& hook) {
+    checked_.push(hook);
+    const bool is_in_array = hook.is(Tag::ArrayRef) && !hook.blessed();
+    const Value first = is_in_array ? fetch(hook.as<Array>(), 0) : Value();
+    const Value& callee = is_in_array ? first : hook;
+    const char* method = method_for(hook, callee);
+    const List given = call_hook(hook, callee, method);
+    if (!method || std::string_view(method) == "INC") return unit_from_hook(hook, given, request_);
+    for (const Value& folder : given)
+      if (Ref<PendingUnit> found = try_folder(folder)) return found;
+    return nullptr;
+  }
+
+  String& request_;
+  const std::string name_;
+  const Value& argument_;
+  const std::string by_;
+  std::int64_t index_ = 0;
+  List checked_;
+};
 
 // "Foo::Bar" for "Foo/Bar.pm". Empty if no bareword gives that file.
 std::string module_in(std::string_view file) {
@@ -135,7 +211,7 @@ std::string module_in(std::string_view file) {
   return module;
 }
 
-std::string not_found_message(const String& request) {
+std::string not_found_message(const String& request, Search& search) {
   const std::string name = request.to_utf8();
   if (name.find('\0') != std::string::npos)
     return "Can't locate " + with_visible_nul(name) + ":   No such file or directory";
@@ -146,11 +222,7 @@ std::string not_found_message(const String& request) {
     message += " (you may need to install the " + String::make(module, request.encoding())->to_utf8() + " module)";
   else if (name.ends_with(".h")) message += " (change .h to .ph maybe?) (did you run h2ph?)";
   else if (name.ends_with(".ph")) message += " (did you run h2ph?)";
-  message += " (@INC contains:";
-  List places;
-  copy_elements(machine().glob("INC").array(), places);
-  for (const Value& place : places) message += " " + to_utf8(place);
-  return message + ")";
+  return message + " " + search.places();
 }
 
 }  // namespace
@@ -160,7 +232,9 @@ void run_past_clean_exit(const std::function<void()>& step) {
     step();
   } catch (const Unwinding&) {
     PendingUnwind& unwind = thread_variables().unwind;
-    if (unwind.reason != PendingUnwind::Reason::Exit || unwind.payload.as_int() != 0) throw;
+    if (unwind.reason != PendingUnwind::Reason::Exit || unwind.payload.as_int() != 0 ||
+        is_in_force(Change::ExitSkipsInit))
+      throw;
     unwind = {};
   }
 }
@@ -175,7 +249,7 @@ std::string module_file(std::string_view module) {
   return path + ".pm";
 }
 
-PerlVersion PerlVersion::of(const Value& number_or_vstring) {
+PerlVersion version_in(const Value& number_or_vstring) {
   std::array<unsigned, 3> parts{};
   if (number_or_vstring.is(Tag::Dual) && number_or_vstring.as<Dual>().literal) {
     const std::string characters = number_or_vstring.as<Dual>().string->to_utf8();
@@ -189,15 +263,14 @@ PerlVersion PerlVersion::of(const Value& number_or_vstring) {
           static_cast<unsigned>(millionths % 1000)};
 }
 
-std::string PerlVersion::text() const {
-  return "v" + std::to_string(major) + "." + std::to_string(minor) + "." + std::to_string(patch);
-}
-
 void check_perl_version(const Value& wanted, Bound bound) {
-  const PerlVersion version = PerlVersion::of(wanted);
+  const PerlVersion version = version_in(wanted), this_perl = library_version;
   if (bound == Bound::Below && version <= this_perl)
     fail("Perls since " + version.text() + " too modern--this is " + this_perl.text() + ", stopped");
-  if (bound == Bound::Below || version <= this_perl) return;
+  // The language of the later releases is there too.
+  const bool is_later = version.major == 5 && version.minor % 2 == 0 && version.minor > this_perl.minor &&
+                        version <= PerlVersion{5, newest_minor, 0};
+  if (bound == Bound::Below || version <= this_perl || is_later) return;
   // 5.6 is 5.600, which is rarely what was meant.
   const bool is_dotted = wanted.is(Tag::Dual) && wanted.as<Dual>().literal;
   const bool is_slip = version.major == 5 && version.patch == 0 && version.minor >= 100 && !is_dotted;
@@ -220,12 +293,13 @@ Ref<PendingUnit> find_required(String& name, const Value& argument, std::string&
     fail("Attempt to reload " + name.to_utf8() + " aborted.\nCompilation failed in require");
   }
   Ref<Object> loading = machine().host.begin_once(key);
-  Ref<PendingUnit> found = search(name, argument, "require");
+  Search search(name, argument, "require");
+  Ref<PendingUnit> found = search.run();
   if (found) found->loading = std::move(loading);
-  else complaint = not_found_message(name);
+  else complaint = not_found_message(name, search);
   return found;
 }
 
-Ref<PendingUnit> find_for_do(String& name, const Value& argument) { return search(name, argument, "do"); }
+Ref<PendingUnit> find_for_do(String& name, const Value& argument) { return Search(name, argument, "do").run(); }
 
 }  // namespace skein

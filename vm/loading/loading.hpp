@@ -7,7 +7,9 @@
 
 #include "vm/bytecode/variable.hpp"
 #include "vm/exec/compiler_interface.hpp"
+#include "vm/loading/require_hooks.hpp"
 #include "vm/object/pragmas.hpp"
+#include "vm/release/release.hpp"
 
 namespace skein {
 
@@ -20,17 +22,11 @@ std::string module_file(std::string_view module);
 // BEGIN, END and their kind.
 bool is_special_block(std::string_view name);
 
-struct PerlVersion {
-  static PerlVersion of(const Value& number_or_vstring);
-  std::string text() const;
-  auto operator<=>(const PerlVersion&) const = default;
-
-  unsigned major = 0, minor = 0, patch = 0;
-};
+PerlVersion version_in(const Value& number_or_vstring);
 enum class Bound : std::uint8_t { AtLeast, Below };  // `use VERSION` or `no VERSION`.
 void check_perl_version(const Value& wanted, Bound bound);
 
-// As in perl 5.36, `exit 0` while the program is being compiled or checked ends only that step.
+// Until Perl 5.38, `exit 0` while the program is being compiled or checked ends only that step.
 void run_past_clean_exit(const std::function<void()>& step);
 
 // Source that is about to be compiled and run.
@@ -42,7 +38,9 @@ struct PendingUnit : Object {
   Value error;             // What the hook that was giving its text died with.
   Ref<Variable> debugged;  // What an eval in the package DB sees.
   Ref<String> request;     // The key in %INC, or the text of an eval.
-  Ref<Object> loading;     // Until a `require` has succeeded or failed: what other threads that want the file wait for.
+  RequireHooks hooks;
+  bool is_always_true = false;  // See Body.
+  Ref<Object> loading;  // Until a `require` has succeeded or failed: what other threads that want the file wait for.
 };
 
 // Both look through @INC and enter the file in %INC.

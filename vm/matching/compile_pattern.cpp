@@ -41,6 +41,7 @@ PatternSource setting_here(PatternFlags flags) {
   PatternSource source;
   source.flags = flags;
   source.is_strict = is_under_re_strict(site.pragmas);
+  source.has_enhanced_xx = flags.extended_more && site.pragmas.has(Feature::EnhancedXx);
   source.allows_run_time_code = site.pragmas.has(hint::re_eval);
   source.package = site.package;
   return source;
@@ -70,6 +71,7 @@ class PatternCache : public Object {
     key_.clear();
     append_to_key(setting.flags);
     append_to_key(setting.is_strict);
+    append_to_key(setting.has_enhanced_xx);
     append_to_key(reinterpret_cast<std::uintptr_t>(setting.package));
     append_to_key(text.encoding());
     return key_ += text.view();

@@ -48,6 +48,10 @@ Value read_last_closed(const Match& match, std::size_t /*group*/) {
   return group ? match.group(group) : Value();
 }
 
+Value read_pattern(const Match& match, std::size_t /*group*/) {
+  return Value::reference(*Scalar::make(Value::owning(Tag::Regex, match.pattern)));
+}
+
 class MatchArray : public ArrayMagic {
  public:
   enum class Of : std::uint8_t { Starts, Ends, Captures };
@@ -110,6 +114,8 @@ void attach_match_variables(Glob& glob) {
     attach_scalar(glob, read_if_kept<read_after>);
   } else if (name == "^N" || name == "^LAST_SUBMATCH_RESULT") {
     attach_scalar(glob, read_last_closed);
+  } else if (name == "^LAST_SUCCESSFUL_PATTERN") {
+    attach_scalar(glob, read_pattern);
   } else if (name == "+") {
     attach_scalar(glob, read_highest);
     attach_array(glob, MatchArray::Of::Ends);

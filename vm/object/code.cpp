@@ -80,7 +80,9 @@ std::string Code::full_name() const {
 void warn_redefined(const Code& old, const Code* replacement, std::string_view name) {
   const ConstantRoutine* constant = constant_of(&old);
   if (old.package && old.package->name->view() == "autouse") return;  // That pragma's stubs are there to be replaced.
-  if (!constant) return warn(Warning::Redefine, "Subroutine " + std::string(name) + " redefined");
+  if (!constant)
+    return warn(Warning::Redefine,
+                (old.routine->is_method ? "Method " : "Subroutine ") + std::string(name) + " redefined");
   const std::string message = "Constant subroutine " + std::string(name) + " redefined";
   const ConstantRoutine* other = constant_of(replacement);
   if (!other || !same_constant(*constant, *other)) warn_by_default(Warning::Redefine, message);

@@ -15,6 +15,7 @@ class Routine : public Object {
   explicit Routine(Form routine_form) : form(routine_form) {}
 
   const Form form;
+  bool is_method = false;  // Of a `class`. That is not the attribute :method, which a Code has.
 };
 
 // Returns the same values every time; the parser puts them in place of a call.

@@ -30,6 +30,7 @@ std::string_view reference_type(const Referent& target) {
     case Kind::Code: return target.has(Referent::IsFormat) ? "FORMAT" : "CODE";
     case Kind::Glob: return "GLOB";
     case Kind::Io: return "IO";
+    case Kind::ClassObject: return "OBJECT";
     default: break;
   }
   const Value& value = static_cast<const Scalar&>(target).value;

@@ -2,6 +2,7 @@
 // thread, and the run loop is diverted so that the method runs before the next op. Anything else is freed here,
 // but for what is left of a large structure, which is queued too and freed with safepoints.
 #include "vm/object/array.hpp"
+#include "vm/object/class.hpp"
 #include "vm/object/code.hpp"
 #include "vm/object/io.hpp"
 #include "vm/object/realm.hpp"
@@ -30,6 +31,7 @@ void free_cell(Counted* cell) {
     case Kind::Code: return free_referent<Code>(cell, Kind::Code);
     case Kind::Glob: return free_referent<Glob>(cell, Kind::Glob);
     case Kind::Io: return free_referent<Io>(cell, Kind::Io);
+    case Kind::ClassObject: return free_referent<ClassObject>(cell, Kind::ClassObject);
     case Kind::GlobBody: static_cast<GlobBody*>(cell)->~GlobBody(); return heap().free(cell, sizeof(GlobBody));
     default: return static_cast<Object*>(cell)->dispose();
   }

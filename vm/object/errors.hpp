@@ -32,6 +32,7 @@ std::string current_operation();
 Ref<String> with_location(TextView message);
 
 bool warning_enabled(Warning category, const Site& site = current_site());
+bool warning_is_fatal(Warning category, const Site& site);
 // Warns, or dies if the category is fatal; does nothing if it is not enabled.
 void warn(Warning category, std::string_view message);
 // The same for a warning that is on unless `no warnings` turns it off, whatever its category's default.

@@ -1,6 +1,7 @@
 vm_sources += files(
   'array.cpp',
   'array_access.cpp',
+  'class.cpp',
   'code.cpp',
   'container_magic.cpp',
   'convert.cpp',

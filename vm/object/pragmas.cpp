@@ -3,44 +3,46 @@
 
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
-#include "vm/object/features.hpp"
 #include "vm/object/hash.hpp"
+#include "vm/release/release.hpp"
 
 namespace skein {
 
-bool is_default_warning(Warning category) {
-  using enum Warning;
-  switch (category) {
-    case Deprecated:
-    case Glob:
-    case Debugging:
-    case Inplace:
-    case Malloc:
-    case Locale: return true;
-    case ExperimentalRegexSets:
-    case Syscalls:
-    case Missing:
-    case Redundant:
-    case Shadow: return false;
-    default: return category > Experimental && category <= ExperimentalForList;
+namespace {
+
+void check_second_version(unsigned previous, unsigned minor) {
+  constexpr unsigned first_with_builtins = 39, first_strict = 11;
+  if (previous == 0) return;
+  if (previous >= first_with_builtins)
+    fail("use VERSION is not permitted while another use VERSION of 5.39 or above is in scope");
+  if (minor >= first_with_builtins)
+    fail("use VERSION of 5.39 or above is not permitted while another use VERSION is in scope");
+  const bool is_restricted = is_in_force(Change::OneUseVersion);
+  const std::string downgrading = "Downgrading a use VERSION declaration to below v5.11 is ";
+  if (previous >= first_strict && minor < first_strict) {
+    if (is_restricted) fail(downgrading + "not permitted");
+    warn(Warning::DeprecatedVersionDowngrade, downgrading + "deprecated, and will become fatal in Perl 5.40");
+  } else if (is_restricted && previous != minor && previous >= 10) {
+    warn(Warning::DeprecatedSubsequentUseVersion,
+         std::string("Changing use VERSION while another use VERSION is in scope is deprecated, and will become fatal "
+                     "in Perl ") +
+             (is_in_force(Change::UseVersionFatalIn44) ? "5.44" : "5.46"));
   }
 }
 
-const FeatureBundle& bundle_for_version(unsigned minor) {
-  std::size_t index = feature_bundles.size() - 1;
-  while (feature_bundles[index].first_minor > minor) --index;
-  return feature_bundles[index];
-}
+}  // namespace
 
-const FeatureBundle* bundle_in_force(const Pragmas& pragmas) {
-  const std::size_t index = (pragmas.hints & hint::feature_bundle) >> hint::feature_shift;
-  return index < feature_bundles.size() ? &feature_bundles[index] : nullptr;
+std::uint32_t hint::ascii_source() { return is_in_force(Change::AsciiHintBit) ? 0x10 : 0x4000'0000; }
+
+const FeatureBundle* Pragmas::bundle() const {
+  const std::size_t index = (hints & hint::feature_bundle) >> hint::feature_shift;
+  return index < feature_bundles().size() ? &feature_bundles()[index] : nullptr;
 }
 
 bool Pragmas::has(Feature feature) const {
-  if (const FeatureBundle* bundle = bundle_in_force(*this)) return bundle->features & feature_set(feature);
-  const Value* slot = table ? table->find(feature_names[static_cast<std::size_t>(feature)].key) : nullptr;
-  return slot && truth(*slot);
+  if (const FeatureBundle* chosen = bundle()) return chosen->features & feature_set(feature);
+  const Value* slot = table ? table->find(feature_names()[static_cast<std::size_t>(feature)].key) : nullptr;
+  return slot ? truth(*slot) : (implicit_features & feature_set(feature)) != 0;
 }
 
 Value Pragmas::entry(std::string_view key) const {
@@ -61,12 +63,11 @@ Hash& Pragmas::writable_table() {
 }
 
 void Pragmas::use_version(unsigned minor) {
-  if (const FeatureBundle* previous = bundle_in_force(*this); previous && previous->first_minor >= 11 && minor < 11)
-    warn(Warning::Deprecated,
-         "Downgrading a use VERSION declaration to below v5.11 is deprecated, and will become fatal in Perl 5.40");
-  const FeatureBundle& bundle = bundle_for_version(minor);
+  check_second_version(version, minor);
+  version = static_cast<std::uint8_t>(minor);
   hints &= ~(hint::feature_bundle | hint::unicode_strings);
-  hints |= static_cast<std::uint32_t>(&bundle - feature_bundles.data()) << hint::feature_shift;
+  hints |= static_cast<std::uint32_t>(&bundle_for_version(minor) - feature_bundles().data()) << hint::feature_shift;
+  if (minor >= 41) hints |= hint::ascii_source();
   if (has(Feature::UnicodeStrings)) hints |= hint::unicode_strings;
 
   if (minor >= 35) warnings = String::make(std::string(warning_bytes, '\x55'));

@@ -3,96 +3,10 @@
 #pragma once
 
 #include "vm/object/value.hpp"
+#include "vm/release/features.hpp"
+#include "vm/release/warning_categories.hpp"
 
 namespace skein {
-
-// Category n has two bits in ${^WARNING_BITS}: 2n says that it is enabled, 2n + 1 that it is fatal.
-enum class Warning : std::uint8_t {
-  All,
-  Closure,
-  Deprecated,
-  Exiting,
-  Glob,
-  Io,
-  Closed,
-  Exec,
-  Layer,
-  Newline,
-  Pipe,
-  Unopened,
-  Misc,
-  Numeric,
-  Once,
-  Overflow,
-  Pack,
-  Portable,
-  Recursion,
-  Redefine,
-  Regexp,
-  Severe,
-  Debugging,
-  Inplace,
-  Internal,
-  Malloc,
-  Signal,
-  Substr,
-  Syntax,
-  Ambiguous,
-  Bareword,
-  Digit,
-  Parenthesis,
-  Precedence,
-  Printf,
-  Prototype,
-  Qw,
-  Reserved,
-  Semicolon,
-  Taint,
-  Threads,
-  Uninitialized,
-  Unpack,
-  Untie,
-  Utf8,
-  Void,
-  Imprecision,
-  Illegalproto,
-  NonUnicode,
-  Nonchar,
-  Surrogate,
-  Experimental,
-  ExperimentalLexicalSubs,
-  ExperimentalRegexSets,
-  ExperimentalSmartmatch,
-  ExperimentalPostderef,
-  ExperimentalSignatures,
-  Syscalls,
-  ExperimentalBitwise,
-  ExperimentalConstAttr,
-  ExperimentalReStrict,
-  ExperimentalRefaliasing,
-  Locale,
-  Missing,
-  Redundant,
-  ExperimentalDeclaredRefs,
-  ExperimentalAlphaAssertions,
-  ExperimentalScriptRun,
-  Shadow,
-  ExperimentalPrivateUse,
-  ExperimentalUnipropWildcards,
-  ExperimentalVlb,
-  ExperimentalIsa,
-  ExperimentalTry,
-  ExperimentalArgsArrayWithSignatures,
-  ExperimentalBuiltin,
-  ExperimentalDefer,
-  ExperimentalExtraPairedDelimiters,
-  ExperimentalForList,
-  Scalar,
-};
-constexpr std::size_t warning_bytes = 20;
-
-// Whether a category warns where no `use warnings` or `no warnings` is in force.
-bool is_default_warning(Warning category);
 
 // The bits of $^H.
 namespace hint {
@@ -115,30 +29,8 @@ constexpr std::uint32_t no_overloading = 0x1000000;
 constexpr std::uint32_t re_flags = 0x2000000;
 constexpr std::uint32_t feature_bundle = 0x3c000000;  // All set: the features are keys of %^H.
 constexpr unsigned feature_shift = 26;
+std::uint32_t ascii_source();  // Its place depends on the release.
 }  // namespace hint
-
-enum class Feature : std::uint8_t {
-  BarewordFilehandles,
-  Bitwise,
-  CurrentSub,
-  DeclaredRefs,
-  Defer,
-  Evalbytes,
-  ExtraPairedDelimiters,
-  Fc,
-  Indirect,
-  Isa,
-  Multidimensional,
-  PostderefQq,
-  Refaliasing,
-  Say,
-  Signatures,
-  State,
-  Switch,
-  Try,
-  UnicodeEval,
-  UnicodeStrings,
-};
 
 struct Pragmas {
   bool has(std::uint32_t any_hint) const { return hints & any_hint; }
@@ -146,12 +38,15 @@ struct Pragmas {
   Value entry(std::string_view key) const;  // $^H{key}
   Hash& writable_table();                   // Unshares it.
 
-  // `use v5.MINOR`: the feature bundle, and from 5.12 and 5.36 on, strict and warnings.
+  // Null if the features have been chosen one by one, and so are keys of %^H.
+  const FeatureBundle* bundle() const;
+  // `use v5.MINOR`: the feature bundle; from 5.12 on, strict; from 5.36, warnings; from 5.42, source in ASCII.
   void use_version(unsigned minor);
 
   std::uint32_t hints = hint::block_scope;
-  Ref<String> warnings;  // Null where neither `use warnings` nor `no warnings` is in force, and $^W decides.
-  Ref<Hash> table;       // %^H. Null if it is empty; shared by copies.
+  std::uint8_t version = 0;  // The minor one of the `use VERSION` in scope, if there is one.
+  Ref<String> warnings;      // Null where neither `use warnings` nor `no warnings` is in force, and $^W decides.
+  Ref<Hash> table;           // %^H. Null if it is empty; shared by copies.
 };
 
 // The settings, package and position of a statement.

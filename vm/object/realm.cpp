@@ -1,6 +1,7 @@
 #include "vm/object/realm.hpp"
 
 #include "vm/object/array.hpp"
+#include "vm/object/class.hpp"
 #include "vm/object/code.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
@@ -60,7 +61,8 @@ void prune_interned(SideTables& tables) {
 }  // namespace
 
 Realm::Realm()
-    : Heap({0, 0, sizeof(Scalar), sizeof(Array), sizeof(Hash), sizeof(Code), sizeof(Glob), sizeof(Io)}),
+    : Heap({0, 0, sizeof(Scalar), sizeof(Array), sizeof(Hash), sizeof(Code), sizeof(Glob), sizeof(Io),
+            sizeof(ClassObject)}),
       side_tables(std::make_unique<SideTables>()) {}
 
 Realm::~Realm() = default;

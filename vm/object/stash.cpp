@@ -3,6 +3,7 @@
 
 #include <unordered_set>
 
+#include "vm/object/class.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
@@ -31,7 +32,7 @@ Ref<Code> code_for_entry(const Value& entry) {
 }
 
 bool can_become_glob(const Value& entry) {
-  return !entry.is(Tag::HashRef) && !entry.is(Tag::IoRef) &&
+  return !entry.is(Tag::HashRef) && !entry.is(Tag::IoRef) && !entry.is(Tag::ObjectRef) &&
          !(entry.is(Tag::CodeRef) && entry.referent().has(Referent::IsFormat));
 }
 
@@ -79,6 +80,11 @@ void Stash::discard_contents() {
   methods_ = nullptr;
   overloads_ = nullptr;
   has_plain_objects = false;
+  if (const Ref<Class> declared = std::exchange(definition, nullptr)) {  // Its methods refer to it.
+    declared->is_complete = false;
+    declared->fields.clear();
+    declared->adjusters.truncate(0);
+  }
   clear();
 }
 

@@ -72,6 +72,7 @@ class Stash : public Hash {
   Ref<String> name;                             // What `ref` and __PACKAGE__ give. Never null.
   MethodOrder order = MethodOrder::DepthFirst;  // After changing it, call Dependencies::classes_changed.
   std::uint32_t revision = 1;                   // Counts the changes to its own subs and @ISA.
+  Ref<Class> definition;                        // Null unless `class` has declared it.
   bool has_plain_objects = false;               // Some may lack OverloadsDeref.
 
  private:

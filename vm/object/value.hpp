@@ -18,6 +18,7 @@
 namespace skein {
 
 class Array;
+class Class;
 class Code;
 class Glob;
 class Hash;
@@ -51,6 +52,7 @@ enum class Tag : std::uint8_t {
   CodeRef,
   GlobRef,
   IoRef,
+  ObjectRef,  // To a ClassObject.
 };
 
 // Whatever a reference can point to. Its Kind says which class it is.

@@ -7,6 +7,7 @@
 #include "vm/ops/lvalues.hpp"
 #include "vm/semantics/dereference.hpp"
 #include "vm/semantics/methods.hpp"
+#include "vm/semantics/signatures.hpp"
 
 namespace skein {
 
@@ -274,22 +275,10 @@ const Op* push_arguments(const Op* op, Frame& frame) {
   return op + 1;
 }
 
-// b is the count of arguments; c is what a Signature node holds. The pairs of a slurpy hash are counted here too.
+// The pairs of a slurpy hash are counted here too.
 const Op* refuse_arguments(const Op* op, Frame& frame) {
-  const Array& limits = frame[op->c].as<Array>();
-  const std::int64_t count = frame[op->b].as_int(), least = limits[0].as_int(), most = limits[1].as_int(),
-                     slurpy = limits[2].as_int();
-  const bool is_odd = slurpy == '%' && count > most && (count - most) % 2;
-  if (count >= least && (slurpy || count <= most) && !is_odd) return op + 1;
-  const std::string subject = " for subroutine '" + frame.code().full_name() + "'";
-  const bool is_exact = least == most && !slurpy;
-  const std::string expected = count < least ? (is_exact ? "" : "at least ") + std::to_string(least)
-                                             : (is_exact ? "" : "at most ") + std::to_string(most);
-  const std::string message = is_odd ? "Odd name/value argument" + subject
-                                     : std::string(count < least ? "Too few" : "Too many") + " arguments" + subject +
-                                           " (got " + std::to_string(count) + "; expected " + expected + ")";
-  const Site* caller = caller_at(0).site;
-  fail(caller ? message + " at " + caller->file->to_utf8() + " line " + std::to_string(caller->line) + ".\n" : message);
+  check_argument_count(frame, frame[op->b].as_int(), frame[op->c].as<Array>());
+  return op + 1;
 }
 
 }  // namespace op

@@ -4,6 +4,7 @@
 #include "vm/exec/arguments.hpp"
 #include "vm/exec/native.hpp"
 #include "vm/ops/lists.hpp"
+#include "vm/semantics/construction.hpp"
 
 namespace skein::op {
 
@@ -118,6 +119,15 @@ const Op* receive(Frame& frame, Values results);
   if (op->has(Op::NoHandle)) run_of(op, frame)[0].overwrite(Value::absent());
   Code& code = frame[op->d].as<Code>();
   return op->has(Op::PassesBoxes) ? call_native(code, op, frame) : run_native(code, op, frame, run_of(op, frame));
+}
+
+[[gnu::always_inline]] inline const Op* bind_fields(const Op* op, Frame& frame) {
+  const Value& invocant = frame[op->b];
+  const Class& wanted = frame.constant(op->c).as<Class>();
+  if (!invocant.is(Tag::ObjectRef) || !invocant.as<ClassObject>().type->derives_from(wanted)) [[unlikely]]
+    refuse_invocant(frame.code(), wanted, invocant);
+  frame.bind_fields(invocant.as<ClassObject>().fields().data());
+  return op + 1;
 }
 
 [[gnu::always_inline]] inline Next return_one(Frame& frame, Value result) {

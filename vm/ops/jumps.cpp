@@ -10,6 +10,7 @@
 #include "vm/object/errors.hpp"
 #include "vm/ops/calls.hpp"
 #include "vm/ops/handler.hpp"
+#include "vm/release/release.hpp"
 #include "vm/semantics/dereference.hpp"
 
 namespace skein::op {
@@ -64,7 +65,10 @@ void prepare_to_enter(Frame& frame, std::uint32_t innermost) {
     if (space_of(region.mark) == Space::Slot) frame[region.mark] = 0;
     is_construct |= region.role != Region::Role::Block;
   }
-  if (is_construct) warn(Warning::Deprecated, "Use of \"goto\" to jump into a construct is deprecated");
+  if (!is_construct) return;
+  const std::string subject = "Use of \"goto\" to jump into a construct is ";
+  if (is_in_force(Change::NoGotoIntoConstruct)) fail(subject + "no longer permitted");
+  warn(Warning::DeprecatedGotoConstruct, subject + "deprecated");
 }
 
 // Nothing is unwound unless there is somewhere to go. `ended` is the block whose end implies the jump, if one does.

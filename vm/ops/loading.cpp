@@ -60,13 +60,18 @@ const Op* put_file(const Op* op, Frame& frame, Ref<PendingUnit> found, Value oth
 }
 
 const Op* require_file_or_version(const Op* op, Frame& frame, Bound bound) {
-  const Value name = load(frame[op->b]);
+  Value name = load(frame[op->b]);
   if (name.is_number() || name.is(Tag::Dual)) {
     check_perl_version(name, bound);
     return put_file(op, frame, nullptr, true);
   }
   std::string complaint;
-  Ref<PendingUnit> found = find_required(*file_name(name, "require"), name, complaint);
+  Ref<String> file = file_name(name, "require");
+  RequireHooks hooks;
+  if (hooks.begin(name)) file = to_string(name);
+  Ref<PendingUnit> found = find_required(*file, name, complaint);
+  if (found) found->hooks = std::move(hooks);
+  else hooks.finish();
   return complaint.empty() ? put_file(op, frame, std::move(found), true) : fail_op(complaint);
 }
 
@@ -123,18 +128,24 @@ const Op* run_unit(const Op* op, Frame& frame) {
   if (!code) return go_on_unwinding();
   auto& body = static_cast<Body&>(*code->routine);
   body.source = pending.request;
+  pending.is_always_true = body.is_always_true;
   return frame.enter(Frame::make(*code, want_of(op, frame), *array_operand(op, frame[op->d])));
 }
 
 const Op* finish_require(const Op* op, Frame& frame) {
   const Value name = stop_loading(op, frame);
-  if (truth(frame[op->c])) return op + 1;
-  remove(machine().glob("INC").hash(), name);
+  auto& pending = frame[op->b].as<PendingUnit>();
+  if (pending.is_always_true) frame[op->c] = true;
+  const bool is_loaded = truth(frame[op->c]);
+  if (!is_loaded) remove(machine().glob("INC").hash(), name);
+  pending.hooks.finish();
+  if (is_loaded) return op + 1;
   fail(to_utf8(name) + " did not return a true value");
 }
 
 const Op* fail_require(const Op* op, Frame& frame) {
   store(machine().glob("INC").hash(), stop_loading(op, frame), {});
+  frame[op->b].as<PendingUnit>().hooks.finish();
   const Value& error = frame[op->c];
   if (error.is_reference()) raise(error);
   StringBuilder message(to_string(error));

@@ -228,8 +228,7 @@ const Op* closure(const Op* op, Frame& frame) {
       *cell++ = new_cell(sigil);
       continue;
     }
-    Value& slot =
-        frame[operand_at(source->storage == Variable::Storage::Slot ? Space::Slot : Space::Capture, source->index)];
+    Value& slot = frame[operand_of(*source)];
     if (source->is_named && (sigil == '$' || sigil == '&')) skein::box(slot);
     else if (!slot.is_defined()) slot = new_cell(sigil);
     *cell++ = capture->is_named ? slot : captured(*capture, slot);

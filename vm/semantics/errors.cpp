@@ -41,14 +41,17 @@ HookOutcome call_hook(const Value& hook, bool& is_running, const Value& argument
   return call_returns(*code, List{argument}) ? HookOutcome::Returned : HookOutcome::Unwound;
 }
 
+// A category that the library's release does not have is not in the masks that its modules were built with.
 bool has_bit(const String& bits, Warning category, unsigned which) {
-  const unsigned bit = 2 * static_cast<unsigned>(category) + which;
+  const std::optional<std::size_t> position = position_of(category);
+  if (!position) return false;
+  const bool follows_all = category > Warning::Scalar && *position / 4 >= bits.size();
+  const std::size_t bit = (follows_all ? 0 : 2 * *position) + which;
   return bit / 8 < bits.size() && (bits.data()[bit / 8] >> bit % 8 & 1);
 }
 
 void report(Warning category, std::string_view message) {
-  const Ref<String>& bits = current_site().pragmas.warnings;
-  if (bits && has_bit(*bits, category, 1)) fail(message);
+  if (warning_is_fatal(category, current_site())) fail(message);
   warn(message);
 }
 
@@ -203,9 +206,15 @@ Attempt attempt_call(Code& code) {
 
 bool warning_enabled(Warning category, const Site& site) {
   const Machine& vm = machine();
-  if (vm.warn_override != Machine::WarnOverride::None) return vm.warn_override == Machine::WarnOverride::All;
-  return site.pragmas.warnings ? has_bit(*site.pragmas.warnings, category, 0)
-                               : vm.warn_switch || is_default_warning(category);
+  if (vm.warn_override == Machine::WarnOverride::Never) return false;
+  const bool is_forced = vm.warn_override == Machine::WarnOverride::All;
+  if (site.pragmas.warnings && !is_forced) return has_bit(*site.pragmas.warnings, category, 0);
+  const std::optional<std::size_t> position = position_of(category);
+  return position && (is_forced || vm.warn_switch || warning_categories()[*position].is_default);
+}
+
+bool warning_is_fatal(Warning category, const Site& site) {
+  return site.pragmas.warnings && has_bit(*site.pragmas.warnings, category, 1);
 }
 
 void warn(Warning category, std::string_view message) {
@@ -214,7 +223,7 @@ void warn(Warning category, std::string_view message) {
 
 void warn_by_default(Warning category, std::string_view message) {
   const bool is_unset = !current_site().pragmas.warnings && machine().warn_override != Machine::WarnOverride::Never;
-  if (is_unset || warning_enabled(category)) report(category, message);
+  if (is_unset ? position_of(category).has_value() : warning_enabled(category)) report(category, message);
 }
 
 void warn(std::string_view message) { emit_warning(with_location(String::from_utf8(message)->text())); }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "vm/object/array.hpp"
+#include "vm/object/class.hpp"
 #include "vm/object/code.hpp"
 #include "vm/object/hash.hpp"
 
@@ -22,6 +23,7 @@ void for_each_held(Referent& holder, const Visit& visit) {
   if (holder.kind == Kind::Scalar) follow(static_cast<Scalar&>(holder).value);
   if (holder.kind == Kind::Array) std::ranges::for_each(static_cast<Array&>(holder), follow);
   if (holder.kind == Kind::Code) std::ranges::for_each(static_cast<Code&>(holder).captures(), follow);
+  if (holder.kind == Kind::ClassObject) std::ranges::for_each(static_cast<ClassObject&>(holder).fields(), follow);
   if (holder.kind == Kind::Hash)
     std::ranges::for_each(static_cast<Hash&>(holder).entries(), follow, &Hash::Entry::slot);
 }

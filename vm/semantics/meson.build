@@ -1,6 +1,7 @@
 vm_sources += files(
   'arithmetic.cpp',
   'bitwise.cpp',
+  'construction.cpp',
   'conversion.cpp',
   'dereference.cpp',
   'destructors.cpp',
@@ -16,6 +17,7 @@ vm_sources += files(
   'pack.cpp',
   'pack_template.cpp',
   'packed_pointers.cpp',
+  'signatures.cpp',
   'sprintf.cpp',
   'uninitialized.cpp',
   'unpack.cpp',

@@ -167,6 +167,7 @@ class Blame {
     const std::uint32_t index = index_of(operand);
     if (space_of(operand) == Space::Topic) return "$_";
     if (space_of(operand) == Space::Capture) return body_.captures[index]->name;
+    if (space_of(operand) == Space::Field) return body_.fields[index]->name;
     if (space_of(operand) == Space::Constant) return "";
     if (!is_temporary(operand)) return index == body_.arguments_slot() ? "@_" : body_.slots[index]->name;
     const Op* writer = writer_of(operand, before);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "vm/exec/machine.hpp"
+#include "vm/object/errors.hpp"
 #include "vm/syntax/deep_trees.hpp"
 
 namespace skein {
@@ -24,8 +25,8 @@ bool has_label(const Node& node, const Value& label) {
 
 class Confinement {
  public:
-  Confinement(SubTree& tree, const Node& block, std::string_view keyword)
-      : tree_(tree), block_(block), keyword_(keyword) {}
+  Confinement(SubTree& tree, const Node& block, std::string_view place, Confined when)
+      : tree_(tree), block_(block), place_(place), when_(when) {}
 
   void visit(Node*& node, bool is_in_eval) {
     using enum NodeKind;
@@ -53,22 +54,24 @@ class Confinement {
   }
 
   void refuse(Node*& node, std::string_view what) {
-    const std::string message = "Can't \"" + std::string(what) + "\" out of a \"" + std::string(keyword_) + "\" block";
+    const std::string message = "Can't \"" + std::string(what) + "\" out of " + std::string(place_);
+    if (when_ == Confined::AtCompileTime) fail(message);
     node = tree_.make(NodeKind::Builtin, {tree_.constant(message)});
     node->builtin = find_builtin("die");
   }
 
   SubTree& tree_;
   const Node& block_;
-  const std::string_view keyword_;
+  const std::string_view place_;
+  const Confined when_;
   std::vector<const Node*> loops_;  // Those round the node being visited, within the block.
 };
 
 }  // namespace
 
-Node* confine(SubTree& tree, Node* block, std::string_view keyword) {
-  with_stack_for(tree, *block, [&] { Confinement(tree, *block, keyword).visit(block, false); });
-  return block;
+Node* confine(SubTree& tree, Node* code, std::string_view place, Confined when) {
+  with_stack_for(tree, *code, [&] { Confinement(tree, *code, place, when).visit(code, false); });
+  return code;
 }
 
 }  // namespace skein

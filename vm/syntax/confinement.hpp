@@ -1,4 +1,5 @@
-// A `defer` or `finally` block runs while its scope is being left, so it must not itself leave for somewhere else.
+// A `defer` or `finally` block runs while its scope is being left, and a field's initialiser in the midst of `new`, so
+// neither may leave for somewhere else.
 #pragma once
 
 #include <string_view>
@@ -7,7 +8,10 @@
 
 namespace skein {
 
-// Turns each `return`, `goto` and loop control that would leave `block` into a `die`. Gives the block.
-Node* confine(SubTree& tree, Node* block, std::string_view keyword);
+enum class Confined : std::uint8_t { AtCompileTime, AtRunTime };
+
+// Refuses each `return`, `goto` and loop control that would leave `code`: now, or by turning it into a `die`.
+// Gives the code. `place` is what the message calls it.
+Node* confine(SubTree& tree, Node* code, std::string_view place, Confined when);
 
 }  // namespace skein

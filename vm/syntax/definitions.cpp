@@ -9,9 +9,25 @@
 #include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
+#include "vm/release/release.hpp"
 #include "vm/syntax/scopes.hpp"
 
 namespace skein {
+namespace {
+
+// ${^MAX_NESTED_EVAL_BEGIN_BLOCKS}, if a program has set it and so many are running.
+std::optional<std::int64_t> exceeded_begin_depth() {
+  const Glob* limit =
+      is_in_force(Change::GuardedBegin) ? machine().find_glob("\015AX_NESTED_EVAL_BEGIN_BLOCKS") : nullptr;
+  const Value most = limit ? load(limit->body->scalar) : Value();
+  if (!most.is_defined()) return std::nullopt;
+  const auto is_begin = [](const CallerLevel& level) {
+    return level.code && level.code->name && level.code->name->view() == "BEGIN";
+  };
+  return std::ranges::count_if(all_callers(), is_begin) >= to_int(most) ? std::optional(to_int(most)) : std::nullopt;
+}
+
+}  // namespace
 
 void install_sub(Glob& glob, Code& code) {
   Code* old = glob.code();
@@ -41,6 +57,8 @@ void set_package_version(Stash& package, const Value& text) {
 }
 
 std::optional<Value> error_of_begin_block(Code& block) {
+  if (const std::optional<std::int64_t> most = exceeded_begin_depth())
+    return Value(with_location({"Too many nested BEGIN blocks, maximum of " + std::to_string(*most) + " allowed"}));
   const Attempt outcome = attempt_call(block);
   if (!outcome.failed) return std::nullopt;
   if (outcome.error.is_reference() && !outcome.error.blessed()) return outcome.error;

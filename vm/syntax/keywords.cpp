@@ -11,6 +11,7 @@
 #include "vm/exec/host_call.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/ops/jumps.hpp"
+#include "vm/release/release.hpp"
 #include "vm/syntax/source/scanner.hpp"
 #include "vm/syntax/tree.hpp"
 
@@ -19,18 +20,18 @@ namespace {
 
 // With builtins.def, these are the words that cannot name a sub in a plain call.
 constexpr std::string_view irregular_keywords[] = {
-    "__FILE__", "__LINE__", "__PACKAGE__", "__SUB__", "and", "break", "cmp",       "continue", "default", "defined",
-    "delete",   "do",       "else",        "elsif",   "eq",  "eval",  "evalbytes", "exists",   "for",     "foreach",
-    "ge",       "given",    "goto",        "grep",    "gt",  "if",    "isa",       "last",     "le",      "local",
-    "lt",       "m",        "map",         "my",      "ne",  "next",  "no",        "not",      "or",      "our",
-    "package",  "q",        "qq",          "qr",      "qw",  "qx",    "redo",      "require",  "return",  "s",
-    "scalar",   "sort",     "split",       "state",   "sub", "tr",    "undef",     "unless",   "until",   "use",
-    "when",     "while",    "xor",         "y",
+    "__CLASS__", "__FILE__", "__LINE__", "__PACKAGE__", "__SUB__", "all",   "and",    "any",   "break", "cmp",
+    "continue",  "default",  "defined",  "delete",      "do",      "else",  "elsif",  "eq",    "eval",  "evalbytes",
+    "exists",    "for",      "foreach",  "ge",          "given",   "goto",  "grep",   "gt",    "if",    "isa",
+    "last",      "le",       "local",    "lt",          "m",       "map",   "method", "my",    "ne",    "next",
+    "no",        "not",      "or",       "our",         "package", "q",     "qq",     "qr",    "qw",    "qx",
+    "redo",      "require",  "return",   "s",           "scalar",  "sort",  "split",  "state", "sub",   "tr",
+    "undef",     "unless",   "until",    "use",         "when",    "while", "xor",    "y",
 };
 // These are keywords only in certain places.
-constexpr std::string_view contextual_keywords[] = {"__DATA__", "__END__", "AUTOLOAD", "BEGIN",     "CHECK",
-                                                    "DESTROY",  "END",     "INIT",     "UNITCHECK", "catch",
-                                                    "defer",    "finally", "format",   "try",       "x"};
+constexpr std::string_view contextual_keywords[] = {"__DATA__", "__END__", "ADJUST",  "AUTOLOAD",  "BEGIN", "CHECK",
+                                                    "DESTROY",  "END",     "INIT",    "UNITCHECK", "catch", "class",
+                                                    "field",    "defer",   "finally", "format",    "try",   "x"};
 
 constexpr std::string_view regular_keywords[] = {
 #define BUILTIN(name, arguments, result) #name,
@@ -42,8 +43,8 @@ constexpr std::string_view irregular_with_sub[] = {"__FILE__", "__LINE__", "__PA
                                                    "not",      "scalar",   "split",       "undef"};
 constexpr std::string_view without_sub[] = {"dump", "print", "printf", "say"};
 // Their operands are more than values, so their subs serve only as other names for them.
-constexpr std::string_view only_inlined[] = {"chdir",  "chomp", "chop",  "defined", "delete", "eof",      "exec",
-                                             "exists", "lstat", "split", "stat",    "system", "truncate", "unlink"};
+constexpr std::string_view only_inlined[] = {"chomp", "chop",  "defined", "delete", "eof",      "exec",  "exists",
+                                             "lstat", "split", "stat",    "system", "truncate", "unlink"};
 constexpr std::string_view lvalues[] = {"keys", "lock", "pos", "substr", "undef", "vec"};
 
 bool contains(std::span<const std::string_view> words, std::string_view word) {
@@ -128,7 +129,9 @@ Value running_sub() {
 
 void call_keyword(Call& call) {
   const std::string name(call.data().as_string().view());
-  if (contains(only_inlined, name)) fail("&CORE::" + name + " cannot be called directly");
+  if (contains(only_inlined, name) ||
+      (name == "chdir" && !is_in_force(Change::CallableChdir, current_site().pragmas.version)))
+    fail("&CORE::" + name + " cannot be called directly");
   std::string source = "CORE::" + name + "(" + operands_for(call, name) + ")";
   if (name == "__SUB__") return call.give(running_sub());
   if (name == "break") op::jump_from_native(PendingUnwind::Reason::Break);
@@ -168,12 +171,12 @@ bool is_reserved(std::string_view word) {
 
 Value prototype_of_builtin(std::string_view name) {
   static constexpr std::pair<std::string_view, std::string_view> exceptions[] = {
-      {"__FILE__", ""},     {"__LINE__", ""},   {"__PACKAGE__", ""},     {"__SUB__", ""},     {"break", ""},
-      {"continue", ""},     {"chdir", ";$"},    {"chomp", "?"},          {"chop", "?"},       {"dbmclose", "\\%"},
-      {"dbmopen", "\\%$$"}, {"evalbytes", "_"}, {"fcntl", "*$$"},        {"ioctl", "*$$"},    {"msgctl", "$$$"},
-      {"msgrcv", "$$$$$"},  {"semctl", "$$$$"}, {"shmctl", "$$$"},       {"shmread", "$$$$"}, {"lock", "\\[$@%&*]"},
-      {"lstat", ";*"},      {"not", "$;"},      {"pos", ";\\[$*]"},      {"prototype", "_"},  {"scalar", "$"},
-      {"select", "?"},      {"truncate", "$$"}, {"undef", ";\\[$@%&*]"},
+      {"__CLASS__", ""},     {"__FILE__", ""},     {"__LINE__", ""},   {"__PACKAGE__", ""},     {"__SUB__", ""},
+      {"break", ""},         {"continue", ""},     {"chdir", ";$"},    {"chomp", "?"},          {"chop", "?"},
+      {"dbmclose", "\\%"},   {"dbmopen", "\\%$$"}, {"evalbytes", "_"}, {"fcntl", "*$$"},        {"ioctl", "*$$"},
+      {"msgctl", "$$$"},     {"msgrcv", "$$$$$"},  {"semctl", "$$$$"}, {"shmctl", "$$$"},       {"shmread", "$$$$"},
+      {"lock", "\\[$@%&*]"}, {"lstat", ";*"},      {"not", "$;"},      {"pos", ";\\[$*]"},      {"prototype", "_"},
+      {"scalar", "$"},       {"select", "?"},      {"truncate", "$$"}, {"undef", ";\\[$@%&*]"},
   };
   if (!is_reserved(name) && !contains(contextual_keywords, name))
     fail("Can't find an opnumber for \"" + std::string(name) + "\"");

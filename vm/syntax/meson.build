@@ -14,6 +14,7 @@ vm_sources += files(
   'grammar/parse_assignment.cpp',
   'grammar/parse_builtin.cpp',
   'grammar/parse_call.cpp',
+  'grammar/parse_class.cpp',
   'grammar/parse_errors.cpp',
   'grammar/parse_expression.cpp',
   'grammar/parse_format.cpp',

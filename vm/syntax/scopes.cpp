@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "vm/exec/frame.hpp"
+#include "vm/object/class.hpp"
 #include "vm/object/containers.hpp"
+#include "vm/object/errors.hpp"
 
 namespace skein {
 namespace {
@@ -12,6 +14,7 @@ namespace {
 const Value& cell_of(Variable& variable) {
   Variable* origin = &variable;
   while (!origin->cell.is_defined() && origin->source) origin = origin->source.get();
+  if (origin->storage == Variable::Storage::Field) origin = &variable;  // There is no object yet.
   if (origin->cell.is_defined()) return origin->cell;
   origin->cell = new_cell(origin->sigil());
   if (origin->code && origin->code->is_defined()) {
@@ -106,7 +109,7 @@ Variable& Scopes::declare(std::string name, Variable::Storage storage) {
     variable.index = static_cast<std::uint32_t>(sub_->captures.size());
     sub_->captures.emplace_back(variable);
   }
-  sub_->reachable[&variable] = &variable;
+  if (storage != Variable::Storage::Field) sub_->reachable[&variable] = &variable;
   pending_.push_back(&variable);
   if (storage == Variable::Storage::Package) pending_globals_.push_back(&variable);
   return variable;
@@ -171,7 +174,23 @@ void Scopes::check_capture(const Variable& declaration) const {
   else if (owner->role == SubTree::Role::Anonymous) on_doubtful_capture(subject + " is not available");
 }
 
+const SubTree* Scopes::innermost_method() const {
+  const SubTree* tree = sub_;
+  while (tree && !tree->invocant) tree = tree->parent;
+  return tree;
+}
+
+bool Scopes::can_reach_field(const Variable& field) const {
+  if (const SubTree* method = innermost_method()) return method->owner == field.owner.get();
+  return frame_ && frame_->share_variable(field).is_defined();
+}
+
 Variable& Scopes::reach(Variable& declaration, SubTree& from) {
+  declaration.is_used = true;
+  if (declaration.storage == Variable::Storage::Field && from.invocant) {
+    if (from.fields.size() <= declaration.index) from.fields.resize(declaration.index + 1);
+    return *(from.fields[declaration.index] = declaration);
+  }
   if (declaration.storage == Variable::Storage::Package || declaration.storage == Variable::Storage::Fixed)
     return declaration;
   if (const auto known = from.reachable.find(&declaration); known != from.reachable.end()) return *known->second;
@@ -190,6 +209,13 @@ Variable* Scopes::find(const std::string& name) {
   if (!declaration) return nullptr;
   if (declaration->storage == Variable::Storage::Slot && !sub_->reachable.contains(declaration))
     check_capture(*declaration);
+  if (declaration->storage == Variable::Storage::Field && !can_reach_field(*declaration)) {
+    const SubTree* method = innermost_method();
+    fail("Field " + name +
+         (method ? " of \"" + declaration->owner->package->name->to_utf8() + "\" is not accessible in a method of \"" +
+                       method->owner->package->name->to_utf8() + "\""
+                 : " is not accessible outside a method"));
+  }
   Variable& variable = reach(*declaration, *sub_);
   Variable* outermost = nullptr;
   for (Variable* capture = &variable; capture && !capture->is_named; capture = capture->source.get())
@@ -201,7 +227,8 @@ Variable* Scopes::find(const std::string& name) {
 
 Variable* Scopes::capture_all() {
   Variable* newest = visible_.empty() ? outer_newest_ : visible_.back();
-  for (Variable* variable = newest; variable; variable = variable->previous.get()) reach(*variable, *sub_);
+  for (Variable* variable = newest; variable; variable = variable->previous.get())
+    if (variable->storage != Variable::Storage::Field || can_reach_field(*variable)) reach(*variable, *sub_);
   return newest;
 }
 

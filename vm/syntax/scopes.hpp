@@ -52,6 +52,7 @@ class Scopes {
 
   // The current sub's Variable for a name, captured if need be; null if none is declared.
   Variable* find(const std::string& name);
+  Variable& use(Variable& declaration) { return reach(declaration, *sub_); }
   // `eval STRING` could name any variable, so its sub captures them all, but keeps none of them alive. Gives the
   // newest.
   Variable* capture_all();
@@ -66,6 +67,8 @@ class Scopes {
   };
 
   void check_capture(const Variable& declaration) const;
+  const SubTree* innermost_method() const;
+  bool can_reach_field(const Variable& field) const;
   void forget_pending();
   void restore_hints(OpenBlock& closing);
   Variable& reach(Variable& declaration, SubTree& from);

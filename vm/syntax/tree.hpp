@@ -61,7 +61,7 @@ struct Node {
     Ampersand = 1 << 7,        // Call: written with & or ->. Match and its kind: has an =~.
     Optional = 1 << 8,         // Dereference: read by `defined`, or a handle to be opened. List: applies attributes.
     Exclusive = 1 << 9,        // FlipFlop: three dots. Require: `no VERSION`. A file test: can be stacked on.
-    Once = 1 << 10,            // Loop: a bare block. Pattern: /o. Match: m?...?. Folded: still read-only.
+    Once = 1 << 10,            // Loop: a bare block. Pattern: /o. Match: m?...?. Folded: still read-only. Grep.
     Global = 1 << 11,          // /g
     KeepsPosition = 1 << 12,   // /c
     ReturnsCopy = 1 << 13,     // /r
@@ -118,11 +118,17 @@ struct SubTree {
   bool is_lvalue = false;
   bool is_eval = false;
   bool is_program = false;
+  bool is_always_true = false;  // See Body.
+
+  // Both are null unless it is a method.
+  Class* owner = nullptr;
+  Variable* invocant = nullptr;
 
   std::uint32_t slot_count = 0;
   std::uint32_t match_count = 0;
   std::vector<Ref<Variable>> slots;
   std::vector<Ref<Variable>> captures;
+  std::vector<Ref<Variable>> fields;
   PooledMap<const Variable*, Variable*> reachable;  // From a declaration to this sub's Variable for it.
 
   PooledDeque<Node> nodes;

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "runtime/io/builtins/builtins.hpp"
+#include "vm/base/ascii.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
@@ -100,6 +101,12 @@ bool start_edit(const HandleArgument& input, const std::string& path) {
 bool open_argument(HandleArgument& handle, ArgumentProgress& progress, const std::string& path, ArgumentNames names) {
   const bool edits = io_state().in_place_suffix.is_defined();
   const bool is_literal = edits || names == ArgumentNames::Literal;
+  std::string bare = path;
+  std::erase_if(bare, is_space);
+  if (!is_literal && (bare == "|-" || bare == "-|")) {
+    warn_by_default(Warning::Inplace, "Forked open '" + path + "' not meaningful in <>");
+    return false;
+  }
   if (!(is_literal ? open_path(handle, path, FileAccess::Read) : open_by_specification(handle, path))) {
     warn_by_default(Warning::Inplace, "Can't open " + path + ": " + reason());
     return false;

@@ -12,7 +12,8 @@ our $VERSION = '1.64';
 my %STRICT_BIT       = ( refs => 0x2, subs => 0x200, vars => 0x400 );
 my %PRAGMA_BIT       = ( integer => 0x1, bytes => 0x8 );
 my $OTHER_BITS       = 0x4 | 0x10 | 0x20_0000 | 0x40_0000 | 0x100_0000 | 0x200_0000;    # locale, re, filetest, overloading
-my @DEFAULT_FEATURES = qw(bareword_filehandles indirect multidimensional);
+use feature ();
+my @DEFAULT_FEATURES = @{ $feature::feature_bundle{default} };
 
 sub new { bless { hints => 0 }, $_[0] }
 

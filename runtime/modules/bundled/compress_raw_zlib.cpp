@@ -267,6 +267,12 @@ void boot_compress_raw_zlib() {
   Package module("Compress::Raw::Zlib");
   module.define("constant", [](const Value& name) { return constant_named(to_utf8(name)); });
   module.define("ZLIB_VERNUM", [](Call&) { return ZLIB_VERNUM; });
+  // It is zlib itself that is used, and not zlib-ng.
+  module.constant("is_zlib_native", 1);
+  for (const char* name : {"is_zlibng", "is_zlibng_compat", "is_zlibng_native", "zlibng_version", "ZLIBNG_VERSION"})
+    module.constant(name, "");
+  for (const char* part : {"VERNUM", "VER_MAJOR", "VER_MINOR", "VER_MODIFIED", "VER_REVISION", "VER_STATUS"})
+    module.constant(std::string("ZLIBNG_") + part, 0);
   module.define("zlib_version", [](Call&) { return zlib().zlibVersion(); });
   module.define("zlibCompileFlags", [](Call&) { return zlib().zlibCompileFlags(); });
   define_checksums(module);

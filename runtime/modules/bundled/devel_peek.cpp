@@ -148,7 +148,7 @@ class Dump {
       case Tag::HashRef: return write_hash(reference.as<Hash>());
       case Tag::CodeRef: return write_code(reference.as<Code>());
       case Tag::GlobRef: return write_glob(reference.as<Glob>());
-      default: return heading("PVIO", &target, &target);
+      default: return heading(reference.is(Tag::ObjectRef) ? "PVOBJ" : "PVIO", &target, &target);
     }
   }
 

@@ -5,7 +5,6 @@
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/object/array.hpp"
-#include "vm/object/features.hpp"
 
 namespace skein {
 namespace {
@@ -107,8 +106,9 @@ Value text_of(const Code& code) {
   const Site& start = body.sites[0];
   const Ref<Hash> parts = Hash::make(), lexicals = Hash::make();
   const Ref<Array> features = Array::make(), globs = Array::make();
-  for (std::size_t index = 0; index < feature_names.size(); ++index)
-    if (start.pragmas.has(static_cast<Feature>(index))) features->push(feature_names[index].name);
+  for (std::size_t index = 0; index < feature_names().size(); ++index)
+    if (start.pragmas.has(static_cast<Feature>(index)) && !(implicit_features >> index & 1))
+      features->push(feature_names()[index].name);
   collect_names(code, *globs, *lexicals);
   parts->slot("text") = body.source;
   parts->slot("package") = start.package->name;

@@ -14,6 +14,7 @@
 #include "runtime/os/signal_names.hpp"
 #include "vm/exec/binding.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/release/release.hpp"
 
 namespace skein {
 namespace {
@@ -42,10 +43,11 @@ class Settings {
 };
 
 void describe_language(Settings& settings) {
-  settings.set("version api_versionstring", "5.36.0");
+  settings.set("version api_versionstring", library_version.text().substr(1));
   settings.set("revision api_revision PERL_REVISION PERL_API_REVISION", "5");
-  settings.set("patchlevel api_version PERL_VERSION PERL_API_VERSION", "36");
-  settings.set("subversion api_subversion PERL_SUBVERSION PERL_API_SUBVERSION", "0");
+  settings.set_size("patchlevel api_version PERL_VERSION PERL_API_VERSION", library_version.minor);
+  settings.set_size("subversion PERL_SUBVERSION", library_version.patch);
+  settings.set("api_subversion PERL_API_SUBVERSION", "0");
   settings.set("package", "perl5");
   settings.set("skein_version", skein_version);
   settings.set("usedl use64bitint use64bitall useperlio uselargefiles default_inc_excludes_dot", "define");
@@ -95,9 +97,9 @@ void describe_system(Settings& settings) {
   utsname system{};
   uname(&system);
   settings.set("osname", "linux");
-  settings.set("osvers", std::string(system.release));
+  settings.set("osvers", library_osvers);  // Errno.pm checks it, and archname.
   settings.set("myuname", "linux " + std::string(system.release) + " " + system.machine);
-  settings.set("archname myarchname", architecture_name());
+  settings.set("archname myarchname", library_archname);
   settings.set("path_sep", ":");
   settings.set("sh targetsh", "/bin/sh");
   settings.set("sharpbang", "#!");
@@ -156,7 +158,8 @@ void describe_toolchain(Settings& settings) {
   settings.set("incpth", "/usr/local/include /usr/include" + multiarch + " /usr/include");
   settings.set("locincpth", "/usr/local/include");
   settings.set("usrinc", "/usr/include");
-  settings.set("so dlext", "so");
+  settings.set("so", "so");
+  settings.set("dlext", object_extension);
   settings.set("_a lib_ext", ".a");
   settings.set("_o obj_ext", ".o");
   settings.set("ldlibpthname", "LD_LIBRARY_PATH");
@@ -217,8 +220,9 @@ void describe_command(Settings& settings) {
   settings.set("startperl", "#!" + path);
   settings.set("bin binexp", parent_of(path));
   settings.set("installbin installscript sitebin sitebinexp sitescript sitescriptexp installsitebin installsitescript",
-               std::string(install_prefix) + "/bin");
-  settings.set("prefix prefixexp installprefix installprefixexp siteprefix siteprefixexp", install_prefix);
+               std::string(site_prefix) + "/bin");
+  settings.set("prefix prefixexp installprefix installprefixexp", install_prefix);
+  settings.set("siteprefix siteprefixexp", site_prefix);
   // Modules look there for perldoc and the other scripts that come with the library.
   const Value* library = settings.table->find("privlib");
   std::string prefix = to_utf8(*library);

@@ -4,34 +4,34 @@
 #include "runtime/modules/core/core_packages.hpp"
 #include "runtime/modules/registry.hpp"
 #include "vm/object/array.hpp"
-#include "vm/object/features.hpp"
+#include "vm/release/release.hpp"
 
 namespace skein {
 namespace {
 
-constexpr unsigned oldest_minor = 10, newest_minor = 36;
+constexpr unsigned oldest_minor = 10;
 
-enum class Change : std::uint8_t { Enable, Disable };
+enum class Turn : std::uint8_t { On, Off };
 
 bool contains(FeatureSet features, std::size_t index) { return features >> index & 1; }
 
 std::optional<Feature> feature_named(std::string_view name) {
-  for (std::size_t index = 0; index < feature_names.size(); ++index)
-    if (feature_names[index].name == name) return static_cast<Feature>(index);
+  for (std::size_t index = 0; index < feature_names().size(); ++index)
+    if (feature_names()[index].name == name) return static_cast<Feature>(index);
   return std::nullopt;
 }
 
 List names_of(FeatureSet features) {
   List names;
-  for (std::size_t index = 0; index < feature_names.size(); ++index)
-    if (contains(features, index)) names.push(feature_names[index].name);
+  for (std::size_t index = 0; index < feature_names().size(); ++index)
+    if (contains(features & ~implicit_features, index)) names.push(feature_names()[index].name);
   return names;
 }
 
 // Takes "all", "default", "5.10" or "5.10.1".
 std::optional<FeatureSet> bundle_named(std::string_view name) {
-  if (name == "all") return all_features;
-  if (name == "default") return feature_bundles[0].features;
+  if (name == "all") return library_features;
+  if (name == "default") return feature_bundles()[0].features;
   if (name == "5.9.5") name = "5.10";
   if (!name.starts_with("5.")) return std::nullopt;
   unsigned minor = 0;
@@ -42,39 +42,47 @@ std::optional<FeatureSet> bundle_named(std::string_view name) {
   return bundle_for_version(minor).features;
 }
 
-FeatureSet features_meant(const std::string& word, Change change) {
+FeatureSet features_meant(const std::string& word, Turn turn) {
   if (word.starts_with(':')) {
     if (const auto features = bundle_named(std::string_view(word).substr(1))) return *features;
-    fail("Feature bundle \"" + word.substr(1) + "\" is not supported by Perl 5.36.0");
+    fail("Feature bundle \"" + word.substr(1) + "\" is not supported by Perl " + library_version.text().substr(1));
   }
   if (const auto feature = feature_named(word)) return feature_set(*feature);
   const bool is_always_on = word == "postderef" || word == "lexical_subs";
   const bool is_always_off = word == "array_base";
-  if (is_always_on || (is_always_off && change == Change::Disable)) return 0;
-  fail("Feature \"" + word + "\" is not supported by Perl 5.36.0");
+  if (is_always_on || (is_always_off && turn == Turn::Off)) return 0;
+  fail("Feature \"" + word + "\" is not supported by Perl " + library_version.text().substr(1));
 }
 
-void change_table(Pragmas& pragmas, FeatureSet features, Change change) {
+FeatureSet features_in(const Pragmas& pragmas) {
+  FeatureSet features = 0;
+  for (std::size_t index = 0; index < feature_names().size(); ++index)
+    if (const auto feature = static_cast<Feature>(index); pragmas.has(feature)) features |= feature_set(feature);
+  return features;
+}
+
+void change_table(Pragmas& pragmas, FeatureSet features, Turn turn) {
   Hash& table = pragmas.writable_table();
-  for (std::size_t index = 0; index < feature_names.size(); ++index) {
+  for (std::size_t index = 0; index < feature_names().size(); ++index) {
     if (!contains(features, index)) continue;
-    if (change == Change::Enable) table.slot(feature_names[index].key) = 1;
-    else if (table.size() > 0) table.remove(*String::make(feature_names[index].key));
+    const bool is_implicit = contains(implicit_features, index);
+    if ((turn == Turn::On) != is_implicit) table.slot(feature_names()[index].key) = is_implicit ? 0 : 1;
+    else if (table.size() > 0) table.remove(*String::make(feature_names()[index].key));
   }
   pragmas.hints &= ~hint::unicode_strings;
   if (pragmas.has(Feature::UnicodeStrings)) pragmas.hints |= hint::unicode_strings;
 }
 
-void change_features(Values words, Change change) {
+void change_features(Values words, Turn turn) {
   FeatureSet features = 0;
-  for (const Value& word : words) features |= features_meant(to_utf8(word), change);
+  for (const Value& word : words) features |= features_meant(to_utf8(word), turn);
   Pragmas& pragmas = pragmas_being_compiled();
-  if (const FeatureBundle* bundle = bundle_in_force(pragmas)) {
+  if (const FeatureBundle* bundle = pragmas.bundle()) {
     pragmas.hints |= hint::feature_bundle | hint::has_table;
-    change_table(pragmas, all_features, Change::Disable);
-    change_table(pragmas, bundle->features, Change::Enable);
+    change_table(pragmas, ~bundle->features, Turn::Off);
+    change_table(pragmas, bundle->features, Turn::On);
   }
-  change_table(pragmas, features, change);
+  change_table(pragmas, features, turn);
 }
 
 // Depth 0 is the code that called the sub that is asking.
@@ -86,12 +94,12 @@ const Site* site_at_depth(const Value& depth) {
 
 void define_tables() {
   Hash& keys = machine().glob("feature::feature").hash();
-  for (const FeatureName& feature : feature_names) keys.slot(feature.name) = feature.key;
+  for (const FeatureName& feature : feature_names()) keys.slot(feature.name) = feature.key;
 
   Hash& bundles = machine().glob("feature::feature_bundle").hash();
   const auto list_of = [](FeatureSet features) { return Value::reference(*Array::make(names_of(features))); };
   Array& numbered = machine().glob("feature::hint_bundles").array();
-  for (const FeatureBundle& bundle : feature_bundles) {
+  for (const FeatureBundle& bundle : feature_bundles()) {
     numbered.push(bundle.name);
     bundles.slot(bundle.name) = list_of(bundle.features);
   }
@@ -101,7 +109,7 @@ void define_tables() {
   };
   for (unsigned minor = oldest_minor; minor <= newest_minor; ++minor) add_synonym("5." + std::to_string(minor), minor);
   add_synonym("5.9.5", oldest_minor);
-  bundles.slot("all") = list_of(all_features);
+  bundles.slot("all") = list_of(library_features);
 
   machine().glob("feature::hint_shift").scalar().set(hint::feature_shift);
   machine().glob("feature::hint_mask").scalar().set(hint::feature_bundle);
@@ -111,16 +119,16 @@ void define_tables() {
 }  // namespace
 
 void boot_feature() {
-  machine().glob("feature::VERSION").scalar().set("1.72");
+  machine().glob("feature::VERSION").scalar().set(library_release().feature);
   define_tables();
   Package feature("feature");
   feature.define("import", [](Values arguments) {
     if (arguments.size() < 2) fail("No features specified");
-    change_features(after_invocant(arguments), Change::Enable);
+    change_features(after_invocant(arguments), Turn::On);
   });
   feature.define("unimport", [](Values arguments) {
     if (arguments.size() < 2) pragmas_being_compiled().hints &= ~(hint::unicode_strings | hint::feature_bundle);
-    else change_features(after_invocant(arguments), Change::Disable);
+    else change_features(after_invocant(arguments), Turn::Off);
   });
   feature.define("feature_enabled", [](Call& call) {
     const std::string name = to_utf8(call[0]);
@@ -133,14 +141,13 @@ void boot_feature() {
   feature.define("features_enabled", [](Call& call) {
     const Site* site = site_at_depth(call[0]);
     if (!site) return;
-    for (std::size_t index = 0; index < feature_names.size(); ++index)
-      if (site->pragmas.has(static_cast<Feature>(index))) call.results.push(feature_names[index].name);
+    call.results = names_of(features_in(site->pragmas));
     if (!call.wants_list()) call.results = {call.results.size()};
   });
   feature.define("feature_bundle", [](Call& call) {
     const Site* site = site_at_depth(call[0]);
     if (!site) return;
-    const FeatureBundle* bundle = bundle_in_force(site->pragmas);
+    const FeatureBundle* bundle = site->pragmas.bundle();
     call.give(bundle ? Value(bundle->name) : Value());
   });
 }

@@ -37,12 +37,15 @@ void install_internals() {
     }
     return variable.has(Referent::ReadOnly);
   });
-  internals.define("SvREFCNT", "\\[$%@];$", [](Call& call) {
-    const Referent& variable = variable_argument(call, 2, "SCALAR[, REFCOUNT]");
+  // It is given the caller's own reference, since a copy would count too.
+  internals.define("SvREFCNT", "\\[$%@];$", [](Call& call, Aliases /*arguments*/) {
+    expect_arguments(call, 1, peek(call[0]).is_reference() ? 2 : 0, "SCALAR[, REFCOUNT]");
+    const Referent& variable = peek(call[0]).referent();
     if (call.size() == 2) fail("Setting a reference count is not supported by Skein");
     constexpr std::uint32_t held_by_this_call = 1;
     return variable.refs - held_by_this_call;
   });
+  internals.define("stack_refcounted", "", [] { return 0; });  // As perl is built by default.
   internals.define("hv_clear_placeholders", "\\%", [](Call& call) {
     expect_arguments(call, 1, call[0].is(Tag::HashRef) ? 1 : 0, "hv");
     clear_placeholders(static_cast<Hash&>(storage_of(call[0].referent())));

@@ -3,8 +3,10 @@
 
 #include "runtime/io/handle.hpp"
 #include "vm/exec/binding.hpp"
+#include "vm/exec/machine.hpp"
 #include "vm/object/overload.hpp"
 #include "vm/object/stash.hpp"
+#include "vm/release/release.hpp"
 
 namespace skein {
 namespace {
@@ -67,6 +69,10 @@ void define_scalar_util() {
   util.define("weaken", "$", [](Scalar& variable) { weaken_variable(variable); });
   util.define("unweaken", "$", [](Scalar& variable) { unweaken_variable(variable); });
   util.define("isweak", "$", [](Scalar& variable) { return variable.has(Referent::Weak); });
+  // Where they are stable, its Perl half may take these from `builtin`, and would warn if it found others here.
+  for (const std::string name : {"blessed", "refaddr", "reftype", "weaken", "unweaken", "isweak"})
+    if (const std::string original = name == "isweak" ? "is_weak" : name; !is_experimental_builtin(original))
+      util.stash().glob(name).set_code(machine().glob("builtin::" + original).code());
   util.define("readonly", "$", [](Scalar& variable) {
     constexpr int perl_read_only_flag = 0x8000000;
     return variable.has(Referent::ReadOnly) ? perl_read_only_flag : 0;

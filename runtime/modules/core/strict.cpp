@@ -1,6 +1,7 @@
 // `use strict`.
 #include "runtime/modules/core/core_packages.hpp"
 #include "runtime/modules/registry.hpp"
+#include "vm/release/release.hpp"
 
 namespace skein {
 namespace {
@@ -33,7 +34,7 @@ std::uint32_t choose_or_all(Values tags) {
 }  // namespace
 
 void boot_strict() {
-  machine().glob("strict::VERSION").scalar().set("1.12");
+  machine().glob("strict::VERSION").scalar().set(library_release().strict);
   Package strict("strict");
   strict.define("import", [](Values arguments) {
     const std::uint32_t bits = choose_or_all(after_invocant(arguments));

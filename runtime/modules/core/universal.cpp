@@ -2,6 +2,7 @@
 #include "runtime/modules/core/core_packages.hpp"
 #include "vm/object/array.hpp"
 #include "vm/object/io.hpp"
+#include "vm/release/release.hpp"
 #include "vm/semantics/methods.hpp"
 
 namespace skein {
@@ -30,6 +31,18 @@ Code* find_named_method(Stash& start, String& name) {
   return query.find(*query.method);
 }
 
+void import_nothing(Call& call) {
+  if (call.size() < 2) return;
+  const std::string package = to_utf8(call[0]);
+  if (package == "UNIVERSAL") fail("UNIVERSAL does not export anything");
+  if (package == "_charnames") return;  // charnames.pm calls it so.
+  const bool is_older = is_in_force(Change::ImportIsUndefined);
+  warn(is_older ? Warning::DeprecatedMissingImport : Warning::MissingImport,
+       std::string("Attempt to call ") + (is_older ? "undefined " : "missing ") + call.code.name->to_utf8() +
+           " method with arguments (\"" + to_utf8(call[1]) + (call.size() > 2 ? "\" ..." : "\"") + ") via package \"" +
+           package + "\" (Perhaps you forgot to load the package?)");
+}
+
 // Handles are objects of this class, and inherit from these before any of them is loaded.
 void declare_handle_classes() {
   for (const char* parent : {"IO::Handle", "IO::Seekable", "Exporter"})
@@ -41,6 +54,8 @@ void declare_handle_classes() {
 void install_universal() {
   declare_handle_classes();
   Package universal("UNIVERSAL");
+  if (is_in_force(Change::ImportIsUniversal))
+    for (const char* name : {"import", "unimport"}) universal.define_native(name, import_nothing);
   universal.define("isa", [](Call& call) {
     expect_arguments(call, 2, "reference, kind");
     call.give(is_empty(call[0]) ? Value() : Value(derives_from(call[0], *to_string(call[1]))));

@@ -2,6 +2,7 @@
 #include "vm/base/utf8.hpp"
 
 #include "runtime/modules/core/core_packages.hpp"
+#include "vm/release/release.hpp"
 
 namespace skein {
 namespace {
@@ -38,7 +39,9 @@ void recode(Scalar& variable, const String& before, Ref<String> after) {
 void upgrade(Call& call) {
   expect_arguments(call, 1, "sv");
   Scalar& variable = call[0].as<Scalar>();
-  const Ref<String> before = text_of(variable.get());
+  const Value value = variable.get();
+  if (!value.is_defined() && is_in_force(Change::UpgradeKeepsUndef)) return call.give(0);
+  const Ref<String> before = text_of(value);
   Ref<String> after = upgraded(*before);
   call.give(after->size());
   recode(variable, *before, std::move(after));

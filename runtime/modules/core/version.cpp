@@ -5,6 +5,7 @@
 #include "runtime/modules/core/core_packages.hpp"
 #include "runtime/modules/core/version_number.hpp"
 #include "vm/object/containers.hpp"
+#include "vm/release/release.hpp"
 
 namespace skein {
 namespace {
@@ -101,6 +102,26 @@ void declare(Call& call) {
   call.give(to_object(version, is_method ? class_named_by(call[0]) : version_class()));
 }
 
+void from_tuple(Call& call) {
+  if (call.size() < 2) fail("Usage: version::from_tuple(lobj, ...)");
+  VersionNumber version{.parts = {}, .original = "v", .is_dotted = true};
+  for (const Value& part : call.arguments.subspan(1)) {
+    const std::int64_t number = version.parts.emplace_back(to_int(part));
+    if (number < 0) fail("Value " + std::to_string(number) + " in version is negative");
+    *version.original += (version.parts.size() > 1 ? "." : "") + std::to_string(number);
+  }
+  call.give(to_object(version, class_named_by(call[0])));
+}
+
+void tuple(Call& call) {
+  for (const std::int64_t part : invocant_of(call, 1).parts) call.results.push(part);
+}
+
+template <std::string (VersionNumber::*spell)() const>
+void respell(Call& call) {
+  call.give(to_object(VersionNumber::parse((invocant_of(call, 1).*spell)(), Reading::AsWritten), *call[0].blessed()));
+}
+
 void stringify(Call& call) { call.give(invocant_of(call).to_string()); }
 
 void numify(Call& call) {
@@ -165,11 +186,19 @@ void install_version() {
   define({"vcmp", "(cmp", "(<=>"}, compare_versions);
   define({"boolean", "(bool"}, is_nonzero);
   define({"noop", "()", "(nomethod", "(abs", "(+", "(-", "(*", "(/", "(+=", "(-=", "(*=", "(/="}, refuse_arithmetic);
+  if (is_in_force(Change::VersionTuples)) {
+    define({"from_tuple"}, from_tuple);
+    define({"tuple"}, tuple);
+    define({"to_decimal"}, respell<&VersionNumber::decimal>);
+    define({"to_dotted_decimal"}, respell<&VersionNumber::dotted>);
+  }
   version.define("normal", [](Call& call) { return invocant_of(call, 1).dotted(); });
   version.define("is_alpha", [](Call& call) { return invocant_of(call, 1).is_alpha; });
   version.define("is_qv", [](Call& call) { return invocant_of(call, 1).is_dotted; });
 
-  const VersionNumber perl_version{.parts = {5, 36, 0}, .original = "v5.36.0", .is_dotted = true};
+  const VersionNumber perl_version{.parts = {5, library_version.minor, library_version.patch},
+                                   .original = library_version.text(),
+                                   .is_dotted = true};
   machine().glob("\026").body->scalar = alias(*Scalar::make_read_only(to_object(perl_version, version.stash())));
 }
 

@@ -3,129 +3,21 @@
 // Categories live in %warnings::Offsets, %warnings::Bits and %warnings::DeadBits, where modules read and extend them.
 #include "runtime/modules/core/warnings.hpp"
 
-#include <array>
-
 #include "runtime/modules/core/core_packages.hpp"
 #include "runtime/modules/registry.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/single_uses.hpp"
+#include "vm/release/release.hpp"
 
 namespace skein {
 namespace {
 
-struct Category {
-  std::string_view name;
-  Warning parent = Warning::All;
-};
-// Indexed by Warning.
-constexpr auto categories = [] {
-  using enum Warning;
-  return std::to_array<Category>({
-      {"all"},
-      {"closure"},
-      {"deprecated"},
-      {"exiting"},
-      {"glob"},
-      {"io"},
-      {"closed", Io},
-      {"exec", Io},
-      {"layer", Io},
-      {"newline", Io},
-      {"pipe", Io},
-      {"unopened", Io},
-      {"misc"},
-      {"numeric"},
-      {"once"},
-      {"overflow"},
-      {"pack"},
-      {"portable"},
-      {"recursion"},
-      {"redefine"},
-      {"regexp"},
-      {"severe"},
-      {"debugging", Severe},
-      {"inplace", Severe},
-      {"internal", Severe},
-      {"malloc", Severe},
-      {"signal"},
-      {"substr"},
-      {"syntax"},
-      {"ambiguous", Syntax},
-      {"bareword", Syntax},
-      {"digit", Syntax},
-      {"parenthesis", Syntax},
-      {"precedence", Syntax},
-      {"printf", Syntax},
-      {"prototype", Syntax},
-      {"qw", Syntax},
-      {"reserved", Syntax},
-      {"semicolon", Syntax},
-      {"taint"},
-      {"threads"},
-      {"uninitialized"},
-      {"unpack"},
-      {"untie"},
-      {"utf8"},
-      {"void"},
-      {"imprecision"},
-      {"illegalproto", Syntax},
-      {"non_unicode", Utf8},
-      {"nonchar", Utf8},
-      {"surrogate", Utf8},
-      {"experimental"},
-      {"experimental::lexical_subs", Experimental},
-      {"experimental::regex_sets", Experimental},
-      {"experimental::smartmatch", Experimental},
-      {"experimental::postderef", Experimental},
-      {"experimental::signatures", Experimental},
-      {"syscalls", Io},
-      {"experimental::bitwise", Experimental},
-      {"experimental::const_attr", Experimental},
-      {"experimental::re_strict", Experimental},
-      {"experimental::refaliasing", Experimental},
-      {"locale"},
-      {"missing"},
-      {"redundant"},
-      {"experimental::declared_refs", Experimental},
-      {"experimental::alpha_assertions", Experimental},
-      {"experimental::script_run", Experimental},
-      {"shadow"},
-      {"experimental::private_use", Experimental},
-      {"experimental::uniprop_wildcards", Experimental},
-      {"experimental::vlb", Experimental},
-      {"experimental::isa", Experimental},
-      {"experimental::try", Experimental},
-      {"experimental::args_array_with_signatures", Experimental},
-      {"experimental::builtin", Experimental},
-      {"experimental::defer", Experimental},
-      {"experimental::extra_paired_delimiters", Experimental},
-      {"experimental::for_list", Experimental},
-      {"scalar"},
-  });
-}();
-static_assert(categories.size() == warning_bytes * 4);
-
-using BuiltinMask = std::array<char, warning_bytes>;
-
-template <class Mask>
-constexpr void set_bit(Mask& mask, std::size_t bit) {
-  mask[bit / 8] = static_cast<char>(mask[bit / 8] | 1 << bit % 8);
-}
-
-// For each category, its own bit and those of its children: `offset` is 0 for the enabled bits and 1 for the fatal.
-constexpr auto category_masks(std::size_t offset) {
-  std::array<BuiltinMask, categories.size()> masks{};
-  for (std::size_t index = 0; index < categories.size(); ++index)
-    for (const std::size_t holder : {index, static_cast<std::size_t>(categories[index].parent), std::size_t{0}})
-      set_bit(masks[holder], 2 * index + offset);
-  return masks;
-}
-constexpr auto enabled_masks = category_masks(0), fatal_masks = category_masks(1);
+void set_bit(std::string& mask, std::size_t bit) { mask[bit / 8] = static_cast<char>(mask[bit / 8] | 1 << bit % 8); }
 
 std::string default_mask() {
   std::string mask(warning_bytes, '\0');
-  for (std::size_t index = 0; index < categories.size(); ++index)
-    if (is_default_warning(static_cast<Warning>(index))) set_bit(mask, 2 * index);
+  for (std::size_t index = 0; index < warning_categories().size(); ++index)
+    if (warning_categories()[index].is_default) set_bit(mask, 2 * index);
   return mask;
 }
 
@@ -140,8 +32,9 @@ Tables& tables() { return machine().state<Tables>(); }
 
 Ref<String> mask_of(Hash& table, const Value& category) {
   const Value mask = fetch(table, category);
-  if (!mask.is_defined()) fail("Unknown warnings category '" + to_utf8(category) + "'");
-  return to_bytes(mask);
+  if (mask.is_defined()) return to_bytes(mask);
+  if (!is_warning_name(to_utf8(category))) fail("Unknown warnings category '" + to_utf8(category) + "'");
+  return String::make("");  // It is another release's.
 }
 
 // A value of ${^WARNING_BITS} that is being worked out.
@@ -238,12 +131,20 @@ void register_category(const Value& name) {
 
 void fill_tables() {
   Tables& known = tables();
+  const std::span<const WarningCategory> categories = warning_categories();
+  std::string masks(categories.size() * warning_bytes, '\0');  // Each has its own bit, and those of its children.
+  for (std::size_t index = 0; index < categories.size(); ++index)
+    for (const std::size_t holder : {index, std::size_t{categories[index].parent}, std::size_t{0}})
+      set_bit(masks, holder * warning_bytes * 8 + 2 * index);
+  masks.replace(0, warning_bytes, warning_bytes, '\x55');  // The spare bits are for categories yet to be registered.
+  std::string fatal_masks = masks;
+  for (char& bits : fatal_masks) bits = static_cast<char>(bits << 1);
   for (Hash* table : {known.offsets.get(), known.enabled.get(), known.fatal.get()}) table->reserve(categories.size());
   for (std::size_t index = 0; index < categories.size(); ++index) {
     const Ref<String> name = String::make(categories[index].name);
     known.offsets->slot(*name) = 2 * index;
-    known.enabled->slot(*name) = std::string_view(enabled_masks[index].data(), warning_bytes);
-    known.fatal->slot(*name) = std::string_view(fatal_masks[index].data(), warning_bytes);
+    known.enabled->slot(*name) = std::string_view(masks).substr(index * warning_bytes, warning_bytes);
+    known.fatal->slot(*name) = std::string_view(fatal_masks).substr(index * warning_bytes, warning_bytes);
   }
   // A Safe compartment loads the pragma again, when other categories may have been registered.
   if (!known.bit_count->value.is_defined()) known.bit_count->set(2 * categories.size());
@@ -269,7 +170,7 @@ std::optional<std::size_t> warning_offset(const Value& category) {
 }
 
 void boot_warnings() {
-  machine().glob("warnings::VERSION").scalar().set("1.58");
+  machine().glob("warnings::VERSION").scalar().set(library_release().warnings);
   fill_tables();
   Package warnings("warnings");
   warnings.define("import", [](Values arguments) { use_warnings(after_invocant(arguments)); });

@@ -125,6 +125,7 @@ XS_API U32 skein_flags(SV* sv) {
     case Kind::Hash: return common | SVt_PVHV;
     case Kind::Glob: return common | SVt_PVGV | SVpgv_GP;
     case Kind::Io: return common | SVt_PVIO;
+    case Kind::ClassObject: return common | SVt_PVOBJ;
     default:
       return common | (sv->has(Referent::IsFormat) ? SVt_PVFM : SVt_PVCV) |
              (static_cast<Code*>(sv)->prototype ? string_flags : 0);

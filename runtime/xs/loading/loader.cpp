@@ -8,6 +8,7 @@
 #include "build_config.hpp"
 #include "runtime/core/permissions.hpp"
 #include "runtime/os/environment.hpp"
+#include "runtime/os/installation.hpp"
 #include "runtime/xs/loading/shared_objects.hpp"
 #include "runtime/xs/xsub.hpp"
 #include "vm/exec/binding.hpp"
@@ -21,10 +22,6 @@ struct LastLoad : Object {
   std::string error;
   Ref<Module> module;
 };
-
-std::string how_to_build(std::string_view package) {
-  return "build it for Skein with `skein -S cpanm --reinstall " + std::string(package) + "`";
-}
 
 // The folder that the running file was loaded from, if it is that module's, and then @INC.
 std::vector<std::string> folders_to_search(const std::string& file) {
@@ -54,16 +51,20 @@ Value address_or_undef(void* address) { return address ? Value(reinterpret_cast<
 
 }  // namespace
 
+std::string how_to_build(std::string_view package) {
+  return "build it for Skein with `skein -S cpanm --reinstall " + std::string(package) + "`";
+}
+
 FoundObject find_object(std::string_view package) {
   const std::string file = module_file(package), stem = file.substr(0, file.size() - 3);
   const std::vector<std::string> perls_folders = split_search_path(installed_library_path);
   FoundObject found;
   for (const std::string& folder : folders_to_search(file)) {
-    const std::string path = folder + "/auto/" + stem + "/" + stem.substr(stem.rfind('/') + 1) + ".so";
+    const std::string base = folder + "/auto/" + stem + "/" + stem.substr(stem.rfind('/') + 1) + ".";
     const bool is_perls = std::ranges::count(perls_folders, folder) > 0;
-    if ((is_perls && !found.perls.empty()) || ::access(path.c_str(), F_OK) != 0) continue;
-    if (!is_perls && built_for(path) <= BuiltFor::AnotherSkein) return {path, ""};
-    if (found.perls.empty()) found.perls = path;
+    if (const std::string own = base + std::string(object_extension); !is_perls && ::access(own.c_str(), F_OK) == 0)
+      return {own, ""};
+    if (found.perls.empty() && ::access((base + "so").c_str(), F_OK) == 0) found.perls = base + "so";
   }
   return found;
 }

@@ -16,6 +16,7 @@ bool has_usable_object(std::string_view package);
 
 // The arguments are the module's name, and perhaps its version.
 void boot_object(const std::string& path, Values arguments);
+std::string how_to_build(std::string_view package);  // Advice, for a message.
 [[noreturn]] void fail_for_want_of_object(std::string_view package);
 
 // DynaLoader's functions whose names begin with dl_.

@@ -98,6 +98,7 @@ EntryNumber Catalogue::hint_table(Hash* table) {
 
 Setting Catalogue::setting(const Site& site) {
   return {site.pragmas.hints,
+          site.pragmas.version,
           {text(site.pragmas.warnings.get())},
           {hint_table(site.pragmas.table.get())},
           {text(site.file.get())},

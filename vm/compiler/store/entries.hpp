@@ -61,6 +61,7 @@ struct HintTable {  // %^H
 };
 struct Setting {  // A Site. It is a part of other entries.
   std::uint32_t hints;
+  std::uint8_t version;
   MaybeLink<Characters> warnings;
   MaybeLink<HintTable> table;
   Link<Characters> file;

@@ -68,6 +68,7 @@ class Replay {
   Site site_of(const Setting& setting) const {
     Site site;
     site.pragmas.hints = setting.hints;
+    site.pragmas.version = setting.version;
     site.pragmas.warnings = find<String>(setting.warnings);
     site.pragmas.table = find<Hash>(setting.table);
     site.file = get<String>(setting.file);

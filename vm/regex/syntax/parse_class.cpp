@@ -1,6 +1,7 @@
 // Bracketed character classes, and what the named classes hold under each charset.
 #include <algorithm>
 
+#include "vm/base/ascii.hpp"
 #include "vm/regex/syntax/case_folding.hpp"
 #include "vm/regex/syntax/locale_classes.hpp"
 #include "vm/regex/syntax/pattern_parser.hpp"
@@ -76,10 +77,20 @@ Node PatternParser::parse_class() {
   return alternatives;
 }
 
+void PatternParser::skip_class_comments() {
+  for (;;) {
+    while (is_blank(peek()) || (peek() >= '\n' && peek() <= '\r')) ++at_;
+    if (!accept("#")) return;
+    if (!is_space(text_[at_ - 2]) || !is_space(peek()))
+      warning("Did you mean this to be a comment?\nIf so, to silence this message add blanks like so: \" # \"\n");
+    at_ = std::min(text_.find('\n', at_), text_.size());
+  }
+}
+
 PatternParser::Bracketed PatternParser::read_bracketed(Place place) {
   const std::size_t open = at_;
   const auto skip_spacing = [&] {
-    if (flags_.extended_more) skip_blanks();
+    if (flags_.extended_more) source_.has_enhanced_xx ? skip_class_comments() : skip_blanks();
   };
   const auto read_item = [&] {
     if (at_end() && place == Place::SetExpression) error("Syntax error in (?[...])");

@@ -65,6 +65,7 @@ std::optional<Node> PatternParser::parse_group() {
     error(peek() >= 'A' && peek() <= 'Z' ? "In '(*VERB...)', the '(' and '*' must be adjacent"
                                          : "In '(*...)', the '(' and '*' must be adjacent");
   if (accept("?")) return parse_extension(open);
+  if (sees("*{")) return parse_code(open, Kind::Code);
   if (accept("*")) return parse_verb(open);
   return flags_.no_capture ? parse_body(open) : parse_capture(open);
 }
@@ -194,7 +195,7 @@ Node PatternParser::parse_conditional() {
 }
 
 Node PatternParser::parse_condition() {
-  if (sees("?{")) {
+  if (sees("?{") || sees("*{")) {
     const std::size_t open = at_++;
     return parse_code(open, Kind::CodeTest);
   }

@@ -7,12 +7,14 @@
 #include "vm/object/errors.hpp"
 #include "vm/regex/syntax/case_folding.hpp"
 #include "vm/regex/syntax/pattern_parser.hpp"
+#include "vm/release/release.hpp"
 
 namespace skein::regex {
 
 namespace {
 
-constexpr std::size_t largest_repeat = 65534;
+std::size_t largest_repeat() { return is_in_force(Change::LongRepeats) ? INT32_MAX - 1 : UINT16_MAX - 1; }
+
 constexpr std::size_t longest_lookbehind = 255;
 
 bool is_pattern_space(CodePoint character) {
@@ -298,7 +300,7 @@ std::size_t PatternParser::read_repeat_count() {
   const bool has_leading_zero = peek() == '0' && is_digit(peek(1));
   const std::size_t count = read_number();
   if (has_leading_zero) error("Invalid quantifier in {,}");
-  if (count > largest_repeat) error("Quantifier in {,} bigger than " + std::to_string(largest_repeat));
+  if (count > largest_repeat()) error("Quantifier in {,} bigger than " + std::to_string(largest_repeat()));
   skip_blanks();
   return count;
 }
@@ -334,7 +336,7 @@ Node PatternParser::parse_repeat(Node atom, std::size_t start) {
     repeat.least = repeat.most = 0;
     repeat = Node(Kind::Sequence, std::move(repeat));
     repeat.children.emplace_back(Kind::Fail);
-  } else if (most > largest_repeat / 3 && repeated >= Kind::Lookahead && repeated <= Kind::Keep) {
+  } else if (most > largest_repeat() / 3 && repeated >= Kind::Lookahead && repeated <= Kind::Keep) {
     if (repeated == Kind::Keep) error(since(start) + " is forbidden - matches null string many times");
     warning(since(start) + " matches null string many times");
   }
@@ -403,7 +405,7 @@ void PatternParser::resolve_references(Node& node) {
 void PatternParser::check_empty_repeats(const Node& node) {
   if (node.kind == Kind::Sequence || node.kind == Kind::Capture)
     for (const Node& child : node.children) check_empty_repeats(child);
-  if (node.kind != Kind::Repeat || node.most > largest_repeat / 3 || (node.least == 0 && node.most == 1)) return;
+  if (node.kind != Kind::Repeat || node.most > largest_repeat() / 3 || (node.least == 0 && node.most == 1)) return;
   const auto has_effect = [](const Node& inner) { return inner.kind == Kind::Capture || inner.kind >= Kind::Code; };
   if (result_.tree.width(node.child()).most == 0 && !node.contains(has_effect))
     result_.warnings.push_back({Warning::Regexp, source_.is_strict,

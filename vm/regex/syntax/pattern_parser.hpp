@@ -132,6 +132,7 @@ class PatternParser {
   // parse_class.cpp: bracketed classes.
   CharacterClass named_class(NamedClass name);
   Node parse_class();
+  void skip_class_comments();
   Bracketed read_bracketed(Place place);
   ClassItem read_class_item();
 

@@ -28,6 +28,7 @@ struct PatternSource {
   PatternFlags flags;
   bool is_unicode = false;  // /d means /u whatever the subject.
   bool is_strict = false;   // use re 'strict'
+  bool has_enhanced_xx = false;
   bool allows_run_time_code = false;
   enum class Locale : std::uint8_t { Any, Plain, Utf8 } locale = Locale::Any;  // In the last, /l means /u.
   std::vector<CodeSpan> compiled_code;  // The blocks that were compiled with the program, in order.

@@ -7,6 +7,7 @@
 
 #include "vm/base/shared_library.hpp"
 #include "vm/object/realm.hpp"
+#include "vm/release/release.hpp"
 
 namespace skein::regex {
 
@@ -50,7 +51,7 @@ class Tables : public Object {
   }
 
   CodeSet find_newer_than_perl() const {
-    CodeSet newer = read("Age", "99.0")->without(*read("Age", "14.0"));
+    CodeSet newer = read("Age", "99.0")->without(*read("Age", std::string(library_release().unicode)));
     newer.add(last_unicode + 1, largest_code_point);
     return newer;
   }

@@ -1,4 +1,4 @@
-// The characters that have a Unicode property, from ICU, as they were in Perl 5.36's version of Unicode.
+// The characters that have a Unicode property, from ICU, up to the version of Unicode of the library's release.
 #pragma once
 
 #include <optional>

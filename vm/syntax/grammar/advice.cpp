@@ -5,6 +5,7 @@
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
 #include "vm/object/single_uses.hpp"
+#include "vm/release/release.hpp"
 #include "vm/syntax/dead_code.hpp"
 #include "vm/syntax/grammar/adviser.hpp"
 #include "vm/syntax/grammar/builtin_parser.hpp"
@@ -97,6 +98,13 @@ void Adviser::warn_if_ambiguous(char sigil, const std::string& name, char bracke
   const std::string meant = name + (bracket == '[' ? "[...]" : bracket ? "{...}" : "");
   here();
   warn(Warning::Ambiguous, std::string("Ambiguous use of ") + sigil + "{" + meant + "} resolved to " + sigil + meant);
+}
+
+void Adviser::warn_of_smartmatch(std::string_view subject) {
+  if (is_in_force(Change::SmartmatchDeprecated, site_.pragmas.version))
+    warn_by_default(Warning::DeprecatedSmartmatch, std::string(subject) + " is deprecated");
+  else if (!is_in_force(Change::SmartmatchKept, site_.pragmas.version))
+    warn_by_default(Warning::ExperimentalSmartmatch, std::string(subject) + " is experimental");
 }
 
 }  // namespace skein

@@ -12,6 +12,7 @@ class Adviser : protected virtual Compilation {
   void warn_if_not_imported(char sigil, const std::string& name);
   void check_barewords(SubTree& tree, std::size_t first);
   void check_early_calls(std::size_t first);
+  void warn_of_smartmatch(std::string_view subject);
   void warn_if_reserved(const std::string& word);
   void warn_if_after_sigil(const std::string& word, std::size_t start);
   void warn_if_ambiguous(char sigil, const std::string& name, char bracket);

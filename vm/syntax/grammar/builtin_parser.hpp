@@ -21,6 +21,7 @@ class BuiltinParser : protected virtual Compilation {
   Node* parse_indirect_object(std::string_view name);
   Node* builtin_argument(const Builtin& entry, char code, Node* argument);
   Node* parse_map(NodeKind kind);
+  Node* parse_any_or_all(std::string_view word);
   Node* parse_sort();
   Node* parse_split();
   Node* parse_inspection(std::string_view word);

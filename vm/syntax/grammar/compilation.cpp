@@ -9,6 +9,7 @@
 #include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
+#include "vm/release/release.hpp"
 #include "vm/syntax/deep_trees.hpp"
 #include "vm/syntax/source/utf16_source.hpp"
 
@@ -108,8 +109,30 @@ void Compilation::prepare_source() {
   else if (unit_.ignores_utf8_pragma) in_->charset = Scanner::Charset::Bytes;
 }
 
-void Compilation::declare_lexical_sub(std::string_view name, Code& code) {
-  scopes_.declare("&" + std::string(name), Variable::Storage::Fixed).code = code;
+void Compilation::check_encoding() {
+  if (in_ != &*source_) return;
+  const std::size_t start = std::exchange(checked_source_, std::max(checked_source_, in_->position()));
+  if (!site_.pragmas.has(hint::ascii_source()) || site_.pragmas.has(hint::utf8) || start >= in_->position()) return;
+  const std::string_view read = std::string_view(in_->text()).substr(start, in_->position() - start);
+  const auto wide = std::ranges::find_if(read, [](char byte) { return byte & 0x80; });
+  if (wide == read.end()) return;
+  const std::size_t end = in_->position();
+  in_->move_to(start + (wide - read.begin()));
+  const std::string digits = hex_digits(static_cast<unsigned char>(*wide), 2, Letters::Capital);
+  error("Use of non-ASCII character 0x" + digits + " illegal when 'use source::encoding \"ascii\"' is in effect");
+  in_->move_to(end);
+}
+
+void Compilation::warn_of_experiment(Warning category, const std::string& subject) {
+  if (!is_in_force(Change::StableExperiments, site_.pragmas.version))
+    warn_by_default(category, subject + " is experimental");
+}
+
+void Compilation::declare_lexical(std::string_view name, const Value& reference) {
+  Variable& variable = scopes_.declare(std::string(name), Variable::Storage::Fixed);
+  if (reference.is(Tag::CodeRef)) variable.code = reference.as<Code>();
+  else variable.cell = reference;
+  if (!variable.code) journal().refuse("a variable that a module has exported lexically");
   scopes_.introduce();
 }
 
@@ -193,7 +216,8 @@ Node* Compilation::global(char sigil, std::string_view name) {
 
 Node* Compilation::lexical(Variable& variable) {
   if (variable.storage == Variable::Storage::Package) return global(variable.sigil(), *variable.glob);
-  if (variable.storage == Variable::Storage::Fixed) return dereference('&', constant(Value::reference(*variable.code)));
+  if (variable.storage == Variable::Storage::Fixed)
+    return dereference(variable.sigil(), constant(variable.code ? Value::reference(*variable.code) : variable.cell));
   Node* node = make(NodeKind::Lexical);
   node->sigil = variable.sigil();
   node->variable = &variable;

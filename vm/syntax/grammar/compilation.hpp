@@ -17,6 +17,7 @@ class Adviser;
 class AssignmentParser;
 class BuiltinParser;
 class CallParser;
+class ClassParser;
 class ExpressionParser;
 class MatchParser;
 class StatementParser;
@@ -34,7 +35,7 @@ class Compilation {
 
   // The innermost one of the running thread. Fails if there is none.
   static Compilation& current();
-  void declare_lexical_sub(std::string_view name, Code& code);
+  void declare_lexical(std::string_view name, const Value& reference);
   void filter_source(Code& filter);
   // For `eval STRING`, a failure may be left pending in the thread rather than thrown. Then this gives null.
   virtual Ref<Code> parse_unit() = 0;
@@ -78,6 +79,7 @@ class Compilation {
   void caution(Warning category, const std::string& message);
   [[noreturn]] void reject(const std::string& message);
   [[noreturn]] void syntax_error();
+  [[noreturn]] void abort_on_syntax(const std::string& context);
   [[noreturn]] void abort_compilation(std::string_view last_words = {});
   std::string error_report(std::string_view last_words = {});
   bool can_retreat() const;
@@ -90,6 +92,8 @@ class Compilation {
 
   // compilation.cpp
   void prepare_source();
+  void check_encoding();                                                  // Of what has been read since the last time.
+  void warn_of_experiment(Warning category, const std::string& subject);  // One that a later `use VERSION` ends.
   Journal& journal() const { return journal_of(unit_); }
   void read_from(SourceStage& stage);
   std::size_t offset_after_lines(std::string_view parsed) const;
@@ -113,6 +117,7 @@ class Compilation {
 
   StatementParser* statements_ = nullptr;
   SubParser* subs_ = nullptr;
+  ClassParser* classes_ = nullptr;
   ExpressionParser* expressions_ = nullptr;
   AssignmentParser* assignments_ = nullptr;
   VariableParser* variables_ = nullptr;
@@ -130,6 +135,8 @@ class Compilation {
   Scanner* in_ = nullptr;  // The source, or a string inside it.
 
   Ref<SourceStage> stage_;  // Where the rest of the source comes from. Null if the scanner has it all.
+  std::size_t checked_source_ = 0;
+  bool has_syntax_error_ = false;
   std::string errors_;
   std::size_t error_count_ = 0;
   std::vector<std::pair<Node*, std::uint32_t>> barewords_;  // Of the open subs, with their lines.

@@ -100,6 +100,7 @@ Node* AssignmentParser::alias_assignment(Node* targets, Node* value) {
   steps.push_back(statement(result, site_));
   Node* block = make(NodeKind::Block, std::move(steps));
   block->scope = &scopes_.sub().scopes.emplace_back();
+  block->flags |= Node::Declares;
   return block;
 }
 

@@ -104,6 +104,9 @@ void AssignmentParser::check_modifiable(Node& target, std::string_view by) {
     case List:
       for (Node* item : target.children) check_modifiable(*item, by);
       return;
+    case Block:
+      if (target.has(Node::Declares)) return;  // It stands for an assignment to references.
+      break;
     case Scalar: return check_modifiable(target[0], by);
     case Conditional: check_modifiable(target[1], by); return check_modifiable(target[2], by);
     case Slice:
@@ -142,7 +145,8 @@ Node* AssignmentParser::declare(std::string_view declarator, const std::string& 
   using enum Variable::Storage;
   const Ref<Glob> glob = declarator == "our" ? &machine().glob(name.substr(1), site_.package) : nullptr;
 
-  if (const Variable* earlier = scopes_.declared_in_this_block(name)) {
+  const Variable* earlier = scopes_.declared_in_this_block(name);
+  if (earlier && (!earlier->owner || earlier->owner == site_.package->definition)) {
     if (!glob || !earlier->glob)
       warn(Warning::Shadow, quoted + kind + name + " masks earlier declaration in same " +
                                 (scopes_.is_pending(*earlier) ? "statement" : "scope"));
@@ -152,7 +156,10 @@ Node* AssignmentParser::declare(std::string_view declarator, const std::string& 
     warn(Warning::Shadow, quoted + kind + name + " redeclared");
     warn(Warning::Shadow, "\t(Did you mean \"local\" instead of \"our\"?)\n");
   }
-  Variable& variable = scopes_.declare(name, glob ? Package : declarator == "state" ? Capture : Slot);
+  Variable& variable = scopes_.declare(name, glob                    ? Package
+                                             : declarator == "state" ? Capture
+                                             : declarator == "field" ? Field
+                                                                     : Slot);
   variable.glob = glob;
   if (glob && name[0] == '@') glob->array();
   if (glob && name[0] == '%') glob->hash();

@@ -10,6 +10,7 @@
 #include "vm/syntax/grammar/assignment_parser.hpp"
 #include "vm/syntax/grammar/builtin_parser.hpp"
 #include "vm/syntax/grammar/call_parser.hpp"
+#include "vm/syntax/grammar/class_parser.hpp"
 #include "vm/syntax/grammar/expression_parser.hpp"
 #include "vm/syntax/grammar/match_parser.hpp"
 #include "vm/syntax/grammar/statement_parser.hpp"
@@ -61,6 +62,13 @@ bool BuiltinParser::lacks_feature_for(std::string_view word) const {
       {"break", Feature::Switch},
       {"try", Feature::Try},
       {"defer", Feature::Defer},
+      {"class", Feature::Class},
+      {"field", Feature::Class},
+      {"method", Feature::Class},
+      {"ADJUST", Feature::Class},
+      {"__CLASS__", Feature::Class},
+      {"any", Feature::KeywordAny},
+      {"all", Feature::KeywordAll},
   };
   for (const auto& [keyword, feature] : optional)
     if (same_bytes(keyword, word)) return !has(feature);
@@ -86,9 +94,13 @@ void BuiltinParser::check_after_parentheses(std::string_view name) {
 Node* BuiltinParser::parse_keyword(std::string_view word) {
   if (const Builtin* entry = find_builtin(word)) return parse_builtin(*entry);
   if (word == "my" || word == "our" || word == "state") return assignments_->parse_declaration(word);
-  if (word == "return")
+  if (word == "return") {
+    if (scopes_.sub().role == SubTree::Role::TopLevel) scopes_.sub().is_always_true |= has(Feature::ModuleTrue);
     return make(NodeKind::Return, {expressions_->starts_term() ? expressions_->parse_list() : make(NodeKind::List)});
-  if (word == "sub") return subs_->parse_anonymous_sub();
+  }
+  if (word == "sub") return subs_->parse_anonymous_sub(SubKind::Sub);
+  if (word == "method") return subs_->parse_anonymous_sub(SubKind::Method);
+  if (word == "any" || word == "all") return parse_any_or_all(word);
   if (word == "local") return assignments_->parse_local();
   if (word == "defined" || word == "exists" || word == "delete" || word == "undef" || word == "scalar")
     return parse_inspection(word);
@@ -110,6 +122,7 @@ Node* BuiltinParser::parse_keyword(std::string_view word) {
   const std::uint32_t line = in_->line();
   if (in_->accept("(")) expect(")");
   if (word == "__SUB__") return make(NodeKind::CurrentSub);
+  if (word == "__CLASS__") return classes_->parse_current_class();
   return constant(word == "__LINE__" ? Value(std::to_string(line))
                                      : Value(word == "__FILE__" ? site_.file : site_.package->name));
 }
@@ -396,6 +409,24 @@ Node* BuiltinParser::parse_map(NodeKind kind) {
   if (has_parentheses) expect(")");
   if (children.empty()) error_near(std::string("Not enough arguments for ") + (kind == NodeKind::Map ? "map" : "grep"));
   return make(kind, std::move(children));
+}
+
+// Each is a `grep` that stops at the first item which settles it.
+Node* BuiltinParser::parse_any_or_all(std::string_view word) {
+  const bool is_all = word == "all";
+  here();
+  warn_by_default(is_all ? Warning::ExperimentalKeywordAll : Warning::ExperimentalKeywordAny,
+                  std::string(word) + " is experimental");
+  const auto negated = [this](Node* operand) { return operation(NodeKind::Unary, Overload::Not, {operand}); };
+  const bool has_parentheses = in_->accept("(");
+  Node* test = statements_->parse_block();
+  Node* search = make(NodeKind::Grep, {is_all ? negated(test) : test});
+  search->flags |= Node::Once;
+  if (expressions_->starts_term())
+    for (Node* item : items_of(has_parentheses ? expressions_->parse_expression() : expressions_->parse_list()))
+      search->children.push_back(item);
+  if (has_parentheses) expect(")");
+  return is_all ? negated(search) : negated(negated(search));
 }
 
 Node* BuiltinParser::parse_sort() {

@@ -6,6 +6,7 @@
 #include "vm/exec/native.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
+#include "vm/release/release.hpp"
 #include "vm/syntax/grammar/adviser.hpp"
 #include "vm/syntax/grammar/assignment_parser.hpp"
 #include "vm/syntax/grammar/builtin_parser.hpp"
@@ -48,13 +49,14 @@ void call_method_on_list(Call& call) {
   call.results = skein::call(*method, call.arguments, call.want);
 }
 
-// A function of `builtin` warns each time that it is called, unless the call was seen here. Gives its silent twin.
-Value warn_if_experimental(const Code& code) {
+// An experimental function of `builtin` warns each time that it is called, unless the call was seen here.
+// Gives its silent twin.
+Value warn_if_experimental(const Code& code, const Pragmas& pragmas) {
   if (!code.routine || !code.package || code.package->name->view() != "builtin" || !code.name) return {};
-  if (code.routine->form == Routine::Form::Compiled || code.name->view() == "import") return {};
-  const Value twin = code.routine->form == Routine::Form::Native ? static_cast<Native&>(*code.routine).data : Value();
-  warn(Warning::ExperimentalBuiltin, "Built-in function '" + code.full_name() + "' is experimental");
-  return twin;
+  if (code.routine->form == Routine::Form::Compiled) return {};
+  if (is_experimental_builtin(code.name->view(), pragmas.version))
+    warn(Warning::ExperimentalBuiltin, "Built-in function '" + code.full_name() + "' is experimental");
+  return code.routine->form == Routine::Form::Native ? static_cast<Native&>(*code.routine).data : Value();
 }
 
 }  // namespace
@@ -141,7 +143,7 @@ Node* CallParser::parse_word() {
 
   in_->rewind(start);
   const std::string name = in_->read_name();
-  if (in_->at() == '\'' || in_->rest().starts_with("::"))
+  if ((in_->at() == '\'' && in_->is_apostrophe_separator()) || in_->rest().starts_with("::"))
     reject("Bad name after " + name + (in_->at() == '\'' ? "'" : "::"));
   if (name.size() > 2 && name.ends_with("::")) {
     const std::string package = name.substr(0, name.size() - 2);
@@ -236,7 +238,7 @@ Node* CallParser::parse_named_call(const std::string& name, Node* callee, Code* 
     arguments = is_unary ? parse_unary_argument() : parse_arguments();
   }
   here();
-  if (const Value twin = code ? warn_if_experimental(*code) : Value(); twin.is_defined())
+  if (const Value twin = code ? warn_if_experimental(*code, site_.pragmas) : Value(); twin.is_defined())
     callee = dereference('&', constant(twin));
   if (prototype != "@") apply_prototype(code->is_lexical ? name : code->full_name(), prototype, arguments);
 

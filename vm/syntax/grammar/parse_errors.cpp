@@ -1,5 +1,6 @@
 // Reporting what is wrong with a unit. Most errors are collected and reported together; a syntax error is the last.
 #include "vm/object/errors.hpp"
+#include "vm/release/release.hpp"
 #include "vm/syntax/grammar/builtin_parser.hpp"
 #include "vm/syntax/grammar/compilation.hpp"
 #include "vm/syntax/lint.hpp"
@@ -38,6 +39,7 @@ void Compilation::error_near(const std::string& message, Scanner::Blame blame) {
 }
 
 void Compilation::error_in(const std::string& message, const std::string& context) {
+  has_syntax_error_ |= message == "syntax error";
   error(message + location() + ", " + context + "\n" + source_->runaway_hint());
   if (error_count_ >= most_errors) abort_compilation(site_.file->to_utf8() + " has too many errors.\n");
 }
@@ -52,10 +54,16 @@ void Compilation::syntax_error() {
   abort_compilation();
 }
 
+void Compilation::abort_on_syntax(const std::string& context) {
+  error_in("syntax error", context);
+  abort_compilation();
+}
+
 std::string Compilation::error_report(std::string_view last_words) {
   std::string message = std::exchange(errors_, {}) + std::string(last_words);
-  if (last_words.empty() && unit_.origin == SourceUnit::Origin::Program) {
-    const std::string name = unit_.name->to_utf8();
+  const bool is_abrupt = has_syntax_error_ && is_in_force(Change::SyntaxErrorAborts);
+  if (last_words.empty() && (unit_.origin == SourceUnit::Origin::Program || is_abrupt)) {
+    const std::string name = (is_abrupt ? site_.file : unit_.name)->to_utf8();
     message += unit_.check_only ? name + " had compilation errors.\n"
                                 : "Execution of " + name + " aborted due to compilation errors.\n";
   }
@@ -96,17 +104,22 @@ void Compilation::explain_missing_operator() {
                                         std::to_string(here().line - 1) + ".\n");
   const bool follows_space = is_space(in_->text()[in_->position() - 1]);
   const bool follows_word = is_letter(before[0]) || static_cast<unsigned char>(before[0]) >= 0x80;
-  const std::string advice = in_->starts_fresh_line()        ? "Missing semicolon on previous line"
-                             : follows_word && follows_space ? "Do you need to predeclare " + std::string(before)
-                             : follows_space && !is_bareword && !is_one_of(before[0], "$@)")
-                                 ? "Missing operator before  " + token
-                                 : "Missing operator before " + token;
-  const std::string found = std::string(kind) + " found where operator expected" + location() + ", " +
-                            in_->context(Scanner::Blame::BareToken) + "\n" + source_->runaway_hint();
+  const bool is_one_line = is_in_force(Change::SyntaxErrorAborts);
+  const auto shown = [&](std::string_view text) {
+    return is_one_line ? '"' + std::string(text) + '"' : std::string(text);
+  };
+  const bool has_gap = follows_space && !is_bareword && !is_one_of(before[0], "$@)") && !is_one_line;
+  const std::string advice = in_->starts_fresh_line()        ? "(Missing semicolon on previous line?)"
+                             : follows_word && follows_space ? "(Do you need to predeclare " + shown(before) + "?)"
+                                                             : std::string("(Missing operator before ") +
+                                                                   (has_gap ? " " : "") + shown(token) + "?)";
+  std::vector<std::string> messages{std::string(kind) + " found where operator expected" +
+                                    (is_one_line ? " " + advice : "") + location() + ", " +
+                                    in_->context(Scanner::Blame::BareToken) + "\n" + source_->runaway_hint()};
+  if (!is_one_line) messages.push_back("\t" + advice + "\n");
   // A fatal warning would hide the syntax error that follows.
-  constexpr std::size_t fatal_bit = 2 * static_cast<std::size_t>(Warning::Syntax) + 1;
-  const bool is_fatal = bits && fatal_bit / 8 < bits->size() && (bits->data()[fatal_bit / 8] >> fatal_bit % 8 & 1);
-  for (const std::string& message : {found, "\t(" + advice + "?)\n"}) {
+  const bool is_fatal = warning_is_fatal(Warning::Syntax, site_);
+  for (const std::string& message : messages) {
     if (is_fatal) errors_ += message;
     else warn_by_default(Warning::Syntax, message);
   }

@@ -9,6 +9,7 @@
 #include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
+#include "vm/syntax/grammar/adviser.hpp"
 #include "vm/syntax/grammar/assignment_parser.hpp"
 #include "vm/syntax/grammar/builtin_parser.hpp"
 #include "vm/syntax/grammar/call_parser.hpp"
@@ -40,6 +41,7 @@ NodeKind logical_kind(std::string_view token) {
   return token == "&&"   ? NodeKind::And
          : token == "||" ? NodeKind::Or
          : token == "//" ? NodeKind::DefinedOr
+         : token == "^^" ? NodeKind::Xor
                          : NodeKind::Nothing;
 }
 
@@ -122,6 +124,7 @@ Node* ExpressionParser::parse_operators(Level lowest) {
       {".", Level::Sum, Concat},
       {"||", Level::Or},
       {"//", Level::Or},
+      {"^^", Level::Or},
       {"&&", Level::And},
       {"+", Level::Sum, Add},
       {"-", Level::Sum, Subtract},
@@ -163,7 +166,7 @@ Node* ExpressionParser::parse_operators(Level lowest) {
       if (infix.token.size() == 2 && infix.token[1] == '.' && next != '.' && !has(Feature::Bitwise)) continue;
       const char after = in_->at(infix.token.size());
       if (is_letter(next) && (is_letter(after) || (is_digit(after) && next != 'x'))) continue;
-      if (next != 'i' || has(Feature::Isa)) return &infix;
+      if ((next != 'i' || has(Feature::Isa)) && (next != '~' || has(Feature::Smartmatch))) return &infix;
     }
     return nullptr;
   };
@@ -293,7 +296,7 @@ Node* ExpressionParser::combine(std::string_view token, Overload which, Node* le
     return builtin(operation_name(which), {make(NodeKind::Scalar, {left}), make(NodeKind::Scalar, {right})});
   if (which == Overload::SmartMatch) {
     here();
-    if (token == "~~") warn_by_default(Warning::ExperimentalSmartmatch, "Smartmatch is experimental");
+    if (token == "~~") adviser_->warn_of_smartmatch("Smartmatch");
     scopes_.note_match();
     for (Node** operand : {&left, &right}) {
       if ((*operand)->is_container())

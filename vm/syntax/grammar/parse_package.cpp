@@ -7,6 +7,7 @@
 #include "vm/syntax/grammar/adviser.hpp"
 #include "vm/syntax/grammar/builtin_parser.hpp"
 #include "vm/syntax/grammar/call_parser.hpp"
+#include "vm/syntax/grammar/class_parser.hpp"
 #include "vm/syntax/grammar/expression_parser.hpp"
 #include "vm/syntax/grammar/statement_parser.hpp"
 #include "vm/syntax/grammar/sub_parser.hpp"
@@ -44,14 +45,13 @@ std::string_view fault_in_version(std::string_view text, std::size_t& size) {
 
 // The text of the package's version, or undef if it is given none.
 Value StatementParser::parse_package_version() {
-  if (!in_->peek() || is_one_of(in_->at(), ";{}")) return {};
+  if (!in_->peek() || is_one_of(in_->at(), ";{}:")) return {};
   std::size_t size = 0;
   if (const std::string_view fault = fault_in_version(in_->rest(), size); !fault.empty()) {
     const std::size_t start = in_->token_start(2);
     error_in("Invalid version format (" + std::string(fault) + ")", in_->near(start, in_->position()));
-    error_in("syntax error",
-             in_->near(start, std::min(in_->text().find_first_of(" \t\n;{", in_->position()), in_->text().size())));
-    abort_compilation();
+    abort_on_syntax(
+        in_->near(start, std::min(in_->text().find_first_of(" \t\n;{", in_->position()), in_->text().size())));
   }
   Value text = in_->rest().substr(0, size);
   in_->advance(size);
@@ -68,7 +68,8 @@ Value StatementParser::parse_version() {
   return dualvar(std::move(number), String::make(text.substr(0, text.size() - in_->rest().size())));
 }
 
-Node* StatementParser::parse_package() {
+// With its version, if it has one.
+Stash& StatementParser::parse_package_name() {
   in_->peek();
   const std::string name = in_->read_name();
   if (name.empty()) syntax_error();
@@ -77,6 +78,16 @@ Node* StatementParser::parse_package() {
     journal().set_version(package, version);
     set_package_version(package, version);
   }
+  return package;
+}
+
+Node* StatementParser::parse_package() {
+  Stash& package = parse_package_name();
+  if (!in_->sees("{")) classes_->complete_classes();
+  return parse_package_body(package);
+}
+
+Node* StatementParser::parse_package_body(Stash& package) {
   Stash* outer = std::exchange(site_.package, &package);
   if (!in_->sees("{")) {
     if (!in_->sees("}") && !in_->at_end()) expect(";");
@@ -129,8 +140,9 @@ void StatementParser::parse_use(bool is_no) {
   adviser_->check_early_calls(outer_calls);
   subs_->run_special_block("BEGIN", *block);
   if (!module.empty() || is_no) return;
-  const PerlVersion wanted = PerlVersion::of(perl_version);
+  const PerlVersion wanted = version_in(perl_version);
   site_.pragmas.use_version(wanted.minor == 9 && wanted.patch >= 5 ? 10 : wanted.minor);  // 5.9.5 had 5.10's features.
+  if (wanted.minor >= 39 && !error_count_) call_method("import", {"builtin", ":5." + std::to_string(wanted.minor)});
 }
 
 Node* StatementParser::parse_require() {

@@ -26,7 +26,9 @@ Quoted with_bare_delimiters(Quoted quoted) {
   return quoted;
 }
 
-bool starts_code_block(std::string_view text) { return text.starts_with("(?{") || text.starts_with("(??{"); }
+bool starts_code_block(std::string_view text) {
+  return text.starts_with("(?{") || text.starts_with("(??{") || text.starts_with("(*{");
+}
 bool starts_case_change(std::string_view text) {
   return text.size() > 1 && text[0] == '\\' && is_one_of(text[1], "QULFulE");
 }
@@ -208,7 +210,7 @@ Node* MatchParser::runtime_pattern(Node* expression) {
                            default_pattern_flags());
 }
 
-// (?{ ... }) or (??{ ... })
+// (?{ ... }), (??{ ... }) or (*{ ... })
 Node* MatchParser::parse_code_block() {
   in_->advance(in_->rest().find('{') + 1);
   // Say first what is most likely wrong, before the rest of the pattern is taken for Perl.

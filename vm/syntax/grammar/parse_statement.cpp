@@ -4,9 +4,12 @@
 #include "vm/exec/machine.hpp"
 #include "vm/object/call.hpp"
 #include "vm/object/errors.hpp"
+#include "vm/release/release.hpp"
 #include "vm/syntax/confinement.hpp"
+#include "vm/syntax/grammar/adviser.hpp"
 #include "vm/syntax/grammar/assignment_parser.hpp"
 #include "vm/syntax/grammar/builtin_parser.hpp"
+#include "vm/syntax/grammar/class_parser.hpp"
 #include "vm/syntax/grammar/expression_parser.hpp"
 #include "vm/syntax/grammar/statement_parser.hpp"
 #include "vm/syntax/grammar/sub_parser.hpp"
@@ -78,6 +81,7 @@ Node* StatementParser::close_block(OpenBlock& block, Nodes statements) {
   statements.insert(statements.begin(), block.scope->prologue.begin(), block.scope->prologue.end());
   Node* node = make(NodeKind::Block, std::move(statements));
   node->scope = block.scope;
+  classes_->complete_classes();
   scopes_.close();
   site_.pragmas = std::move(block.pragmas);
   site_.package = block.package;
@@ -99,10 +103,12 @@ NodeList StatementParser::parse_statements() {
   Nodes statements;
   Pace pace;
   while (in_->peek() != '}' && !in_->at_end()) {
+    check_encoding();
     if (Node* node = parse_statement()) statements.push_back(node);
     scopes_.introduce();
     pace.step(work_of_a_statement);
   }
+  check_encoding();
   return statements;
 }
 
@@ -187,6 +193,7 @@ Node* StatementParser::parse_compound(std::string_view word, const Value& label)
   if (word == "sub" && (!in_->peek_word().empty() || in_->sees("::") || in_->sees("'")))
     return subs_->parse_named_sub("");
   if (is_among(word, "my", "our", "state") && in_->accept_word("sub")) return subs_->parse_named_sub(word);
+  if (Node* declaration = parse_class_declaration(word)) return declaration;
   if (is_among(word, "BEGIN", "END", "INIT", "CHECK", "UNITCHECK", "AUTOLOAD", "DESTROY")) {
     // The `sub` is implied even with no block: `END;` is a declaration.
     in_->rewind(in_->text().rfind(word, in_->position() - word.size()));
@@ -209,18 +216,38 @@ Node* StatementParser::parse_compound(std::string_view word, const Value& label)
   if (word == "try") return parse_try();
   if (word == "defer") {
     warn_by_default(Warning::ExperimentalDefer, "defer is experimental");
-    scopes_.block().has_local = true;
-    return make(NodeKind::Defer,
-                {subs_->closure([this] { return Nodes{confine(scopes_.sub(), parse_block(), "defer")}; })});
+    return parse_deferred("defer");
   }
   if (!is_among(word, "given", "when", "default")) return nullptr;
-  if (word != "default") warn_by_default(Warning::ExperimentalSmartmatch, std::string(word) + " is experimental");
+  if (word != "default") adviser_->warn_of_smartmatch(word);
   OpenBlock block = open_block();
   const Site site = here();
   Node* head = word == "default" ? constant(true) : parse_condition();
   Node* node = make(word == "given" ? NodeKind::Given : NodeKind::When,
                     {word == "when" ? when_condition(head) : head, parse_block()});
   return close_block(block, {statement(node, site)});
+}
+
+// Null if the word starts none.
+Node* StatementParser::parse_class_declaration(std::string_view word) {
+  if (!is_among(word, "class", "field", "method", "ADJUST", "my", "our", "state")) return nullptr;
+  if (word == "class") return classes_->parse_class();
+  if (word == "method") return in_->peek_word().empty() ? nullptr : subs_->parse_named_sub("", SubKind::Method);
+  if (word == "field") classes_->parse_field();
+  else if (word == "ADJUST") classes_->parse_adjust();
+  else if (in_->peek_word() != "method" || !has(Feature::Class)) return nullptr;
+  else if (in_->accept_word("method")) subs_->parse_named_sub(word, SubKind::Method);
+  return nothing();
+}
+
+Node* StatementParser::parse_deferred(const std::string& keyword) {
+  const Confined when = is_in_force(Change::ConfinedAtCompileTime) ? Confined::AtCompileTime : Confined::AtRunTime;
+  scopes_.block().has_local = true;
+  return make(NodeKind::Defer, {subs_->closure([&] {
+                Node* block = parse_block();
+                here();
+                return Nodes{confine(scopes_.sub(), block, "a \"" + keyword + "\" block", when)};
+              })});
 }
 
 Node* StatementParser::parse_simple_statement() {
@@ -311,10 +338,10 @@ Node* StatementParser::parse_foreach_variables() {
   in_->accept("CORE::");
   std::string declarator(in_->peek_word());
   if (declarator == "my" && in_->accept_word("my") && in_->accept("(")) {
-    warn_by_default(Warning::ExperimentalForList, "for my (...) is experimental");
+    warn_of_experiment(Warning::ExperimentalForList, "for my (...)");
     do {
       while (in_->accept(",")) {}
-      if (in_->peek() != '$') syntax_error();
+      if (!is_one_of(in_->peek(), "$\\")) syntax_error();
       variables->children.push_back(assignments_->parse_declared_variable("my"));
       while (in_->accept(",")) {}
     } while (!in_->accept(")"));
@@ -369,10 +396,11 @@ Node* StatementParser::parse_for(const Value& label) {
     scopes_.introduce();
     if (variables->size() == 0) variables->children.push_back(topic());
     Node* body = parse_block(Scopes::Matches::Enclosing);
-    if (Node& variable = (*variables)[0]; variable.is(NodeKind::Reference)) {  // foreach \my %hash (...)
+    for (Node*& variable : variables->children) {
+      if (!variable->is(NodeKind::Reference)) continue;  // foreach \my %hash (...)
       Node* item = lexical(scopes_.declare("$", Variable::Storage::Slot));
-      body->children.insert(body->children.begin(), statement(assignments_->alias_assignment(&variable, item), site));
-      variables->children[0] = scopes_.sub().clone(*item);
+      body->children.insert(body->children.begin(), statement(assignments_->alias_assignment(variable, item), site));
+      variable = scopes_.sub().clone(*item);
     }
     loop = make(NodeKind::Foreach, {variables, first, body, parse_continue()});
   }
@@ -382,23 +410,25 @@ Node* StatementParser::parse_for(const Value& label) {
 }
 
 Node* StatementParser::parse_try() {
-  warn_by_default(Warning::ExperimentalTry, "try/catch is experimental");
+  warn_of_experiment(Warning::ExperimentalTry, "try/catch");
   OpenBlock block = open_block();
   const Site site = here();
   Node* body = parse_block();
   in_->accept("CORE::");
   if (!in_->accept_word("catch")) syntax_error();
+  here();
+  warn_of_experiment(Warning::ExperimentalTry, "try/catch");
+  if (in_->sees("{")) error_near("catch block requires a (VAR)", Scanner::Blame::NextToken);
   expect("(");
+  if (const std::string word(in_->peek_word()); is_among(word, "my", "our", "state"))
+    error_near("Can't redeclare catch variable as \"" + word + "\"", Scanner::Blame::BareToken);
   Node* variable = assignments_->parse_declared_variable("my");
   expect(")");
   scopes_.introduce();
   Nodes statements{statement(make(NodeKind::Try, {body, variable, parse_block()}), site)};
   if (in_->accept_word("finally")) {
     warn_by_default(Warning::ExperimentalTry, "try/catch/finally is experimental");
-    block.scope->has_local = true;
-    Node* deferred = make(NodeKind::Defer,
-                          {subs_->closure([this] { return Nodes{confine(scopes_.sub(), parse_block(), "finally")}; })});
-    statements.insert(statements.begin(), statement(deferred, site));
+    statements.insert(statements.begin(), statement(parse_deferred("finally"), site));
   }
   return close_block(block, std::move(statements));
 }

@@ -8,9 +8,11 @@
 #include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
+#include "vm/release/release.hpp"
 #include "vm/syntax/grammar/adviser.hpp"
 #include "vm/syntax/grammar/assignment_parser.hpp"
 #include "vm/syntax/grammar/call_parser.hpp"
+#include "vm/syntax/grammar/class_parser.hpp"
 #include "vm/syntax/grammar/statement_parser.hpp"
 #include "vm/syntax/grammar/sub_parser.hpp"
 #include "vm/syntax/lint.hpp"
@@ -18,6 +20,7 @@
 namespace skein {
 
 struct SubParser::SubHeader {
+  SubKind kind = SubKind::Sub;
   Ref<String> prototype;
   bool is_lvalue = false, is_method = false, is_const = false;
   bool runs_once = false;               // BEGIN and its kind.
@@ -129,7 +132,7 @@ std::vector<std::string> SubParser::parse_attributes() {
     if (in_->at(1) == ':') break;
     in_->advance();
   }
-  if (!in_->peek() || is_one_of(in_->at(), ";={}()")) return attributes;
+  if (!in_->peek() || is_one_of(in_->at(), ";={}()") || starts_default()) return attributes;
   if (attributes.empty()) {  // The colon of a ?: instead.
     in_->rewind(start);
     return attributes;
@@ -138,9 +141,11 @@ std::vector<std::string> SubParser::parse_attributes() {
   abort_compilation();
 }
 
-SubParser::SubHeader SubParser::parse_sub_header(const std::string& name) {
+SubParser::SubHeader SubParser::parse_sub_header(const std::string& name, SubKind kind) {
   SubHeader header;
-  if (in_->peek() == '(' && !has(Feature::Signatures))
+  header.kind = kind;
+  if (kind == SubKind::Method) classes_->class_for("method");
+  else if (in_->peek() == '(' && !has(Feature::Signatures))
     header.prototype = in_->make_string(in_->read_delimited("Prototype not terminated").text);
   Ref<String> from_attribute;
   here();
@@ -154,7 +159,7 @@ SubParser::SubHeader SubParser::parse_sub_header(const std::string& name) {
       warn(Warning::Misc, "Attribute " + attribute + " discards earlier prototype attribute in same sub");
   }
   here();
-  if (header.is_const) warn_by_default(Warning::ExperimentalConstAttr, ":const is experimental");
+  if (header.is_const) warn_of_experiment(Warning::ExperimentalConstAttr, ":const");
   if (!from_attribute) return header;
   const std::string owner = name == "?" ? site_.package->name->to_utf8() + "::__ANON__" : name;
   check_prototype(owner, from_attribute->to_utf8());
@@ -167,10 +172,9 @@ SubParser::SubHeader SubParser::parse_sub_header(const std::string& name) {
 
 Ref<Code> SubParser::parse_sub_body(SubTree::Role role, const SubHeader& header) {
   std::optional<Value> constant_value;
-  Ref<Code> code = compile_sub(role, [&] {
-    scopes_.sub().is_lvalue = header.is_lvalue;
-    if (role == SubTree::Role::Named && !header.runs_once) scopes_.note_named_sub();
-    Nodes statements = has(Feature::Signatures) && in_->accept("(") ? parse_signature() : Nodes();
+  const bool is_method = header.kind == SubKind::Method;
+  const auto parse_body = [&] {
+    Nodes statements = (is_method || has(Feature::Signatures)) && in_->accept("(") ? parse_signature() : Nodes();
     if (!statements.empty() && in_->sees(":")) reject("Subroutine attributes must come before the signature");
     expect("{");
     const Nodes body = statements_->parse_statements();
@@ -182,8 +186,13 @@ Ref<Code> SubParser::parse_sub_body(SubTree::Role role, const SubHeader& header)
     if (statements.size() == 1 && (*statements[0])[0].is(NodeKind::Constant))
       constant_value = (*statements[0])[0].value;
     return statements;
+  };
+  Ref<Code> code = compile_sub(role, [&] {
+    scopes_.sub().is_lvalue = header.is_lvalue;
+    if (role == SubTree::Role::Named && !header.runs_once) scopes_.note_named_sub();
+    return is_method ? classes_->method_body(parse_body) : parse_body();
   });
-  if (constant_value && header.prototype && header.prototype->size() == 0 && !header.is_lvalue)
+  if (constant_value && !is_method && header.prototype && header.prototype->size() == 0 && !header.is_lvalue)
     code->routine = Code::make_constant(*constant_value)->routine;
   header.describe(*code);
   return code;
@@ -205,8 +214,8 @@ void SubParser::apply_attributes(Code& code, const SubHeader& header) {
                     }));
 }
 
-Node* SubParser::parse_anonymous_sub() {
-  const SubHeader header = parse_sub_header("?");
+Node* SubParser::parse_anonymous_sub(SubKind kind) {
+  const SubHeader header = parse_sub_header("?", kind);
   if (!in_->sees("{") && !in_->sees("(")) reject("Illegal declaration of anonymous subroutine");
   const Ref<Code> code = parse_sub_body(SubTree::Role::Anonymous, header);
   note_end_of_anonymous_sub();
@@ -267,7 +276,26 @@ void SubParser::parse_lexical_sub(std::string_view declarator, const std::string
   if (has_body) apply_attributes(*code, header);
 }
 
-Node* SubParser::parse_named_sub(std::string_view declarator) {
+// From here on, the name that a module has exported lexically means the new sub.
+void SubParser::redefine_import(Variable& imported, const SubHeader& header) {
+  const std::string name = imported.name.substr(1);
+  const std::uint32_t first_line = in_->line();
+  journal().refuse("a sub in the place of one that was exported lexically");
+  const Ref<Code> old = std::exchange(imported.code, Code::make()), declared = imported.code;
+  header.describe(*declared);
+  const Ref<Code> code = parse_sub_body(SubTree::Role::Named, header);
+  if (!code->is_defined()) return;
+  site_.line = first_line;
+  warn_if_prototypes_differ(*old, code->prototype.get(), name);
+  warn_redefined(*old, code.get(), name);
+  bind_captures_now(*code);
+  declared->swap_definition(*code);
+  declared->name = String::from_utf8(name);
+  declared->package = site_.package;
+  declared->is_lexical = true;
+}
+
+Node* SubParser::parse_named_sub(std::string_view declarator, SubKind kind) {
   in_->peek();
   here();
   const std::string name = in_->read_name();
@@ -281,7 +309,12 @@ Node* SubParser::parse_named_sub(std::string_view declarator) {
   }
   const bool is_bare = declarator == "my" || declarator == "state" || name.find("::") != std::string::npos;
   const std::string full_name = is_bare || name == "BEGIN" ? name : site_.package->name->to_utf8() + "::" + name;
-  SubHeader header = parse_sub_header(full_name);
+  SubHeader header = parse_sub_header(full_name, kind);
+  if (name == "BEGIN" && is_in_force(Change::GuardedBegin)) {
+    if (std::exchange(header.prototype, nullptr)) warn_by_default(Warning::Syntax, "Prototype on BEGIN block ignored");
+    if (!std::exchange(header.attributes, {}).empty())
+      warn_by_default(Warning::Syntax, "Attribute on BEGIN block ignored");
+  }
   if (header.is_const) error_near(":const is not permitted on named subroutines", Scanner::Blame::Literal);
   const bool has_body = in_->sees("{") || in_->sees("(");
   const std::uint32_t first_line = in_->line();
@@ -289,8 +322,11 @@ Node* SubParser::parse_named_sub(std::string_view declarator) {
     reject("Illegal declaration of subroutine " + full_name);
 
   Variable* variable = declarator.empty() ? scopes_.find("&" + name) : nullptr;
-  if (declarator == "my" || declarator == "state" ||
-      (variable && !variable->glob && variable->storage != Variable::Storage::Fixed)) {
+  if (variable && variable->storage == Variable::Storage::Fixed) {
+    if (has_body) redefine_import(*variable, header);
+    return nothing();
+  }
+  if (declarator == "my" || declarator == "state" || (variable && !variable->glob)) {
     parse_lexical_sub(declarator, name, variable, header);
     return nothing();
   }

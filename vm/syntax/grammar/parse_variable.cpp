@@ -79,7 +79,7 @@ std::optional<std::string> VariableParser::parse_variable_name(Quoting quoting) 
     name = has_braces ? read_control_name() : std::string(1, control_character(in_->at(1)));
     if (!has_braces) in_->advance(2);
   } else if (in_->starts_word() || in_->rest().starts_with("::") ||
-             (first == '\'' && in_->starts_word(1) && quoting == Quoting::Code)) {
+             (first == '\'' && in_->starts_word(1) && quoting == Quoting::Code && in_->is_apostrophe_separator())) {
     name = in_->read_name();
   } else if (first == '$' && (is_word(in_->at(1)) || in_->starts_word(1) || is_one_of(in_->at(1), "${") ||
                               in_->rest().starts_with("$::"))) {
@@ -94,8 +94,7 @@ std::optional<std::string> VariableParser::parse_variable_name(Quoting quoting) 
   } else if (quoting == Quoting::Code) {
     syntax_error();
   } else {
-    error_in("syntax error", in_->near(start - 1, std::min(start + utf8::sequence_size(first), in_->text().size())));
-    abort_compilation();
+    abort_on_syntax(in_->near(start - 1, std::min(start + utf8::sequence_size(first), in_->text().size())));
   }
   if (!has_braces) return name;
   while (is_space(in_->at())) in_->advance();
@@ -330,6 +329,16 @@ Node* VariableParser::parse_arrow(Node* term) {
     children.insert(children.begin(), is_name ? global('&', to_utf8(term->value)) : dereference('&', term));
     Node* node = make(NodeKind::Call, std::move(children));
     node->flags |= Node::Ampersand | Node::Postfix;
+    return node;
+  }
+  if (next == '&' && in_->starts_word(1)) {  // A sub, and most often a lexical one, in the place of a method.
+    in_->advance();
+    Node* callee = named_variable('&', in_->read_name());
+    Nodes children = in_->sees("(") ? calls_->parse_arguments() : Nodes();
+    term->flags &= ~Node::Forbidden;
+    children.insert(children.begin(), {callee, yields_one(*term) ? term : make(NodeKind::Scalar, {term})});
+    Node* node = make(NodeKind::Call, std::move(children));
+    node->flags |= Node::Ampersand;
     return node;
   }
   if (is_one_of(next, "@%&*") || in_->sees("$*") || in_->sees("$#*")) return parse_postfix_dereference(term);

@@ -10,6 +10,7 @@ namespace skein {
 Parser::Parser(SourceUnit unit, Backend backend) : Compilation(std::move(unit), backend) {
   statements_ = this;
   subs_ = this;
+  classes_ = this;
   expressions_ = this;
   assignments_ = this;
   variables_ = this;
@@ -29,6 +30,7 @@ NodeList Parser::parse_top_level() {
     return {statement(block, here())};
   }
   Nodes statements = parse_statements();
+  scopes_.sub().is_always_true |= has(Feature::ModuleTrue);
   if (in_->peek() == '}') {
     error_near("Unmatched right curly bracket", Scanner::Blame::Literal);
     give_up_on_syntax();

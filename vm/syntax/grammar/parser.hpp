@@ -1,4 +1,4 @@
-// This folder is recursive descent over Perl 5.36. Each part of the grammar is a class, with a header of its own, and
+// This folder is recursive descent over Perl. Each part of the grammar is a class, with a header of its own, and
 // a Parser is all of them over one Compilation. They pull characters from a Scanner (vm/syntax/source), resolve lexical
 // names through scopes.hpp, and build the trees of tree.hpp.
 #pragma once
@@ -7,6 +7,7 @@
 #include "vm/syntax/grammar/assignment_parser.hpp"
 #include "vm/syntax/grammar/builtin_parser.hpp"
 #include "vm/syntax/grammar/call_parser.hpp"
+#include "vm/syntax/grammar/class_parser.hpp"
 #include "vm/syntax/grammar/expression_parser.hpp"
 #include "vm/syntax/grammar/match_parser.hpp"
 #include "vm/syntax/grammar/statement_parser.hpp"
@@ -19,6 +20,7 @@ namespace skein {
 // It compiles one file or eval.
 class Parser final : StatementParser,
                      SubParser,
+                     ClassParser,
                      ExpressionParser,
                      AssignmentParser,
                      VariableParser,

@@ -16,6 +16,8 @@ class StatementParser : protected virtual Compilation {
 
   // parse_package.cpp
   Node* parse_require();
+  Stash& parse_package_name();
+  Node* parse_package_body(Stash& package);
 
  private:
   // parse_statement.cpp
@@ -30,6 +32,8 @@ class StatementParser : protected virtual Compilation {
   Node* parse_for(const Value& label);
   Node* parse_foreach_variables();
   Node* parse_try();
+  Node* parse_deferred(const std::string& keyword);
+  Node* parse_class_declaration(std::string_view word);
   Node* parse_continue();
   Node* loop_condition(Node* condition);
   Node* when_condition(Node* condition);

@@ -6,6 +6,7 @@
 #include "vm/base/utf8.hpp"
 #include "vm/characters/utf8_diagnosis.hpp"
 #include "vm/object/errors.hpp"
+#include "vm/release/release.hpp"
 #include "vm/syntax/source/paired_delimiters.hpp"
 
 namespace skein {
@@ -210,6 +211,18 @@ std::size_t Scanner::word_size(std::size_t from) const {
   return end;
 }
 
+bool Scanner::accept_apostrophe() {
+  if (at() != '\'' || !starts_word(1) || !is_apostrophe_separator()) return false;
+  advance();
+  if (is_in_force(Change::ApostropheDeprecated) &&
+      std::exchange(last_apostrophe_, std::max(last_apostrophe_, position_)) < position_) {
+    site_.line = line();
+    warn(Warning::DeprecatedApostrophe,
+         outer_ ? "Old package separator used in string" : "Old package separator \"'\" deprecated");
+  }
+  return true;
+}
+
 std::string Scanner::read_name() {
   const bool has_sigil = position_ > 0 && is_one_of(text()[position_ - 1], "$@%&*#{");
   std::string name;
@@ -219,8 +232,7 @@ std::string Scanner::read_name() {
     name += rest().substr(0, size);
     advance(size);
     if (at() == ':' && at(1) == ':' && at(2) != '$') advance(2);
-    else if (at() == '\'' && starts_word(1)) advance();
-    else break;
+    else if (!accept_apostrophe()) break;
     name += "::";
   }
   if (name.size() + has_sigil > longest_identifier) reject("Identifier too long");
@@ -238,7 +250,7 @@ std::string Scanner::read_opening_delimiter() {
   if (!closer && !is_paired_closer(character)) return opener;
   site_.line = line();
   if (!closer || !site_.pragmas.has(Feature::ExtraPairedDelimiters)) {
-    warn(Warning::Deprecated, "Use of '" + shown + "' is deprecated as a string delimiter");
+    warn(Warning::DeprecatedDelimiterWillBePaired, "Use of '" + shown + "' is deprecated as a string delimiter");
     return opener;
   }
   warn(Warning::ExperimentalExtraPairedDelimiters, "Use of '" + shown + "' is experimental as a string delimiter");

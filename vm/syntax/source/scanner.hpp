@@ -67,6 +67,7 @@ class Scanner {
   bool at_end() const { return position_ >= text_.size(); }
   std::size_t position() const { return position_; }
   void rewind(std::size_t position) { respelling.forget_from(position_ = position); }
+  void move_to(std::size_t position) { position_ = position; }  // Only to ask for its line.
   const std::string& text() const { return text_; }
   void replace_rest(std::size_t from, std::string_view text);
   // Has the text go on with what `supply` appends to its argument, a line each time that one is needed, until it gives
@@ -90,6 +91,7 @@ class Scanner {
   bool starts_word(std::size_t offset = 0) const {
     return is_letter(at(offset)) || ((at(offset) & 0x80) && word_size(position_ + offset) > 0);
   }
+  bool is_apostrophe_separator() const { return site_.pragmas.has(Feature::Apostrophe); }
   std::string read_name();  // A word with any package separators; the old `'` becomes `::`.
   Value read_number();
   std::optional<Value> read_version_string();  // v1.2 or 1.2.3, if that is what comes next.
@@ -120,6 +122,7 @@ class Scanner {
   std::size_t token_end(std::size_t start) const;
   std::size_t start_of_line_read(std::size_t from, std::size_t reached) const;
   bool read_more();
+  bool accept_apostrophe();
   bool skip_conflict_marker();
   std::string read_opening_delimiter();
   bool continues_as(std::string_view token) const;
@@ -146,7 +149,8 @@ class Scanner {
   std::size_t counted_position_ = 0;
   std::size_t line_start_ = 0, line_end_ = 0;  // A stretch that is known to be on that position's line.
   std::uint32_t counted_line_;
-  std::size_t last_directive_ = 0;  // Looking ahead and rewinding must not apply a `# line` twice.
+  std::size_t last_directive_ = 0;   // Looking ahead and rewinding must not apply a `# line` twice.
+  std::size_t last_apostrophe_ = 0;  // Nor warn twice.
 
   // Here-document bodies follow the line that names them: reading jumps from that line's end to past the last body.
   std::size_t here_newline_ = std::string::npos;

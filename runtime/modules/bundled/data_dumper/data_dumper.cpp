@@ -254,10 +254,11 @@ class Dumper {
     } else if (value.is(Tag::CodeRef) && !value.referent().has(Referent::IsFormat)) {
       write_code(value, position);
     } else {
-      constexpr int lvalue_type = 10, format_type = 14, io_type = 15;  // Perl's numbers for them.
-      warn("cannot handle ref type " + std::to_string(value.is(Tag::IoRef)     ? io_type
-                                                      : value.is(Tag::CodeRef) ? format_type
-                                                                               : lvalue_type));
+      constexpr int lvalue_type = 10, format_type = 14, io_type = 15, object_type = 16;  // Perl's numbers for them.
+      warn("cannot handle ref type " + std::to_string(value.is(Tag::IoRef)       ? io_type
+                                                      : value.is(Tag::ObjectRef) ? object_type
+                                                      : value.is(Tag::CodeRef)   ? format_type
+                                                                                 : lvalue_type));
     }
   }
 

@@ -7,6 +7,7 @@
 #include "vm/base/utf8.hpp"
 #include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
+#include "vm/release/release.hpp"
 #include "vm/text/next_character.hpp"
 
 namespace skein::dumper {
@@ -88,6 +89,7 @@ std::string scalar_literal(const Value& value, Quotes quotes) {
   constexpr std::size_t longest_bare = 10;
   if (!value.is_defined()) return "undef";
   if (value.is(Tag::Dual) && value.as<Dual>().literal) return value.as<Dual>().literal->to_utf8();
+  if (value.is(Tag::Bool) && is_in_force(Change::BooleansSerialized)) return value.as_int() ? "!!1" : "!!0";
   const Text text(value);
   if (is_integer(value))
     return text.bytes().size() > longest_bare ? single_quoted(text.bytes()) : std::string(text.bytes());

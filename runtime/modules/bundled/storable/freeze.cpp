@@ -68,7 +68,7 @@ class Freezer {
     if (medium_ == Medium::Clone) return;
     if (medium_ == Medium::File) out_.append_raw(file_magic);
     put_byte(major_version << 1 | (order_ == Order::Network));
-    put_byte(minor_version);
+    put_byte(written_minor_version);
     if (order_ == Order::Network) return;
     put_counted(native_byte_order());
     for (const std::uint8_t size : native_sizes) put_byte(size);
@@ -134,6 +134,9 @@ class Freezer {
     if (value.is_reference()) return write_reference(value, Item::Reference, Item::OverloadedReference);
     switch (value.tag()) {
       case Tag::Undef: return put(Item::Undef);
+      case Tag::Bool:
+        if (is_in_force(Change::BooleansSerialized)) return put(value.as_int() ? Item::True : Item::False);
+        break;
       case Tag::Int: return write_integer(value.as_int());
       case Tag::Num: return write_double(value.as_num());
       case Tag::Glob: return write_unstorable(value.referent());

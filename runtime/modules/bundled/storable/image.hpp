@@ -8,10 +8,13 @@
 #include <string_view>
 
 #include "vm/object/value.hpp"
+#include "vm/release/release.hpp"
 
 namespace skein::storable {
 
-constexpr int major_version = 2, minor_version = 11;
+constexpr int major_version = 2, written_minor_version = 11;
+// The newest that is read. The next is the one that has booleans, though an image with them claims no more.
+inline int minor_version() { return written_minor_version + is_in_force(Change::BooleansSerialized); }
 constexpr std::string_view file_magic = "pst0";
 
 enum class Item : std::uint8_t {
@@ -49,6 +52,8 @@ enum class Item : std::uint8_t {
   TheUndefElement,
   Regex,
   Huge,  // Another type, with a length of 64 bits.
+  True,
+  False,
 };
 
 constexpr int byte_bias = 128;               // Added to a Byte.

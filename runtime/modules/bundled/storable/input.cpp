@@ -9,7 +9,7 @@
 namespace skein::storable {
 namespace {
 
-std::string own_version() { return "v" + std::to_string(major_version) + "." + std::to_string(minor_version); }
+std::string own_version() { return "v" + std::to_string(major_version) + "." + std::to_string(minor_version()); }
 
 }  // namespace
 
@@ -54,7 +54,7 @@ void Input::read_version() {
   major = first >> 1;
   minor = major > 1 ? byte() : 0;
   if (major == 0) fail("Storable binary image " + version() + " is too old for Skein to read");
-  const bool is_newer = major == major_version && minor > minor_version && !truth(setting("accept_future_minor"));
+  const bool is_newer = major == major_version && minor > minor_version() && !truth(setting("accept_future_minor"));
   if (major > major_version || is_newer)
     fail("Storable binary image " + version() + " more recent than I am (" + own_version() + ")");
 }
@@ -73,7 +73,7 @@ void Input::check_machine() {
 void Input::fail_corrupted() const { fail("Corrupted storable " + medium_name() + " (binary " + version() + ")"); }
 
 void Input::fail_unknown(Item type) const {
-  if (minor <= minor_version) fail_corrupted();
+  if (minor <= minor_version()) fail_corrupted();
   fail("Storable binary image " + version() + " contains data of type " + std::to_string(static_cast<int>(type)) +
        ". This Storable is " + own_version() + " and can only handle data types up to " +
        std::to_string(static_cast<int>(Item::Huge)));

@@ -39,7 +39,7 @@ class Input {
 
   const Medium medium;
   Order order = Order::Native;
-  int major = major_version, minor = minor_version;
+  int major = major_version, minor = written_minor_version;
 
  private:
   std::string_view bytes_from_layer(std::size_t count);

@@ -76,8 +76,8 @@ void boot_storable() {
   using namespace storable;
   Package module("Storable");
   module.constant("BIN_MAJOR", major_version);
-  module.constant("BIN_MINOR", minor_version);
-  module.constant("BIN_WRITE_MINOR", minor_version);
+  module.constant("BIN_MINOR", minor_version());
+  module.constant("BIN_WRITE_MINOR", written_minor_version);
   module.constant("CAN_FLOCK", true);
   module.define("init_perinterp", [] {});
   module.define("pstore", [](const Value& handle, const Value& root) { return store(handle, root, Order::Native); });

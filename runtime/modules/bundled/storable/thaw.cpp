@@ -92,6 +92,8 @@ class Thawer {
       case Item::TheUndefElement: return enter_constant({});
       case Item::TheTrue: return enter_constant(true);
       case Item::TheFalse: return enter_constant(false);
+      case Item::True:
+      case Item::False: return enter_scalar(type == Item::True);
       case Item::Byte: return enter_scalar(in_.byte() - byte_bias);
       case Item::Integer: return enter_scalar(static_cast<std::int64_t>(in_.number(8, Order::Native)));
       case Item::NetworkInteger: return enter_scalar(static_cast<std::int32_t>(in_.number(4, Order::Network)));

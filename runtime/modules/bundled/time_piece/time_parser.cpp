@@ -1,4 +1,4 @@
-// Reads a time by a format. Fields that the format leaves out are those of 1 January 1970.
+// Reads a time by a format. Fields that the format leaves out are those of the defaults, or of 1 January 1970.
 #include "runtime/modules/bundled/time_piece/time_parser.hpp"
 
 #include <strings.h>
@@ -16,12 +16,9 @@ namespace {
 
 class TimeParser {
  public:
-  TimeParser(std::string_view& text, const CalendarNames& names, TimeBasis basis)
-      : text_(text), names_(names), basis_(basis) {
-    time_.tm_mday = 1;
-    time_.tm_year = 70;
-    time_.tm_isdst = -1;
-  }
+  TimeParser(std::string_view& text, const CalendarNames& names, TimeBasis basis,
+             const std::optional<std::tm>& defaults)
+      : text_(text), names_(names), basis_(basis), is_newer_(defaults), time_(defaults.value_or(start_of_1970())) {}
 
   bool read(std::string_view format) {
     for (std::size_t at = 0; at < format.size() && !text_.empty(); ++at) {
@@ -43,8 +40,12 @@ class TimeParser {
 
   std::tm finish() {
     if (time_.tm_mday == 0 && time_.tm_mon == 0) time_.tm_mday = time_.tm_yday + 1;
-    time_.tm_min -= minutes_east_;
+    time_.tm_min -= minutes_east_.value_or(0);
     normalize_calendar(time_);
+    if (is_newer_ && minutes_east_ && basis_ == TimeBasis::Local) {
+      const std::time_t seconds = ::timegm(&time_);
+      ::localtime_r(&seconds, &time_);
+    }
     return time_;
   }
 
@@ -76,10 +77,11 @@ class TimeParser {
       case 'e': return read_number(time_.tm_mday, 2, 0, 31);
       case 'j': time_.tm_mday = 0; return read_ordinal(time_.tm_yday, 3, 1, 366);
       case 'm': return read_ordinal(time_.tm_mon, 2, 1, 12);
-      case 'B': return read_name(time_.tm_mon, names_.months);
+      case 'B': return read_month(names_.months);
       case 'b':
-      case 'h': return read_name(time_.tm_mon, names_.short_months);
-      case 'Y': return read_ordinal(time_.tm_year, 4, 1900, 9999);
+      case 'h': return read_month(names_.short_months);
+      case 'Y': return read_year();
+      case 'r': return !is_newer_ || read("%I:%M:%S %p");
       case 'y': return read_short_year();
       case 'C': return read_century();
       case 'A': return read_name(unused, names_.days);
@@ -89,6 +91,7 @@ class TimeParser {
       case 'U':
       case 'V':
       case 'W': return read_number(unused, 2, 0, 53);
+      case 'f': return !is_newer_ || !take_all_of("0123456789", 6).empty();
       case 's': return read_epoch();
       case 'z': return read_offset();
       case 'Z': return read_zone();
@@ -132,6 +135,18 @@ class TimeParser {
     return true;
   }
 
+  bool read_month(const std::vector<std::string>& names) {
+    if (!is_newer_) return read_name(time_.tm_mon, names);
+    return read_name(time_.tm_mon, names_.months) || read_name(time_.tm_mon, names_.short_months);
+  }
+
+  bool read_year() {
+    constexpr int base = 1900;
+    if (!read_number(time_.tm_year, 4, is_newer_ ? 0 : base, 9999)) return false;
+    time_.tm_year -= base;
+    return true;
+  }
+
   bool read_half_day() {
     int half = 0;
     if (!read_name(half, names_.half_days) || time_.tm_hour > 12) return false;
@@ -163,31 +178,47 @@ class TimeParser {
 
   bool read_offset() {
     const std::string_view sign = take_all_of("+-", 1);
-    const std::size_t size = text_.size();
-    int digits = 0;
-    if (sign.empty() || !read_number(digits, 4, 0, 9999) || size - text_.size() != 4) return false;
-    minutes_east_ = (sign == "-" ? -1 : 1) * (digits / 100 * 60 + digits % 100);
+    const auto read_pair = [this](int& field) {
+      const std::size_t size = text_.size();
+      return read_number(field, 2, 0, 99) && size - text_.size() == 2;
+    };
+    int hours = 0, minutes = 0;
+    if (sign.empty() || !read_pair(hours)) return false;
+    if (is_newer_) take_all_of(":", 1);
+    const bool has_minutes = !is_newer_ || (!text_.empty() && is_digit(text_[0]));
+    if (has_minutes && !read_pair(minutes)) return false;
+    minutes_east_ = (sign == "-" ? -1 : 1) * (hours * 60 + minutes);
     return true;
   }
 
   // A name does not tell the offset, so it is taken to be that of the time's own zone.
   bool read_zone() {
     const std::string_view name = take_all_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-    return basis_ == TimeBasis::Local || name.empty() || name == "GMT";
+    if (name == "GMT" || name == "UTC") minutes_east_ = minutes_east_.value_or(0);
+    return is_newer_ || basis_ == TimeBasis::Local || name.empty() || name == "GMT";
   }
 
   std::string_view& text_;
   const CalendarNames& names_;
   const TimeBasis basis_;
-  std::tm time_{};
-  int minutes_east_ = 0;
+  const bool is_newer_;
+  std::tm time_;
+  std::optional<int> minutes_east_;  // If the text has said.
 };
 
 }  // namespace
 
+std::tm start_of_1970() {
+  std::tm time{};
+  time.tm_mday = 1;
+  time.tm_year = 70;
+  time.tm_isdst = -1;
+  return time;
+}
+
 std::optional<std::tm> parse_time(std::string_view& text, std::string_view format, const CalendarNames& names,
-                                  TimeBasis basis) {
-  TimeParser parser(text, names, basis);
+                                  TimeBasis basis, const std::optional<std::tm>& defaults) {
+  TimeParser parser(text, names, basis, defaults);
   return parser.read(format) ? std::optional(parser.finish()) : std::nullopt;
 }
 

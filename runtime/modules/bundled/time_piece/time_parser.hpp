@@ -15,8 +15,11 @@ struct CalendarNames {
 
 enum class TimeBasis : bool { Universal, Local };
 
+std::tm start_of_1970();
+
+// The versions of the module that pass defaults also take more forms, and give a time with a zone as local.
 // Takes what it has read off the front of `text`. Gives nothing if that does not fit the format.
 std::optional<std::tm> parse_time(std::string_view& text, std::string_view format, const CalendarNames& names,
-                                  TimeBasis basis);
+                                  TimeBasis basis, const std::optional<std::tm>& defaults);
 
 }  // namespace skein

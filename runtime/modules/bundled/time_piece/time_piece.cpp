@@ -37,7 +37,18 @@ std::vector<std::string> names_under(Hash& locale, const char* key) {
   return names;
 }
 
-List read_time(const String& text, const String& format, TimeBasis basis, Hash& locale) {
+std::optional<std::tm> defaults_in(const Value& list) {
+  if (!list.is(Tag::ArrayRef)) return std::nullopt;
+  std::tm time = start_of_1970();
+  std::int64_t index = 0;
+  for (int* field : {&time.tm_sec, &time.tm_min, &time.tm_hour, &time.tm_mday, &time.tm_mon, &time.tm_year})
+    if (const Value given = fetch(list.as<Array>(), index++); given.is_defined())
+      *field = static_cast<int>(to_int(given));
+  return time;
+}
+
+List read_time(const String& text, const String& format, TimeBasis basis, Hash& locale,
+               const std::optional<std::tm>& defaults) {
   const CalendarNames names{names_under(locale, "month"),
                             names_under(locale, "mon"),
                             names_under(locale, "weekday"),
@@ -46,7 +57,7 @@ List read_time(const String& text, const String& format, TimeBasis basis, Hash& 
   std::string_view rest = text.view();
   const std::optional<std::tm> time = [&] {
     const TimeZoneInUse zone;
-    return parse_time(rest, format.view(), names, basis);
+    return parse_time(rest, format.view(), names, basis, defaults);
   }();
   if (!time) fail("Error parsing time");
   if (!rest.empty()) {
@@ -93,9 +104,11 @@ void boot_time_piece() {
     const std::tm time = split_time(seconds, TimeBasis{is_local.value_or(true)});
     return Value(format_calendar(format->text(), time).as_string().view());  // This module gives bytes.
   });
-  module.define("_strptime", "$$$$",
-                [](const Ref<String>& text, const Ref<String>& format, bool is_local, Hash& locale) {
-                  return read_time(*text, *format, TimeBasis{is_local}, locale);
+  module.define("_strptime", "$$$$;$",
+                [](const Ref<String>& text, const Ref<String>& format, bool is_local, Hash& locale,
+                   std::optional<Value> defaults) {
+                  return read_time(*text, *format, TimeBasis{is_local}, locale,
+                                   defaults_in(defaults.value_or(Value())));
                 });
   module.define("_get_localization", "", [] { return describe_locale(); });
 }

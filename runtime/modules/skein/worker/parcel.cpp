@@ -55,6 +55,7 @@ class Packer {
       case Tag::Glob:
       case Tag::GlobRef:
       case Tag::IoRef: refuse("a glob or a handle");
+      case Tag::ObjectRef: refuse("an object of a `class`");
       default: return Parcel::Pointer{cell_for(slot.referent()), slot.is_box()};
     }
   }

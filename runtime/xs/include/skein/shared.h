@@ -57,6 +57,7 @@ typedef enum {
   SVt_PVCV,
   SVt_PVFM,
   SVt_PVIO,
+  SVt_PVOBJ,
   SVt_LAST
 } svtype;
 

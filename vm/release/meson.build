@@ -1,0 +1,5 @@
+vm_sources += files(
+  'features.cpp',
+  'release.cpp',
+  'warning_categories.cpp',
+)
