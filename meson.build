@@ -35,7 +35,7 @@ if not boost.found()
   boost = dependency('boost', version: '>=1.81', modules: ['context'], include_type: 'system')
 endif
 dl = dependency('dl')
-doctest = dependency('doctest', required: false, disabler: true)  # Only the unit tests need it.
+doctest = cpp.has_header('doctest/doctest.h') ? declare_dependency() : disabler()  # Only the unit tests need it.
 pcre2 = dependency('libpcre2-8')
 threads = dependency('threads')
 mimalloc = cpp.find_library('mimalloc', required: get_option('mimalloc'))

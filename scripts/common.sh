@@ -21,7 +21,7 @@ test_packages=(
   ack cloc libanyevent-perl libcatalyst-perl libcgi-emulate-psgi-perl libcgi-pm-perl libclass-xsaccessor-perl
   libclone-perl libdancer2-perl libdb5.3 libgdbm-compat4 libhtml-parser-perl libimage-exiftool-perl liblog-log4perl-perl
   libmojolicious-perl libmoo-perl libmoose-perl libnet-ldap-perl libparams-util-perl libperlio-utf8-strict-perl
-  libplack-perl libredis-perl libtest2-suite-perl libtext-template-perl netbase openssl redis-server tzdata
+  libplack-perl libredis-perl libtest2-suite-perl libtext-template-perl locales netbase openssl redis-server tzdata
 )
 
 # is_installed 'NAME [(>= VERSION)] [| ...]' LIST: the list has a line "NAME VERSION" for each package or virtual one.

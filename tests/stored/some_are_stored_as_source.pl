@@ -1,8 +1,8 @@
 # A program that holds what cannot be stored is kept as source alone, and still runs.
+# library: 5.36
 use v5.36;
 use lib q{.};
 use Stored;
-
 spew('Shout.pm', 'package Shout; use Filter::Util::Call; '
       . 'sub import { filter_add(sub { my $status = filter_read(); s/quiet/LOUD/; $status }) } 1');
 my @programs = (

@@ -1,11 +1,11 @@
 # HTTP::Tiny verifies certificates unless it is told not to, as its releases do from 0.083 on.
+# library: 5.36
 use v5.36;
 use lib q{.};
 use Certificates qw(certificate_for);
 use HTTP::Tiny;
 use IO::Socket::SSL;
 use Loopback qw(plain_server);
-
 my ( $certificate, $key ) = certificate_for 'server', 'IP:127.0.0.1';
 my ($stranger) = certificate_for 'stranger', q{};
 my $port = plain_server sub ($client) {

@@ -34,7 +34,7 @@ struct Stepper {
 TEST_CASE("a step runs one op") {
   in_runtime([] {
     Stepper stepper("my $count = 0; our $seen = \\$count; sub { ++$count; ++$count; ++$count; 'done' }");
-    const Scalar& count = load(machine().glob("seen").body->scalar).as<Scalar>();
+    const Scalar& count = peek(machine().glob("seen").body->scalar).as<Scalar>();
     for (int steps = 1; steps <= 3; ++steps) {
       REQUIRE(stepper.interpreter.step());
       CHECK(to_int(count.value) == steps);

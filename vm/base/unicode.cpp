@@ -2,6 +2,7 @@
 #include "vm/base/unicode.hpp"
 
 #define U_SHOW_CPLUSPLUS_API 0
+#define U_SHOW_CPLUSPLUS_HEADER_API 0
 #include <unicode/stringoptions.h>
 #include <unicode/ucasemap.h>
 #include <unicode/uchar.h>

@@ -1,6 +1,7 @@
 // The compiled half of Unicode::Normalize. The data is ICU's; the three steps of Unicode's Annex 15 are done here,
 // since the module offers each by itself and must pass on code points that ICU cannot hold.
 #define U_SHOW_CPLUSPLUS_API 0
+#define U_SHOW_CPLUSPLUS_HEADER_API 0
 #include <unicode/uchar.h>
 #include <unicode/unorm2.h>
 #include <unicode/utf16.h>

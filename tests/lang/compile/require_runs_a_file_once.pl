@@ -1,6 +1,6 @@
 # require searches `@INC`, runs a file once, and wants a true value; `do` runs it each time.
+# library: 5.36
 use v5.36;
-
 my $folder = ($ENV{TMPDIR} // '/tmp') . "/require-$$";
 mkdir $folder or die $!;
 my %source = ('Good.pm' => 'print "loading\n"; sub Good::name { __PACKAGE__ } 7', 'False.pm' => '0', 'Dies.pm' => 'die "no\n"');

@@ -1,7 +1,7 @@
 # `break` does not leave a foreach, and CORE::given needs no feature.
+# library: 5.36
 use v5.36;
 no warnings 'experimental::smartmatch';
-
 for (1) {
     CORE::when (1) {
         eval { CORE::break; 1 } or say $@ =~ s/ at .*//sr;

@@ -1,7 +1,7 @@
 # Each statement records its warning bits in perl's layout, and a module may assign them.
 use v5.36;
 
-sub bits { unpack 'H*', (caller 0)[9] }
+sub bits { unpack 'H40', (caller 0)[9] }
 my $saved;
 say bits();
 {

@@ -1,5 +1,5 @@
 # use builtin gives its functions to one block.
-# expected output: perl 5.36
+# library: 5.36
 use v5.36;
 no warnings 'experimental::builtin';
 

@@ -1,5 +1,5 @@
 # %Config is read-only and says what perl's would about the language.
-# expected output: perl 5.36
+# library: 5.36
 use strict;
 use warnings;
 use Config qw(%Config config_vars config_re);

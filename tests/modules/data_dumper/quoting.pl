@@ -1,8 +1,8 @@
 # Numbers, strings and keys are quoted as perl's compiled dumper quotes them.
+# library: 5.36
 use v5.36;
 use Data::Dumper;
 use Scalar::Util qw(dualvar);
-
 my $counted = '12';
 my $sum     = $counted + 1;
 my @values  = ( 1, '1', -1.5, 1e20, 1_234_567_890, 12_345_678_901, !!1, !!0, $counted, dualvar( 5, 'five' ), "it's \\", "\x{100}\$\n", v1.2 );

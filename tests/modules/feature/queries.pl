@@ -1,5 +1,5 @@
 # A sub can ask which features its caller has.
-# expected output: perl 5.36
+# library: 5.36
 use strict;
 use warnings;
 use feature ();

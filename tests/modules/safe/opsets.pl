@@ -1,7 +1,7 @@
 # Opcode makes sets from names and tags, and `no ops` masks operators for the rest of the program.
+# library: 5.36
 use v5.36;
 use Opcode qw(opset opset_to_ops opdesc opcodes invert_opset full_opset define_optag verify_opset opmask);
-
 say scalar opcodes;
 say join q{ }, opset_to_ops(opset(':subprocess', '!glob', 'exit'));
 say join '|', opdesc(qw(add backtick :base_thread));

@@ -1,7 +1,7 @@
 # A cut image thaws to undef, and nonsense or too much depth is an error.
+# library: 5.36
 use v5.36;
 use Storable qw(dclone nfreeze thaw);
-
 my $image = nfreeze( { list => [ 1, 'two', \3 ] } );
 say 'thawed when cut: ', scalar grep { defined thaw( substr $image, 0, $_ ) } 2 .. length($image) - 1;
 

@@ -1,5 +1,5 @@
 # Version objects in their decimal and dotted forms.
-# expected output: perl 5.36
+# library: 5.36
 use strict;
 use warnings;
 

@@ -12,7 +12,7 @@ class Counter {
     method report { "$count (@history) " . join ',', map {"$_=$seen{$_}"} sort keys %seen }
     method adder  { sub ($amount) { $count += $amount } }
     method alias          { \$count }
-    method by_eval ($code) { ( $count, @history ) && eval $code }
+    method by_eval ($code) { $count + @history && eval $code }
     method arguments       { scalar(@_) . ":@_" }
 }
 my ( $first, $second ) = map { Counter->new } 1, 2;

@@ -23,4 +23,4 @@ for my $round ( 1 .. 60_000 ) {
     $sum += $vector->x - $vector->y % 7;
 }
 say $sum;
-say eval { $_->Vector::x } // $@ for Named->new( x => 4, y => 0 ), bless {}, 'Vector::Other';
+say eval { $_->Vector::x } // $@ =~ s/ at .*//sr for Named->new( x => 4, y => 0 ), bless {}, 'Vector::Other';

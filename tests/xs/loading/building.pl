@@ -26,5 +26,5 @@ distribution( Clone => 42 );
 my $log = qx{tar czf Clone-1.tar.gz Clone && $^X -S cpanm --verbose --local-lib site Clone-1.tar.gz 2>&1};
 print $? ? $log : qx{$^X -MClone -le 'print Clone::answer()'};
 
-distribution( Pads => 'pad_findmy_pv("$x", 0)' );
+distribution( Pads => '({ int pad_findmy_pv(const char*, int); pad_findmy_pv("$x", 0); })' );
 print grep {/Skein's/} qx{cd Pads && ($^X Build.PL && $^X Build) 2>&1};

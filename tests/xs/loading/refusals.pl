@@ -6,13 +6,14 @@ use File::Path qw(make_path);
 my $scratch = $ENV{TMPDIR};
 sub shown ($message) { return $message =~ s/\Q$scratch\E/DIR/gr =~ s/ at \S+ line .*/\n/sr }
 
-my ($built) = grep {-f} map {"$_/auto/Probe/Probe.so"} @INC;
+my ($built) = grep {-f} map {"$_/auto/Probe/Probe.$Config{dlext}"} @INC;
 open my $in, '<:raw', $built or die $!;
 my $object = do { local $/; <$in> };
 
 sub load_as ( $name, $bytes, @switches ) {
     make_path("$scratch/$name/auto/Probe");
-    open my $out, '>:raw', "$scratch/$name/auto/Probe/Probe.so" or die $!;
+    my $extension = $name eq 'for_perl' ? 'so' : $Config{dlext};
+    open my $out, '>:raw', "$scratch/$name/auto/Probe/Probe.$extension" or die $!;
     print {$out} $bytes;
     close $out or die $!;
     local $ENV{PERL5LIB} = "$scratch/$name";

@@ -25,6 +25,9 @@ bool is_visible(char c) {
   return (byte > ' ' && byte < 0x7F) || (byte > 0xA0 && byte != 0xAD);
 }
 
+// The 'name' of ${'name'}, as opposed to the old spelling of ${::name}.
+bool starts_string(std::string_view text) { return text.substr(0, text.find('}')).find_first_of("'(", 1) != text.npos; }
+
 // Empty unless the node is a constant string.
 std::string_view literal_text(const Node& node) {
   if (node.is(NodeKind::Interpolation) && node.size() == 1) return literal_text(node[0]);
@@ -79,7 +82,8 @@ std::optional<std::string> VariableParser::parse_variable_name(Quoting quoting) 
     name = has_braces ? read_control_name() : std::string(1, control_character(in_->at(1)));
     if (!has_braces) in_->advance(2);
   } else if (in_->starts_word() || in_->rest().starts_with("::") ||
-             (first == '\'' && in_->starts_word(1) && quoting == Quoting::Code && in_->is_apostrophe_separator())) {
+             (first == '\'' && in_->starts_word(1) && quoting == Quoting::Code && in_->is_apostrophe_separator() &&
+              !(has_braces && starts_string(in_->rest())))) {
     name = in_->read_name();
   } else if (first == '$' && (is_word(in_->at(1)) || in_->starts_word(1) || is_one_of(in_->at(1), "${") ||
                               in_->rest().starts_with("$::"))) {

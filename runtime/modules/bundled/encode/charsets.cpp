@@ -3,6 +3,7 @@
 #include "runtime/modules/bundled/encode/charsets.hpp"
 
 #define U_SHOW_CPLUSPLUS_API 0
+#define U_SHOW_CPLUSPLUS_HEADER_API 0
 #include <iconv.h>
 #include <unicode/ucnv.h>
 
