@@ -75,10 +75,10 @@ class Parser::Grammar final : public http::basic_parser<true> {
 
   void read_body(Buffer& input) {
     while (!refusal && !is_done() && !input.empty()) {
-      if (feed(input, input.size())) continue;
+      const bool has_used_some = feed(input, input.size());
       // What Beast leaves is part of a chunk's first line, or of the trailer.
-      if (input.size() > limits_.header_size) refuse(Status::HeaderTooLarge);
-      return;
+      if (framing_size_ + (has_used_some ? 0 : input.size()) > limits_.header_size) refuse(Status::HeaderTooLarge);
+      if (!has_used_some) return;
     }
   }
 
@@ -90,8 +90,9 @@ class Parser::Grammar final : public http::basic_parser<true> {
     const std::uint64_t body_size = request.body.size();
     const std::size_t used = put(boost::asio::const_buffer(text.data(), size), error);
     // Beast takes one thing at a time: some data, or else a chunk's first line or the trailer.
-    if (is_in_body && request.body.size() == body_size && !has_only_plain_lines(text.substr(0, used)))
-      refuse(Status::BadRequest);
+    const bool is_framing = is_in_body && request.body.size() == body_size;
+    framing_size_ = is_framing ? framing_size_ + used : 0;
+    if (is_framing && !has_only_plain_lines(text.substr(0, used))) refuse(Status::BadRequest);
     if (error == http::error::body_limit) refuse(Status::ContentTooLarge);
     if (error == http::error::bad_version && names_a_version(text.substr(0, text.find('\r'))))
       refuse(Status::VersionNotSupported);
@@ -117,6 +118,10 @@ class Parser::Grammar final : public http::basic_parser<true> {
     }
     request.add_field(name, value);
   }
+
+  // Newer releases of Beast give trailers here instead. Without `override`, this suits those that do not.
+  // NOLINTNEXTLINE(modernize-use-override)
+  virtual void on_trailer_field_impl(http::field /*field*/, Piece /*name*/, Piece /*value*/, Error& /*error*/) {}
 
   void note_coding(std::string_view coding) {
     if (std::exchange(has_framing_, true) || request.traits.is_http_1_0 || !chunked()) refuse(Status::BadRequest);
@@ -148,7 +153,8 @@ class Parser::Grammar final : public http::basic_parser<true> {
   void on_finish_impl(Error& /*error*/) override {}
 
   const Limits& limits_;
-  std::size_t line_start_ = 0;  // Of the first line of the head that is not complete.
+  std::size_t line_start_ = 0;    // Of the first line of the head that is not complete.
+  std::size_t framing_size_ = 0;  // What has been read of a chunk's first line, or of the trailer.
   bool has_begun_ = false;
   bool has_host_ = false;
   bool has_framing_ = false;  // A Content-Length or a Transfer-Encoding.
