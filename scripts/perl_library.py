@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Describe a Perl library from its Config.pm, in lines: version, archname, osvers, and the name of that file's folder."""
+"""Describe a Perl library from its Config.pm, in lines: version, archname, osvers, and that file's folder's name."""
 
 import argparse
 import re

@@ -26,7 +26,7 @@ PROGRAMS = {
         r'"(?:\\0|-9223372036854775809|18446744073709551616)".*(?:\+\+|--)',
     "hex shows an illegal digit above 127 as a negative character": r'^(?=.*"[^"]*\\x[d-f]).*hex\(',
     "a substr reference that is emptied at the end of its string moves to the start": r'""\)?[;}].*\$\$p|\$\$p = \(""',
-    "from perl 5.38 on, a product of floats that is whole stays a float": r"1e16\}.* \* .*992\.0",
+    "from perl 5.38 on, a product of floats that is whole stays a float": r"^(?=.*992\.0).*1e16\}.* \* ",
     "from perl 5.38 on, a repeated group forgets what a failed branch had captured": r"\?\?\)\|.*\)\{0,\}",
     "\\K in a repeated group outlasts backtracking, and is not always refused": r"\\K.*\)[*+?{]",
 }

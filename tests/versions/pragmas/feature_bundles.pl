@@ -1,4 +1,6 @@
 # What each `use VERSION` turns on and off.
+use strict;
+use warnings;
 use feature 'say';
 sub Old::Style::name {'apostrophe'}
 for my $version (qw(5.36 5.38 5.40 5.42 5.44)) {
