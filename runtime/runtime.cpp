@@ -9,6 +9,7 @@
 #include "runtime/io/io.hpp"
 #include "runtime/modules/bundled/tls/http_tiny.hpp"
 #include "runtime/modules/registry.hpp"
+#include "runtime/modules/skein/event_loops.hpp"
 #include "runtime/os/os.hpp"
 #include "runtime/os/process.hpp"
 #include "runtime/os/signals.hpp"
@@ -229,6 +230,8 @@ std::optional<std::string> Runtime::read_source(const std::string& path) {
 }
 
 std::optional<std::string_view> Runtime::builtin_module(std::string_view path) { return builtin_module_source(path); }
+
+void Runtime::note_loaded(const Value& file) { adapt_event_loops(to_utf8(file)); }
 
 void Runtime::open_data(Glob& glob, const String& file, std::string_view source, std::size_t offset,
                         Encoding encoding) {

@@ -21,6 +21,8 @@ test_packages=(
   ack cloc libanyevent-perl libcatalyst-perl libcgi-emulate-psgi-perl libcgi-pm-perl libclass-xsaccessor-perl
   libclone-perl libdancer2-perl libdb5.3 libgdbm-compat4 libhtml-parser-perl libimage-exiftool-perl liblog-log4perl-perl
   libmojolicious-perl libmoo-perl libmoose-perl libnet-ldap-perl libparams-util-perl libperlio-utf8-strict-perl
+  libfuture-asyncawait-perl libio-async-perl libsyntax-keyword-dynamically-perl libsyntax-keyword-match-perl
+  libsyntax-keyword-try-perl
   libplack-perl libredis-perl libtest2-suite-perl libtext-template-perl locales netbase openssl redis-server tzdata
 )
 

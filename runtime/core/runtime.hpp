@@ -67,6 +67,7 @@ class Runtime final : public Tenant {
   void open_data(Glob& glob, const String& file, std::string_view source, std::size_t offset,
                  Encoding encoding) override;
   void apply_switches(std::string_view switches) override;
+  void note_loaded(const Value& file) override;
   void end_program(PendingUnwind ending) override;
   void report(const Value& error) override;
   void route_signal(int signal) override;

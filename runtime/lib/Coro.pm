@@ -1,6 +1,6 @@
 package Coro;
 
-# Coro's interface on Skein's scheduler. The threads themselves are natives: see runtime/modules/coro.
+# Coro's interface on Skein's scheduler. The threads themselves are natives: see runtime/modules/bundled/coro.
 # This file, and those of the locks and channels, load nothing from Perl's library.
 use v5.36;
 
@@ -10,8 +10,10 @@ use Coro::Semaphore;
 use Coro::SemaphoreSet;
 use Coro::Signal;
 use Coro::Specific;
+use Coro::State ();
 
 our $VERSION = '6.57';
+our @ISA     = ('Coro::State');    ## no critic (ProhibitExplicitISA)
 our ($current, $main, $idle);
 our $POOL_SIZE = 8;            # Threads are cheap, so there is no pool: these two are ignored.
 our $POOL_RSS  = 32 * 1024;
@@ -105,6 +107,8 @@ sub rouse_wait : prototype(;$) ($callback = undef) {
     my @arguments = splice @{ $rouse->{arguments} };
     return wantarray ? @arguments : $arguments[-1];
 }
+
+sub Coro::Util::_exit : prototype($) ($status) { require POSIX; STDOUT->flush; return POSIX::_exit($status) }
 
 # AnyEvent calls these once it has chosen an event loop.
 {

@@ -27,12 +27,13 @@ sub _refuse {
 }
 
 sub import {
-    my (undef, @names) = @_;
+    my ($class, @names) = @_;
+    my $module   = $class eq 'Skein::Effect' ? $class : 'Skein';
     my $importer = caller;
-    for my $name (@names ? @names : @EXPORT) {
-        _refuse(qq{"$name" is not exported by the Skein module}) if !grep { $_ eq $name } @EXPORT;
-        no strict 'refs';
-        *{"${importer}::$name"} = \&{$name};
+    no strict 'refs';
+    for my $name (@names ? @names : @{"${module}::EXPORT"}) {
+        _refuse(qq{"$name" is not exported by the $module module}) if !grep { $_ eq $name } @{"${module}::EXPORT"};
+        *{"${importer}::$name"} = \&{"${module}::$name"};
     }
     return;
 }

@@ -29,6 +29,10 @@ Value new_element(std::optional<Value> text = std::nullopt) {
   return Value::owning(Tag::Box, Scalar::make_magical(setting));
 }
 
+Setting* setting_in(const Value& element) {
+  return element.is_box() ? dynamic_cast<Setting*>(element.as<Scalar>().magic()) : nullptr;
+}
+
 // A hidden entry keeps the name's place in the order for as long as the `local` lasts.
 class SavedSetting final : public Saved {
  public:
@@ -46,17 +50,27 @@ class SavedSetting final : public Saved {
     swap();
     if (!storage_->find(*name_) && !storage_->has(Referent::ReadOnly)) storage_->remove(*name_);
   }
+  // Copies of a chain share the element, so each keeps the text that it had.
+  void swap_with_chain() override {
+    is_set_aside_ = !is_set_aside_;
+    if (Setting* own = is_set_aside_ ? nullptr : setting_in(other_)) own->text = text_;
+    swap();
+    if (const Setting* own = is_set_aside_ ? setting_in(other_) : nullptr) text_ = own->text;
+  }
+  Ref<Saved> copy(ChainCopy& /*chain*/) const override { return make<SavedSetting>(*this); }
 
  private:
   Ref<Hash> storage_;
   Ref<String> name_;
   Value other_;
+  std::optional<Value> text_;
+  bool is_set_aside_ = false;
 };
 
 }  // namespace
 
 std::optional<Value> EnvironmentHash::exported(const Value& element) {
-  const auto* setting = element.is_box() ? dynamic_cast<const Setting*>(element.as<Scalar>().magic()) : nullptr;
+  const Setting* setting = setting_in(element);
   return setting ? setting->text : load(element);  // The element may have been tied.
 }
 

@@ -80,6 +80,7 @@ class LocalHandler final : public Saved, public Link<LocalHandler> {
     thread ? detach() : attach();
     apply_disposition(signal);
   }
+  Ref<Saved> copy(ChainCopy& /*chain*/) const override { return make<LocalHandler>(*this); }
 
   const int signal;
   Thread* thread = nullptr;  // Null while its chain is set aside.

@@ -16,6 +16,20 @@
 namespace skein {
 namespace {
 
+// `local $SIG{__WARN__}`. The hooks are the thread's own, so only a chain that is set aside has to take one with it.
+class SavedHook final : public Saved {
+ public:
+  explicit SavedHook(Value ThreadVariables::* hook) : hook_(hook), other_(std::move(thread_variables().*hook)) {}
+  void restore() override { swap_with_chain(); }
+  void swap_with_chain() override { other_.swap(thread_variables().*hook_); }
+  Target target() const override { return {}; }
+  Ref<Saved> copy(ChainCopy& /*chain*/) const override { return make<SavedHook>(*this); }
+
+ private:
+  Value ThreadVariables::* hook_;
+  Value other_;
+};
+
 std::string printable(std::string_view name) {
   std::string text;
   for (const char byte : name) text += byte ? std::string(1, byte) : "\\0";
@@ -68,7 +82,11 @@ class SignalHash final : public HashMagic {
   }
 
   Ref<Saved> localize(const Value& key) override {
-    const int signal = signal_named(*to_string(key));
+    const Ref<String> name = to_string(key);
+    if (const Value* hook = hook_named(*name))
+      return make<SavedHook>(hook == &thread_variables().die_hook ? &ThreadVariables::die_hook
+                                                                  : &ThreadVariables::warn_hook);
+    const int signal = signal_named(*name);
     return signal ? localize_signal_handler(signal) : nullptr;
   }
 

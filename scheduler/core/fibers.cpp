@@ -106,12 +106,6 @@ void Fibers::run_on_further_stack(std::size_t headroom, const std::function<void
   if (thrown) std::rethrow_exception(thrown);
 }
 
-struct SideStack::Side {
-  Fibers::Stacks& stacks;
-  Stack own{}, caller{};
-  const std::function<void()>* job = nullptr;  // Null between jobs.
-};
-
 struct Fibers::Stacks {
   ~Stacks() { kept_in_process -= kept; }
 
@@ -162,26 +156,9 @@ struct Fibers::Stacks {
               body();
             }};
   }
-  void add_side() {
-    auto made = std::make_unique<SideStack::Side>(SideStack::Side{*this});
-    made->own = make_stack([this, &side = *made] {
-      for (;; switch_to(std::move(side.caller), &side.own)) {
-        std::function<void()> (*side.job)();  // Its maker's copy is gone once the job has left.
-        side.job = nullptr;
-      }
-    });
-    idle_sides.push_back(std::move(made));
-  }
-  std::unique_ptr<SideStack::Side> take_side() {
-    if (idle_sides.empty()) add_side();
-    std::unique_ptr<SideStack::Side> side = std::move(idle_sides.back());
-    idle_sides.pop_back();
-    return side;
-  }
 
   std::function<void()> loop;
-  std::vector<Stack> spares;  // Each is in the loop, between threads.
-  std::vector<std::unique_ptr<SideStack::Side>> idle_sides;
+  std::vector<Stack> spares;      // Each is in the loop, between threads.
   Stack origin;                   // Whoever called `run`.
   Stack* pending_home = nullptr;  // Where the stack that is being left belongs. Null for a spare.
   Stack* keeper = nullptr;        // Between `keep` and `leave`.
@@ -211,6 +188,9 @@ class Fibers::Fiber final : public Continuation {
     return Stop::Parked;
   }
   void setr(Values results) override { back_->setr(results); }
+  Handler catcher() override { return back_->catcher(); }
+  Handler control(const PendingUnwind& jump) override { return back_->control(jump); }
+  void land(const Handler& handler) override { back_->land(handler); }
   bool is_barrier() const override { return true; }
 
   Stack stack;
@@ -235,7 +215,6 @@ bool Fibers::can_suspend(Need need) {
   machine().roomy_stack_size = 0;  // A new stack may lie where a larger one did.
   try {
     if (stacks.spares.empty()) stacks.spares.push_back(stacks.take_spare());
-    if (stacks.idle_sides.empty()) stacks.add_side();
     return true;
   } catch (const std::bad_alloc&) {
     return false;
@@ -251,25 +230,6 @@ void Fibers::keep(Interpreter& interpreter) {
 }
 
 void Fibers::leave() { stacks_->continue_on_spare(stacks_->keeper); }
-
-SideStack::SideStack() = default;
-SideStack::~SideStack() = default;
-
-void SideStack::run(Fibers& fibers, const std::function<void()>& job) {
-  Fibers::Stacks& stacks = *fibers.stacks_;
-  if (!side_) {
-    side_ = stacks.take_side();
-    side_->job = &job;
-    stacks.count_kept(+1);
-  }
-  stacks.switch_to(std::move(side_->own), &side_->caller);
-  if (side_->job) return;
-  stacks.count_kept(-1);
-  if (stacks.idle_sides.size() < most_spares) stacks.idle_sides.push_back(std::move(side_));
-  side_ = nullptr;
-}
-
-void SideStack::leave() { side_->stacks.switch_to(std::move(side_->caller), &side_->own); }
 
 std::size_t Fibers::headroom() const { return stack_position() - std::min(stack_position(), stacks_->limit); }
 

@@ -20,6 +20,16 @@ namespace {
 constexpr double longest_sleep = 86'400;
 constexpr double patience_with_world = 0.1;
 
+// Gives the owner of the one that it had, or null if that was its own.
+Ref<Object> give_fresh_interpreter(Thread& thread) {
+  struct Fresh : Object {
+    Interpreter interpreter;
+  };
+  const Ref<Fresh> fresh = make<Fresh>();
+  thread.interpreter = &fresh->interpreter;
+  return std::exchange(thread.details().interpreter_owner, fresh);
+}
+
 double real_time() {
   timespec time;
   ::clock_gettime(CLOCK_MONOTONIC, &time);
@@ -83,10 +93,16 @@ void Scheduler::dequeue(Thread& ready) {
 }
 
 [[gnu::flatten]] void Scheduler::loop() {
-  while (Thread* thread = next_thread()) {
+  for (;;) {
+    while (has_left_stack_) [[unlikely]] {
+      has_left_stack_ = false;
+      running_->interpreter->run();
+    }
+    if (running_) end_slice();  // Unless this fiber was a spare meanwhile.
+    Thread* thread = next_thread();
+    if (!thread) return;
     begin_slice(*thread);
     thread->interpreter->run();
-    if (running_) end_slice();  // Unless this fiber was a spare meanwhile.
   }
 }
 
@@ -192,7 +208,8 @@ void Scheduler::end_slice() {
     thread.state_ = Thread::State::Ready;
     enqueue(thread);
   } else if (!thread.is_live()) {
-    thread.own_interpreter().go_to(nullptr);
+    const Ref<Continuation> last = thread.interpreter->go_to(nullptr);
+    if (thread.details_ && thread.details_->interpreter_owner) give_fresh_interpreter(thread);  // No cycle remains.
   }
   running_ = nullptr;
 }
@@ -215,6 +232,31 @@ void Scheduler::suspend() {
   fibers_.keep(*thread.interpreter);
   end_slice();
   fibers_.leave();
+}
+
+// The C++ on a stack refers to the interpreter that it began with. So that goes with the stack, to whichever thread
+// comes back to it, and the thread that leaves gets another.
+void Scheduler::leave_stack(Ref<Continuation> first) {
+  if (!fibers_.can_suspend())
+    fail("Too many generators and effect handlers are inside C++ calls: the limit is " +
+         std::to_string(fibers_.kept()));
+  const Ref<Thread> leaver = *running_;
+  Interpreter& own = *leaver->interpreter;
+  fibers_.keep(own);
+  Ref<Object> owner = give_fresh_interpreter(*leaver);
+  if (!owner) owner = leaver;
+  first->set_back(own.go_to(nullptr));
+  leaver->interpreter->go_to(std::move(first));
+  leaver->is_nested = false;
+  Value stepper = std::move(leaver->details().stepper);
+  has_left_stack_ = true;
+  fibers_.leave();
+
+  Thread& thread = *running_;
+  machine().roomy_stack_size = 0;
+  own.go_to(std::exchange(thread.interpreter, &own)->go_to(nullptr));
+  thread.details().interpreter_owner = owner.get() == &thread ? nullptr : std::move(owner);
+  thread.details().stepper = std::move(stepper);
 }
 
 double Scheduler::now() const { return virtual_now_ ? *virtual_now_ : real_time(); }

@@ -87,7 +87,8 @@ class Scheduler {
   bool has_virtual_time() const { return virtual_now_.has_value(); }
 
   // The rest is for the running thread.
-  void suspend();  // See Host::suspend.
+  void suspend();                             // See Host::suspend.
+  void leave_stack(Ref<Continuation> first);  // See Host::leave_stack.
   std::size_t stack_headroom() const { return fibers_.headroom(); }
   // Wakes the threads whose time has come, and those whose descriptors are ready if that was not asked just now.
   void poll();
@@ -206,6 +207,7 @@ class Scheduler {
 
   // The slice that is running. Only a scheduler that is measuring keeps more than its thread.
   Thread* running_ = nullptr;
+  bool has_left_stack_ = false;  // It is to go on, on the stack that has taken over.
   bool is_measuring_ = false;
   bool is_preempted_ = false;
   bool is_overdue_ = false;  // It would have been preempted, but for where it was.

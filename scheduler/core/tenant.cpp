@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <sstream>
 
-#include "scheduler/core/generator.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "vm/loading/loading.hpp"
 #include "vm/object/array.hpp"
@@ -95,9 +94,9 @@ bool Tenant::async_check() {
   return scheduler.async_check();
 }
 
-void Tenant::suspend() {
-  if (!Generator::suspend_for_consumer()) scheduler.suspend();
-}
+void Tenant::suspend() { scheduler.suspend(); }
+void Tenant::leave_stack(Ref<Continuation> first) { scheduler.leave_stack(std::move(first)); }
+bool Tenant::can_leave_stack() { return scheduler.running() == &thread_state(); }
 
 std::size_t Tenant::stack_headroom() { return scheduler.stack_headroom(); }
 

@@ -89,6 +89,8 @@ class Tenant : public Host {
 
   bool async_check() override;
   void suspend() override;
+  void leave_stack(Ref<Continuation> first) override;
+  bool can_leave_stack() override;
   std::size_t stack_headroom() override;
   void run_on_further_stack(std::size_t headroom, const std::function<void()>& job) override;
   void note_body(Body& compiled) override;

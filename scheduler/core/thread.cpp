@@ -1,6 +1,7 @@
 #include "scheduler/core/thread.hpp"
 
 #include "scheduler/core/scheduler.hpp"
+#include "scheduler/core/shared_loop.hpp"
 #include "scheduler/core/tenant.hpp"
 #include "scheduler/core/thread_group.hpp"
 #include "vm/exec/dynamic_variables.hpp"
@@ -107,6 +108,7 @@ void Thread::block(const Awaited& awaited) {
   state_ = State::Blocked;
   awaited_ = &awaited;
   if (is_interrupted_ && can_be_interrupted()) return wake(Wake::Interrupted);
+  if (details_ && details_->event_loop && details_->event_loop->note_wait(*this, awaited)) return wake(Wake::Ready);
   if (awaited.source == Awaited::Source::World || wake_timer_ || (details_ && details_->timers > 0)) return;
   is_stuck_ = true;
   tenant.count_active(*this, -1);

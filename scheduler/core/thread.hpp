@@ -18,7 +18,7 @@
 
 namespace skein {
 
-class Generator;
+class SharedLoop;
 class Tenant;
 class Thread;
 class ThreadGroup;
@@ -76,11 +76,12 @@ struct ThreadDetails : Object {
   std::uint64_t alarms_set = 0;
   Ref<ThreadGroup> group;  // Where the threads that it spawns go: outside any block of its own, its own group.
   Membership membership;
-  Scope dynamic_variables;         // Those that its parent could see at its `spawn`.
-  Generator* generator = nullptr;  // The innermost one that it is running.
-  Value interpreter_object;        // What Perl code sees as its interpreter.
-  Value stepper;                   // Whatever has borrowed it, to step another interpreter.
-  Value retry_state;               // What a native needs for its retry, beside the mail.
+  Scope dynamic_variables;           // Those that its parent could see at its `spawn`.
+  Ref<Object> interpreter_owner;     // Unless it runs on its own: see Scheduler::leave_stack.
+  SharedLoop* event_loop = nullptr;  // The innermost one that it is in a turn of.
+  Value interpreter_object;          // What Perl code sees as its interpreter.
+  Value stepper;                     // Whatever has borrowed it, to step another interpreter.
+  Value retry_state;                 // What a native needs for its retry, beside the mail.
 };
 
 struct InRunQueue;
@@ -110,7 +111,6 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
   void set_deadline(double deadline);
   ThreadDetails& details();
   const ThreadDetails* details_if_any() const { return details_.get(); }
-  Interpreter& own_interpreter() { return own_interpreter_; }
 
   // Waiting. All but `wake` are for the thread itself to call.
   void check_may_block();  // Fails as blocking would, for a native to ask before it starts anything.

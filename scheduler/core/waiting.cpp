@@ -2,6 +2,7 @@
 
 #include "scheduler/core/reactor.hpp"
 #include "scheduler/core/scheduler.hpp"
+#include "scheduler/core/shared_loop.hpp"
 #include "scheduler/core/tenant.hpp"
 #include "vm/exec/native.hpp"
 
@@ -43,7 +44,9 @@ Wake wait_for(std::span<const Interest> interests, std::optional<double> seconds
   const double deadline = seconds ? scheduler_time() + *seconds : never;
   if (seconds) thread.wake_at(deadline);
   for (const Interest& interest : interests) watch(interest);
+  thread.choice = 0;
   const Wake wake = thread.wait(awaited);
+  if (wake == Wake::Ready && thread.choice == SharedLoop::roused) return Wake::TimedOut;
   return wake == Wake::TimedOut && scheduler_time() < deadline ? Wake::Ready : wake;
 }
 

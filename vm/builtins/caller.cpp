@@ -5,6 +5,7 @@
 #include "vm/exec/callback.hpp"
 #include "vm/exec/chain_walk.hpp"
 #include "vm/exec/frame.hpp"
+#include "vm/exec/prompt.hpp"
 #include "vm/loading/loading.hpp"
 #include "vm/object/containers.hpp"
 
@@ -141,6 +142,7 @@ Value exception_state() {
   for (Continuation* current = thread_state().interpreter->continuation(); current; current = current->back()) {
     if (variables.compiling && variables.compiling_from == current) return {};
     if (const auto* callback = dynamic_cast<Callback*>(current); callback && callback->is_eval) return 1;
+    if (dynamic_cast<Prompt*>(current) && current->catcher()) return 1;
     if (!as_frame(current)) continue;
     const Frame& frame = *as_frame(current);
     for (std::uint32_t index = frame.site().region; index != Region::none; index = frame.body.regions[index].parent)

@@ -17,7 +17,10 @@ namespace {
 // Puts a Callback on the chain for a C++ scope.
 class Nesting {
  public:
-  explicit Nesting(Callback& callback) : interpreter_(*thread_state().interpreter), callback_(callback) {
+  explicit Nesting(Callback& callback)
+      : interpreter_(*thread_state().interpreter),
+        callback_(callback),
+        was_nested_(std::exchange(thread_state().is_nested, true)) {
     const ThreadVariables* variables = thread_state().variables_if_any();
     const bool is_compiler = variables && variables->compiling_from == interpreter_.continuation();
     callback.compiling = is_compiler ? variables->compiling : nullptr;
@@ -26,6 +29,7 @@ class Nesting {
   ~Nesting() {
     interpreter_.go_to(callback_.back());
     callback_.set_back(nullptr);
+    thread_state().is_nested = was_nested_;
   }
   Nesting(const Nesting&) = delete;
   Nesting& operator=(const Nesting&) = delete;
@@ -33,6 +37,7 @@ class Nesting {
  private:
   Interpreter& interpreter_;
   Callback& callback_;
+  const bool was_nested_;
 };
 
 // The results are left in the callback. False if an unwind is pending instead.
@@ -72,6 +77,11 @@ List call_native(Code& code, Values arguments, Want want) {
   boost::container::small_vector<Value, 6> copies(arguments.begin(), arguments.end());
   const Values own(copies.data(), copies.size());
   resolve_arguments(own, native->arguments == Native::Arguments::Aliased ? Passing::Aliases : Passing::Copies);
+  if (native->transfers_control) {
+    const Ref<Callback> callback = make<Callback>();
+    run_chain(*callback, pending_action([&] { call_in_place(code, own, want); }));
+    return std::move(callback->results);
+  }
   for (;;) {
     Call call(code, own, want);
     native->function(call);
@@ -136,6 +146,16 @@ bool call_through(Callback& callback, Code& code, Values arguments, Want want) {
   Ref<Frame> frame = Frame::make(code, want);
   frame->pass(arguments);
   return chain_returns(callback, std::move(frame));
+}
+
+List continue_on_fresh_stack(const std::function<void()>& action) {
+  const Ref<Callback> callback = make<Callback>();
+  {
+    const Nesting nesting(*callback);
+    machine().host.leave_stack(pending_action(action));
+  }
+  if (callback->was_unwound) throw Unwinding{};
+  return std::move(callback->results);
 }
 
 bool call_returns(Code& code, Values arguments) { return call_through(*make<Callback>(), code, arguments, Want::Void); }

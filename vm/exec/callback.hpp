@@ -2,6 +2,8 @@
 // Running it ends the nested run loop, and every unwind ends at it, to be thrown on as Unwinding.
 #pragma once
 
+#include <functional>
+
 #include "vm/exec/continuation.hpp"
 #include "vm/exec/failure.hpp"
 #include "vm/object/array.hpp"
@@ -26,6 +28,7 @@ class Callback final : public Continuation {
   Handler control(const PendingUnwind& /*jump*/) override { return {.exists = true}; }
   void land(const Handler& /*handler*/) override { was_unwound = true; }
   bool is_barrier() const override { return true; }
+  bool waits_on_stack() const override { return true; }
 
   static Callee kind_of(Continuation& called) {
     const auto* callback = dynamic_cast<const Callback*>(called.back());
@@ -48,6 +51,10 @@ bool reads_arguments(const Code& code);
 bool only_reads_arguments(const Code& code);
 // The @_ that a block for `sort` or List::Util would see now. Null if it does not read one.
 Ref<Array> arguments_for_block(const Code& block);
+
+// Makes the C++ stack that is in use a link of the chain, and calls `action` on a fresh one, on which the thread goes
+// on. Gives the results that come back to that link.
+List continue_on_fresh_stack(const std::function<void()>& action);
 
 // As `call`. The results are left in the callback; false if an unwind is pending instead.
 bool call_through(Callback& callback, Code& code, Values arguments, Want want);

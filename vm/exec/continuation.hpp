@@ -9,6 +9,7 @@
 
 namespace skein {
 
+class ChainCopy;
 class Frame;
 class Interpreter;
 
@@ -58,9 +59,12 @@ class Continuation : public Object {
   virtual void land(const Handler& /*handler*/) {}
   // An unwind passes through: it will never go on. It may run Perl; if that fails, it is called again.
   virtual void abandon() {}
+  // A twin that has nothing to return to, for chain_copy.hpp. Null if it can go on only once.
+  virtual Ref<Continuation> copy(ChainCopy& /*chain*/) { return nullptr; }
 
   // Nothing but returning leads out of C++ code, so the search for a loop or a label stops at it.
   virtual bool is_barrier() const { return false; }
+  virtual bool waits_on_stack() const { return false; }  // It stands for C++ that has called what is above it.
   bool is_last() const { return !back_; }
   Continuation* known_back() const { return back_.get(); }  // Unlike `back`, it never runs Perl.
   void set_back(Ref<Continuation> back) { back_ = std::move(back); }

@@ -1,6 +1,7 @@
 #include "vm/exec/enclosure.hpp"
 
 #include "vm/exec/callback.hpp"
+#include "vm/exec/chain_copy.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/host_call.hpp"
 #include "vm/exec/machine.hpp"
@@ -11,30 +12,44 @@ namespace skein {
 
 class Enclosure::Extent final : public Saved {
  public:
-  explicit Extent(Enclosure& whose) : enclosure(&whose) {}
+  explicit Extent(Enclosure& whose) : owning(&whose) {}
   void restore() override {}
+  Target target() const override { return {}; }
+  Enclosure* enclosure() const override { return owning; }
+  Ref<Saved> copy(ChainCopy& chain) const override {
+    auto& twin = static_cast<Enclosure&>(*chain.top);
+    twin.extent_ = make<Extent>(twin);
+    twin.extent_->is_attached = false;
+    return twin.extent_;
+  }
   void swap_with_chain() override {
     is_attached = !is_attached;
-    if (enclosure) is_attached ? enclosure->attach() : enclosure->detach();
+    if (owning) is_attached ? owning->attach() : owning->detach();
   }
 
-  Enclosure* enclosure;  // Null once it is gone.
+  Enclosure* owning;  // Null once it is gone.
   bool is_attached = true;
 };
 
 void Enclosure::enclose(Call& call, Code& block, Values arguments) {
   Ref<Continuation> top = pending_call(block, call.want, arguments);
   top->set_back(*this);
-  extent_ = make<Extent>(*this);
-  extent_->older = std::exchange(thread_state().saves, static_cast<Extent*>(Ref<Extent>(extent_).leak_counted()));
-  attach();
+  open(thread_state().saves);
   delegate(call, std::move(top));
 }
+
+void Enclosure::open(Saved*& place) {
+  extent_ = make<Extent>(*this);
+  extent_->older = std::exchange(place, static_cast<Extent*>(Ref<Extent>(extent_).leak_counted()));
+  attach();
+}
+
+const Saved& Enclosure::extent() const { return *extent_; }
 
 void Enclosure::close() {
   const Ref<Extent> extent = std::move(extent_);
   if (!extent) return;
-  extent->enclosure = nullptr;
+  extent->owning = nullptr;
   if (thread_state().saves != extent.get()) return;  // It was set aside with a chain that nobody resumed.
   thread_state().saves = Ref<Extent>::adopt(extent.get())->older;
   detach();
@@ -55,17 +70,17 @@ void Enclosure::land(const Handler& /*handler*/) {
 }
 
 void Enclosure::dispose() {
-  if (extent_) extent_->enclosure = nullptr;
+  if (extent_) extent_->owning = nullptr;
   delete this;
 }
 
 void begin_unwind(PendingUnwind unwind) {
   const Enclosure* target = unwind.payload.object_if<Enclosure>();
   for (Saved* record = thread_state().saves; record; record = record->older) {
-    const auto* extent = dynamic_cast<Enclosure::Extent*>(record);
-    if (!extent || !extent->enclosure) continue;
-    if (extent->enclosure == target) break;
-    extent->enclosure->on_doomed();
+    Enclosure* enclosure = record->enclosure();
+    if (!enclosure) continue;
+    if (enclosure == target) break;
+    enclosure->on_doomed();
   }
   ++thread_variables().cancellations;
   thread_variables().unwind = std::move(unwind);

@@ -33,7 +33,9 @@ class Enclosure : public Continuation {
   // A cancellation has begun that will pass through here.
   virtual void on_doomed() {}
 
-  void close();  // Detaches for good.
+  void open(Saved*& place);  // Puts its record at that place among the running thread's, and attaches.
+  void close();              // Detaches for good.
+  const Saved& extent() const;
 
   List results_;
   bool was_cancelled_ = false;  // Its own cancellation has landed.

@@ -49,6 +49,7 @@ class Frame final : public Continuation {
   Handler control(const PendingUnwind& jump) override;
   void land(const Handler& handler) override;
   void abandon() override;
+  Ref<Continuation> copy(ChainCopy& chain) override;
   void dispose() override;
 
   [[gnu::always_inline]] Value& operator[](Operand operand) const {
@@ -94,6 +95,7 @@ class Frame final : public Continuation {
     if (--self->refs == 0) recycle();
   }
   Continuation* caller() const { return back_.get(); }
+  const Ref<Array>& own_arguments() const { return own_arguments_; }
 
   Want want = Want::Void;
   bool has_saves = false;     // It may own Saved records.
@@ -127,6 +129,8 @@ class Frame final : public Continuation {
     bases_[static_cast<std::size_t>(space)] = reinterpret_cast<std::uintptr_t>(first) - static_cast<std::size_t>(space);
   }
   void build_argument_array();
+  void copy_arguments(Frame& twin, ChainCopy& chain) const;
+  void move_place(Value& place, Frame& twin);
   void restore_all();
   void leave_regions(std::uint32_t target);
 

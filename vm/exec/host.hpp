@@ -10,6 +10,7 @@
 namespace skein {
 
 class Body;
+class Continuation;
 struct Site;
 
 class Host {
@@ -23,6 +24,10 @@ class Host {
   virtual bool may_interrupt() = 0;
   // The running thread has to stop with C++ frames under it. Returns when it is next scheduled.
   virtual void suspend() = 0;
+  // Makes the C++ stack in use the running thread's continuation, and goes on with `first`, which returns to that, on
+  // another stack. Returns, perhaps in another thread, when results or an unwind have come to what was current.
+  virtual void leave_stack(Ref<Continuation> first) = 0;
+  virtual bool can_leave_stack() = 0;  // Not in Perl that the scheduler itself is waiting for.
   // How many bytes are left on the C++ stack that is in use, less what may be needed between two checks of it.
   virtual std::size_t stack_headroom() = 0;
   // For work that knows how deep it will go: runs `job` on a new stack with that much headroom, or on this one if there
@@ -47,7 +52,8 @@ class Host {
   // Applies the switches on a script's #! line, such as "-w -l".
   virtual void apply_switches(std::string_view switches) = 0;
 
-  virtual void note_body(Body& compiled) = 0;  // Before it first runs.
+  virtual void note_loaded(const Value& file) = 0;  // `require` has run it to its end.
+  virtual void note_body(Body& compiled) = 0;       // Before it first runs.
   // A sub has been defined in C++, and nothing can have called it yet.
   virtual void vet_native(Code& /*native*/) {}
 

@@ -23,6 +23,12 @@ class HostCall final : public Continuation {
 
 // A call of any kind of sub that has not started, and has nothing to return to.
 Ref<Continuation> pending_call(Code& code, Want want, Values arguments = {});
+Ref<Continuation> pending_call(Code& code, Want want, Array& own_arguments);
+
+// One step that takes itself off the chain and then calls `action`.
+Ref<Continuation> pending_action(std::function<void()> action);
+// Calls a native that `transfers_control`, with plain values, for the continuation that is current.
+void call_in_place(Code& code, Values arguments, Want want);
 
 // Makes `top` the running thread's continuation. The last link of its chain returns to the one that was.
 [[gnu::always_inline]] inline void enter_chain(Interpreter& interpreter, Ref<Continuation> top) {

@@ -91,25 +91,25 @@ Stop Interpreter::run() {
 
 // Cleaning up may itself fail. That failure then replaces the pending one, and the walk goes on from where it was.
 void unwind(Interpreter& interpreter) {
-  PendingUnwind& pending = thread_variables().unwind;
+  const auto pending = []() -> PendingUnwind& { return thread_variables().unwind; };  // The thread may change.
   while (const Ref<Continuation> current = interpreter.continuation()) {
     Handler handler;
     if (!survives([&] {
-          handler = pending.reason == Reason::Failure ? current->catcher() : current->control(pending);
+          handler = pending().reason == Reason::Failure ? current->catcher() : current->control(pending());
           if (handler) current->land(handler);
         }))
       continue;
     if (handler) return;
-    PendingUnwind aside = std::exchange(pending, {});
+    PendingUnwind aside = std::exchange(pending(), {});
     if (survives([&] { current->abandon(); })) {
-      pending = std::move(aside);
+      pending() = std::move(aside);
       interpreter.go_to(current->known_back());
       current->set_back(nullptr);
-    } else if (aside.reason == Reason::Cancel && pending.reason == Reason::Failure) {
+    } else if (aside.reason == Reason::Cancel && pending().reason == Reason::Failure) {
       // An `eval` further out would catch the failure, and so swallow the cancellation.
-      const Value error = std::move(pending.payload);
+      const Value error = std::move(pending().payload);
       completes([&] { warn(Warning::Misc, "\t(in cleanup) " + to_utf8(error)); });
-      pending = std::move(aside);
+      pending() = std::move(aside);
     }
   }
 }

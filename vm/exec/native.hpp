@@ -19,8 +19,17 @@ class Native : public Routine {
 
   const Function function;
   const Arguments arguments;
-  Value data;  // For a function that serves several subs.
+  bool transfers_control = false;  // It is called only with the current continuation waiting for it, and never parks.
+  Value data;                      // For a function that serves several subs.
 };
+
+inline Code& transferring(Code& native) {
+  static_cast<Native&>(*native.routine).transfers_control = true;
+  return native;
+}
+inline bool transfers_control(const Code& code) {
+  return code.routine->form == Routine::Form::Native && static_cast<const Native&>(*code.routine).transfers_control;
+}
 
 // The native behind a named operator. For one that is not implemented, a native that says so.
 Code& builtin_code(std::string_view name);
@@ -33,6 +42,7 @@ class Call {
     Pause,     // Finished, and the thread stops before its next op.
     Retry,     // The thread stops; when it goes on, the native is called again with the same arguments.
     Delegate,  // The call goes on as the chain of continuations that `result` holds: see `delegate` in host_call.hpp.
+    Transfer,  // It has changed the chain itself, and whatever is current now goes on: see prompt.hpp.
     Unwind,    // Perl code that it called has died, or left some other way. To say so is far quicker than to throw.
   };
 
@@ -56,6 +66,7 @@ class Call {
     outcome_ = Outcome::Delegate;
     result = std::move(chain);
   }
+  void note_transfer() { outcome_ = Outcome::Transfer; }
   void pass_on_unwind() { outcome_ = Outcome::Unwind; }
   void end_as(const Call& inner) { outcome_ = inner.outcome_; }  // For one that has called another in its place.
   Outcome outcome() const { return outcome_; }

@@ -1,5 +1,8 @@
 #include "vm/exec/saved.hpp"
 
+#include <algorithm>
+
+#include "vm/exec/chain_copy.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/renewable_magic.hpp"
 #include "vm/object/containers.hpp"
@@ -31,6 +34,11 @@ class SavedScalar : public Saved {
   }
   void swap_with_chain() override { std::swap(body_->scalar, other_); }
   Target target() const override { return {&body_->scalar, nullptr}; }
+  Ref<Saved> copy(ChainCopy& chain) const override {
+    Ref<SavedScalar> twin = make<SavedScalar>(*this);
+    chain.own_scalar(twin->other_);
+    return twin;
+  }
 
  private:
   Ref<GlobBody> body_;
@@ -44,6 +52,11 @@ class SavedLoopVariable : public Swappable {
       : glob_(glob), first_slot_(&glob.body->scalar), other_(std::move(glob.body->scalar)) {}
   void swap() override { std::swap(glob_->body->scalar, other_); }
   Target target() const override { return {first_slot_, glob_.get()}; }
+  Ref<Saved> copy(ChainCopy& chain) const override {
+    Ref<SavedLoopVariable> twin = make<SavedLoopVariable>(*this);
+    chain.own_scalar(twin->other_);
+    return twin;
+  }
 
  private:
   Ref<Glob> glob_;
@@ -53,11 +66,16 @@ class SavedLoopVariable : public Swappable {
 
 class SavedSlot : public Unswapped {
  public:
-  explicit SavedSlot(Value& slot) : slot_(slot), old_(std::move(slot)) {}
-  void restore() override { slot_ = std::move(old_); }
+  SavedSlot(Frame& frame, Value& slot) : index_(&slot - frame.slots()), old_(std::move(slot)) {}
+  void restore() override { const_cast<Frame*>(owner)->slots()[index_] = std::move(old_); }
+  Ref<Saved> copy(ChainCopy& chain) const override {
+    Ref<SavedSlot> twin = make<SavedSlot>(*this);
+    chain.own(twin->old_);
+    return twin;
+  }
 
  private:
-  Value& slot_;  // Of the owner.
+  std::size_t index_;  // Among the owner's.
   Value old_;
 };
 
@@ -81,11 +99,13 @@ class SavedThreadVariable : public SavedMagic {
     return name.size() == 1 && std::string_view("@!?/\\,\"\001").find(name[0]) != name.npos;
   }
   void swap_with_chain() override { scalar_->set(std::exchange(old_, scalar_->get())); }
+  Ref<Saved> copy(ChainCopy& /*chain*/) const override { return make<SavedThreadVariable>(*this); }
 };
 
 // The other special variables are the thread's own anyway, or belong to a handle or to the process.
 class SavedWarnSwitch : public Swappable {
   void swap() override { std::swap(machine().warn_switch, other_); }
+  Ref<Saved> copy(ChainCopy& /*chain*/) const override { return make<SavedWarnSwitch>(*this); }
 
   bool other_ = machine().warn_switch;
 };
@@ -105,6 +125,11 @@ class SavedMember : public Swappable {
     else glob_->containers_changed();
   }
   Target target() const override { return {&((*body_).*member_), nullptr}; }
+  Ref<Saved> copy(ChainCopy& chain) const override {
+    Ref<SavedMember> twin = make<SavedMember>(*this);
+    if constexpr (std::is_same_v<Variable, Array> || std::is_same_v<Variable, Hash>) chain.own(twin->other_);
+    return twin;
+  }
 
  private:
   Ref<Glob> glob_;
@@ -113,22 +138,35 @@ class SavedMember : public Swappable {
   Ref<Variable> other_;
 };
 
+Ref<GlobBody> with_contents_of(const GlobBody& old) {
+  Ref<GlobBody> body = GlobBody::make();
+  body->scalar = old.scalar;
+  body->array = old.array;
+  body->hash = old.hash;
+  body->code = old.code;
+  body->io = old.io;
+  body->format = old.format;
+  return body;
+}
+
 class SavedGlob : public Swappable {
  public:
   explicit SavedGlob(Glob& glob) : glob_(glob), other_(GlobBody::make()) { SavedGlob::swap(); }
   void swap() override {
     Ref<GlobBody> current = glob_->body;
-    if (glob_ == machine().topic) {  // Its body stays, so its contents move.
-      current = GlobBody::make();
-      current->scalar = topic_slot();
-      current->array = glob_->body->array;
-      current->hash = glob_->body->hash;
-      current->code = glob_->body->code;
-      current->io = glob_->body->io;
-    }
+    if (glob_ == machine().topic) current = with_contents_of(*current);  // Its body stays.
     glob_->set_body(std::exchange(other_, current));
   }
   Target target() const override { return {glob_.get(), nullptr}; }
+  Ref<Saved> copy(ChainCopy& chain) const override {
+    Ref<SavedGlob> twin = make<SavedGlob>(*this);
+    if (other_->is_shared()) return twin;
+    twin->other_ = with_contents_of(*other_);
+    chain.own_scalar(twin->other_->scalar);
+    chain.own(twin->other_->array);
+    chain.own(twin->other_->hash);
+    return twin;
+  }
 
  private:
   Ref<Glob> glob_;
@@ -150,6 +188,12 @@ class SavedHashElement : public Saved {
     if (!hash_->find(*key_) && !hash_->has(Referent::ReadOnly)) hash_->remove(*key_);
   }
   Target target() const override { return {hash_.get(), key_.get()}; }
+  Ref<Saved> copy(ChainCopy& chain) const override {
+    Ref<SavedHashElement> twin = make<SavedHashElement>(*this);
+    chain.own(twin->hash_);
+    chain.own_scalar(twin->other_);
+    return twin;
+  }
 
  private:
   Ref<Hash> hash_;
@@ -166,6 +210,12 @@ class SavedArrayElement : public Swappable {
       while (array_->size() > 0 && (*array_)[array_->size() - 1].is(Tag::Absent)) array_->pop();
   }
   Target target() const override { return {array_.get(), std::bit_cast<const void*>(index_)}; }
+  Ref<Saved> copy(ChainCopy& chain) const override {
+    Ref<SavedArrayElement> twin = make<SavedArrayElement>(*this);
+    chain.own(twin->array_);
+    chain.own_scalar(twin->other_);
+    return twin;
+  }
 
  private:
   Ref<Array> array_;
@@ -208,6 +258,16 @@ class Deferred : public Unswapped {
     if (arguments_) alias_elements(*arguments_, aliases);
     call_cleanup(*block_, aliases);
   }
+  // The block is a closure only in how it is compiled, so what it captures is the chain's own.
+  Ref<Saved> copy(ChainCopy& chain) const override {
+    Ref<Deferred> twin = make<Deferred>(*this);
+    chain.own(twin->arguments_);
+    twin->block_ = copy_without_captures(*block_);
+    twin->block_->make_captures(block_->captures().size());
+    std::ranges::copy(block_->captures(), twin->block_->captures().begin());
+    for (Value& capture : twin->block_->captures()) chain.own(capture);
+    return twin;
+  }
 
  private:
   Ref<Code> block_;
@@ -219,6 +279,11 @@ class SharedShifts : public Unswapped {
   explicit SharedShifts(Array& arguments) : arguments_(arguments) {}
   void restore() override {
     for (std::uint32_t count = owner->shifted; count > 0 && arguments_->size() > 0; --count) arguments_->shift();
+  }
+  Ref<Saved> copy(ChainCopy& chain) const override {
+    Ref<SharedShifts> twin = make<SharedShifts>(*this);
+    chain.own(twin->arguments_);
+    return twin;
   }
 
  private:
@@ -237,14 +302,8 @@ Ref<Scalar> local_entry(Frame& frame, Glob& glob, Localizing purpose) {
   const Ref<GlobBody> old = glob.body;
   local_glob(frame, glob);
   if (purpose == Localizing::ToAssign && glob.body != old) {
-    const Ref<GlobBody> kept = GlobBody::make();
-    kept->scalar = alias(box(old->scalar));
-    kept->array = old->array;
-    kept->hash = old->hash;
-    kept->code = old->code;
-    kept->io = old->io;
-    kept->format = old->format;
-    glob.set_body(kept);
+    box(old->scalar);
+    glob.set_body(with_contents_of(*old));
   }
   return glob_as_scalar(glob);
 }
@@ -344,7 +403,7 @@ void local_glob_for(Frame& frame, Glob& glob, Value& value) {
 }
 
 void local_glob(Frame& frame, Glob& glob) { save(frame, make<SavedGlob>(glob)); }
-void local_slot(Frame& frame, Value& slot) { save(frame, make<SavedSlot>(slot)); }
+void local_slot(Frame& frame, Value& slot) { save(frame, make<SavedSlot>(frame, slot)); }
 void defer(Frame& frame, Code& block) {
   const Value& arguments = frame.slots()[frame.body.arguments_slot()];
   save(frame, make<Deferred>(block, arguments.is(Tag::ArrayRef) ? &arguments.as<Array>() : nullptr));

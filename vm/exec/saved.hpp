@@ -6,6 +6,8 @@
 
 namespace skein {
 
+class ChainCopy;
+class Enclosure;
 class Frame;
 struct Op;
 
@@ -20,6 +22,9 @@ class Saved : public Object {
   // What `swap` trades, or nothing. Of the records that have one target, a thread switch needs only the oldest.
   using Target = std::pair<const void*, const void*>;
   virtual Target target() const { return {this, nullptr}; }
+  // A twin of one that has been set aside, for chain_copy.hpp. Null if it cannot be put in force a second time.
+  virtual Ref<Saved> copy(ChainCopy& /*chain*/) const { return nullptr; }
+  virtual Enclosure* enclosure() const { return nullptr; }  // The one whose beginning it marks, if it does.
 
   Saved* older = nullptr;
   const Frame* owner = nullptr;  // Null if C++ made it.
@@ -29,6 +34,10 @@ class Saved : public Object {
   enum class AtSwitch : std::uint8_t { Undecided, Swapped, Skipped } at_switch = AtSwitch::Undecided;
   Saved* older_swapped = nullptr;
   Saved* newer = nullptr;  // Only during a switch.
+
+ protected:
+  Saved() = default;
+  Saved(const Saved& other) : Object(), op(other.op) {}
 };
 
 // A special variable for which `local` keeps something other than its value.

@@ -31,6 +31,20 @@ SuspendedSaves SuspendedSaves::take() {
   }
 }
 
+SuspendedSaves SuspendedSaves::take_through(const Saved& oldest) {
+  SuspendedSaves saves;
+  for (ThreadState& thread = thread_state(); saves.oldest_ != &oldest;) {
+    Saved* record = std::exchange(thread.saves, thread.saves->older);
+    record->swap_with_chain();
+    record->older = std::exchange(saves.oldest_, record);
+  }
+  return saves;
+}
+
+Saved* SuspendedSaves::add_after(Saved* newest, Ref<Saved> record) {
+  return (newest ? newest->older : oldest_) = static_cast<Saved*>(record.leak_counted());
+}
+
 void SuspendedSaves::put_back() {
   while (Saved* record = oldest_) {
     oldest_ = std::exchange(record->older, std::exchange(thread_state().saves, record));

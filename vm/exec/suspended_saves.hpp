@@ -19,9 +19,13 @@ class SuspendedSaves {
   static void mark();
   // Takes the records since the newest mark out of force, and removes the mark.
   static SuspendedSaves take();
+  static SuspendedSaves take_through(const Saved& oldest);
   void put_back();
   // For a chain that will never go on. Its `defer` blocks do not run.
   void discard();
+
+  Saved* oldest() const { return oldest_; }
+  Saved* add_after(Saved* newest, Ref<Saved> record);  // Gives the record. `newest` is null for the first.
 
  private:
   Saved* oldest_ = nullptr;  // Here `older` leads to newer ones.

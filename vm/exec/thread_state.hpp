@@ -84,6 +84,7 @@ class ThreadState {
   bool must_stop = false;      // Set by the op or continuation that has parked it or given way; the run loop clears it.
   bool shares_locals = false;  // Its `local` values stay in place while other threads run, as Coro's do.
   bool is_spawned = false;     // Then what an operator remembers is its own: see operator_state.hpp.
+  bool is_nested = false;      // C++ on the stack that is in use is waiting for the Perl that runs.
 
  private:
   void swap_locals_in();

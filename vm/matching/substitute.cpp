@@ -1,4 +1,5 @@
 // s///. The result is built beside the subject, which stays as it is until the end, whatever a replacement does.
+#include "vm/exec/chain_copy.hpp"
 #include "vm/matching/match.hpp"
 #include "vm/matching/position.hpp"
 #include "vm/object/errors.hpp"
@@ -15,6 +16,11 @@ namespace {
 class Rewriter {
  public:
   explicit Rewriter(const String& subject) : result_(subject.size() + spare_room, subject.encoding()) {}
+  Rewriter(const Rewriter& other)
+      : result_(Ref<String>(other.result_.string())),
+        copied_(other.copied_),
+        count_(other.count_),
+        adds_wide_text_(other.adds_wide_text_) {}
 
   void replace(const Searcher& searcher, TextView replacement) {
     copy_up_to(searcher.start(), searcher.subject());
@@ -50,12 +56,24 @@ class Rewriter {
 };
 
 // An s/// that is waiting for its next replacement.
-struct Substitution : Object {
+struct Substitution : Progress {
   Substitution(Searcher&& first_match, const Value& subject, SubstitutionMode how)
       : variable(subject.is_box() ? subject : Value()),
         searcher(std::move(first_match), variable),
         rewriter(searcher.subject()),
         mode(how) {}
+  Substitution(const Substitution& other)
+      : Progress(),
+        variable(other.variable),
+        searcher(Searcher(other.searcher), variable),
+        rewriter(other.rewriter),
+        mode(other.mode) {}
+
+  Ref<Progress> copy(ChainCopy& chain) const override {
+    Ref<Substitution> twin = make<Substitution>(*this);
+    chain.own_scalar(twin->variable);
+    return twin;
+  }
 
   // While the replacement is computed, pos() is where the match starts.
   void show_position() const {

@@ -226,6 +226,19 @@ void Hash::clear() {
   heap().free(old, bytes);
 }
 
+Ref<Hash> Hash::copy() {
+  Ref<Hash> twin = make();
+  twin->reserve(size_);
+  std::uint32_t passed = 0;
+  for (const Entry& entry : entries()) {
+    if (!entry.exists()) continue;
+    twin->slot(*entry.key) = entry.slot;
+    passed += &entry < entries_ + own_position();
+  }
+  twin->own_position() = passed;
+  return twin;
+}
+
 Hash::Entry* Hash::next_entry() {
   each_position_ = std::max(own_position(), first_);
   if (!has(GrewInEach) || use_up_step())

@@ -46,6 +46,7 @@ class Hash : public Referent {
   Value hide(String& key);
   bool has_entry(const String& key) const { return position_of(key) != not_found; }  // Hidden ones count.
 
+  Ref<Hash> copy();  // With the same slots, and the iterator where it is.
   void reserve(std::size_t size);
   void clear();
   void swap_contents(Hash& other);

@@ -80,6 +80,14 @@ List call_with_array(Code& code, Array& arguments, Want want) {
   return skein::call(code, aliases, want);
 }
 
+const Op* transfer_with_array(Code& code, Ref<Array> arguments, Want want) {
+  List copies;
+  copy_elements(*arguments, copies);
+  arguments = nullptr;
+  call_in_place(code, copies, want);
+  return thread_state().must_stop ? nullptr : resume();
+}
+
 // Closures and threads share a Body, so its count of frames only says when the calls are worth counting.
 void check_recursion(Code& code) {
   constexpr std::uint32_t deep = 100;
@@ -200,6 +208,7 @@ Next call_native(Code& code, const Op* op, Frame& frame) {
 }
 
 Next conclude(Call& call, const Op* op, Frame& frame) {
+  if (call.outcome() == Call::Outcome::Transfer) return resume();
   if (call.outcome() == Call::Outcome::Unwind) return go_on_unwinding();
   if (call.outcome() == Call::Outcome::Retry) return stop_at(op, frame);
   if (call.outcome() == Call::Outcome::Pause && !op->has(Op::WantMask | Op::InScratch)) return stop_at(op + 1, frame);
@@ -210,6 +219,7 @@ const Op* call_sharing(const Op* op, Frame& frame) {
   const Ref<Code> code = callable(load(frame[op->d]));
   const Ref<Array> arguments = array_operand(op, frame[op->b]);
   if (op->has(Op::AssignedTo)) check_lvalue_call(*code, op, frame);
+  if (transfers_control(*code)) return transfer_with_array(*code, arguments, want_of(op, frame));
   if (code->routine->form != Routine::Form::Compiled)
     return receive(frame, call_with_array(*code, *arguments, want_of(op, frame)));
   before_new_frame(*code);

@@ -22,6 +22,7 @@ void unpack_rest_of_arguments(const Op* op, Frame& frame, std::size_t scalars);
 const Op* vivify_argument(const Op* op, Frame& frame);
 // A call with the array `arguments` as @_, of something that is not compiled Perl.
 List call_with_array(Code& code, Array& arguments, Want want);
+const Op* transfer_with_array(Code& code, Ref<Array> arguments, Want want);  // Of a native that `transfers_control`.
 void check_recursion(Code& code);
 
 // What a call site has found for the last three classes that it saw.

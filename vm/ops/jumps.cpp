@@ -147,13 +147,14 @@ void jump_from_native(Reason reason) {
 
 // `goto EXPRESSION`: if it is not a sub, the next op takes it as a label.
 const Op* tail_call(const Op* op, Frame& frame) {
-  const Value target = load(frame[op->d]);
+  Value target = load(frame[op->d]);
   if (!target.is(Tag::CodeRef)) return op + 1;
   const Ref<Code> code = runnable_code(target);
   if (!code) fail_goto_undefined(target.as<Code>());
   check_tail_call(frame);
+  target.clear();
 
-  const Ref<Array> arguments = array_operand(op, frame[op->b]);
+  Ref<Array> arguments = array_operand(op, frame[op->b]);
   frame.finish();
   frame.scratch.truncate(0);
   run_destructors();
@@ -162,6 +163,7 @@ const Op* tail_call(const Op* op, Frame& frame) {
     // It runs as if the caller had called it.
     const Ref<Continuation> self = thread_state().interpreter->go_to(frame.caller());
     self->set_back(nullptr);
+    if (transfers_control(*code)) return transfer_with_array(*code, std::move(arguments), frame.want);
     List results = call_with_array(*code, *arguments, frame.want);
     thread_state().interpreter->continuation()->setr(results);
     return resume();

@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "vm/exec/chain_walk.hpp"
+#include "vm/exec/host.hpp"
 #include "vm/ops/handler.hpp"
 
 namespace skein::op {
@@ -139,8 +140,9 @@ const Op* finish_require(const Op* op, Frame& frame) {
   const bool is_loaded = truth(frame[op->c]);
   if (!is_loaded) remove(machine().glob("INC").hash(), name);
   pending.hooks.finish();
-  if (is_loaded) return op + 1;
-  fail(to_utf8(name) + " did not return a true value");
+  if (!is_loaded) fail(to_utf8(name) + " did not return a true value");
+  machine().host.note_loaded(name);
+  return op + 1;
 }
 
 const Op* fail_require(const Op* op, Frame& frame) {

@@ -17,6 +17,7 @@ vm_sources += files(
   'grammar/parse_class.cpp',
   'grammar/parse_errors.cpp',
   'grammar/parse_expression.cpp',
+  'grammar/parse_extension.cpp',
   'grammar/parse_format.cpp',
   'grammar/parse_package.cpp',
   'grammar/parse_pattern.cpp',

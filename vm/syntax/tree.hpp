@@ -116,6 +116,7 @@ struct SubTree {
   Node* root = nullptr;
   Site start;
   bool is_lvalue = false;
+  bool is_async = false;
   bool is_eval = false;
   bool is_program = false;
   bool is_always_true = false;  // See Body.

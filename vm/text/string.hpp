@@ -166,7 +166,7 @@ class StringBuilder {
   char* extend_front(std::size_t count);  // The same before the start.
   void upgrade();
 
-  String& string() { return *string_; }
+  String& string() const { return *string_; }
   Ref<String> finish() { return std::move(string_); }
 
  private:

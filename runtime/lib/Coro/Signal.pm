@@ -6,10 +6,10 @@ use Coro::WaitList;
 
 our $VERSION = '6.57';
 
-sub new ($class, @) { return bless { waiting => Coro::WaitList->new }, ref $class || $class }
+sub new ($class, @) { return bless { count => 0, waiting => Coro::WaitList->new }, ref $class || $class }
 
 sub wait ($self, $callback = undef) {
-    my $was_sent = delete $self->{was_sent};
+    (my $was_sent, $self->{count}) = ($self->{count}, 0);
     if    ($callback)  { $was_sent ? $callback->($self) : $self->{waiting}->add_callback(\&{$callback}) }
     elsif (!$was_sent) { $self->{waiting}->wait($self) }
     return;
@@ -17,12 +17,12 @@ sub wait ($self, $callback = undef) {
 
 sub send ($self, @) {
     if   ($self->awaited) { $self->{waiting}->wake_one($self) }
-    else                  { $self->{was_sent} = 1 }
+    else                  { $self->{count} = 1 }
     return;
 }
 
 sub broadcast ($self, @) {
-    delete $self->{was_sent};
+    $self->{count} = 0;
     return $self->{waiting}->wake_all($self);
 }
 

@@ -5,9 +5,11 @@
 #include "runtime/modules/skein/objects.hpp"
 #include "runtime/modules/skein/scripted.hpp"
 #include "scheduler/core/thread.hpp"
+#include "vm/exec/chain_copy.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/host.hpp"
 #include "vm/exec/host_call.hpp"
+#include "vm/exec/prompt.hpp"
 #include "vm/object/array.hpp"
 
 namespace skein {
@@ -98,7 +100,7 @@ void add_arguments(View& view, Values values) {
 // A failure that has landed is still the thread's pending unwind, until the next op has taken it.
 bool has_loose_end(Continuation* top) {
   const Frame* frame = as_frame(top);
-  return frame ? catches_error(*frame->pc) : dynamic_cast<Outcome*>(top) != nullptr;
+  return frame ? catches_error(*frame->pc) : dynamic_cast<Outcome*>(top) || dynamic_cast<Prompt*>(top);
 }
 
 void claim_with(View& view, Values values) {
@@ -162,6 +164,27 @@ Value new_call(Code& code, Values arguments, Stash& package) {
   return object;
 }
 
+Value clone(View& view, Stash& package) {
+  if (is_finished(view)) fail("Can't clone a continuation that has finished");
+  if (!view.is_ready) fail("Can't clone a continuation that is running, or that waits for a call");
+  if (view.code) {
+    Value call = new_call(*view.code, {view.arguments->begin(), view.arguments->size()}, package);
+    unwrap<View>(call)->outcome->lead_to(view.outcome->next);
+    return call;
+  }
+  ChainCopy chain(*view.target, view.locals, view.outcome.get());
+  if (!chain.top) fail("Can't clone a continuation that has " + chain.obstacle + ". It was asked for");
+  const Ref<Outcome> outcome = make<Outcome>();
+  outcome->lead_to(view.outcome->next);
+  chain.last->set_back(outcome);
+  Value object = view_object(*chain.top, package);
+  View& twin = view_in(object.as<Scalar>());
+  twin.outcome = outcome;
+  twin.locals = std::move(chain.saves);
+  twin.is_call = twin.is_ready = true;
+  return object;
+}
+
 Value continuation_object(Continuation* link) {
   for (; link; link = link->known_back()) {
     if (const auto* outcome = dynamic_cast<Outcome*>(link)) return outcome->next;
@@ -188,6 +211,7 @@ template <class Action>
 Value Stepping::perform(const Action& action) {
   const Value outer_stepper = std::exchange(Thread::current().details().stepper, Value::object(*this));
   Interpreter* const outer = thread_state().interpreter;
+  const bool was_nested = std::exchange(thread_state().is_nested, true);
   SuspendedSaves::mark();
   const bool has_completed = completes([&] {
     check_stack_headroom();
@@ -198,6 +222,7 @@ Value Stepping::perform(const Action& action) {
   while (has_loose_end(interpreter.continuation())) interpreter.step();
   was_unwound_ = !interpreter.continuation() && !has_ended;
   thread_state().interpreter = outer;
+  thread_state().is_nested = was_nested;
   Thread::current().details().stepper = outer_stepper;
   if (outcome) outcome->is_running = false;
 

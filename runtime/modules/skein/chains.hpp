@@ -34,12 +34,13 @@ struct View final : Object {
   Ref<Outcome> outcome;   // Of the call that its chain rests on, if that is known.
   Ref<Code> code;         // Until it has started: what it will call,
   Ref<Array> arguments;   // and with what.
-  bool is_call = false;   // Skein::Continuation->new made it, so `outcome` is its own.
+  bool is_call = false;   // `new` or `clone` made it, so `outcome` is its own.
   bool is_ready = false;  // It is the top of a chain that has been set aside.
   SuspendedSaves locals;  // Of that chain.
 };
 
 Value new_call(Code& code, Values arguments, Stash& package);
+Value clone(View& view, Stash& package);  // By the rule of chain_copy.hpp.
 // What Perl sees of `link` or, if it sees nothing, of the nearest before it. Undef if there is none.
 Value continuation_object(Continuation* link);
 

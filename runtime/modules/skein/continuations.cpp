@@ -33,7 +33,7 @@ Value lexical(View& view) {
 
 void result(Call& call) {
   const auto& view = self<View>(call);
-  if (!view.is_call) fail("Only a continuation that `new` has made keeps its result");
+  if (!view.is_call) fail("Only a continuation that `new` or `clone` has made keeps its result");
   for (const Value& value : view.outcome->results) call.results.push(value);
 }
 
@@ -72,6 +72,10 @@ void define_continuations() {
   });
   continuations.define_native("back", back);
   continuations.define_native("result", result);
+  continuations.define("clone", [](Call& call) {
+    auto& view = self<View>(call);
+    return clone(view, *call[0].blessed());
+  });
   continuations.define("lexical", [](Call& call) { return lexical(self<View>(call)); });
   continuations.define("is_finished", [](Call& call) { return is_finished(self<View>(call)); });
   continuations.define("setr",

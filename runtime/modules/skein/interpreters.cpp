@@ -3,6 +3,7 @@
 #include "runtime/modules/skein/objects.hpp"
 #include "runtime/modules/skein/scripted.hpp"
 #include "scheduler/core/thread.hpp"
+#include "vm/exec/chain_walk.hpp"
 #include "vm/exec/host_call.hpp"
 
 namespace skein {
@@ -74,6 +75,11 @@ void go_to(Call& call) {
     return;
   }
   if (state.running.get() != Stepping::current()) fail("Can't replace the continuation of a running interpreter");
+  for (const Continuation& link : chain_from(current_continuation(), Links::Known)) {
+    if (&link == state.running->outcome.get()) break;
+    if (link.waits_on_stack())
+      fail("Can't replace the continuation from under C++ code, such as a sort block or a tied variable's method");
+  }
   state.running->redirection = call[1];
   call.pause();
 }
@@ -108,7 +114,7 @@ void define_interpreters() {
                                                                  : interpreter_of(Thread::current());
   });
   interpreters.define("continuation", [](Call& call) { return continuation_of(self<InterpreterState>(call)); });
-  interpreters.define_native("goto", go_to);
+  transferring(interpreters.define_native("goto", go_to));
   interpreters.define("step", [](const Value& interpreter) {
     List results;
     return step(interpreter, Stride::OneOp, results);

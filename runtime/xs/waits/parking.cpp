@@ -8,6 +8,7 @@
 #include "runtime/io/descriptor.hpp"
 #include "runtime/xs/turns.hpp"
 #include "scheduler/core/input_journal.hpp"
+#include "scheduler/core/shared_loop.hpp"
 
 namespace skein::xs {
 namespace {
@@ -17,7 +18,7 @@ constexpr Awaited a_library{"io", "a compiled module", Awaited::Source::World};
 // The reactor has to be told before a descriptor is closed, and a library will not.
 bool is_librarys(int descriptor) { return descriptor > STDERR_FILENO && !Descriptor::find(descriptor); }
 
-// False if a signal or an unwind has ended it.
+// False if a signal or an unwind has ended it, or it is an event loop's and that has been roused.
 bool park(Activation& activation, std::span<const pollfd> descriptors, Deadline deadline) {
   Thread& thread = Thread::current();
   std::uint64_t signals = 0;
@@ -32,6 +33,7 @@ bool park(Activation& activation, std::span<const pollfd> descriptors, Deadline 
       if (wanted.events & POLLPRI) watch({wanted.fd, Direction::Urgent});
       if (wanted.events & POLLIN || !(wanted.events & (POLLOUT | POLLPRI))) watch({wanted.fd, Direction::Read});
     }
+    thread.choice = 0;
     wake = thread.wait_without_handlers(a_library, signals);
   });
   if (!is_undisturbed) activation.defer_unwind();
@@ -39,7 +41,7 @@ bool park(Activation& activation, std::span<const pollfd> descriptors, Deadline 
     if (wake != Wake::Closed && is_librarys(wanted.fd)) forget_descriptor(wanted.fd);
   activation.held_signals |= signals;
   activation.return_to_c();
-  return is_undisturbed && !signals;
+  return is_undisturbed && !signals && thread.choice != SharedLoop::roused;
 }
 
 bool is_connection(int descriptor) {

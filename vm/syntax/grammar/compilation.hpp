@@ -19,6 +19,7 @@ class BuiltinParser;
 class CallParser;
 class ClassParser;
 class ExpressionParser;
+class ExtensionParser;
 class MatchParser;
 class StatementParser;
 class StringParser;
@@ -125,6 +126,7 @@ class Compilation {
   BuiltinParser* builtins_ = nullptr;
   StringParser* strings_ = nullptr;
   MatchParser* matches_ = nullptr;
+  ExtensionParser* extensions_ = nullptr;
   Adviser* adviser_ = nullptr;
 
   SourceUnit unit_;

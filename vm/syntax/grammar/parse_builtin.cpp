@@ -12,6 +12,7 @@
 #include "vm/syntax/grammar/call_parser.hpp"
 #include "vm/syntax/grammar/class_parser.hpp"
 #include "vm/syntax/grammar/expression_parser.hpp"
+#include "vm/syntax/grammar/extension_parser.hpp"
 #include "vm/syntax/grammar/match_parser.hpp"
 #include "vm/syntax/grammar/statement_parser.hpp"
 #include "vm/syntax/grammar/string_parser.hpp"
@@ -46,7 +47,9 @@ bool is_duplicating_mode(const Node& mode) {
 
 }  // namespace
 
-bool BuiltinParser::is_keyword(std::string_view word) const { return is_reserved(word) && !lacks_feature_for(word); }
+bool BuiltinParser::is_keyword(std::string_view word) const {
+  return is_reserved(word) ? !lacks_feature_for(word) : extensions_->starts_extended_term(word);
+}
 
 bool BuiltinParser::lacks_feature_for(std::string_view word) const {
   static constexpr std::pair<std::string_view, Feature> optional[] = {
@@ -98,8 +101,8 @@ Node* BuiltinParser::parse_keyword(std::string_view word) {
     if (scopes_.sub().role == SubTree::Role::TopLevel) scopes_.sub().is_always_true |= has(Feature::ModuleTrue);
     return make(NodeKind::Return, {expressions_->starts_term() ? expressions_->parse_list() : make(NodeKind::List)});
   }
-  if (word == "sub") return subs_->parse_anonymous_sub(SubKind::Sub);
-  if (word == "method") return subs_->parse_anonymous_sub(SubKind::Method);
+  if (word == "sub") return subs_->parse_anonymous_sub({});
+  if (word == "method") return subs_->parse_anonymous_sub({.is_method = true});
   if (word == "any" || word == "all") return parse_any_or_all(word);
   if (word == "local") return assignments_->parse_local();
   if (word == "defined" || word == "exists" || word == "delete" || word == "undef" || word == "scalar")

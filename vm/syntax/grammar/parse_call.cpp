@@ -12,6 +12,7 @@
 #include "vm/syntax/grammar/builtin_parser.hpp"
 #include "vm/syntax/grammar/call_parser.hpp"
 #include "vm/syntax/grammar/expression_parser.hpp"
+#include "vm/syntax/grammar/extension_parser.hpp"
 #include "vm/syntax/grammar/statement_parser.hpp"
 #include "vm/syntax/grammar/sub_parser.hpp"
 #include "vm/syntax/grammar/variable_parser.hpp"
@@ -99,6 +100,7 @@ Node* CallParser::parse_word() {
     if (std::optional<Value> version = in_->read_version_string()) return constant(*version);
   in_->rewind(after_word);
 
+  if (Node* term = is_qualified ? nullptr : extensions_->parse_extended_term(word)) return term;
   if (word == "CORE" && is_qualified && in_->starts_word(2)) {
     in_->advance(2);
     word = in_->peek_word();

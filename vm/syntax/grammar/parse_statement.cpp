@@ -11,6 +11,7 @@
 #include "vm/syntax/grammar/builtin_parser.hpp"
 #include "vm/syntax/grammar/class_parser.hpp"
 #include "vm/syntax/grammar/expression_parser.hpp"
+#include "vm/syntax/grammar/extension_parser.hpp"
 #include "vm/syntax/grammar/statement_parser.hpp"
 #include "vm/syntax/grammar/sub_parser.hpp"
 #include "vm/syntax/grammar/variable_parser.hpp"
@@ -154,9 +155,9 @@ Node* StatementParser::parse_statement() {
     labelled->value = label;
     return labelled;
   }
-  const bool is_plain_word = !word.empty() && (is_quote || is_qualified || in_->sees("=>") ||
-                                               (!is_core && builtins_->lacks_feature_for(word)));
-  Node* body = is_plain_word ? nullptr : parse_compound(word, label);
+  const bool is_plain_word = !word.empty() && (is_quote || is_qualified || in_->sees("=>"));
+  Node* body = is_plain_word || is_core ? nullptr : extensions_->parse_extended_statement(word);
+  if (!body && !is_plain_word && (is_core || !builtins_->lacks_feature_for(word))) body = parse_compound(word, label);
   if (body) return body->is(NodeKind::Nothing) ? nullptr : statement(body, site);
   in_->rewind(start);
   line_after_sub_ = 0;
@@ -232,11 +233,11 @@ Node* StatementParser::parse_compound(std::string_view word, const Value& label)
 Node* StatementParser::parse_class_declaration(std::string_view word) {
   if (!is_among(word, "class", "field", "method", "ADJUST", "my", "our", "state")) return nullptr;
   if (word == "class") return classes_->parse_class();
-  if (word == "method") return in_->peek_word().empty() ? nullptr : subs_->parse_named_sub("", SubKind::Method);
+  if (word == "method") return in_->peek_word().empty() ? nullptr : subs_->parse_named_sub("", {.is_method = true});
   if (word == "field") classes_->parse_field();
   else if (word == "ADJUST") classes_->parse_adjust();
   else if (in_->peek_word() != "method" || !has(Feature::Class)) return nullptr;
-  else if (in_->accept_word("method")) subs_->parse_named_sub(word, SubKind::Method);
+  else if (in_->accept_word("method")) subs_->parse_named_sub(word, {.is_method = true});
   return nothing();
 }
 

@@ -13,6 +13,7 @@
 #include "vm/syntax/grammar/assignment_parser.hpp"
 #include "vm/syntax/grammar/call_parser.hpp"
 #include "vm/syntax/grammar/class_parser.hpp"
+#include "vm/syntax/grammar/extension_parser.hpp"
 #include "vm/syntax/grammar/statement_parser.hpp"
 #include "vm/syntax/grammar/sub_parser.hpp"
 #include "vm/syntax/lint.hpp"
@@ -20,7 +21,7 @@
 namespace skein {
 
 struct SubParser::SubHeader {
-  SubKind kind = SubKind::Sub;
+  SubKind kind;
   Ref<String> prototype;
   bool is_lvalue = false, is_method = false, is_const = false;
   bool runs_once = false;               // BEGIN and its kind.
@@ -144,7 +145,7 @@ std::vector<std::string> SubParser::parse_attributes() {
 SubParser::SubHeader SubParser::parse_sub_header(const std::string& name, SubKind kind) {
   SubHeader header;
   header.kind = kind;
-  if (kind == SubKind::Method) classes_->class_for("method");
+  if (kind.is_method) classes_->class_for("method");
   else if (in_->peek() == '(' && !has(Feature::Signatures))
     header.prototype = in_->make_string(in_->read_delimited("Prototype not terminated").text);
   Ref<String> from_attribute;
@@ -159,6 +160,7 @@ SubParser::SubHeader SubParser::parse_sub_header(const std::string& name, SubKin
       warn(Warning::Misc, "Attribute " + attribute + " discards earlier prototype attribute in same sub");
   }
   here();
+  if (header.is_lvalue && kind.is_async) warn("Pointless use of :lvalue on async sub");
   if (header.is_const) warn_of_experiment(Warning::ExperimentalConstAttr, ":const");
   if (!from_attribute) return header;
   const std::string owner = name == "?" ? site_.package->name->to_utf8() + "::__ANON__" : name;
@@ -172,14 +174,17 @@ SubParser::SubHeader SubParser::parse_sub_header(const std::string& name, SubKin
 
 Ref<Code> SubParser::parse_sub_body(SubTree::Role role, const SubHeader& header) {
   std::optional<Value> constant_value;
-  const bool is_method = header.kind == SubKind::Method;
+  const bool is_method = header.kind.is_method;
   const auto parse_body = [&] {
     Nodes statements = (is_method || has(Feature::Signatures)) && in_->accept("(") ? parse_signature() : Nodes();
     if (!statements.empty() && in_->sees(":")) reject("Subroutine attributes must come before the signature");
+    // The count of its arguments is checked, and they are copied, as in any sub.
+    if (header.kind.is_async)
+      statements.insert(statements.begin() + (statements.empty() ? 0 : 2), extensions_->beginning_of_async_sub());
     expect("{");
     const Nodes body = statements_->parse_statements();
     expect("}");
-    if (!statements.empty())
+    if (statements.size() > 1)
       for (const Node* part : body) check_use_of_arguments(site_, *part);
     if (body.empty() && !statements.empty()) statements.push_back(statement(make(NodeKind::List), here()));
     statements.insert(statements.end(), body.begin(), body.end());
@@ -188,7 +193,8 @@ Ref<Code> SubParser::parse_sub_body(SubTree::Role role, const SubHeader& header)
     return statements;
   };
   Ref<Code> code = compile_sub(role, [&] {
-    scopes_.sub().is_lvalue = header.is_lvalue;
+    scopes_.sub().is_lvalue = header.is_lvalue && !header.kind.is_async;
+    scopes_.sub().is_async = header.kind.is_async;
     if (role == SubTree::Role::Named && !header.runs_once) scopes_.note_named_sub();
     return is_method ? classes_->method_body(parse_body) : parse_body();
   });

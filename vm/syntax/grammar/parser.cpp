@@ -18,6 +18,7 @@ Parser::Parser(SourceUnit unit, Backend backend) : Compilation(std::move(unit), 
   builtins_ = this;
   strings_ = this;
   matches_ = this;
+  extensions_ = this;
   adviser_ = this;
 }
 

@@ -9,6 +9,7 @@
 #include "vm/syntax/grammar/call_parser.hpp"
 #include "vm/syntax/grammar/class_parser.hpp"
 #include "vm/syntax/grammar/expression_parser.hpp"
+#include "vm/syntax/grammar/extension_parser.hpp"
 #include "vm/syntax/grammar/match_parser.hpp"
 #include "vm/syntax/grammar/statement_parser.hpp"
 #include "vm/syntax/grammar/string_parser.hpp"
@@ -28,6 +29,7 @@ class Parser final : StatementParser,
                      BuiltinParser,
                      StringParser,
                      MatchParser,
+                     ExtensionParser,
                      Adviser {
  public:
   Parser(SourceUnit unit, Ref<Routine> (*backend)(SubTree&));

@@ -12,6 +12,7 @@ class StatementParser : protected virtual Compilation {
   Node* close_block(OpenBlock& block, Nodes statements);
   Node* parse_block(Scopes::Matches matches = Scopes::Matches::Own);
   Nodes parse_statements();
+  Node* parse_deferred(const std::string& keyword);
   bool brace_starts_hash();
 
   // parse_package.cpp
@@ -32,7 +33,6 @@ class StatementParser : protected virtual Compilation {
   Node* parse_for(const Value& label);
   Node* parse_foreach_variables();
   Node* parse_try();
-  Node* parse_deferred(const std::string& keyword);
   Node* parse_class_declaration(std::string_view word);
   Node* parse_continue();
   Node* loop_condition(Node* condition);

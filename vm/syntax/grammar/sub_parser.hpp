@@ -6,7 +6,10 @@
 
 namespace skein {
 
-enum class SubKind : std::uint8_t { Sub, Method };
+struct SubKind {
+  bool is_method = false;  // Of a `class`.
+  bool is_async = false;
+};
 
 class SubParser : protected virtual Compilation {
  public:
@@ -16,7 +19,7 @@ class SubParser : protected virtual Compilation {
   Node* closure(const std::function<Nodes()>& parse_body);
   Node* closure(Code& code);
   Node* parse_anonymous_sub(SubKind kind);
-  Node* parse_named_sub(std::string_view declarator, SubKind kind = SubKind::Sub);
+  Node* parse_named_sub(std::string_view declarator, SubKind kind = {});
   void note_end_of_anonymous_sub();
   std::vector<std::string> parse_attributes();
   Node* attribute_call(Node* reference, const std::vector<std::string>& attributes, Stash& owner);

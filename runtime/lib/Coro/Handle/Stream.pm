@@ -34,8 +34,10 @@ sub take ($self, $length) { return substr $self->{buffer}, 0, $length, q{} }
 
 # One line in any context. At the end, an error or a timeout, it gives what there is.
 sub READLINE ($self, $terminator = $/) {
-    my $searched = 0;
+    my ($searched, $is_paragraph) = (0, defined $terminator && !length $terminator);
+    $terminator = "\n\n" if $is_paragraph;
     while (1) {
+        $self->{buffer} =~ s/\A\n+// if $is_paragraph;
         if (length $terminator) {
             my $position = index $self->{buffer}, $terminator, $searched;
             return $self->take($position + length $terminator) if $position >= 0;

@@ -79,6 +79,13 @@ void define_functions(Package& coro) {
   coro.define("current", "", [](Values /*class*/) { return Coroutine::current().object(); });
   coro.define("nready", "", [](Values /*class*/) { return Coroutine::count_readied(); });
   coro.define("_all", [] { return Coroutine::all_objects(); });
+  coro.define("_send_errand",
+              [](Call& call) { return invocant(call).send_errand(Value::reference(*to_code(call[1]))); });
+  coro.define("_raise_on_return", [](Call& call) { invocant(call).exception = call[1]; });
+  coro.define("_wind_always", [](Call& call) {
+    std::vector<Winder>& winders = invocant(call).winders;
+    winders.insert(winders.begin(), {{Winder::Side::Enter, to_code(call[1])}, {Winder::Side::Leave, to_code(call[2])}});
+  });
   for (const auto& [name, install] : {std::pair{"on_enter", &install_winder<Winder::Side::Enter>},
                                       std::pair{"on_leave", &install_winder<Winder::Side::Leave>}})
     coro.define_native(name, install, Native::Arguments::Copied, Value::object(make<SavesInCallersBlock>())).prototype =

@@ -20,6 +20,15 @@ constexpr Awaited a_resume{"thread", "Coro's resume"};
 constexpr Awaited nothing{"thread", "nothing, having been terminated"};
 constexpr Awaited its_turn{"thread", "its turn", Awaited::Source::World};
 
+struct DefaultHook {
+  Value get() const {
+    return load(peek(follower->body->scalar).is_defined() ? follower->body->scalar : hook->body->scalar);
+  }
+
+  Ref<Glob> follower;  // After `use Coro::State`: a sub that calls whatever the other holds by then.
+  Ref<Glob> hook;
+};
+
 struct Coroutines : Object {
   void enrol(Coroutine& coroutine) {
     // An adopted thread ends without saying so.
@@ -37,8 +46,9 @@ struct Coroutines : Object {
   std::unordered_map<const Thread*, Ref<Coroutine>> by_thread;
   std::size_t next_sweep = 0;
   const Ref<Glob> idle = machine().glob("Coro::idle");
-  const Ref<Glob> die_hook = machine().glob("Coro::State::DIEHOOK");
-  const Ref<Glob> warn_hook = machine().glob("Coro::State::WARNHOOK");
+  const DefaultHook die_hook{machine().glob("Coro::State::default_die_hook"), machine().glob("Coro::State::DIEHOOK")};
+  const DefaultHook warn_hook{machine().glob("Coro::State::default_warn_hook"),
+                              machine().glob("Coro::State::WARNHOOK")};
 };
 
 Coroutines& coroutines() { return machine().state<Coroutines>(); }
@@ -48,6 +58,8 @@ Coroutines& coroutines() { return machine().state<Coroutines>(); }
 void ready_idle_thread(const Coroutine& leaving) {
   Coroutines& known = coroutines();
   while (!known.readied.empty() && known.readied.front().has_ended()) known.readied.pop_front();  // Lost in a fork.
+  if (const Value idle = load(known.idle->body->scalar); known.readied.empty() && idle.is(Tag::CodeRef))
+    call(idle.as<Code>(), {}, Want::Void);
   Coroutine* idle = known.readied.empty() ? Coroutine::find(peek(known.idle->body->scalar)) : nullptr;
   if (!idle || idle == &leaving || !idle->ready()) return;
   if (idle->thread()->state() == Thread::State::Blocked) idle->thread()->wake(Wake::Interrupted);
@@ -83,8 +95,9 @@ class Coroutine::Body final : public Continuation {
     }
     const Ref<Code> code = std::move(coroutine_->code_);
     const List arguments = std::move(coroutine_->arguments_);
-    if (Value hook = load(coroutines().die_hook->body->scalar); hook.is_defined()) thread.variables().die_hook = hook;
-    if (Value hook = load(coroutines().warn_hook->body->scalar); hook.is_defined()) thread.variables().warn_hook = hook;
+    if (Value hook = coroutines().die_hook.get(); hook.is_defined()) thread.variables().die_hook = hook;
+    if (Value hook = coroutines().warn_hook.get(); hook.is_defined()) thread.variables().warn_hook = hook;
+    coroutine_->run_winders(Winder::Side::Enter);
     coroutine_->raise_exception();
     enter_chain(interpreter, pending_call(*code, Want::List, arguments));
     return true;
@@ -181,6 +194,14 @@ void Coroutine::run_next() {
   if (thread_ && !has_ended() && (is_away_ || is_new() || is_cancelled_)) thread_->set_priority(urgent_priority);
 }
 
+bool Coroutine::send_errand(Value code) {
+  if (!is_away_ || is_new() || has_ended()) return false;
+  errand = std::move(code);
+  if (thread_->state() == Thread::State::Blocked) thread_->wake(Wake::Ready);
+  run_next();
+  return true;
+}
+
 void Coroutine::drop_urgency() {
   if (thread_ && thread_->priority() == urgent_priority) thread_->set_priority(priority_);
 }
@@ -220,6 +241,10 @@ Coroutine::Arrival Coroutine::arrive(Call& call) {
     return Arrival::Held;
   }
   if (!has_waited) return Arrival::First;
+  if (errand.is_defined()) {
+    skein::call(std::exchange(errand, {}).as<Code>(), {}, Want::Void);
+    if (is_ready()) return park(call, its_turn), Arrival::Held;
+  }
   const bool was_readied = is_ready();
   unready();
   if (is_suspended) {
@@ -268,7 +293,7 @@ void Coroutine::run_winders(Winder::Side side) {
 
 void Coroutine::raise_exception() {
   if (!exception.is_defined()) return;
-  Value error = std::exchange(exception, {});
+  Value error = thread_variables().error = std::exchange(exception, {});
   raise(error.is_reference() ? std::move(error) : Value(with_location(to_string(error)->text())));
 }
 
@@ -276,6 +301,7 @@ void Coroutine::finish() {
   if (std::exchange(has_ended_, true)) return;
   const Ref<Coroutine> held = this;
   unready();
+  if (thread_.get() == &Thread::current() && !is_adopted_) run_winders(Winder::Side::Leave);  // Those of swap_sv.
   code_ = nullptr;
   arguments_.truncate(0);
   for (const Value& callback : List(std::move(destroy_callbacks))) {

@@ -53,6 +53,7 @@ class Coroutine final : public Object, public Link<AmongAll>, public Link<AmongR
   bool ready();  // False if it was ready already.
   // Has it run before whatever else is ready, by giving it the urgent priority until it does.
   void run_next();
+  bool send_errand(Value code);  // False unless it is in one of Coro's waits.
   // Ends it with this status. True if it has yet to unwind, which it does when it next runs.
   bool cancel(Values status);
 
@@ -72,6 +73,7 @@ class Coroutine final : public Object, public Link<AmongAll>, public Link<AmongR
 
   bool is_suspended = false;
   Value exception;              // Raised when it next comes back from a wait, if it is defined.
+  Value errand;                 // Code to call when it is next woken, after which it waits as before. May be undef.
   List destroy_callbacks;       // Code references.
   List joiners;                 // The Coro objects to ready when it ends.
   std::vector<Winder> winders;  // Outermost first.
