@@ -10,7 +10,6 @@ project(
     'optimization=2',
     'debug=false',
     'b_ndebug=true',
-    'b_staticpic=false',
   ],
 )
 
@@ -134,12 +133,21 @@ archlib = custom_target(
 pch = 'scripts/pch/standard_headers.hpp'
 runtime_pch = 'scripts/pch/runtime_headers.hpp'
 
+# Each is compiled once, for the command and for both forms of the library.
+internal = {'pic': true, 'gnu_symbol_visibility': 'hidden'}
+
 vm_needs = [asmjit, boost, dl, pcre2, dlopened_headers]
-vm_library = static_library('vm', vm_sources, dependencies: vm_needs, cpp_pch: pch)
+vm_library = static_library('vm', vm_sources, dependencies: vm_needs, cpp_pch: pch, kwargs: internal)
 vm = declare_dependency(link_with: vm_library, dependencies: vm_needs)
 
 scheduler_needs = [vm, threads]
-scheduler_library = static_library('scheduler', scheduler_sources, dependencies: scheduler_needs, cpp_pch: pch)
+scheduler_library = static_library(
+  'scheduler',
+  scheduler_sources,
+  dependencies: scheduler_needs,
+  cpp_pch: pch,
+  kwargs: internal,
+)
 scheduler = declare_dependency(link_with: scheduler_library, dependencies: scheduler_needs)
 
 runtime_library = static_library(
@@ -147,22 +155,28 @@ runtime_library = static_library(
   [runtime_sources, embedded_library, xs_functions[0], archlib],
   dependencies: scheduler,
   cpp_pch: runtime_pch,
+  kwargs: internal,
 )
 runtime = declare_dependency(link_with: runtime_library, dependencies: scheduler)
 
-# What a host links with: the public API and all that is under it, in one archive. A superproject finds it as
-# dependency('skein').
+cli_library = static_library('cli', cli_sources, dependencies: runtime, cpp_pch: pch, kwargs: internal)
+
+# What a host links with: the public API and all that is under it. A superproject finds it as dependency('skein').
 host_needs = [asmjit, boost, dl, pcre2, threads]
-libskein = static_library(
+api_library = static_library('api', embedding_sources, dependencies: host_needs, cpp_pch: pch, pic: true)
+all_objects = []
+foreach part : [api_library, cli_library, runtime_library, scheduler_library, vm_library]
+  all_objects += part.extract_all_objects(recursive: false)
+endforeach
+libskein = static_library('skein', objects: all_objects, pic: true, install: true)
+shared_libskein = shared_library(
   'skein',
-  embedding_sources,
-  objects: [
-    runtime_library.extract_all_objects(recursive: false),
-    scheduler_library.extract_all_objects(recursive: false),
-    vm_library.extract_all_objects(recursive: false),
-  ],
+  'packaging/stderr_for_asmjit.cpp',
+  objects: all_objects,
   dependencies: host_needs,
-  cpp_pch: pch,
+  link_args: ['-Wl,--wrap=stderr', '-Wl,--version-script=' + meson.project_source_root() / 'packaging/exports.map'],
+  link_depends: 'packaging/exports.map',
+  soversion: meson.project_version(),  # A host keeps building with a later release, but must be built again.
   install: true,
 )
 skein_dep = declare_dependency(link_with: libskein, include_directories: 'runtime/include', dependencies: host_needs)
@@ -171,9 +185,9 @@ meson.override_dependency('skein', skein_dep)
 packed_relocations = cpp.get_supported_link_arguments('-Wl,-z,pack-relative-relocs')
 skein = executable(
   'skein',
-  cli_sources,
+  'runtime/cli/main.cpp',
+  link_with: cli_library,
   dependencies: [mimalloc, runtime],
-  cpp_pch: pch,
   # Loading and relocating the shared libstdc++ would take longer than the rest of start-up. A sanitizer intercepts it.
   link_args: get_option('b_sanitize') == 'none' ? ['-static-libstdc++', '-static-libgcc', packed_relocations] : [],
   install: true,
@@ -202,7 +216,9 @@ foreach name : ['forth']
   executable(name, 'examples' / name + '.cpp', dependencies: runtime, build_by_default: false)
 endforeach
 
-executable('beast_server', 'examples/beast_server.cpp', dependencies: skein_dep, build_by_default: false)
+foreach name, source : {'beast_server': 'beast_server.cpp', 'tenants': 'tenants/tenants.cpp'}
+  executable(name, 'examples' / source, dependencies: skein_dep, build_by_default: false)
+endforeach
 
 subdir('tests')
 
@@ -236,10 +252,31 @@ endforeach
 # Given the target itself, meson would also pass on Boost's -isystem/usr/include, which breaks the C++ library's headers.
 import('pkgconfig').generate(
   name: 'skein',
-  libraries: ['-L${libdir}', '-lskein', asmjit, boost.partial_dependency(link_args: true), dl, threads],
-  requires: pcre2,
+  libraries: ['-L${libdir}', get_option('prefix') == '/usr' ? [] : '-Wl,-rpath,${libdir}', '-lskein', '-pthread'],
+  libraries_private: [asmjit, boost.partial_dependency(link_args: true), dl],
+  requires_private: pcre2,
   description: 'Perl with green threads, for embedding in C++',
   extra_cflags: '-std=c++20',
 )
+
+cmake_folder = get_option('libdir') / 'cmake/Skein'
+up_to_prefix = []
+foreach _ : cmake_folder.split('/')
+  up_to_prefix += '..'
+endforeach
+foreach name : ['SkeinConfig.cmake', 'SkeinConfigVersion.cmake']
+  configure_file(
+    input: 'packaging' / name + '.in',
+    output: name,
+    format: 'cmake@',
+    configuration: {
+      'VERSION': meson.project_version(),
+      'UP_TO_PREFIX': '/'.join(up_to_prefix),
+      'LIBDIR': get_option('libdir'),
+      'INCLUDEDIR': get_option('includedir'),
+    },
+    install_dir: cmake_folder,
+  )
+endforeach
 
 summary({'Perl library': library_path == '' ? 'none' : library_facts[0] + ' in ' + library_path, 'mimalloc': mimalloc.found()})

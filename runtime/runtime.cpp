@@ -113,6 +113,7 @@ Ref<Continuation> Runtime::begin_program() {
   if (program_.prologue) unit.prologue = [](void* program) { return static_cast<Program*>(program)->prologue(); };
   if (program_.epilogue) unit.epilogue = [](void* program) { return static_cast<Program*>(program)->epilogue(); };
 
+  reach(Stage::Starting);
   Ref<Code> code;
   run_past_clean_exit([&] { code = machine().compiler.compile(std::move(unit)); });
   do run_past_clean_exit([&] { run_blocks(Phase::Check); });
@@ -122,6 +123,7 @@ Ref<Continuation> Runtime::begin_program() {
     if (!has_reported) write_error(*String::make(program_.name + " syntax OK\n"));
     return nullptr;
   }
+  if (!reach(Stage::Compiled)) return nullptr;
   run_blocks(Phase::Init);
   machine().phase = Phase::Run;
   return code ? pending_call(*code, Want::Void) : nullptr;
@@ -167,6 +169,7 @@ void Runtime::end_program(PendingUnwind ending) {
   while (machine().phase <= Phase::Check && machine().check_blocks->size() > 0)
     run_stage([&] { run_blocks(Phase::Check); });
   if (has_returned && !quotas.is_halted()) run_stage([&] { wait_for_threads(); });
+  run_stage([&] { reach(Stage::Returned); });
   const auto end_threads = [&] {
     cancel_threads();
     report_unjoined_errors();
@@ -175,6 +178,7 @@ void Runtime::end_program(PendingUnwind ending) {
   };
   run_stage(end_threads);
   while (!program_.check_only && machine().end_blocks->size() > 0) run_stage([&] { run_blocks(Phase::End); });
+  run_stage([&] { reach(Stage::Ended); });
   run_stage(end_threads);
   run_stage([&] {
     if (!flush_standard_output() && thread_variables().child_status == 0) thread_variables().child_status = 1;

@@ -17,7 +17,7 @@ build_packages=(
 )
 # shellcheck disable=SC2034  # scripts/test and scripts/sanitize install them.
 test_packages=(
-  cpanminus libmodule-build-perl libtest-leaktrace-perl make
+  cmake cpanminus libmodule-build-perl libtest-leaktrace-perl make
   ack cloc libanyevent-perl libcatalyst-perl libcgi-emulate-psgi-perl libcgi-pm-perl libclass-xsaccessor-perl
   libclone-perl libdancer2-perl libdb5.3 libgdbm-compat4 libhtml-parser-perl libimage-exiftool-perl liblog-log4perl-perl
   libmojolicious-perl libmoo-perl libmoose-perl libnet-ldap-perl libparams-util-perl libperlio-utf8-strict-perl

@@ -86,4 +86,17 @@ Script load_script(const std::string& name, const Switches& switches) {
   return script;
 }
 
+std::vector<Script> choose_scripts(const Switches& switches, std::span<const std::string>& words) {
+  if (switches.concurrent && (switches.inline_program || words.empty()))
+    throw UsageError{"--concurrent takes the names of one or more scripts"};
+  if (switches.inline_program) return {{"-e", program_in(*switches.inline_program, switches)}};
+  if (words.empty()) return {load_script("-", switches)};
+
+  std::vector<Script> scripts;
+  for (const std::string& name : switches.concurrent ? words : words.first(1))
+    scripts.push_back(load_script(name, switches));
+  words = words.subspan(scripts.size());
+  return scripts;
+}
+
 }  // namespace skein

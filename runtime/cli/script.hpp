@@ -18,4 +18,7 @@ std::string program_in(std::string text, const Switches& switches);
 // Reads a file or, for "-", standard input, honouring -S and -x. Throws UsageError.
 Script load_script(const std::string& name, const Switches& switches);
 
+// Takes the names of the scripts from the front of `words`. Throws UsageError.
+std::vector<Script> choose_scripts(const Switches& switches, std::span<const std::string>& words);
+
 }  // namespace skein

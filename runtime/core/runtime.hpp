@@ -55,6 +55,10 @@ class Runtime final : public Tenant {
   void stop_after_compiling() { program_.check_only = true; }  // For -c on the #! line.
   int exit_status() const { return exit_status_; }
 
+  // The main thread calls it at each of these, if it is set. After Compiled, false skips the main code.
+  enum class Stage : std::uint8_t { Starting, Compiled, Returned, Ended };  // The last two are round the END blocks.
+  std::function<bool(Stage)> on_stage;
+
   // While it is set, a source file that is among these is not read again, and one that is read is added.
   using Sources = std::unordered_map<std::string, std::string>;
   std::shared_ptr<Sources> pinned_sources;
@@ -83,6 +87,7 @@ class Runtime final : public Tenant {
   void report_halt();
 
   Ref<Continuation> begin_program();
+  bool reach(Stage stage) const { return !on_stage || on_stage(stage); }
   void run_blocks(Phase phase);
   void run_stage(const std::function<void()>& stage);
   void await_successor();

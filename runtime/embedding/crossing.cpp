@@ -5,6 +5,7 @@
 
 #include "runtime/embedding/core.hpp"
 #include "runtime/modules/skein/objects.hpp"
+#include "vm/exec/chain_walk.hpp"
 #include "vm/exec/compiler_interface.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/semantics/sprintf.hpp"
@@ -145,6 +146,27 @@ Error to_error(const skein::Value& error, const Site* site) {
   return error_with_location(message, to_host(error), Error::Kind::Died, site);
 }
 
+std::vector<Error::Frame> frames_in_progress() {
+  constexpr std::size_t most_frames = 1000;
+  std::vector<Error::Frame> frames;
+  for (const Frame& frame : frames_from(current_continuation(), Links::Known)) {
+    const std::string sub = frame.body.role == Body::Role::Sub ? frame.code().full_name() : "";
+    frames.push_back({sub, frame.site().file->to_utf8(), frame.site().line});
+    if (frames.size() == most_frames) break;
+  }
+  return frames;
+}
+
+std::string message_of(const std::exception_ptr& error) {
+  try {
+    std::rethrow_exception(error);
+  } catch (const std::exception& standard) {
+    return standard.what();
+  } catch (...) {
+    return "A C++ exception of an unknown type was thrown";
+  }
+}
+
 // Perl must not run inside a catch block, so the exception is only looked at there.
 void raise_exception(const std::exception_ptr& error) {
   Value value;
@@ -152,10 +174,8 @@ void raise_exception(const std::exception_ptr& error) {
     std::rethrow_exception(error);
   } catch (const Error& known) {
     value = known.value();
-  } catch (const std::exception& standard) {
-    value = standard.what();
   } catch (...) {
-    value = "A C++ exception of an unknown type was thrown";
+    value = message_of(error);
   }
   const skein::Value imported = to_perl(value);
   raise(imported.is_reference() ? imported : with_location(to_string(imported)->text()));
@@ -183,16 +203,22 @@ void call_host(const std::function<void()>& function) {
   if (error) raise_exception(error);
 }
 
-Task::Step step_for(Request request) {
-  return [request = std::move(request)](skein::List& /*results*/) {
-    static_assert(static_cast<Want>(Context::Scalar) == Want::Scalar && static_cast<Want>(Context::List) == Want::List);
-    const skein::List arguments = to_perl(request.arguments);
-    return pending_call(*code_for(request, arguments), static_cast<Want>(request.context), arguments);
-  };
+Ref<skein::Continuation> call_for(const Request& request) {
+  static_assert(static_cast<Want>(Context::Scalar) == Want::Scalar && static_cast<Want>(Context::List) == Want::List);
+  const Ref<skein::Array> arguments = skein::Array::with_capacity(request.arguments.size());
+  for (const Value& argument : request.arguments) arguments->push(to_perl(argument));
+  const Ref<Code> code = code_for(request, {arguments->begin(), arguments->size()});
+  return pending_call(*code, static_cast<Want>(request.context), *arguments);
 }
 
-skein::List run_to_end(Ref<Continuation> top) {
-  const auto enter = [](Call& call) { delegate(call, call.data().as<Continuation>()); };
+void define_sub(std::string_view name, Native::Function function, Ref<Object> data) {
+  const Glob& glob = machine().glob(name);
+  Package(glob.home->name->to_utf8())
+      .define_native(glob.name->to_utf8(), function, Native::Arguments::Copied, skein::Value::object(std::move(data)));
+}
+
+skein::List run_to_end(Ref<skein::Continuation> top) {
+  const auto enter = [](Call& call) { delegate(call, call.data().as<skein::Continuation>()); };
   const Ref<Native> native = make<Native>(enter, Native::Arguments::Copied);
   native->data = skein::Value::object(std::move(top));
   return skein::call(*Code::make(native), {}, Want::List);

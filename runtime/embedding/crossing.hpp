@@ -58,6 +58,8 @@ const Foreign* foreign_in(const skein::Value& reference);  // Null unless it is 
 // `site` is where it was thrown, if that is known. A place that the message names comes first.
 Error to_error(const skein::Value& error, const Site* site);
 Error error_with_location(const std::string& message, Value value, Error::Kind kind, const Site* site = nullptr);
+std::vector<Error::Frame> frames_in_progress();
+std::string message_of(const std::exception_ptr& error);
 [[noreturn]] void raise_exception(const std::exception_ptr& error);
 
 // What `action` throws, if anything. Perl's own unwinding passes through, as does the destruction of a stack.
@@ -65,7 +67,8 @@ std::exception_ptr exception_from(const std::function<void()>& action);
 // Runs the host's code for Perl. An exception becomes a `die`; an `exit` or a cancellation that it swallowed goes on.
 void call_host(const std::function<void()>& function);
 
-Task::Step step_for(Request request);
-skein::List run_to_end(Ref<Continuation> top);  // In a nested run loop.
+Ref<skein::Continuation> call_for(const Request& request);
+void define_sub(std::string_view name, Native::Function function, Ref<Object> data);
+skein::List run_to_end(Ref<skein::Continuation> top);  // In a nested run loop.
 
 }  // namespace skein::api::detail

@@ -8,6 +8,7 @@ namespace {
 
 using detail::call_host;
 using detail::Core;
+using detail::define_sub;
 
 constexpr Awaited a_host_function{"host", "a function of the host", Awaited::Source::World};
 
@@ -37,17 +38,17 @@ void call_plain(Call& call) {
 }
 
 // Waits for one operation. The Completion that the host holds finds it through `self_`, under the lock.
-class Operation final : public Continuation {
+class Operation final : public skein::Continuation {
  public:
   explicit Operation(Want want) : want_(want) {}
 
   void start(const Asynchronous& called, Values arguments) {
     const auto complete = [weak_core = Core::current().weak_from_this(), weak = std::weak_ptr(self_)](
                               std::exception_ptr error, List results) {
-      const std::shared_ptr<Core> core = weak_core.lock();
-      if (!core) return;
-      const Core::Visit visit(*core);
-      if (const std::shared_ptr<Operation*> self = weak.lock()) (*self)->finish(std::move(error), std::move(results));
+      if (const std::shared_ptr<Core> core = weak_core.lock())
+        core->submit([weak, error = std::move(error), results = std::move(results)]() mutable {
+          if (const std::shared_ptr<Operation*> self = weak.lock()) (*self)->finish(error, std::move(results));
+        });
     };
     call_host([&] { cancel_ = called.function(detail::to_host(arguments), complete); });
   }
@@ -92,12 +93,6 @@ void call_asynchronous(Call& call) {
   const Ref<Operation> operation = make<Operation>(call.want);
   operation->start(*self, call.arguments);
   delegate(call, operation);
-}
-
-void define_sub(std::string_view name, Native::Function function, Ref<Object> data) {
-  const Glob& glob = machine().glob(name);
-  Package(glob.home->name->to_utf8())
-      .define_native(glob.name->to_utf8(), function, Native::Arguments::Copied, skein::Value::object(std::move(data)));
 }
 
 }  // namespace

@@ -30,8 +30,9 @@ Value imported(detail::Core& core, const Value& literal) {
 
 Runtime::Runtime(const Options& options) : Runtime(std::shared_ptr<EventLoop>(), options) {}
 
-Runtime::Runtime(std::shared_ptr<EventLoop> loop, const Options& options)
-    : core_(std::make_shared<detail::Core>(std::move(loop), options)) {
+Runtime::Runtime(std::shared_ptr<EventLoop> loop, const Options& options) {
+  if (!(options.weight > 0)) throw Error("A runtime's weight must be above zero");
+  core_ = std::make_shared<detail::Core>(std::move(loop), options);
   core_->open(options);
 }
 
@@ -45,14 +46,10 @@ Runtime& Runtime::operator=(Runtime&& other) noexcept {
   return *this;
 }
 
-List Runtime::run(Request request) {
-  const Context context = request.context;
-  return core_->call(detail::step_for(std::move(request)), context);
-}
+List Runtime::run(Request request) { return core_->call(std::move(request)); }
 
 Canceller Runtime::start(Request request, Completion completion) {
-  const Context context = request.context;
-  return core_->start(detail::step_for(std::move(request)), context, std::move(completion));
+  return core_->start(std::move(request), std::move(completion));
 }
 
 Value Runtime::eval(std::string_view source, std::string file) {
@@ -113,6 +110,9 @@ Value Runtime::format(std::string_view format, const List& arguments) {
   return text;
 }
 
+void Runtime::start_closing(std::function<void()> completion) { core_->start_closing(std::move(completion)); }
+void Runtime::kill() { core_->kill(); }
+Stats Runtime::stats() const { return core_->stats(); }
 void Runtime::send_signal(int signal) { core_->send_signal(signal); }
 std::optional<int> Runtime::exit_status() const { return core_->exit_status(); }
 std::size_t Runtime::memory_in_use() const { return core_->memory_in_use(); }

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "runtime/include/skein/api/runtime.hpp"
-#include "scheduler/core/thread.hpp"
+#include "scheduler/core/allowance.hpp"
 #include "vm/exec/host_call.hpp"
 #include "vm/object/pragmas.hpp"
 
 namespace skein::api::detail {
 
-class Task final : public Continuation, public Link<Task> {
+class Task final : public skein::Continuation, public Link<Task> {
  public:
   // As for a HostCall. It may also throw any C++ exception, which is then the outcome.
   using Step = HostCall::Step;
@@ -16,7 +16,9 @@ class Task final : public Continuation, public Link<Task> {
   Task(Core& core, Step step, Context context, Completion completion);
   // What it gives expires when the task completes.
   std::weak_ptr<Thread*> run_in(Thread& thread) { return thread_ = std::make_shared<Thread*>(&thread); }
-  void give_up();  // Completes it with the reason why it cannot go on.
+  void limit_to(Ref<Allowance> allowance, Thread& thread);
+  void give_up();                            // Completes it with the reason why it cannot go on.
+  void fail_with(std::exception_ptr error);  // The same with that, and cancels its thread.
 
  private:
   bool eval(Interpreter& interpreter) override;
@@ -30,6 +32,9 @@ class Task final : public Continuation, public Link<Task> {
   void dispose() override;
 
   bool begin(Interpreter& interpreter);
+  void borrow_hooks();
+  void leave_hooks();
+  Error budget_error() const;
   void complete(std::exception_ptr error, List results);
 
   Core& core_;
@@ -40,6 +45,9 @@ class Task final : public Continuation, public Link<Task> {
   skein::List results_;
   skein::Value error_ = skein::Value::absent();
   std::optional<Site> failure_site_;
+  std::vector<Error::Frame> backtrace_;
+  Ref<Allowance> allowance_;           // May be null.
+  std::array<skein::Value, 2> hooks_;  // Those for `die` and `warn` that it began with.
 };
 
 }  // namespace skein::api::detail

@@ -66,7 +66,7 @@ Value dereferenced(const Value& value, Value::Type type, char sigil, std::string
 }
 
 Value first_result(const Held& held, Request request) {
-  List results = held.core->call(detail::step_for(std::move(request)), Context::Scalar);
+  List results = held.core->call(std::move(request));
   return results.empty() ? Value() : std::move(results.back());
 }
 

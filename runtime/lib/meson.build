@@ -21,6 +21,7 @@ library_sources += files(
   'Coro/Util.pm',
   'Coro/WaitList.pm',
   'DynaLoader.pm',
+  'ExtUtils/Embed.pm',
   'Feature/Compat/Class.pm',
   'IO/Socket/SSL.pm',
   'IO/Socket/SSL/HostNames.pm',

@@ -54,6 +54,7 @@ xs_headers = files(
   'include/skein/containers.h',
   'include/skein/errors.h',
   'include/skein/globs.h',
+  'include/skein/hosts.h',
   'include/skein/library.h',
   'include/skein/magic.h',
   'include/skein/portability.h',

@@ -1,6 +1,7 @@
 // The async check: where a running thread lets in time, I/O, signals and cancellations, and may have to give way.
 #include <algorithm>
 
+#include "scheduler/core/allowance.hpp"
 #include "scheduler/core/reactor.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/tenant.hpp"
@@ -64,6 +65,7 @@ bool Scheduler::async_check() {
     can_deliver = true;
     set_op_alarm();
   }
+  if (allowance_ && allowance_->check()) can_deliver = true;
   if (can_deliver) running_->attend_to_interruptions();
   if (is_early && running_->tenant.monitors_.stops_at_entrance(*running_) && !replay_) return is_preempted_ = true;
   if (can_deliver && is_holding_up_signal()) {

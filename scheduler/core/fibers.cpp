@@ -233,4 +233,10 @@ void Fibers::leave() { stacks_->continue_on_spare(stacks_->keeper); }
 
 std::size_t Fibers::headroom() const { return stack_position() - std::min(stack_position(), stacks_->limit); }
 
+void Fibers::assume_headroom(std::size_t size) {
+  running_limit = &stacks_->limit;
+  *running_limit = stack_position() - size;
+  machine().roomy_stack_size = 0;
+}
+
 }  // namespace skein

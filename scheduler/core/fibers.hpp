@@ -31,6 +31,8 @@ class Fibers {
   void leave();
 
   std::size_t headroom() const;  // See Host::stack_headroom.
+  // For code that has moved to a stack of its own, and has so many bytes of that left.
+  void assume_headroom(std::size_t size);
   static void run_on_further_stack(std::size_t headroom, const std::function<void()>& job);  // See Host.
 
  private:

@@ -1,5 +1,6 @@
 scheduler_sources += files(
   'alarm.cpp',
+  'allowance.cpp',
   'async_check.cpp',
   'fibers.cpp',
   'inheritance.cpp',

@@ -13,8 +13,11 @@
 #include "scheduler/core/timers.hpp"
 #include "scheduler/core/waiting.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/exec/run_loop.hpp"
 
 namespace skein {
+
+class Allowance;
 
 class Reactor;
 class Tenant;
@@ -62,7 +65,8 @@ class Scheduler {
   void take_turn(double seconds);
   void end_turn();  // With the slice that is running.
   // Runs one slice of a ready thread, ahead of all others.
-  void run_slice(Thread& ready);
+  // If it is still running after `seconds`, it is carried over.
+  void run_slice(Thread& ready, double seconds = never);
   // The thread that the last turn stopped where it may not be preempted, and that the next one begins with. Or null.
   Thread* carried_over() const { return carried_over_; }
   bool awaits_events() const;  // Whether a timer or a descriptor may yet wake a thread.
@@ -76,7 +80,8 @@ class Scheduler {
     if (is_measuring_) note_rival(ready);
   }
   std::size_t ready_count() const { return run_queue_.size(); }
-  Thread* running() const { return running_; }  // Null between slices.
+  Thread* running() const { return running_; }                 // Null between slices.
+  Allowance* running_allowance() const { return allowance_; }  // May be null.
 
   TimerHeap& timers() { return timers_; }
   Fibers& fibers() { return fibers_; }
@@ -131,6 +136,7 @@ class Scheduler {
   struct Turn {
     double ends = never;
     Thread* only = nullptr;  // For `run_slice`.
+    bool is_one_slice = false;
     bool waits_when_idle = false;
     bool is_over = false;  // Then `slices_since_poll_` is kept at its limit, so a switch has nothing more to test.
   };
@@ -211,6 +217,8 @@ class Scheduler {
   bool is_measuring_ = false;
   bool is_preempted_ = false;
   bool is_overdue_ = false;  // It would have been preempted, but for where it was.
+  Allowance* allowance_ = nullptr;
+  RunLoop counting_loop_;  // For one that limits ops.
   double quantum_ = 0;
   std::vector<Thread*> rivals_;  // They have become ready in it, and the policy has yet to say whether they end it.
   Thread* lender_ = nullptr;

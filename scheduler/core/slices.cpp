@@ -1,6 +1,7 @@
 // Measuring slices, for preemption, observers, policies and the virtual clock. A scheduler with none of them skips it.
 #include <algorithm>
 
+#include "scheduler/core/allowance.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/tenant.hpp"
 
@@ -61,11 +62,15 @@ void Scheduler::begin_measuring() {
   }
   ops_before_slice_ = machine().ops_run;
   set_op_alarm();
+  allowance_ = running_->details_ ? static_cast<Allowance*>(running_->details_->allowance.get()) : nullptr;
+  if (allowance_) allowance_->begin_slice(counting_loop_);
 }
 
 void Scheduler::end_measuring(Thread& thread) {
   Machine& vm = thread.tenant.machine();
   spend_virtual_time(1);
+  if (allowance_) std::exchange(allowance_, nullptr)->end_slice();
+  if (!thread.is_live() && thread.details_) thread.details_->allowance = nullptr;
   vm.op_alarm = vm.host.quotas.last_op();
   if (is_preempted_) thread.ticks_left_ = std::max(vm.budget, 1);
   const Slice::End why = !thread.is_live()                          ? Slice::End::Finished

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "scheduler/core/allowance.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "vm/loading/loading.hpp"
 #include "vm/object/array.hpp"
@@ -48,12 +49,15 @@ Ref<Thread> Tenant::spawn(Ref<Continuation> body) {
   }
   live_.push_back(*thread);
   count_active(*thread, +1);
+  ++live_count_;
   scheduler.enqueue(*thread);
+  if (Allowance* shared = scheduler.running_allowance()) shared->cover(*thread);
   return thread;
 }
 
 void Tenant::retire(Thread& thread) {
   thread.Link<InTenant>::unlink();
+  --live_count_;
   if (thread.state() == Thread::State::Failed && !thread.is_outcome_known_) failed_.push_back(thread);
   count_active(thread, -1);
   if (&thread != main_) return check_for_standstill();
@@ -90,6 +94,7 @@ bool Tenant::may_interrupt() {
 }
 
 bool Tenant::async_check() {
+  if (const int status = kill_request ? kill_request->load(std::memory_order_relaxed) : 0) kill(status);
   quotas.check_ops();
   return scheduler.async_check();
 }
@@ -194,6 +199,7 @@ void Tenant::forget_threads_but(Thread& survivor) {
     if (thread.state() == Thread::State::Ready) scheduler.dequeue(thread);
     thread.stop_waiting();
     thread.state_ = Thread::State::Cancelled;
+    thread.tenant.live_count_ -= 1;
     if (thread.details_) thread.details_->membership.unlink();
     return true;
   });

@@ -2,6 +2,7 @@
 // It is the part of a Host that has to do with scheduling.
 #pragma once
 
+#include <atomic>
 #include <bitset>
 
 #include "scheduler/core/monitors.hpp"
@@ -35,6 +36,7 @@ class Tenant : public Host {
   Thread& main_thread() { return *main_; }
   Chain<Thread, InTenant>& live_threads() { return live_; }
 
+  std::size_t live_count() const { return live_count_; }
   bool is_at_standstill() const { return active_foreground_ == 0; }  // No thread but a daemon can run or be woken.
   std::string describe_waits();                                      // A line for each thread that is blocked.
   // To time every slice costs too much, so that begins when code is compiled that names Skein::Thread::cpu_time.
@@ -50,6 +52,7 @@ class Tenant : public Host {
 
   Scheduler& scheduler;
   Role role = Role::Program;
+  const std::atomic<int>* kill_request = nullptr;  // Once that is not zero it is killed, with that status. May be null.
   // Those of the descriptors 0 to 2 that are other files while it runs. The reactor knows them only as the process's.
   std::bitset<3> own_streams;
 
@@ -120,7 +123,8 @@ class Tenant : public Host {
   Monitors monitors_;
   Ref<Thread> signalled_;     // The last thread that a signal from outside was passed to. May be null.
   Thread* holder_ = nullptr;  // It has given way to other tenants, and no other thread of this one runs before it.
-  int active_ = 0;            // Live threads that are not stuck.
+  std::size_t live_count_ = 0;
+  int active_ = 0;  // Live threads that are not stuck.
   int active_foreground_ = 0;
   bool has_halted_threads_ = false;
   bool watches_for_cpu_time_ = false;

@@ -72,6 +72,7 @@ struct ThreadDetails : Object {
   int timers = 0;                             // How many are set to interrupt it.
   Ref<Timer> grace;                           // Runs while a cancellation waits for a clean-up or a file. May be null.
   bool is_urgent = false;                     // The cancellations that are pending do not wait.
+  Ref<Timer> allowance;                       // An Allowance, which those that it spawns share. May be null.
   Ref<Timer> alarm;
   std::uint64_t alarms_set = 0;
   Ref<ThreadGroup> group;  // Where the threads that it spawns go: outside any block of its own, its own group.

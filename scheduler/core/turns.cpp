@@ -21,7 +21,9 @@ void Scheduler::take_turn(double seconds) {
   run_turn({.ends = now() + seconds});
 }
 
-void Scheduler::run_slice(Thread& ready) { run_turn({.only = &ready, .is_over = true}); }
+void Scheduler::run_slice(Thread& ready, double seconds) {
+  run_turn({.ends = seconds == never ? never : now() + seconds, .only = &ready, .is_one_slice = true, .is_over = true});
+}
 
 void Scheduler::end_turn() {
   turn_.is_over = true;
@@ -35,7 +37,7 @@ Thread* Scheduler::take_out_of_turn(Thread& ready) {
 }
 
 bool Scheduler::should_stop_for_host() {
-  if (!turn_.is_over || turn_.ends == never) return false;
+  if (!turn_.is_over || turn_.ends == never || (turn_.is_one_slice && now() < turn_.ends)) return false;
   carried_over_ = running_;
   carried_over_since_ = slice_start_;
   return true;

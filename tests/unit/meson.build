@@ -4,5 +4,6 @@ unit_sources += files(
   'main.cpp',
   'passes.cpp',
   'resolver.cpp',
+  'tenants.cpp',
   'values.cpp',
 )

@@ -75,10 +75,15 @@ void prefer_huge_pages(void* memory, std::size_t size) {
 
 }  // namespace
 
-// Pages and large blocks are the only ways in which a heap grows. `block` is one to enlarge, or null.
-void* Heap::take_from_system(void* block, std::size_t size, std::size_t growth) {
+void Heap::prepare_to_grow(std::size_t growth) {
   sweep_before_growing(growth);
   before_growing(bytes_, growth);
+  most_bytes_ = std::max(most_bytes_, bytes_ + growth);
+}
+
+// For a page or a large block. `block` is one to enlarge, or null.
+void* Heap::take_from_system(void* block, std::size_t size, std::size_t growth) {
+  prepare_to_grow(growth);
   void* memory = nullptr;
   while (!(memory = std::realloc(block, size))) run_out_of_memory(size);
   prefer_huge_pages(memory, size);

@@ -39,6 +39,7 @@ class Heap {
   void for_each_referent(void (*visit)(Referent&, void* context), void* context);
 
   std::size_t bytes_in_use() const { return bytes_; }
+  std::size_t most_bytes_used() const { return most_bytes_; }
   // Counts memory that has come from elsewhere and lasts as long as the heap, unless that would pass its limit.
   bool count_if_allowed(std::size_t size) {
     if (would_pass_limit(bytes_, size)) return false;
@@ -102,6 +103,7 @@ class Heap {
 
  private:
   friend class Object;
+  friend class Tally;
   static constexpr std::size_t granule = 16;
   static constexpr std::size_t largest_small = 1024;
   static constexpr std::size_t worth_giving_back = std::size_t{32} << 20;
@@ -154,6 +156,7 @@ class Heap {
   void* allocate_large(std::size_t size);
   void free_large(void* memory, std::size_t size);
   void link(LargeBlock* block);
+  void prepare_to_grow(std::size_t growth);
   void* take_from_system(void* block, std::size_t size, std::size_t growth);
 
   // heap_sweep.cpp
@@ -173,7 +176,7 @@ class Heap {
   std::unique_ptr<Sweep> sweep_;  // Null unless one is under way.
   LargeBlock* large_ = nullptr;
   Object* objects_ = nullptr;
-  std::size_t bytes_ = 0, page_bytes_ = 0;
+  std::size_t bytes_ = 0, page_bytes_ = 0, most_bytes_ = 0;
   std::size_t page_bytes_to_release_at_ = 0;
   std::size_t peak_bytes_ = 0, freed_bytes_ = 0;  // Since memory was last given back. Only large blocks count as freed.
   std::int64_t next_giving_back_ = 0;             // In ticks of the steady clock.

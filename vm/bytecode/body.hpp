@@ -7,6 +7,7 @@
 #include <memory>
 #include <vector>
 
+#include "vm/base/tally.hpp"
 #include "vm/bytecode/op.hpp"
 #include "vm/bytecode/variable.hpp"
 #include "vm/object/pragmas.hpp"
@@ -89,6 +90,9 @@ class Body : public Routine {
   bool is_lvalue = false;
   bool is_always_true = false;  // A file under the feature module_true.
   Ref<String> source;           // For `caller`: the text of an eval, or the name that a file was required by.
+
+  void count_memory();  // Once it is complete.
+  Tally tally;
 
   // Variables that were made at compile time, for the first frame to adopt.
   std::vector<std::pair<std::uint32_t, Value>> adoptions;

@@ -23,6 +23,7 @@ Ref<Routine> run_passes(SubTree& tree) {
   const Ref<Body> body = emit(tree, classify_argument_use(tree));
   if (machine().optimize) peephole(*body);
   specialize(*body);
+  body->count_memory();
   machine().host.note_body(*body);
   assert(find_fault(outline_of(*body)).empty());
   machine().state<Listing>().add(tree, *body);

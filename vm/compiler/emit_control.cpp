@@ -153,6 +153,8 @@ void Emitter::initialize(Node& node, Target target) {
 }
 
 void Emitter::statement(Node& node, Target target) {
+  constexpr int work_of_a_statement = 20;
+  pace_.step(work_of_a_statement);
   const Site* outer = std::exchange(site_, node.site);
   const std::uint32_t base = top_;
   if (node.value.is_defined()) {

@@ -8,6 +8,7 @@
 
 #include <functional>
 
+#include "vm/base/safepoint.hpp"
 #include "vm/compiler/compiler.hpp"
 
 namespace skein {
@@ -210,6 +211,7 @@ class Emitter {
   PooledVector<std::uint32_t> labels_;  // Op indices.
   PooledDeque<Open> open_;
   PooledVector<Open> closed_;  // Kept until their labels can be resolved.
+  Pace pace_;
 };
 
 }  // namespace skein

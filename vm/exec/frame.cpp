@@ -60,6 +60,11 @@ Ref<Code> copy_without_captures(const Code& code) {
   return copy;
 }
 
+void Body::count_memory() {
+  const auto size_of = [](const auto&... tables) { return ((tables.capacity() * sizeof(tables[0])) + ...); };
+  tally.add(size_of(ops, constants, sites, regions, operand_lists, labels, slots, captures, fields));
+}
+
 Body::~Body() {
   while (spare_frames && !heap().is_tearing_down()) std::exchange(spare_frames, spare_frames->next_spare_)->free();
 }

@@ -20,6 +20,8 @@ void sort_into(List& values, List& out, const KeyOf& key_of, const IsAfter& is_a
     Value* value;
   };
   std::vector<Item> items;
+  Tally working_space;
+  working_space.add(2 * values.size() * sizeof(Item));
   items.reserve(values.size());
   for (Value& value : paced(values)) items.push_back({key_of(value), &value});
   merge_sort(items, [&](const Item& left, const Item& right) { return is_after(left.key, right.key); });

@@ -192,6 +192,8 @@ class Column {
 };
 
 bool sort_by_criteria(std::span<const Criterion> criteria, List& values, List& out) {
+  Tally working_space;
+  working_space.add(values.size() * sizeof(Value) * (2 + criteria.size()));
   std::vector<Column> columns(criteria.size());
   for (std::size_t index = 0; index < criteria.size(); ++index)
     if (!columns[index].fill(criteria[index], values)) return false;

@@ -35,6 +35,15 @@ const Op* concat_slow(const Op* op, Frame& frame, std::span<const Operand> opera
   return op + 1;
 }
 
+// To append in place has no safepoints. For a piece that is as long as the string, copying both costs no more in all.
+const Op* append_long_piece(const Op* op, Frame& frame, const Ref<String>& head, const Ref<String>& tail) {
+  StringBuilder both(head->size() + tail->size(), head->encoding());
+  append_long(both, head->text());
+  append_long(both, tail->text());
+  assign(frame[op->a], both.finish());
+  return op + 1;
+}
+
 // A temporary or a variable often still holds the string that it was given last time round, which then serves again.
 [[gnu::always_inline]] inline const Op* put_bytes(const Op* op, Frame& frame, std::string_view bytes) {
   constexpr std::size_t most_slack = 32;
@@ -146,6 +155,11 @@ const Op* concat(const Op* op, Frame& frame) {
     target->overwrite(longer.finish());
     return op + 1;
   }
+  if (const Value& piece = peek(frame[operands[0]]);
+      heap().rivals == Heap::Rivals::Threads && target && operands.size() == 1 && piece.is_string() &&
+      is_long(piece.as_string().text()) && piece.as_string().size() >= target->as_string().size() &&
+      piece.as_string().is_utf8() == target->as_string().is_utf8())
+    return append_long_piece(op, frame, target->as_string(), piece.as_string());
   std::size_t size = 0;
   bool is_wide = target && target->as_string().is_utf8();
   for (const Operand operand : operands) {

@@ -111,6 +111,10 @@ bool frees_some(Container& container, const List& doomed, Pace& pace) {
       const bool is_new = !referent.has(Referent::Destroyed);
       referent.set(Referent::Destroyed);
       if (is_new && is_left_over(object)) continue;
+      if (machine().host.quotas.is_halted()) {  // Its safepoints would not stop, and the heap is about to go whole.
+        ++referent.refs;
+        continue;
+      }
       const bool has_more = object.is(Tag::ArrayRef) ? frees_some(object.as<Array>(), variables.doomed, pace)
                                                      : frees_some(object.as<Hash>(), variables.doomed, pace);
       if (has_more) waiting.push(object);

@@ -25,7 +25,7 @@ namespace asio = boost::asio;
 
 class AsioLoop final : public EventLoop {
  public:
-  explicit AsioLoop(asio::any_io_executor executor) : executor_(std::move(executor)) {}
+  explicit AsioLoop(asio::any_io_executor executor) : executor_(std::move(executor)), timer_(executor_) {}
   ~AsioLoop() override {
     if (descriptor_) descriptor_->release();
   }
@@ -39,11 +39,14 @@ class AsioLoop final : public EventLoop {
   }
 
   void post(Turn turn) override { asio::post(executor_, std::move(turn)); }
+  bool shares_executor(const EventLoop& other) const override {
+    const auto* same_kind = dynamic_cast<const AsioLoop*>(&other);
+    return same_kind && same_kind->executor_ == executor_;
+  }
 
   void wait_until(std::optional<Clock::time_point> time, Turn turn) override {
-    if (!timer_) timer_.emplace(executor_);
-    timer_->expires_at(time.value_or(Clock::time_point::max()));
-    if (time) timer_->async_wait(UnlessCancelled{std::move(turn)});
+    timer_.expires_at(time.value_or(Clock::time_point::max()));
+    if (time) timer_.async_wait(UnlessCancelled{std::move(turn)});
   }
 
   void wait_until_readable(std::optional<int> descriptor, Turn turn) override {
@@ -62,7 +65,7 @@ class AsioLoop final : public EventLoop {
   };
 
   const asio::any_io_executor executor_;
-  std::optional<asio::steady_timer> timer_;
+  asio::steady_timer timer_;  // To make it opens the reactor, while a failure can still be the constructor's.
   std::optional<asio::posix::stream_descriptor> descriptor_;
 };
 
@@ -100,6 +103,20 @@ struct StartCall {
         asio::get_associated_cancellation_slot(pending->handler).clear();
         std::move(pending->handler)(error, take_result<Result>(std::move(results)));
       });
+    });
+  }
+
+  Runtime* runtime;
+};
+
+struct StartClosing {
+  template <class Handler>
+  void operator()(Handler handler) const {
+    const asio::any_io_executor own = AsioLoop::executor_of(*runtime);
+    const auto executor = asio::get_associated_executor(handler, own);
+    runtime->start_closing([handler = std::make_shared<Handler>(std::move(handler)),
+                            work = asio::make_work_guard(executor), runtime_work = asio::make_work_guard(own)] {
+      asio::post(work.get_executor(), [handler] { std::move (*handler)(); });
     });
   }
 
@@ -170,6 +187,11 @@ auto Runtime::async_call_method(Value invocant, std::string_view name, List argu
   arguments.insert(arguments.begin(), std::move(invocant));
   return detail::async_request<Value>(*this, {Request::Form::Method, name, std::move(arguments)},
                                       std::forward<Token>(token));
+}
+
+template <class Token>
+auto Runtime::async_close(Token&& token) {
+  return boost::asio::async_initiate<Token, void()>(detail::StartClosing{this}, token);
 }
 
 template <class Token>

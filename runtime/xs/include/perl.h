@@ -77,6 +77,7 @@
 #include "skein/errors.h"
 #include "skein/characters.h"
 #include "skein/variables.h"
+#include "skein/hosts.h"
 #include "perlio.h"
 /* clang-format on */
 

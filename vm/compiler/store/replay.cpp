@@ -195,6 +195,7 @@ class Replay {
     body->is_lvalue = stored.is_lvalue;
     body->source = find<String>(stored.source);
     specialize(*body);
+    body->count_memory();
     machine().host.note_body(*body);
     return Value::object(body);
   }

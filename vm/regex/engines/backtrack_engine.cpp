@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "vm/base/pooled.hpp"
 #include "vm/base/utf8.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
@@ -62,9 +63,9 @@ struct TriedEnds {
 
 struct BacktrackEngine::Stacks {
   std::vector<std::size_t> registers;
-  std::vector<std::pair<std::size_t, std::size_t>> trail;  // A register, and what it held.
-  std::vector<Choice> choices;
-  std::vector<PatternFrame> frames;
+  PooledVector<std::pair<std::size_t, std::size_t>> trail;  // A register, and what it held.
+  PooledVector<Choice> choices;
+  PooledVector<PatternFrame> frames;
   std::vector<TriedEnds> tried_ends;  // By memo.
 };
 
@@ -544,9 +545,9 @@ class Execution {
   std::size_t next_start_ = 0;           // Where to try if this attempt fails; `unset` for nowhere.
 
   std::vector<std::size_t>& registers_;
-  std::vector<std::pair<std::size_t, std::size_t>>& trail_;
-  std::vector<Choice>& choices_;
-  std::vector<PatternFrame>& frames_;
+  PooledVector<std::pair<std::size_t, std::size_t>>& trail_;
+  PooledVector<Choice>& choices_;
+  PooledVector<PatternFrame>& frames_;
   std::vector<TriedEnds>& tried_ends_;
   std::vector<bool> tried_;
   std::size_t loop_visits_ = 0;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "vm/base/tally.hpp"
 #include "vm/base/utf8.hpp"
 #include "vm/object/realm.hpp"
 #include "vm/regex/engines/engine.hpp"
@@ -134,6 +135,7 @@ class PcreEngine : public Engine {
   // Compiling costs about as much as interpreting some dozens of short searches, or one that is long or hard.
   [[gnu::noinline]] int run_cold(const Search& search) {
     constexpr std::size_t cost_of_a_search = 64;
+    if (!std::exchange(is_counted_, true)) count_memory(PCRE2_INFO_SIZE);
     warm_up_ -= static_cast<std::int64_t>(cost_of_a_search + search.subject.size() - search.start);
     if (warm_up_ > 0)
       if (const int count = run(search, workspace_.cold_context.get()); count != PCRE2_ERROR_MATCHLIMIT) return count;
@@ -146,8 +148,17 @@ class PcreEngine : public Engine {
     if (pcre2_jit_compile(code_.get(), PCRE2_JIT_COMPLETE) != 0) return;
     workspace_.prepare_for_machine_code();
     run_ = pcre2_jit_match;
+    count_memory(PCRE2_INFO_JITSIZE);
   }
 
+  void count_memory(std::uint32_t part) {
+    std::size_t size = 0;
+    pcre2_pattern_info(code_.get(), part, &size);
+    tally_.add(size);
+  }
+
+  Tally tally_;
+  bool is_counted_ = false;
   CompiledCode code_;
   Workspace& workspace_;
   decltype(&pcre2_match) run_ = pcre2_match;

@@ -26,6 +26,7 @@ std::string_view charset_letters(PatternFlags::Charset charset) {
 
 Program::Program(Ref<String> written, PatternSource pattern_source, const BlockCompiler& compile_block)
     : text(std::move(written)), source(std::move(pattern_source)) {
+  tally.add(source.text.size() * sizeof(Node));  // Its tree, or what the engines make of that.
   ParsedPattern parsed = parse_pattern(source, Encoding::Bytes, Occasion::Compiling, compile_block);
   const Tree& tree = parsed.tree;
   group_count = tree.group_count;

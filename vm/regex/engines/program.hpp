@@ -7,6 +7,7 @@
 
 #include <array>
 
+#include "vm/base/tally.hpp"
 #include "vm/object/call.hpp"
 #include "vm/regex/engines/engine.hpp"
 #include "vm/regex/syntax/pattern_syntax.hpp"
@@ -60,6 +61,7 @@ class Program : public Object {
   std::string modifiers() const;  // "uix"
 
   const Ref<String> text;
+  Tally tally;
   PatternSource source;
   std::uint32_t group_count = 0;
   std::vector<GroupName> names;

@@ -57,6 +57,7 @@ void release_guards(Pragmas& pragmas, Node& statement) {
 
 Compilation::Compilation(SourceUnit unit, Backend backend)
     : unit_(std::move(unit)), backend_(backend), scopes_(unit_.frame, unit_.visible) {
+  source_tally_.add(unit_.text.size());
   scopes_.on_doubtful_capture = [this](const std::string& message) { caution(Warning::Closure, message); };
   if (unit_.site) site_ = *unit_.site;
   else site_.package = machine().main_stash;

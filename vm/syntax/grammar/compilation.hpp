@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "vm/base/tally.hpp"
 #include "vm/exec/compiler_interface.hpp"
 #include "vm/loading/source_stage.hpp"
 #include "vm/syntax/definitions.hpp"
@@ -130,6 +131,7 @@ class Compilation {
   Adviser* adviser_ = nullptr;
 
   SourceUnit unit_;
+  Tally source_tally_;
   Backend backend_;
   Site site_;  // The pragmas and package in force.
   Scopes scopes_;

@@ -14,6 +14,12 @@ class Error : public std::runtime_error {
     Cancelled,  // The call was cancelled, or its runtime was destroyed.
     Exited,     // The program has called `exit`. The runtime has ended.
     Limit,      // It has run out of memory or ops. The runtime has ended.
+    Budget,     // The call has used up its own time or ops. The runtime goes on.
+  };
+  struct Frame {
+    std::string sub;  // "main::handle"; empty outside any sub.
+    std::string file;
+    unsigned line;
   };
 
   explicit Error(const std::string& message, Kind kind = Kind::Died) : Error(message, message, {}, 0, kind) {}
@@ -25,12 +31,16 @@ class Error : public std::runtime_error {
   const Value& value() const { return value_; }      // What $@ would be.
   const std::string& file() const { return file_; }  // Empty if it is not known.
   unsigned line() const { return line_; }
+  // The calls that were in progress, innermost first, and at most a thousand.
+  const std::vector<Frame>& backtrace() const { return backtrace_; }
+  void set_backtrace(std::vector<Frame> frames) { backtrace_ = std::move(frames); }
 
  private:
   Value value_;
   std::string file_;
   unsigned line_;
   Kind kind_;
+  std::vector<Frame> backtrace_;
 };
 
 }  // namespace skein::api

@@ -18,6 +18,9 @@ class EventLoop {
 
   // Calls `turn` once the loop has seen to its other work.
   virtual void post(Turn turn) = 0;
+  // Runtimes whose loops say so share the time by their weights, and one may post the other's turns. This alone is
+  // called without the lock.
+  virtual bool shares_executor(const EventLoop& /*other*/) const { return false; }
   // Each replaces the previous wait of its kind, or with nothing to wait for, only cancels that.
   virtual void wait_until(std::optional<Clock::time_point> time, Turn turn) = 0;
   // The descriptor is always the same one, and stays the runtime's.

@@ -1,8 +1,11 @@
 // One Perl instance. Runtimes share nothing, and any OS thread may use any of them: each has a lock of its own.
 #pragma once
 
+#include <map>
+
 #include "event_loop.hpp"
 #include "functions.hpp"
+#include "scheduling.hpp"
 
 namespace skein::api {
 
@@ -19,12 +22,23 @@ struct Options {
   std::uint64_t max_ops = 0;           // Over the runtime's whole life.
   std::uint64_t max_depth = 0;         // Calls in progress in one green thread.
   Deny denied = Deny::Nothing;
-  std::vector<std::string> include{};                               // Folders for the front of @INC.
-  std::chrono::nanoseconds turn = std::chrono::microseconds(500);   // How long Perl keeps the host's loop at a time.
-  std::chrono::nanoseconds grace = std::chrono::milliseconds(500);  // How long the destructor lets Perl clean up.
+  std::vector<std::string> include{};                              // Folders for the front of @INC.
+  std::chrono::nanoseconds turn = std::chrono::microseconds(500);  // How long Perl keeps the host's loop at a time.
+  std::chrono::nanoseconds grace =
+      std::chrono::milliseconds(500);  // How long Perl may clean up, once it has been told to stop.
+  double weight = 1;                   // Busy runtimes on one executor get processor time in proportion.
+  // All of %ENV. Without it that is the host's, or empty if anything is denied.
+  std::optional<std::map<std::string, std::string>> environment{};
 };
 
-enum class Context : std::uint8_t { Void, Scalar, List };
+struct Stats {
+  std::chrono::nanoseconds cpu_time{};
+  std::size_t memory = 0, peak_memory = 0;  // In bytes, as `max_memory` counts them.
+  std::size_t threads = 0;                  // Green threads that are alive, one for each call in progress among them.
+  std::uint64_t calls = 0;                  // That the host has made so far.
+  std::chrono::nanoseconds longest_turn{};  // A synchronous call on a loop is one.
+};
+
 enum class Stream : std::uint8_t { Output, Errors };
 
 // Something for Perl to run.
@@ -40,6 +54,10 @@ struct Request {
   List arguments{};
   Context context = Context::Scalar;
   std::string file{};
+  // For the call and the threads that it starts; zero is no limit. Past either they are cancelled, their cleaning up is
+  // cut off after Options::grace, and the call fails with Error::Kind::Budget.
+  std::chrono::nanoseconds max_time{};  // Processor time.
+  std::uint64_t max_ops = 0;
 };
 
 class Runtime {
@@ -77,6 +95,18 @@ class Runtime {
   // What those are made of. `completion` is called with the lock held, and must only pass the outcome on.
   Canceller start(Request request, Completion completion);
 
+  // Ends it as the destructor does, but in turns, and completes with void(). It may be destroyed meanwhile.
+  template <class Token>
+  auto async_close(Token&& token);
+  void start_closing(std::function<void()> completion);  // What that is made of.
+  // Ends it with no more Perl run. Any OS thread may call this, even while another is in a synchronous call.
+  void kill();
+
+  // See <skein/scheduling.hpp>.
+  void set_policy(std::unique_ptr<Policy> policy);
+  void set_run_loop(std::unique_ptr<RunLoop> loop);
+  void define_continuation(std::string_view name, std::function<std::unique_ptr<Continuation>(const List&)> start);
+
   // A sub whose arguments and result are converted by the function's C++ types. A method of a class takes the object
   // first. An exception that the function throws is a `die`.
   template <class Function>
@@ -110,6 +140,7 @@ class Runtime {
   void send_signal(int signal);
   std::optional<int> exit_status() const;  // Nothing until the program has ended.
   std::size_t memory_in_use() const;
+  Stats stats() const;                      // As they were at the end of the last turn or call. It never waits for one.
   std::shared_ptr<EventLoop> loop() const;  // Null for a runtime on its own.
 
  private:

@@ -44,6 +44,9 @@ sub _adapt_model () {
 
 sub adapt (@) {
     _adapt_conditions;
+
+    # While it chooses a model, AnyEvent has no methods for another thread to call.
+    Skein::Loop::wrap 'AnyEvent', 'detect', sub ($original) { sub : prototype() { &Skein::atomic($original) } } if !defined $AnyEvent::MODEL;
     defined $AnyEvent::MODEL ? _adapt_model : push @AnyEvent::post_detect, \&_adapt_model;
     return;
 }

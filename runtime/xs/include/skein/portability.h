@@ -113,7 +113,6 @@ typedef struct interpreter PerlInterpreter;
 #define PERL_GET_INTERP PL_curinterp
 #define PERL_GET_CONTEXT ((void*)PL_curinterp)
 #define PERL_GET_THX NULL
-#define PERL_SET_CONTEXT(context) ((void)(context))
 #define PERL_SET_THX(context) NOOP
 #define CPERLscope(name) name
 #define CPERLarg void

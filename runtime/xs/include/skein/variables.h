@@ -51,7 +51,6 @@ enum perl_phase {
 #define PL_dirty (PL_phase == PERL_PHASE_DESTRUCT)
 #define PL_in_clean_objs PL_dirty
 #define PL_in_clean_all FALSE
-#define PL_perl_destruct_level 0
 #define EVAL_INEVAL 1
 #define EVAL_INREQUIRE 8
 #define PL_in_eval skein_eval_state()
