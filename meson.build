@@ -41,7 +41,7 @@ mimalloc = cpp.find_library('mimalloc', required: get_option('mimalloc'))
 
 # These libraries are opened with dlopen on first use, so that a script that needs none of them starts fast.
 dlopened_headers = []
-foreach name : ['icu-uc', 'openssl', 'zlib']
+foreach name : ['icu-uc', 'libedit', 'openssl', 'zlib']
   dlopened_headers += dependency(name).partial_dependency(compile_args: true, includes: true)
 endforeach
 
@@ -237,11 +237,20 @@ endforeach
 install_man('docs/skein.1')
 meson.add_install_script(make_archlib, installed_archlib, archlib_arguments)
 
+# Where perl's own perldoc looks, if this prefix has such a place. Otherwise `skein -S perldoc` finds them.
+pod_folder = site_prefix / get_option('datadir') / 'skein/site'
+foreach folder : ['share/perl5', 'lib/site_perl']
+  if get_option('prefix') / folder in library_path.split(':')
+    pod_folder = folder
+  endif
+endforeach
 pod2man = find_program('pod2man', required: false, disabler: true)
-foreach module : ['Skein', 'Skein::Server', 'Skein::Worker']
+foreach module : ['Plack::Handler::Skein', 'Skein', 'Skein::Effect', 'Skein::Pool', 'Skein::Server', 'Skein::Worker']
+  pod = module.replace('::', '/') + '.pod'
+  install_data('runtime/lib' / pod, rename: pod, install_dir: pod_folder)
   custom_target(
     module.underscorify() + '_manual',
-    input: 'runtime/lib' / module.replace('::', '/') + '.pod',
+    input: 'runtime/lib' / pod,
     output: module + '.3pm',
     command: [pod2man, '--section=3pm', '--name', module, '--center=Skein', '--release=Skein', '@INPUT@', '@OUTPUT@'],
     install: true,

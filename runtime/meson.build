@@ -9,6 +9,7 @@ runtime_sources += files(
 subdir('cli')
 subdir('embedding')
 subdir('files')
+subdir('inspect')
 subdir('io')
 subdir('lib')
 subdir('loops')

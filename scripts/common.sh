@@ -13,7 +13,7 @@ export CCACHE_SLOPPINESS=pch_defines,time_macros
 build_packages=(
   g++ meson ninja-build pkg-config python3 perl
   'libboost-dev (>= 1.81) | libboost1.81-dev' 'libboost-context-dev (>= 1.81) | libboost-context1.81-dev'
-  libasmjit-dev doctest-dev libpcre2-dev libicu-dev libssl-dev zlib1g-dev libbz2-dev
+  libasmjit-dev doctest-dev libedit-dev libpcre2-dev libicu-dev libssl-dev zlib1g-dev libbz2-dev
 )
 # shellcheck disable=SC2034  # scripts/test and scripts/sanitize install them.
 test_packages=(
@@ -23,7 +23,7 @@ test_packages=(
   libmojolicious-perl libmoo-perl libmoose-perl libnet-ldap-perl libparams-util-perl libperlio-utf8-strict-perl
   libfuture-asyncawait-perl libio-async-perl libsyntax-keyword-dynamically-perl libsyntax-keyword-match-perl
   libsyntax-keyword-try-perl
-  libplack-perl libredis-perl libtest2-suite-perl libtext-template-perl locales netbase openssl redis-server tzdata
+  libplack-perl libredis-perl libtest2-suite-perl libtext-template-perl locales netbase openssl perl-doc redis-server tzdata
 )
 
 # is_installed 'NAME [(>= VERSION)] [| ...]' LIST: the list has a line "NAME VERSION" for each package or virtual one.

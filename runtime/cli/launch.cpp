@@ -13,10 +13,12 @@
 #include "runtime/os/environment.hpp"
 #include "runtime/os/installation.hpp"
 #include "runtime/os/process_variables.hpp"
+#include "scheduler/core/fatal_signals.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "vm/base/address_sanitizer.hpp"
 #include "vm/compiler/compiler.hpp"
 #include "vm/compiler/listing.hpp"
+#include "vm/loading/debugger.hpp"
 #include "vm/object/containers.hpp"
 #include "vm/object/convert.hpp"
 #include "vm/object/errors.hpp"
@@ -136,6 +138,7 @@ void Launch::install_tools() {
 }
 
 bool Launch::finish_compiling() const {
+  if (switches_.debugger) debugger::begin_run();
   if (switches_.scheduling.has_perl_policy()) install_perl_policy(switches_.scheduling.policy);
   if (!switches_.compile_path.empty()) save_stored_script(switches_.compile_path, stored_);
   if (switches_.dump.empty()) return !switches_.compile_path.empty();
@@ -160,8 +163,10 @@ void Launch::apply_script_line(std::string_view text) {
 // It runs again after the #! line, so it uses up the settings that must not be applied twice.
 void Launch::apply_settings() {
   Machine& running = machine();
-  running.optimize = switches_.optimize;
+  if (switches_.debugger && !std::exchange(has_started_debugger_, true)) debugger::start();
+  running.optimize = switches_.optimize && !switches_.debugger;
   running.jit = switches_.jit;
+  if (switches_.debugger) running.jit.mode = JitSettings::Mode::Off;
   // Virtual time passes by the budget, which native code is charged less of.
   if (switches_.scheduling.has_virtual_time) running.jit.mode = JitSettings::Mode::Off;
   if (switches_.warn || switches_.warnings == Switches::Warnings::Always) running.warn_switch = true;
@@ -181,7 +186,8 @@ void Launch::apply_settings() {
 }
 
 std::string Launch::prologue() const {
-  std::string code = default_layers(in_effect(switches_.unicode.value_or(0))) + switches_.imports;
+  std::string code =
+      switches_.debugger.value_or("") + default_layers(in_effect(switches_.unicode.value_or(0))) + switches_.imports;
   if (switches_.loop == Switches::Loop::None) return code;
   code += "LINE: while (defined($_ = readline ARGV)) {";
   if (switches_.chomp_lines) code += "chomp;";
@@ -199,6 +205,7 @@ std::string Launch::epilogue() const {
 
 int run_to_end(Scheduler& scheduler, const std::list<Launch>& launches) {
   const bool has_written_all = scheduler.run();
+  fatal_signals::set_last_word(nullptr);
   if (const Tenant* heir = scheduler.heir()) std::_Exit(static_cast<const Runtime*>(heir)->exit_status());
   const auto failed = std::ranges::find_if(launches, &Launch::exit_status);
   const int status = scheduler.has_abandoned_policy() ? 255

@@ -32,6 +32,7 @@ class Launch {
   std::string script_name_;  // For messages. That of a stored program is the one that it was compiled under.
   StoredProgram stored_;     // What is to be replayed, or has been recorded.
   bool has_lost_profile_ = false;
+  bool has_started_debugger_ = false;
   std::unique_ptr<RunLoop> run_loop_;
   Runtime runtime_;
 };

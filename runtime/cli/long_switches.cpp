@@ -87,6 +87,11 @@ using enum LongSwitch::Takes;
 using Text = const std::string&;
 
 constexpr std::array long_switches{
+    LongSwitch{"--attach", RequiredValue,
+               [](Switches& to, Text pid) {
+                 to.tool_program = "use Skein::Attach; Skein::Attach::run(" +
+                                   std::to_string(whole_number("--attach", pid)) + ", @ARGV)";
+               }},
     LongSwitch{"--compile", RequiredValue,
                [](Switches& to, Text path) {
                  to.compile_path = path;
@@ -109,6 +114,7 @@ constexpr std::array long_switches{
                  if (to.scheduling.schedules_to_explore == 0) throw UsageError{"--explore needs at least one schedule"};
                }},
     LongSwitch{"--help", Nothing, [](Switches& to, Text) { to.action = Switches::Action::ShowHelp; }},
+    LongSwitch{"--inspect", Nothing, [](Switches& to, Text) { to.inspects = true; }},
     LongSwitch{"--jit", RequiredValue,
                [](Switches& to, Text mode) {
                  using enum JitSettings::Mode;
@@ -127,6 +133,11 @@ constexpr std::array long_switches{
                }},
     LongSwitch{"--preempt-all", Nothing, [](Switches& to, Text) { to.scheduling.preempts_library = true; }},
     LongSwitch{"--record", RequiredValue, [](Switches& to, Text path) { to.scheduling.record_path = path; }},
+    LongSwitch{"--repl", Nothing,
+               [](Switches& to, Text) {
+                 to.tool_program = "use Skein::Repl; Skein::Repl::run()";
+                 if (!to.scheduling.quantum) to.scheduling.quantum = "10ms";  // A busy thread must let the prompt in.
+               }},
     LongSwitch{"--replay", RequiredValue, [](Switches& to, Text path) { to.scheduling.replay_path = path; }},
     LongSwitch{"--runops", RequiredValue, set_run_loop},
     LongSwitch{"--seed", RequiredValue,

@@ -12,6 +12,7 @@
 #include <list>
 
 #include "runtime/cli/launch.hpp"
+#include "runtime/cli/observing.hpp"
 #include "runtime/cli/output.hpp"
 #include "runtime/cli/scheduling.hpp"
 #include "runtime/cli/serve.hpp"
@@ -36,6 +37,7 @@ int run_scripts(Switches& switches, std::span<const std::string> words, std::spa
   if (switches.scheduling.explores()) explore(switches);
   Scheduler scheduler;
   configure_scheduler(scheduler, switches);
+  open_to_view(scheduler, switches);
   std::list<Launch> launches;
   for (Script& script : scripts)
     launches.emplace_back(scheduler, std::move(script), switches, words,
@@ -55,6 +57,9 @@ int run_command(std::span<char*> arguments) {
   const std::span<const std::string> rest = switches.parse_arguments(words);
   switches.parse_environment();
   if (show_usage_if_asked(switches)) return 0;
+  if (switches.inline_program && switches.tool_program)
+    throw UsageError{"--repl and --attach run no program of yours: load one with -M"};
+  if (switches.tool_program) switches.inline_program = switches.tool_program;
   if (switches.serving.is_wanted) return serve(std::move(switches), rest);
   if (switches.serving.workers > 1 || switches.serving.is_shared || !switches.serving.options.empty())
     throw UsageError{"--listen, --workers and the server's limits need --serve"};

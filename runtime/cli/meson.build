@@ -2,6 +2,7 @@ cli_sources += files(
   'explore.cpp',
   'launch.cpp',
   'long_switches.cpp',
+  'observing.cpp',
   'output.cpp',
   'perlembed.cpp',
   'scheduling.cpp',

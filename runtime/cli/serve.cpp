@@ -8,6 +8,7 @@
 #include <charconv>
 #include <filesystem>
 
+#include "runtime/cli/observing.hpp"
 #include "runtime/cli/output.hpp"
 #include "runtime/cli/scheduling.hpp"
 #include "runtime/cli/stored_script.hpp"
@@ -94,6 +95,7 @@ int serve(Switches switches, std::span<const std::string> words) {
 
   Scheduler scheduler;
   configure_scheduler(scheduler, switches);
+  open_to_view(scheduler, switches);
   Switches own;
   own.scheduling = switches.scheduling;
   std::list<Launch> launches;

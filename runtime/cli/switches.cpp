@@ -153,6 +153,21 @@ class SwitchParser {
     }
   }
 
+  // -d, -dt, -d:Module and -d:Module=arguments.
+  void parse_debugger() {
+    if (letters_ == "t" || letters_.starts_with("t:")) letters_.remove_prefix(1);
+    const char* own = std::getenv("PERL5DB");
+    if (letters_.starts_with(':') || letters_.starts_with('=')) {
+      const std::string_view module = take_rest().substr(1);
+      const bool is_no = module.starts_with('-');
+      switches_.debugger = import_statement('M', (is_no ? "-Devel::" : "Devel::") + std::string(module.substr(is_no)));
+    } else {
+      std::string code = own ? own : "BEGIN { require 'perl5db.pl'; require Skein::Debugger }";
+      std::ranges::replace(code, '\n', ' ');
+      switches_.debugger = code + ";";
+    }
+  }
+
   void check_allowed(char letter) const {
     const auto is_one_of = [&](std::string_view set) { return set.find(letter) != set.npos; };
     const std::string option{'-', letter};
@@ -196,8 +211,8 @@ class SwitchParser {
       case 'U': return;  // All that it would allow is what taint mode forbids.
       case 't':
       case 'T': reject(std::string("Skein has no taint mode, so it does not take -") + letter);
-      case 'd':
-      case 'D': reject(std::string("Skein has no debugger, so it does not take -") + letter);
+      case 'd': return parse_debugger();
+      case 'D': reject("Skein has none of perl's internal debugging, so it does not take -D");
       case 'u': reject("Skein cannot dump core after compiling, so it does not take -u");
       case ' ':
       case '\t':
@@ -291,6 +306,8 @@ std::span<const std::string> Switches::parse_arguments(std::span<const std::stri
 
 void Switches::parse_environment() {
   if (const char* setting = std::getenv("PERL_UNICODE"); setting && !unicode) unicode = unicode_flags(setting);
+  if (const char* setting = std::getenv("SKEIN_INSPECT"); setting && !tool_program)
+    inspects |= setting == std::string_view("1");
   const char* options = std::getenv("PERL5OPT");
   if (!options) return;
   for (std::string& word : split_words(options)) {

@@ -88,6 +88,7 @@ struct Switches {
   // What to run.
   Action action = Action::Run;
   std::optional<std::string> inline_program;  // -e, -E, -V
+  std::optional<std::string> tool_program;    // --repl, --attach
   std::string compile_path;                   // With it, the action is Check.
   std::vector<std::string> perl_words;        // The switches so far, less Skein's own and those of the #! line.
   std::vector<std::string> long_words;        // Skein's own, as they were written.
@@ -96,7 +97,8 @@ struct Switches {
   std::optional<std::string> embedded_in;  // -x, with the directory to change to, if any.
 
   // Code that goes round the program.
-  std::string imports;  // -M, -m and -E, as `use` statements.
+  std::optional<std::string> debugger;  // -d, as the code that loads it.
+  std::string imports;                  // -M, -m and -E, as `use` statements.
   Loop loop = Loop::None;
   bool chomp_lines = false;                  // -l
   std::optional<std::string> split_pattern;  // -a and -F, as Perl source.
@@ -109,6 +111,7 @@ struct Switches {
   bool warn = false;                                                 // -w
   Warnings warnings = Warnings::Lexical;
   bool script_switches = false;  // -s
+  bool inspects = false;
   bool optimize = true;
   JitSettings jit;
   std::string dump;  // "tree", "ops" or "stored".

@@ -26,6 +26,10 @@ constexpr const char* help_text = R"(Usage: skein [switches] [--] [script.pl | -
   -c                check the syntax, and run only BEGIN and CHECK blocks
   -s                turn -name[=value] after the script into $name
   -S, -x[DIR]       find the script on PATH; skip text before its #! line
+  -d[:MODULE]       run under perl's debugger, or under Devel::MODULE
+  --repl            a prompt that keeps `my` variables
+  --inspect         let `skein --attach=PID COMMAND` look inside: threads, top,
+                    stats, profile=SECONDS, trace=SECONDS or repl
   --concurrent      run each script as a green thread with its own globals
   --preempt[=100us|2ms|5000ops], --preempt-all, --policy=NAME, --seed=N,
   --virtual-time    how threads are scheduled; --stats and --trace=F show it

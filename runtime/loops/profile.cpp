@@ -7,6 +7,7 @@
 #include <map>
 
 #include "runtime/loops/loops.hpp"
+#include "scheduler/observers/thread_dump.hpp"
 #include "vm/exec/chain_walk.hpp"
 #include "vm/exec/frame.hpp"
 
@@ -17,25 +18,7 @@ using Clock = std::chrono::steady_clock;
 using Times = std::map<std::string, Clock::duration>;
 
 constexpr auto sample_interval = std::chrono::microseconds(10);
-constexpr std::size_t deepest_stack = 128;
 constexpr std::size_t longest_table = 20;
-
-std::string name_of(const Frame& frame) {
-  return frame.body.role == Body::Role::Sub ? frame.code().full_name() : frame.site().file->to_utf8();
-}
-
-// Outermost first. The format gives a meaning to semicolons and newlines.
-std::string folded_stack(Continuation* link) {
-  std::string stack;
-  std::size_t depth = 0;
-  for (Frame& frame : frames_from(link, Links::Known)) {
-    if (++depth > deepest_stack) break;
-    std::string name = name_of(frame);
-    std::ranges::replace_if(name, [](char letter) { return letter == ';' || letter == '\n'; }, '_');
-    stack.insert(0, ";" + name);
-  }
-  return stack;
-}
 
 void print_table(const char* title, const Times& times) {
   std::vector<std::pair<Clock::duration, std::string>> rows;
@@ -80,12 +63,25 @@ class ProfileLoop final : public RunLoop {
     by_sub_[name_of(frame) + " (" + thread + ")"] += time;
     by_line_[site.file->to_utf8() + " line " + std::to_string(site.line) + " (" + thread + ")"] += time;
     by_stack_[thread + folded_stack(&frame)] += time;
+    has_unsaved_ = true;
+  }
+
+  void flush() override {
+    if (!path_.empty() && std::exchange(has_unsaved_, false)) write_stacks();
   }
 
   void finish() override {
+    if (!path_.empty()) write_stacks();  // First, since to write to a broken STDERR ends the process.
+    const int fault = errno;
     print_table("thread", by_thread_);
     print_table("sub", by_sub_);
     print_table("line", by_line_);
+    if (path_.empty()) write_stacks();
+    if (has_lost_output_)
+      std::fprintf(stderr, "Can't write the folded stacks to %s: %s\n", path_.c_str(), std::strerror(fault));
+  }
+
+  void write_stacks() {
     std::FILE* out = path_.empty() ? stderr : std::fopen(path_.c_str(), "we");
     if (out == stderr) std::fputs("\nFolded stacks, in microseconds:\n", out);
     for (const auto& [stack, time] : by_stack_)
@@ -93,12 +89,11 @@ class ProfileLoop final : public RunLoop {
     if (out == stderr) return;
     has_lost_output_ = !out || std::ferror(out);
     if (out && std::fclose(out) != 0) has_lost_output_ = true;
-    if (has_lost_output_)
-      std::fprintf(stderr, "Can't write the folded stacks to %s: %s\n", path_.c_str(), std::strerror(errno));
   }
 
   const std::string path_;
   bool& has_lost_output_;
+  bool has_unsaved_ = false;
   Clock::time_point last_reading_;
   Clock::duration unspent_{};
   const Site* last_site_ = nullptr;

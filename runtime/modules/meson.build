@@ -117,6 +117,7 @@ runtime_sources += files(
   'skein/events.cpp',
   'skein/generators.cpp',
   'skein/interpreters.cpp',
+  'skein/line_editor.cpp',
   'skein/locks.cpp',
   'skein/objects.cpp',
   'skein/perl_policy.cpp',

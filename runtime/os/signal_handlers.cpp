@@ -7,6 +7,7 @@
 #include "runtime/os/signals.hpp"
 #include "runtime/os/surroundings.hpp"
 #include "runtime/os/system_call.hpp"
+#include "scheduler/core/fatal_signals.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/tenant.hpp"
 #include "vm/exec/binding.hpp"
@@ -187,8 +188,7 @@ void take_default_action(int signal) {
   if (tenant.scheduler.has_sole_owner() && stops_by_default(signal)) {
     std::raise(SIGSTOP);
   } else if (tenant.scheduler.has_sole_owner()) {
-    std::signal(signal, SIG_DFL);
-    std::raise(signal);
+    fatal_signals::take_effect(signal);
   } else if (!stops_by_default(signal)) {
     tenant.kill(128 + signal);
   }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "scheduler/core/allowance.hpp"
+#include "scheduler/core/fatal_signals.hpp"
 #include "scheduler/core/reactor.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/tenant.hpp"
@@ -16,6 +17,7 @@ constexpr double descriptor_poll_interval = 200e-6;  // It takes a system call.
 
 [[gnu::noinline]] void Scheduler::poll() {
   if (!turn_.is_over) slices_since_poll_ = 0;
+  do_chores();
   if (!reactor_ && timers_.earliest() == never && turn_.ends == never) return;
   const double time = now();
   if (time >= turn_.ends) end_turn();
@@ -37,13 +39,17 @@ void Scheduler::poll_within_op() {
 void Scheduler::poll_reactor(double seconds) {
   if (replay_ && active_journal) return;
   is_polling_ = is_in_reactor_ = true;
-  seconds > 0 ? reactor_->wait(seconds) : reactor_->poll();
+  if (seconds > 0) {
+    const fatal_signals::Idle idle;
+    reactor_->wait(seconds);
+  } else {
+    reactor_->poll();
+  }
   is_polling_ = is_in_reactor_ = false;
 }
 
 void Scheduler::note_arrival(const Arrival& arrival) {
-  for (const std::unique_ptr<Observer>& observer : observers_)
-    observer->arriving(arrival, running_, running_ ? ops_in_slice() : 0);
+  for (Observer* observer : observers_) observer->arriving(arrival, running_, running_ ? ops_in_slice() : 0);
 }
 
 // It is called when the ticks have run out and, if ops are being counted, when their alarm has gone off. A
@@ -66,6 +72,8 @@ bool Scheduler::async_check() {
     set_op_alarm();
   }
   if (allowance_ && allowance_->check()) can_deliver = true;
+  if (let_in_ && !running_->is_interrupted() && should_let_one_in()) return true;
+  let_in_ = nullptr;
   if (can_deliver) running_->attend_to_interruptions();
   if (is_early && running_->tenant.monitors_.stops_at_entrance(*running_) && !replay_) return is_preempted_ = true;
   if (can_deliver && is_holding_up_signal()) {

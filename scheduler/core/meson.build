@@ -2,6 +2,8 @@ scheduler_sources += files(
   'alarm.cpp',
   'allowance.cpp',
   'async_check.cpp',
+  'chores.cpp',
+  'fatal_signals.cpp',
   'fibers.cpp',
   'inheritance.cpp',
   'interruptions.cpp',

@@ -9,6 +9,7 @@
 #include <ctime>
 #include <thread>
 
+#include "scheduler/core/fatal_signals.hpp"
 #include "scheduler/core/reactor.hpp"
 #include "scheduler/core/tenant.hpp"
 #include "vm/object/errors.hpp"
@@ -43,7 +44,7 @@ bool tidies(Machine& vm) {
 
 }  // namespace
 
-Scheduler::Scheduler(Standing standing) : standing_(standing), fibers_([this] { loop(); }) {}
+Scheduler::Scheduler(Standing standing) : standing_(standing), fibers_([this] { loop(); }) { read_rough_clock(); }
 Scheduler::~Scheduler() = default;
 
 void Scheduler::set_policy(std::unique_ptr<Policy> policy) {
@@ -73,21 +74,19 @@ void Scheduler::abandon_policy(const std::string& message) {
 bool Scheduler::run() {
   run_turn({.waits_when_idle = true});
   active_journal = nullptr;
-  bool has_written_all = true;
-  for (const std::unique_ptr<Observer>& observer : std::exchange(observers_, {})) has_written_all &= observer->finish();
-  return has_written_all;
+  return finish_observing();
 }
 
 void Scheduler::enqueue(Thread& ready) {
   if (is_in_reactor_ && active_journal) note_arrival({Arrival::Kind::Descriptor, ready.id, ready.choice});
   requeue(ready);
-  for (const std::unique_ptr<Observer>& observer : observers_)
-    observer->readied(ready, is_polling_ ? nullptr : running_, now());
+  for (Observer* observer : observers_) observer->readied(ready, is_polling_ ? nullptr : running_, now());
 }
 
 void Scheduler::dequeue(Thread& ready) {
   if (&ready == carried_over_) carried_over_ = nullptr;
   if (&ready == lender_) lender_ = nullptr;
+  if (&ready == let_in_) let_in_ = nullptr;
   std::erase(rivals_, &ready);
   run_queue_.remove(ready);
 }
@@ -146,8 +145,14 @@ void Scheduler::idle_until(double deadline) {
 
 // Without a reactor no descriptor is watched and no signal is caught, so only time can wake a thread.
 void Scheduler::idle_for(double seconds) {
-  if (reactor_) return poll_reactor(seconds);
-  std::this_thread::sleep_for(std::chrono::duration<double>(std::min(seconds, longest_sleep)));
+  seconds = std::min(seconds, std::max(next_chores_ - rough_now_, 0.001));
+  if (reactor_) {
+    poll_reactor(seconds);
+  } else {
+    const fatal_signals::Idle idle;
+    std::this_thread::sleep_for(std::chrono::duration<double>(std::min(seconds, longest_sleep)));
+  }
+  do_chores();
 }
 
 void Scheduler::expire_timers(double time) {
@@ -180,6 +185,7 @@ void Scheduler::expire_when_due(std::uint64_t timer_label) {
 
 void Scheduler::begin_slice(Thread& thread) {
   running_ = &thread;
+  let_in_ = nullptr;
   thread.state_ = Thread::State::Running;
   thread.has_started_ = true;
   if (&thread.tenant != resident_) [[unlikely]]
@@ -286,7 +292,9 @@ int Scheduler::fork() {
   if (was_shared) heir_ = &survivor;
   if (was_shared) signals_.update_all();
   active_journal = nullptr;
-  observers_.clear();  // Their files are the parent's, and are left unflushed.
+  for (const std::unique_ptr<Chore>& chore : chores_) chore->stop();
+  observers_.clear();
+  own_observers_.clear();  // Their files are the parent's, and are left unflushed.
   if (replay_) preemption_ = {};
   if (replay_) set_policy(make_fifo_policy());
   return 0;

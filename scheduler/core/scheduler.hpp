@@ -57,6 +57,19 @@ class Scheduler {
   void measure_slices();
   void use_virtual_time() { virtual_now_ = 0; }
   void add_observer(std::unique_ptr<Observer> observer);
+  void add_chore(std::unique_ptr<Chore> chore);
+
+  // For a chore.
+  void lend_observer(Observer& observer);
+  void take_back_observer(Observer& observer);
+  std::optional<Slice> slice_so_far();  // Nothing unless one is running, and being measured.
+  double slice_began() const { return slice_began_; }
+  void let_in(Thread& ready) { let_in_ = running_ ? &ready : nullptr; }  // Ahead of the running thread.
+  std::uint64_t spawned() const { return spawned_; }
+  // Real seconds, as of the last poll and to within a few milliseconds.
+  double rough_now() const { return rough_now_; }
+  void read_rough_clock();
+  bool finish_observing();  // False if an observer could not write its file.
 
   // Until the program of every tenant has ended. False if an observer could not write its file.
   bool run();
@@ -172,6 +185,10 @@ class Scheduler {
   bool should_preempt();
   bool is_holding_up_signal();
 
+  // chores.cpp
+  void do_chores();
+  bool should_let_one_in();
+
   // sharing.cpp
   bool should_give_way_to_tenants();
   void change_resident(Tenant* tenant);
@@ -186,7 +203,10 @@ class Scheduler {
   RunQueue run_queue_;
   SignalRouter signals_{*this};
   RecordedPolicy* replay_ = nullptr;  // The policy, if it is one.
-  std::vector<std::unique_ptr<Observer>> observers_;
+  std::vector<Observer*> observers_;
+  std::vector<std::unique_ptr<Observer>> own_observers_;
+  double rough_now_ = 0, next_chores_ = never;
+  Thread* let_in_ = nullptr;
   Preemption preemption_;
   std::optional<double> virtual_now_;
   TimerHeap timers_;
@@ -215,6 +235,7 @@ class Scheduler {
   Thread* running_ = nullptr;
   bool has_left_stack_ = false;  // It is to go on, on the stack that has taken over.
   bool is_measuring_ = false;
+  bool always_measures_ = false;  // Not only for an observer that has been lent.
   bool is_preempted_ = false;
   bool is_overdue_ = false;  // It would have been preempted, but for where it was.
   Allowance* allowance_ = nullptr;
@@ -226,6 +247,8 @@ class Scheduler {
   double slice_start_ = 0;        // Or that of the slice that it was carried over from.
   double slice_began_ = 0;
   std::uint64_t ops_before_slice_ = 0;
+
+  std::vector<std::unique_ptr<Chore>> chores_;  // They use the rest until they are destroyed.
 };
 
 }  // namespace skein

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "scheduler/core/fatal_signals.hpp"
 #include "scheduler/core/reactor.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/tenant.hpp"
@@ -46,6 +47,7 @@ void SignalRouter::update(int signal) {
   if (scheduler_.is_shared() && signal == SIGCHLD && wanted == Disposition::Ignore) wanted = Disposition::Default;
   if (scheduler_.reactor_if_any() || wanted >= Disposition::Watch) scheduler_.reactor().set_disposition(signal, wanted);
   else std::signal(signal, wanted == Disposition::Ignore ? SIG_IGN : SIG_DFL);
+  if (wanted == Disposition::Default) fatal_signals::watch_again(signal);
 }
 
 void SignalRouter::distribute(int signal) {

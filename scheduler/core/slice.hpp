@@ -39,7 +39,16 @@ class Observer {
   virtual void ran(const Slice& slice) = 0;
   // If it comes in the middle of a slice, that is after so many of its ops.
   virtual void arriving(const Arrival& /*arrival*/, const Thread* /*running*/, std::uint64_t /*ops*/) {}
+  virtual void flush() {}     // Its file is to be usable as it stands, should the process be killed.
   virtual bool finish() = 0;  // False if it could not write its file, which it has said.
+};
+
+// Something to be done now and then, between ops or while idle, however busy the threads are. It may not run Perl.
+class Chore {
+ public:
+  virtual ~Chore() = default;
+  virtual double attend() = 0;  // Gives the seconds after which it is next due. It may be called sooner.
+  virtual void stop() = 0;      // The process is ending, or is the child of a fork, where `attend` is still called.
 };
 
 }  // namespace skein

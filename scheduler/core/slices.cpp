@@ -20,6 +20,7 @@ void Scheduler::set_preemption(Preemption preemption) {
 }
 
 void Scheduler::measure_slices() {
+  always_measures_ = true;
   if (!std::exchange(is_measuring_, true) && running_) begin_measuring();
 }
 
@@ -29,12 +30,13 @@ double Scheduler::cpu_time_of(const Thread& thread) {
 }
 
 void Scheduler::add_observer(std::unique_ptr<Observer> observer) {
-  observers_.push_back(std::move(observer));
+  observers_.push_back(own_observers_.emplace_back(std::move(observer)).get());
+  next_chores_ = 0;
   update_measuring();
 }
 
 void Scheduler::update_measuring() {
-  if (preemption_.unit != Preemption::Unit::None || !observers_.empty() || run_queue_.policy().hears_of_slices() ||
+  if (preemption_.unit != Preemption::Unit::None || !own_observers_.empty() || run_queue_.policy().hears_of_slices() ||
       has_virtual_time())
     measure_slices();
 }
@@ -83,7 +85,7 @@ void Scheduler::end_measuring(Thread& thread) {
   slice.quanta = preemption_.unit == Preemption::Unit::Ops
                      ? static_cast<double>(slice.ops) / preemption_.quantum
                      : (slice.end - slice.start) / (preemption_.quantum > 0 ? preemption_.quantum : usual_quantum);
-  for (const std::unique_ptr<Observer>& observer : observers_) observer->ran(slice);
+  for (Observer* observer : observers_) observer->ran(slice);
   run_queue_.policy().ran(slice);
   if (Thread* lender = std::exchange(lender_, nullptr)) {
     run_queue_.remove(*lender);

@@ -13,6 +13,10 @@ namespace {
 
 using Reason = PendingUnwind::Reason;
 
+std::uint32_t hundredths(double seconds) {
+  return static_cast<std::uint32_t>(static_cast<std::int64_t>(seconds * 100));
+}
+
 class WakeTimer final : public Timer {
  public:
   explicit WakeTimer(Thread& sleeper) : sleeper_(sleeper) {}
@@ -107,6 +111,7 @@ void Thread::block(const Awaited& awaited) {
     check_may_block();
   state_ = State::Blocked;
   awaited_ = &awaited;
+  blocked_at_ = hundredths(tenant.scheduler.rough_now());
   if (is_interrupted_ && can_be_interrupted()) return wake(Wake::Interrupted);
   if (details_ && details_->event_loop && details_->event_loop->note_wait(*this, awaited)) return wake(Wake::Ready);
   if (awaited.source == Awaited::Source::World || wake_timer_ || (details_ && details_->timers > 0)) return;
@@ -114,6 +119,8 @@ void Thread::block(const Awaited& awaited) {
   tenant.count_active(*this, -1);
   tenant.check_for_standstill();
 }
+
+double Thread::seconds_blocked() const { return (hundredths(tenant.scheduler.rough_now()) - blocked_at_) / 100.0; }
 
 void Thread::park(Call& call, const Awaited& awaited) {
   call.retry();

@@ -127,6 +127,7 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
   Wake take_wake() { return wake_ == Wake::None ? Wake::None : claim_wake(); }
   bool is_woken() const { return wake_ != Wake::None; }
   const Awaited* awaited() const { return awaited_; }
+  double seconds_blocked() const;  // Roughly, and really, whatever the scheduler's clock.
 
   // Interruptions wake a blocked thread; a running one meets them at its next async check, or when it next waits.
   // A cancellation first lets a clean-up that is running, or a file that is loading, finish.
@@ -196,7 +197,8 @@ class Thread final : public Continuation, public ThreadState, public Link<InRunQ
   bool is_outcome_known_ = false;
   bool is_at_entrance_ = false;  // Of a module that it waits for: see monitors.hpp.
   int priority_ = 0;
-  Budget ticks_left_ = 0;  // Until its next async check, if it has been preempted; otherwise zero.
+  std::uint32_t blocked_at_ = 0;  // In hundredths of a second, round and round.
+  Budget ticks_left_ = 0;         // Until its next async check, if it has been preempted; otherwise zero.
   Interpreter own_interpreter_;
   const Awaited* awaited_ = nullptr;
   Waiter* waiters_ = nullptr;

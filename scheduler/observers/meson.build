@@ -2,5 +2,6 @@ scheduler_sources += files(
   'observers.cpp',
   'recorder.cpp',
   'statistics.cpp',
+  'thread_dump.cpp',
   'timeline.cpp',
 )

@@ -9,11 +9,11 @@ namespace {
 
 class Recorder final : public FileObserver, public InputJournal {
  public:
-  Recorder(const std::string& path, const Schedule::Settings& settings) : FileObserver(path) {
+  Recorder(const std::string& path, const Schedule::Settings& settings) : FileObserver(path, "end\n") {
     if (!is_open()) return;
-    if (struct stat status; ::fstat(::fileno(file_), &status) == 0 && S_ISREG(status.st_mode))
-      ::fchmod(::fileno(file_), S_IRUSR | S_IWUSR);  // It will hold all that the program reads.
-    std::fputs(settings.text().c_str(), file_);
+    if (struct stat status; ::fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode))
+      ::fchmod(descriptor_, S_IRUSR | S_IWUSR);  // It will hold all that the program reads.
+    add(settings.text());
   }
 
  private:
@@ -29,14 +29,9 @@ class Recorder final : public FileObserver, public InputJournal {
   }
 
   bool is_replay() const override { return false; }
-  void record(const Input& input) override { std::fputs(Schedule::text_of(input).c_str(), file_); }
+  void record(const Input& input) override { add(Schedule::text_of(input)); }
 
-  bool finish() override {
-    std::fputs("end\n", file_);
-    return FileObserver::finish();
-  }
-
-  void write(const Schedule::Step& step) { std::fputs(step.text().c_str(), file_); }
+  void write(const Schedule::Step& step) { add(step.text()); }
 
   std::uint64_t ops_written_ = 0;  // Of the slice that is running.
 };

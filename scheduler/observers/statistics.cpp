@@ -1,5 +1,6 @@
 // For each thread: its processor time, ops and switches, and how long it waited for its turn once it was ready.
 #include <cmath>
+#include <cstdio>
 #include <map>
 
 #include "scheduler/core/thread.hpp"

@@ -1,6 +1,7 @@
 // A timeline that Perfetto opens: a track for each thread, and on it a bar for each slice, which says why it ended,
 // what the thread then waited for, and who had woken it.
 #include <array>
+#include <cstdio>
 #include <unordered_map>
 
 #include "scheduler/core/tenant.hpp"
@@ -29,11 +30,16 @@ std::string json_string(std::string_view utf8_text) {
   return json + '"';
 }
 
+// To the nanosecond, without the locale's say.
+std::string microseconds(double seconds) {
+  const auto nanoseconds = static_cast<long>(seconds * 1e9);
+  return std::to_string(nanoseconds / 1000) + "." + std::to_string(1000 + nanoseconds % 1000).substr(1);
+}
+
 class Timeline final : public FileObserver {
  public:
-  explicit Timeline(const std::string& path) : FileObserver(path) {
-    if (is_open())
-      std::fputs(R"({"traceEvents":[{"ph":"M","pid":1,"name":"process_name","args":{"name":"skein"}})", file_);
+  explicit Timeline(const std::string& path) : FileObserver(path, "\n]}\n") {
+    add(R"({"traceEvents":[{"ph":"M","pid":1,"name":"process_name","args":{"name":"skein"}})");
   }
 
  private:
@@ -53,8 +59,8 @@ class Timeline final : public FileObserver {
     Track& track = tracks_[thread.id];
     const std::string place = R"(,"pid":1,"tid":)" + std::to_string(thread.id);
     if (const std::string name = thread_name(thread); std::exchange(track.name, name) != name)
-      std::fprintf(file_, ",\n{\"ph\":\"M\"%s,\"name\":\"thread_name\",\"args\":{\"name\":%s}}", place.c_str(),
-                   json_string(name.empty() ? "thread " + std::to_string(thread.id) : name).c_str());
+      add(",\n{\"ph\":\"M\"" + place + R"(,"name":"thread_name","args":{"name":)" +
+          json_string(name.empty() ? "thread " + std::to_string(thread.id) : name) + "}}");
 
     const char* end = ends[static_cast<std::size_t>(slice.why)];
     std::string details = R"("ended":)" + json_string(end);
@@ -62,17 +68,10 @@ class Timeline final : public FileObserver {
     if (!track.waker.empty()) details += R"(,"woken_by":)" + json_string(track.waker);
     if (slice.counts_ops) details += R"(,"ops":)" + std::to_string(slice.ops);
     if (const std::string where = place_of(thread); !where.empty()) details += R"(,"at":)" + json_string(where);
-    // Whole nanoseconds, written as microseconds without the locale's say.
-    const auto start = static_cast<long>((slice.start - origin_) * 1e9),
-               length = static_cast<long>((slice.end - slice.start) * 1e9);
-    std::fprintf(file_, ",\n{\"ph\":\"X\"%s,\"name\":\"%s\",\"ts\":%ld.%03ld,\"dur\":%ld.%03ld,\"args\":{%s}}",
-                 place.c_str(), end, start / 1000, start % 1000, length / 1000, length % 1000, details.c_str());
+    origin_ = std::min(origin_, slice.start);
+    add(",\n{\"ph\":\"X\"" + place + R"(,"name":")" + end + R"(","ts":)" + microseconds(slice.start - origin_) +
+        R"(,"dur":)" + microseconds(slice.end - slice.start) + R"(,"args":{)" + details + "}}");
     if (slice.why == Slice::End::Finished) tracks_.erase(thread.id);
-  }
-
-  bool finish() override {
-    std::fputs("\n]}\n", file_);
-    return FileObserver::finish();
   }
 
   double origin_ = never;
@@ -81,7 +80,7 @@ class Timeline final : public FileObserver {
 
 }  // namespace
 
-std::unique_ptr<Observer> make_timeline(const std::string& path) {
+std::unique_ptr<FileObserver> make_timeline(const std::string& path) {
   auto timeline = std::make_unique<Timeline>(path);
   return timeline->is_open() ? std::move(timeline) : nullptr;
 }

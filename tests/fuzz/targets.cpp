@@ -8,6 +8,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "runtime/inspect/commands.hpp"
 #include "scheduler/replay/replay.hpp"
 #include "tests/fuzz/sandbox.hpp"
 #include "vm/compiler/store/entries.hpp"
@@ -79,6 +80,16 @@ void replay_schedule(std::string_view input) {
   sandbox.scheduler.run();
 }
 
+void ask_inspector(std::string_view request) {
+  Sandbox sandbox("use Skein; my $c = channel; spawn { $c->recv } for 1 .. 3; $c->send(1); channel->recv",
+                  ops_for_a_program);
+  {
+    const std::unique_ptr<inspect::Command> command = inspect::start_command(sandbox.scheduler, request);
+    for (int turn = 0; turn < 3 && !command->reply(); ++turn) sandbox.take_turn();
+  }
+  sandbox.finish();
+}
+
 // Passes each input to the sub that a script gives. To save time, a runtime serves until it has broken a limit.
 class Series {
  public:
@@ -119,6 +130,7 @@ Target target_named(const std::string& name) {
   if (name == "source") return run_source;
   if (name == "stored") return load_stored;
   if (name == "schedule") return replay_schedule;
+  if (name == "inspector") return ask_inspector;
   return [series = std::make_shared<Series>(script_named(name))](std::string_view input) { series->pass(input); };
 }
 

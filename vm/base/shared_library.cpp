@@ -22,7 +22,7 @@ void SharedLibrary::open_all() {
   for (const char* name :
        {"libicuuc.so." U_ICU_VERSION_SHORT, "libcrypto.so." OPENSSL_MSTR(OPENSSL_SHLIB_VERSION),
         "libssl.so." OPENSSL_MSTR(OPENSSL_SHLIB_VERSION), "libz.so.1", "libbz2.so.1.0", "libbz2.so.1", "libcrypt.so.1",
-        "libcrypt.so.2", "libgdbm.so.6", "libgdbm_compat.so.4", "libdb-5.3.so"})
+        "libcrypt.so.2", "libgdbm.so.6", "libgdbm_compat.so.4", "libdb-5.3.so", "libedit.so.2"})
     dlopen(name, RTLD_LAZY | RTLD_LOCAL);
 }
 

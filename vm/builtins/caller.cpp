@@ -6,6 +6,7 @@
 #include "vm/exec/chain_walk.hpp"
 #include "vm/exec/frame.hpp"
 #include "vm/exec/prompt.hpp"
+#include "vm/loading/debugger.hpp"
 #include "vm/loading/loading.hpp"
 #include "vm/object/containers.hpp"
 
@@ -35,6 +36,11 @@ const Site* site_of(Continuation* current) {
   return nullptr;
 }
 
+Continuation* seen_caller(const Frame& frame) {
+  const Frame* caller = as_frame(frame.caller());
+  return caller && debugger::is_router(*caller) ? caller->caller() : frame.caller();
+}
+
 // Perl runs these inside an eval of their own, which shows as a level.
 bool is_run_in_eval(const Frame& frame) {
   const std::string_view name = frame.code().name ? frame.code().name->view() : "";
@@ -61,7 +67,8 @@ Level find_level(const Visit& visit) {
     }
     if (frame.body.role == Body::Role::Program || !frame.caller()) continue;
     if (Callback::kind_of(frame) == Callee::InlineBlock) continue;
-    const Site* site = site_of(frame.caller());
+    if (debugger::is_router(frame)) continue;
+    const Site* site = site_of(seen_caller(frame));
     const Level level{site ? site : &frame.body.sites[0], &frame, frame.want};
     if (visit(level)) return level;
     if (is_run_in_eval(frame) && visit(Level{level.site})) return {level.site};
@@ -117,7 +124,7 @@ void caller(Call& call) {
   const bool is_sub = frame && frame->body.role == Body::Role::Sub, is_unit = frame && !is_sub;
   if (is_sub && current_site().package->name->view() == "DB") set_debugger_arguments(*frame);
   const bool is_sharing =
-      is_sub && as_frame(frame->caller()) && as_frame(frame->caller())->pc->code == OpCode::call_sharing;
+      is_sub && as_frame(seen_caller(*frame)) && as_frame(seen_caller(*frame))->pc->code == OpCode::call_sharing;
   Value text = is_unit && frame->body.source ? Value(frame->body.source) : Value();
   Value is_require = is_unit ? Value(frame->body.role == Body::Role::File) : Value();
   if (loader) {

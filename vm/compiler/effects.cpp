@@ -123,7 +123,10 @@ class ArgumentUse {
         after_effect_ = true;
         in_eval_ = true;
         break;
-      case Statement: after_effect_ |= node.value.is_defined(); break;  // A `goto` may come back to it.
+      case Statement:
+        after_effect_ |= node.value.is_defined();  // A `goto` may come back to it.
+        if (node.has(Node::Breakable)) need(Body::Arguments::Array);
+        break;
       case Jump:
         if (!node[0].is(Nothing) && !node[0].is(Constant)) need(Body::Arguments::Array);
         break;

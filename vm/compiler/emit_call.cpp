@@ -2,6 +2,7 @@
 #include "vm/compiler/emitter.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/native.hpp"
+#include "vm/loading/debugger.hpp"
 
 namespace skein {
 
@@ -33,6 +34,10 @@ Emitter::Source Emitter::call_op(Node& node, Operand into) {
   // A native turns its places into values where they stand.
   for (Operand index = 0; index < arguments.count; ++index)
     if (!items[index]->is(NodeKind::Constant)) set_dirty(arguments.start + operand_at(Space::Slot, index), true);
+  if (debugger::flags_at(*site_) & debugger::calls)
+    return node.is(NodeKind::Call)
+               ? consume_run(OpCode::call_debugged, into, arguments, callee(node[0]), flags)
+               : consume_run(OpCode::call_method_debugged, into, arguments, value(node[0]).operand, flags);
   if (node.is(NodeKind::Call)) return consume_run(OpCode::call, into, arguments, callee(node[0]), flags);
 
   if (!node[0].is(NodeKind::Constant))

@@ -162,6 +162,7 @@ void Emitter::statement(Node& node, Target target) {
     body_->labels.push_back({node.value.as_string(), static_cast<std::uint32_t>(body_->ops.size()), top_, mark});
     op(OpCode::clear);  // Clears nothing: it is here for its site, which tells the label's region.
   }
+  if (node.has(Node::Breakable)) op(OpCode::breakpoint);
   statement_body_ = &node[0];
   if (target.context == Context::Void || target.context == Context::Caller) mark_final(node[0]);
   deliver(node[0], target);

@@ -14,6 +14,7 @@ class RunLoop {
 
   // As Continuation::run, for as long as the interpreter's continuation is a Frame.
   virtual Stop run(Interpreter& interpreter);
+  virtual void flush() {}  // As Observer::flush.
   // The program has ended.
   virtual void finish() {}
 

@@ -1,4 +1,5 @@
 vm_sources += files(
+  'debugger.cpp',
   'hook_source.cpp',
   'loading.cpp',
   'require_hooks.cpp',

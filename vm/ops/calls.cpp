@@ -136,6 +136,12 @@ Code* recent_method(const Op* op, Frame& frame, const Value& invocant) {
   return is_same ? frame.cell_after(op->d).as<MethodCache>().remember(recent.found) : nullptr;
 }
 
+// A handle's methods get a reference to its glob, however it was named.
+FoundMethod find_method_for(Value& first, const Value& invocant, String& name) {
+  if (Glob* handle = invocant.is_reference() ? nullptr : handle_invocant(invocant)) first = Value::reference(*handle);
+  return look_for_method(invocant, name);
+}
+
 const Op* call_method_slow(const Op* op, Frame& frame) {
   Value& first = run_of(op, frame)[0];
   const Value invocant = read_argument(first), method = load(frame[op->d]);
@@ -159,9 +165,7 @@ const Op* call_method_slow(const Op* op, Frame& frame) {
       return invoke(*found, op, frame);
     }
   }
-  // A handle's methods get a reference to its glob, however it was named.
-  if (Glob* handle = invocant.is_reference() ? nullptr : handle_invocant(invocant)) first = Value::reference(*handle);
-  const FoundMethod found = look_for_method(invocant, *name);
+  const FoundMethod found = find_method_for(first, invocant, *name);
   return found.code ? invoke(*found.code, op, frame).op : fail_op(found.complaint);
 }
 

@@ -5,11 +5,14 @@
 #include "vm/exec/native.hpp"
 #include "vm/ops/lists.hpp"
 #include "vm/semantics/construction.hpp"
+#include "vm/semantics/methods.hpp"
 
 namespace skein::op {
 
 const Op* call_slow(const Op* op, Frame& frame);
 const Op* call_method_slow(const Op* op, Frame& frame);
+FoundMethod find_method_for(Value& first, const Value& invocant,
+                            String& name);  // `first` is the argument that it was read from.
 Code* recent_method(const Op* op, Frame& frame, const Value& invocant);  // Null if it has to be looked for.
 const Op* enter_new_frame(Code& code, const Op* op, Frame& frame);
 Next call_native(Code& code, const Op* op, Frame& frame);

@@ -6,6 +6,7 @@
 
 #include "vm/exec/chain_walk.hpp"
 #include "vm/exec/host.hpp"
+#include "vm/loading/debugger.hpp"
 #include "vm/ops/handler.hpp"
 
 namespace skein::op {
@@ -91,7 +92,10 @@ const Op* prepare_eval(const Op* op, Frame& frame, Source source) {
   pending->request = is_bytes ? to_bytes(frame[op->b]) : to_string(frame[op->b]);
   SourceUnit& unit = pending->unit;
   unit.origin = SourceUnit::Origin::Eval;
-  unit.name = String::make("(eval " + std::to_string(++machine().eval_count) + ")");
+  std::string name = "(eval " + std::to_string(++machine().eval_count) + ")";
+  if (debugger::flags() & debugger::eval_places)
+    name += "[" + std::string(frame.site().file->view()) + ":" + std::to_string(frame.site().line) + "]";
+  unit.name = String::make(name);
   unit.text = pending->request->view();
   unit.site = &frame.site();
   if (is_bytes) {
@@ -125,8 +129,10 @@ const Op* prepare_bytes(const Op* op, Frame& frame) { return prepare_eval(op, fr
 const Op* run_unit(const Op* op, Frame& frame) {
   auto& pending = frame[op->b].as<PendingUnit>();
   if (pending.error.is_defined()) raise(pending.error);
+  const Ref<String> file = pending.unit.origin == SourceUnit::Origin::File ? pending.unit.name : nullptr;
   const Ref<Code> code = machine().compiler.compile(std::move(pending.unit));
   if (!code) return go_on_unwinding();
+  if (file) debugger::note_file(*file);
   auto& body = static_cast<Body&>(*code->routine);
   body.source = pending.request;
   pending.is_always_true = body.is_always_true;

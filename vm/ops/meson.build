@@ -3,6 +3,7 @@ vm_sources += files(
   'calls.cpp',
   'containers.cpp',
   'control.cpp',
+  'debugging.cpp',
   'elements.cpp',
   'jumps.cpp',
   'lists.cpp',

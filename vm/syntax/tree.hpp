@@ -73,6 +73,7 @@ struct Node {
     Final = 1 << 19,           // Nothing in its statement runs after it but an assignment or a return.
     Deferred = 1 << 20,        // An Element that is created only when its alias is written to.
     InPlace = 1 << 21,         // A ListAssign of an array's own items, sorted.
+    Breakable = 1 << 22,       // A Statement before which a debugger can stop.
   };
 
   bool is(NodeKind wanted) const { return kind == wanted; }

@@ -5,6 +5,7 @@
 #include "vm/exec/host.hpp"
 #include "vm/exec/interpreter.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/loading/debugger.hpp"
 #include "vm/object/array.hpp"
 #include "vm/object/call.hpp"
 #include "vm/object/convert.hpp"
@@ -95,6 +96,7 @@ void Compilation::prepare_source() {
   const std::string_view switches = unit_.origin == SourceUnit::Origin::Program ? switches_of(clean) : "";
   if (!switches.empty()) machine().host.apply_switches(switches);
   journal().began(switches);
+  debugger::keep_source(*unit_.name, clean);
   // A prologue stands on a line 0 of its own.
   const std::string prologue = unit_.prologue ? unit_.prologue(unit_.context) : "";
   in_ =

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "vm/exec/machine.hpp"
+#include "vm/loading/debugger.hpp"
 #include "vm/object/call.hpp"
 #include "vm/object/errors.hpp"
 #include "vm/release/release.hpp"
@@ -105,7 +106,13 @@ NodeList StatementParser::parse_statements() {
   Pace pace;
   while (in_->peek() != '}' && !in_->at_end()) {
     check_encoding();
-    if (Node* node = parse_statement()) statements.push_back(node);
+    if (Node* node = parse_statement()) {
+      statements.push_back(node);
+      if (node->site->line > 0 && debugger::flags_at(*node->site) & debugger::statements) {
+        node->flags |= Node::Breakable;
+        debugger::note_statement(*node->site);
+      }
+    }
     scopes_.introduce();
     pace.step(work_of_a_statement);
   }

@@ -3,6 +3,7 @@
 
 #include "vm/bytecode/body.hpp"
 #include "vm/exec/machine.hpp"
+#include "vm/loading/debugger.hpp"
 #include "vm/loading/loading.hpp"
 #include "vm/object/array.hpp"
 #include "vm/object/call.hpp"
@@ -357,8 +358,10 @@ Node* SubParser::parse_named_sub(std::string_view declarator, SubKind kind) {
     run_special_block(glob->name->view(), *code);
     return nothing();
   }
+  const Site last = here();
   site_.line = first_line;
   if (code->is_defined() || !has_body) define_sub(*glob, *code);
+  if (has_body && debugger::flags()) debugger::note_sub(glob->full_name(), last, first_line);
   adviser_->check_early_calls(outer_calls);
   if (!glob->code()) return nothing();
   const Ref<Code> installed = glob->code();

@@ -4,6 +4,7 @@
 
 #include "runtime/core/permissions.hpp"
 #include "runtime/core/runtime.hpp"
+#include "runtime/inspect/inspector.hpp"
 #include "runtime/io/blocking_limit.hpp"
 #include "runtime/modules/registry.hpp"
 #include "runtime/modules/skein/objects.hpp"
@@ -109,6 +110,7 @@ void move_in(Assignment& given) {
 
 int run_program(Assignment& given) try {
   Scheduler scheduler(Scheduler::Standing::Guest);
+  inspect::listen_too(scheduler);
   Runtime runtime(scheduler);
   runtime.start({.name = "(worker)", .source = "require Skein::Worker; Skein::Worker::_work()"},
                 [&] { move_in(given); });

@@ -1,0 +1,5 @@
+runtime_sources += files(
+  'commands.cpp',
+  'inspector.cpp',
+  'private_socket.cpp',
+)
