@@ -10,7 +10,7 @@ sub observe ($holds)       { return $holds || perform 'impossible' }
 sub infer : prototype(&) ($model) {
     my $weighted = sub ($weight, @worlds) { map { [$_->[0], $weight * $_->[1]] } @worlds };
     my @worlds   = handle { [$model->(), 1] }
-        chance     => sub ($k, $probability) { $weighted->($probability, $k->(1)), $weighted->(1 - $probability, $k->(0)) },
+        chance     => sub ($k, $probability) { return $weighted->($probability, $k->(1)), $weighted->(1 - $probability, $k->(0)) },
         impossible => sub ($k) { () };
     my ($total, %posterior) = sum map { $_->[1] } @worlds;
     $posterior{ $_->[0] } += $_->[1] / $total for @worlds;

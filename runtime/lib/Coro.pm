@@ -13,7 +13,7 @@ use Coro::Specific;
 use Coro::State ();
 
 our $VERSION = '6.57';
-our @ISA     = ('Coro::State');    ## no critic (ProhibitExplicitISA)
+our @ISA     = ('Coro::State');
 our ($current, $main, $idle);
 our $POOL_SIZE = 8;            # Threads are cheap, so there is no pool: these two are ignored.
 our $POOL_RSS  = 32 * 1024;

@@ -26,4 +26,4 @@ my $chain = my $first = Future->new;
     $first->done(0);
 }
 say $chain->get;
-say eval 'sub { await $first }; 1' // $@ =~ s/ at .*//sr;    ## no critic (ProhibitStringyEval)
+say eval 'sub { await $first }; 1' // $@ =~ s/ at .*//sr;

@@ -21,8 +21,8 @@ each_way { my @list = (1, 2); $_ *= pick 1, 10 for @list; "aliased: @list" };
 each_way { my $text = q{}; for my $letter (qw(a b)) { $text .= $letter x pick 1, 2 } $text };
 each_way { join q{}, map { $_ + pick 0, 5 } 1, 2 };
 
-sub bump { my $by = pick 1, 2; $_[0] += $by; return }    ## no critic (RequireArgUnpacking)
-sub pass_on { return bump(@_) }                          ## no critic (RequireArgUnpacking)
+sub bump { my $by = pick 1, 2; $_[0] += $by; return }
+sub pass_on { return bump(@_) }
 each_way { my ($n, @list, %table) = (0, 0); pass_on($n); bump($list[0]); "arguments: $n @list" };
 
 our ($level, @path, %options) = (0);

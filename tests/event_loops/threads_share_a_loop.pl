@@ -4,7 +4,7 @@
 use v5.36;
 use Skein;
 use Time::HiRes qw(sleep time);
-BEGIN { $ENV{PERL_ANYEVENT_MODEL} = 'Perl' }    ## no critic (RequireLocalizedPunctuationVars)
+BEGIN { $ENV{PERL_ANYEVENT_MODEL} = 'Perl' }
 use AnyEvent;
 use IO::Async::Loop;
 use Mojo::IOLoop;

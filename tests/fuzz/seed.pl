@@ -84,7 +84,7 @@ my %seeds = (
     stored   => \&stored_programs,
     schedule => \&schedules,
     storable => \&frozen_values,
-    inspector => sub { 'threads', 'stats', 'repl =1 + 1', 'repl ?$a', map {"$_ 0.000001"} qw(top profile trace) },
+    inspector => sub { return 'threads', 'stats', 'repl =1 + 1', 'repl ?$a', map {"$_ 0.000001"} qw(top profile trace) },
 );
 my $make  = $seeds{$target} or die "The fuzz targets are: @{[ sort keys %seeds ]}\n";
 my $count = 0;

@@ -47,7 +47,7 @@ say $nested->get;
 
 for my $number (1, 2, 5) {
     match ($number : ==) {
-        case (1), case (2) { say 'few' }
+        case (1), case (2) { say 'few' }    ## no critic (ProhibitCommaSeparatedStatements)
         default            { say 'many' }
     }
 }

@@ -222,8 +222,10 @@ void warm(Body& body, std::uint32_t heat) {
 void prepare() { machine().state<TierHolder>(); }
 
 void take_sample(const Op* op, Body& body) {
-  if (body.hot) body.hot->take_sample(op);
-  else if (machine().jit.mode != JitSettings::Mode::Off) warm(body, heat_of_sample);
+  if (body.hot) return body.hot->take_sample(op);
+  const JitSettings::Mode mode = machine().jit.mode;
+  const bool is_about_to_be_translated = mode == JitSettings::Mode::Eager && op == body.ops.data();
+  if (mode != JitSettings::Mode::Off && !is_about_to_be_translated) warm(body, heat_of_sample);
 }
 
 // Under --jit=eager, a body's first op is observed from the start.

@@ -57,8 +57,8 @@ sub call ($self, $code) {
     return;
 }
 
-sub eval ($self, $source) {    ## no critic (ProhibitBuiltinHomonyms)
-    return $self->call(sub { CORE::eval $source; die $@ if $@ });    ## no critic (ProhibitStringyEval, RequireCheckingReturnValueOfEval)
+sub eval ($self, $source) {
+    return $self->call(sub { CORE::eval $source; die $@ if $@ });
 }
 
 sub _start ($self, $method) {

@@ -97,7 +97,7 @@ sub _trace ($pid, $seconds) {
 
 # On a terminal it refreshes until Ctrl-C. Otherwise it prints one table.
 sub _top ($pid) {
-    if (!-t STDOUT) { say for _table($pid, 1); return }
+    if (!-t STDOUT) { say for _table($pid, 1); return }    ## no critic (ProhibitInteractiveTest)
     $SIG{INT} = sub { exit };
     for (my $seconds = 0.1;; $seconds = 1) {
         my @lines = _table($pid, $seconds);

@@ -34,7 +34,7 @@ sub _plain_line () {
 }
 
 sub _editor ($ask) {
-    return if !-t STDIN || !-t STDOUT;
+    return if !-t STDIN || !-t STDOUT;    ## no critic (ProhibitInteractiveTest)
     require Skein::LineEditor;
     return Skein::LineEditor->new(($ENV{HOME} // (getpwuid $<)[7]) . '/.skein_history', sub ($before) { _complete($ask, $before) });
 }

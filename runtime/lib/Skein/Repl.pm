@@ -114,7 +114,6 @@ sub _as_bytes ($text) {
 
 sub _completions ($text) {
     my ($invocant, $sigil, $package, $start) = $text =~ /(?:([\$\w:]+)->)?([\$\@%]?)((?:\w+::)*)(\w*)\z/;
-    no strict 'refs';
     my @names;
     if (defined $invocant) {
         my $class = $scope{variables}{$invocant} ? ref $scope{variables}{$invocant}->$* : $invocant;
@@ -123,18 +122,22 @@ sub _completions ($text) {
     }
     elsif (length $sigil) {
         @names = map { $sigil . $_ } (map { substr $_, 1 } length $package ? () : keys $scope{variables}->%*),
-            map { $package . $_ } grep {/\A\w+(?:::)?\z/} keys %{ $package || "$scope{package}::" };
+            map { $package . $_ } grep {/\A\w+(?:::)?\z/} _names_in($package || "$scope{package}::");
     }
     else {
-        @names = map { $package . $_ } _subs_of($package || "$scope{package}::"), grep {/::\z/} keys %{ $package || 'main::' };
+        @names = map { $package . $_ } _subs_of($package || "$scope{package}::"), grep {/::\z/} _names_in($package || 'main::');
     }
     my ($word, %seen) = ("$sigil$package$start");
     return $word, sort grep { rindex($_, $word, 0) == 0 && !$seen{$_}++ } @names;
 }
 
-sub _subs_of ($stash) {
+sub _names_in ($stash) {
     no strict 'refs';
-    return grep { /\A\w+\z/ && defined &{"$stash$_"} } keys %{$stash};
+    return keys %{$stash};
+}
+
+sub _subs_of ($stash) {
+    return grep { /\A\w+\z/ && defined &{"$stash$_"} } _names_in($stash);
 }
 
 1;
