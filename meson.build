@@ -212,12 +212,17 @@ executable(
 )
 
 # Hosts that use the runtime from C++. The tests build and run them.
-foreach name : ['forth']
-  executable(name, 'examples' / name + '.cpp', dependencies: runtime, build_by_default: false)
-endforeach
-
-foreach name, source : {'beast_server': 'beast_server.cpp', 'tenants': 'tenants/tenants.cpp'}
-  executable(name, 'examples' / source, dependencies: skein_dep, build_by_default: false)
+executable('forth', 'examples/forth.cpp', dependencies: runtime, build_by_default: false)
+foreach source : [
+  'examples/beast_server',
+  'examples/scheduling/continuation',
+  'examples/scheduling/policy',
+  'examples/scheduling/run_loop',
+  'examples/tenants/tenants',
+  'tests/hosts/descriptors_run_out',
+  'tests/hosts/hooks_between_calls',
+]
+  executable(source.split('/')[-1], source + '.cpp', dependencies: skein_dep, build_by_default: false)
 endforeach
 
 subdir('tests')

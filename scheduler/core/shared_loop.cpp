@@ -28,7 +28,7 @@ void SharedLoop::give_up(const Thread& thread) {
 }
 
 bool SharedLoop::note_wait(Thread& thread, const Awaited& awaited) {
-  const auto is_calling = [](const Ref<Stash>& package) { return package.get() == current_site().package; };
+  const auto is_calling = [](const std::string& package) { return package == current_site().package->name->view(); };
   if (&awaited != &work &&
       (awaited.source != Awaited::Source::World || std::ranges::none_of(polling_packages, is_calling))) {
     give_up(thread);

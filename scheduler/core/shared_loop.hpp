@@ -21,9 +21,9 @@ class SharedLoop final : public Object {
   // For one that blocks in a turn. True if it should not, having been roused already.
   bool note_wait(Thread& thread, const Awaited& awaited);
 
-  std::vector<Ref<Stash>> polling_packages;  // A wait that one of these calls is the loop's own.
-  WaitQueue standing_by;                     // The first is woken when nobody drives.
-  WaitQueue onlookers;                       // All are.
+  std::vector<std::string> polling_packages;  // A wait that one of these calls is the loop's own.
+  WaitQueue standing_by;                      // The first is woken when nobody drives.
+  WaitQueue onlookers;                        // All are.
 
  private:
   void give_up(const Thread& thread);

@@ -6,6 +6,8 @@
 #include <openssl/opensslv.h>
 #include <unicode/uvernum.h>
 
+#include <string>
+
 #include "vm/base/failure.hpp"
 
 namespace skein {

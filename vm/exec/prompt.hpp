@@ -5,6 +5,8 @@
 // chain, and the thread goes on on a fresh one: see `transfer`. So no stack ever has C++ from both sides of a prompt.
 #pragma once
 
+#include <functional>
+
 #include "vm/exec/enclosure.hpp"
 #include "vm/exec/machine.hpp"
 #include "vm/exec/suspended_saves.hpp"

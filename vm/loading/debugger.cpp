@@ -87,8 +87,9 @@ void keep_source(const String& file, std::string_view text) {
   Array& lines = glob.array();
   resize(lines, 1);
   for (std::size_t size = 0; !text.empty(); text.remove_prefix(size)) {
-    size = std::min(text.find('\n'), text.size() - 1) + 1;
-    lines.push(dualvar(0, String::make(text.substr(0, size))));
+    const std::string line = std::string(text.substr(0, text.find('\n'))) + '\n';
+    size = std::min(line.size(), text.size());
+    lines.push(dualvar(0, String::make(line)));
   }
 }
 

@@ -79,7 +79,7 @@ void boot_event_loop() {
   Package loops("Skein::Loop");
   loops.define("new", [](const Value& invocant, Values packages) {
     const Ref<SharedLoop> loop = make<SharedLoop>();
-    for (const Value& name : packages) loop->polling_packages.emplace_back(machine().stash(to_utf8(name)));
+    for (const Value& name : packages) loop->polling_packages.push_back(to_utf8(name));
     return new_object(loop, invocant);
   });
   loops.define_native("turn", turn);

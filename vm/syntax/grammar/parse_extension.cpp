@@ -133,10 +133,10 @@ Node* ExtensionParser::parse_try_statement() {
 Node* ExtensionParser::parse_catches(Node* error) {
   check_stack_headroom();
   if (!in_->accept_word("catch")) return builtin("die", {again(*error)});
-  OpenBlock block = statements_->open_block();
   const Site site = here();
   std::string name;
   Node* condition = parse_catch_condition(error, name);
+  OpenBlock block = statements_->open_block();
   Nodes steps;
   if (!name.empty()) steps.push_back(statement(declared(name, again(*error)), site));
   steps.push_back(statement(statements_->parse_block(), site));

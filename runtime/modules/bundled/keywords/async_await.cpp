@@ -43,8 +43,8 @@ class AsyncCall final : public Prompt, public DynamicValueHeir {
 
   static AsyncCall& running() {
     const Frame* frame = as_frame(current_continuation());
-    if (!frame || !frame->caller() || typeid(*frame->caller()) != typeid(AsyncCall))
-      fail("Cannot 'await' outside of an 'async sub'");
+    const Continuation* caller = frame ? frame->caller() : nullptr;
+    if (!caller || typeid(*caller) != typeid(AsyncCall)) fail("Cannot 'await' outside of an 'async sub'");
     return static_cast<AsyncCall&>(*frame->caller());
   }
 
