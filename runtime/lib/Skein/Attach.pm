@@ -11,8 +11,8 @@ sub run ($pid, @arguments) {
     my ($name, $seconds) = "@arguments" =~ /\A([a-z]+=?)((?<==)[^ ]*)?\z/;
     my $command = $COMMANDS{ $name // q{} } or _fail('--attach=PID takes one of threads, top, stats, profile=SECONDS, trace=SECONDS and repl');
     _fail("There is no process $pid") if !-d "/proc/$pid";
-    _fail("Process $pid belongs to another user") if !-o _ && !_sockets($pid);
-    _fail("Process $pid was not started with --inspect or SKEIN_INSPECT=1") if !_sockets($pid);
+    my $cause = -o _ ? 'was not started with --inspect or SKEIN_INSPECT=1' : 'belongs to another user';
+    _fail("Process $pid $cause") if !_sockets($pid);
     STDOUT->autoflush(1);
     $SIG{PIPE} = 'IGNORE';
     $command->($pid, $seconds // ());
